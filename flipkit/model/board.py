@@ -1,0 +1,137 @@
+"""Boards, and the ways to give one: text, a mapping, a sequence or an array."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from flipkit.model import board_text
+from flipkit.model.board_lines import Line, classify, rows_of, split_rows
+from flipkit.model.errors import Place, PuzzleError, place_of, plural, quote
+from flipkit.model.layout import Layout
+from flipkit.model.symbols import ANY, Symbols
+from flipkit.model.values import items
+
+BoardLike = str | int | Mapping[Any, Any] | Iterable[Any]
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Board(Sequence[int]):
+    """The state of every light, in the puzzle's order. `str(board)` is its board text."""
+
+    _states: bytes
+    _notation: "Notation" = field(compare=False)
+    title: str | None = field(default=None, compare=False)
+
+    def __len__(self) -> int:
+        return len(self._states)
+
+    def __getitem__(self, at: Any) -> Any:
+        return tuple(self._states[at]) if isinstance(at, slice) else self._states[at]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._states)
+
+    def __bytes__(self) -> bytes:
+        return self._states
+
+    def __str__(self) -> str:
+        return self._notation.write(self._states)
+
+    def __repr__(self) -> str:
+        return f"<Board {str(self).replace(chr(10), '/')}>"
+
+
+class Notation:
+    """How the boards of one puzzle are read and written."""
+
+    def __init__(self, layout: Layout, symbols: Symbols) -> None:
+        self.layout, self.symbols = layout, symbols
+
+    def write(self, states: Sequence[int]) -> str:
+        cells = self.symbols.write(states)
+        if not self.layout.rows:
+            return " ".join(cells)
+        hole = "_" if "." in self.symbols.names else "."
+        return lay_out(cells, self.layout.rows, hole, "" if self.symbols.run_together else " ")
+
+    def classify(self, lines: Iterable[str]) -> Iterator[Line]:
+        return classify(lines, self.symbols, holes=self.layout.kind == "shape")
+
+    def board(self, given: BoardLike, what: str = "the board") -> Board:
+        if isinstance(given, Board) and given._notation is self:
+            return given
+        states, title = self.read(given, what)
+        return Board(bytes(states), self, given.title if isinstance(given, Board) else title)
+
+    def read(self, given: BoardLike, what: str, goal: bool = False) -> board_text.Titled:
+        """Exactly one board. A goal may hold ANY."""
+        place = place_of(given) or Place(what, 1 if isinstance(given, str) and "\n" in given else None)
+        if isinstance(given, Mapping):
+            return self._from_mapping(given, place, goal), None
+        if isinstance(given, Integral) or (isinstance(given, str) and self.symbols.is_one(given)):
+            state = self._state(given.strip() if isinstance(given, str) else given, place, goal)
+            return [state] * len(self.layout.lights), None
+        if not isinstance(given, str):
+            given = given.tolist() if isinstance(given, np.ndarray) else given
+            given = items(given, what)
+            if len(given) == len(self.layout.lights) and all(type(state) is int for state in given):
+                return [self._state(state, place, goal) for state in given], None
+        boards = board_text.read(self.lines(given, place, goal), self.layout, self.symbols, place, list, goal)
+        if len(boards) > 1:
+            raise PuzzleError(f"{what} holds {plural(len(boards), 'board')}; give one, of the puzzle's size", place)
+        return boards[0]
+
+    def _state(self, cell: object, place: Place, goal: bool) -> int:
+        """A cell given as a value: an integer is a state, and a string is a symbol."""
+        if goal and (cell is None or (isinstance(cell, str) and cell == "?")):
+            return ANY
+        state = self.symbols.state(cell) if isinstance(cell, str) else cell
+        last = len(self.symbols.names) - 1
+        if isinstance(state, int | float | np.number | np.bool_) and state in range(last + 1):
+            return int(state)
+        mend = f"the symbols are {self.symbols}" if isinstance(cell, str) else f"states run from 0 to {last}"
+        raise PuzzleError(f"{quote(cell)} is no state; {mend}", place_of(cell) or place)
+
+    def _from_mapping(self, given: Mapping[Any, Any], place: Place, goal: bool) -> list[int]:
+        names = self.layout.light_names
+        states = {names.find(light): self._state(cell, place, goal) for light, cell in given.items()}
+        if len(states) < len(names):
+            missing = next(name for at, name in enumerate(names) if at not in states)
+            raise PuzzleError(f"light {quote(missing)} has no state; give every light one", place)
+        return [states[at] for at in range(len(names))]
+
+    def lines(self, given: str | list[Any], place: Place, goal: bool = False) -> board_text.Lines:
+        """A text, or a list of rows, ready to be read."""
+        if isinstance(given, str):
+            return lambda: self.classify(given.splitlines())
+        lines = self._listed(given, place, goal)
+        return lambda: lines
+
+    def _listed(self, rows: list[Any], place: Place, goal: bool) -> list[Line]:
+        def word(cell: object) -> str:
+            return cell if isinstance(cell, str) else self.symbols.write([self._state(cell, place, goal)])[0]
+
+        def is_flat(row: object) -> bool:
+            return isinstance(row, str) or not isinstance(row, Iterable)
+
+        def number(row: object) -> int:
+            own = place_of(row)
+            return own.line - place.line + 1 if own and own.line and place.line else 1
+
+        if all(map(is_flat, rows)) and len(flat := rows_of(list(map(word, rows)), self.symbols)) <= 1:
+            return [(1, tuple(flat))]
+        texts = [word(row) if is_flat(row) else " ".join(map(word, row)) for row in rows]
+        return [(number(row), tuple(split_rows(text, self.symbols))) for row, text in zip(rows, texts, strict=True)]
+
+
+def lay_out(cells: Iterable[str], rows: Sequence[bytes], hole: str, between: str) -> str:
+    """The cells in their rows, with a mark at each hole."""
+    rest = iter(cells)
+    return "\n".join(
+        between.join(islice(rest, len(row)) if all(row) else (next(rest) if is_cell else hole for is_cell in row))
+        for row in rows
+    )

@@ -1,0 +1,102 @@
+"""The first step in reading board text: each line is a gap, a title or some rows of cells."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from flipkit.model.errors import Place, PuzzleError, quote
+from flipkit.model.symbols import Symbols
+
+
+class Row(NamedTuple):
+    text: str
+    cells: tuple[str, ...]
+
+
+# No rows at all are a gap, and a string is a title.
+Content = tuple[Row, ...] | str
+Line = tuple[int, Content]
+
+DEEPEST = 3  # boards, rows, cells
+EMPTY_CELL = re.compile(r"[^\s,;](\s*[,;]\s*[,;]|\t\t)[\s,;]*[^\s,;]")
+
+
+class Fault(Exception):
+    """Why a text cannot be read in the way that is being tried."""
+
+    def __init__(self, line: int, cause: str) -> None:
+        self.line, self.cause = line, cause
+
+    def error(self, place: Place) -> PuzzleError:
+        """The same fault, in a text that starts at this place."""
+        return PuzzleError(self.cause, Place(place.source, place.line and place.line + max(self.line, 1) - 1))
+
+
+def classify(lines: Iterable[str], symbols: Symbols, holes: bool = False) -> Iterator[Line]:
+    """The content of the lines, with their numbers. Where the layout has holes, a cell may be left empty."""
+
+    @lru_cache(maxsize=256)
+    def content(line: str) -> Content | None:
+        """None for a line that counts for nothing."""
+        bare = line.strip().strip(",; \t")
+        if bare.startswith("//"):
+            return None
+        if symbols.is_title(bare):
+            return bare
+        if not holes and EMPTY_CELL.search(line):
+            raise Fault(0, f"a cell of {quote(bare)} is empty; write a symbol in every cell")
+        return tuple(split_rows(bare, symbols))
+
+    numbered = enumerate(lines, 1)
+    for number, line in numbered:
+        if line.lstrip().startswith("[") and not symbols.is_title(re.sub(r"[\[\]]", " ", line)):
+            yield from _bracketed(number, line, numbered, symbols)
+            continue
+        try:
+            found = content(line)
+        except Fault as fault:
+            raise Fault(number, fault.cause) from None
+        if found is not None:
+            yield number, found
+
+
+def _bracketed(first: int, line: str, rest: Iterator[tuple[int, str]], symbols: Symbols) -> Iterator[Line]:
+    """The rows in nested brackets, read on to the closing one. A gap follows each list of rows."""
+    words: list[str] = []
+    holds_lists: list[bool] = []
+    number = first
+    while True:
+        for token in re.findall(r"[\[\]]|[^\s,;\[\]]+", line):
+            if token == "[":
+                if words or len(holds_lists) == DEEPEST:
+                    raise Fault(number, "brackets hold either cells or lists of cells, as in [[0, 1], [1, 0]]")
+                holds_lists = [*[True] * len(holds_lists), False]
+            elif not holds_lists:
+                raise Fault(number, f"{quote(token)} stands outside the brackets")
+            elif token != "]":
+                words.append(token)
+            else:
+                rows = rows_of(words, symbols)
+                yield from ((number, (row,)) for row in rows)
+                if holds_lists.pop() or len(rows) > 1:
+                    yield number, ()
+                words = []
+        if not holds_lists:
+            return
+        number, line = next(rest, (0, ""))
+        if not number:
+            raise Fault(first, "this bracket is never closed; add ']'")
+
+
+def split_rows(text: str, symbols: Symbols) -> list[Row]:
+    rows = (Row(part.strip(), tuple(symbols.cells(part))) for part in text.split("/"))
+    return [row for row in rows if row.cells]
+
+
+def rows_of(words: list[str], symbols: Symbols) -> list[Row]:
+    """The rows in a flat list: one row if each item is a cell, and otherwise a row for each item."""
+    rows = [row for word in words for row in split_rows(word, symbols)]
+    if rows and all(len(row.cells) == 1 for row in rows):
+        return [Row(" ".join(words), tuple(row.cells[0] for row in rows))]
+    return rows

@@ -1,0 +1,45 @@
+"""The check that every answer passes before it is returned. It shares nothing with the back ends."""
+
+import numpy as np
+
+from flipkit.model.layout import Array
+from flipkit.model.puzzle import Puzzle
+from flipkit.model.symbols import ANY
+
+
+class WrongAnswer(RuntimeError):
+    """A back end's answer failed the check. That is a fault in flipkit, never in the input."""
+
+
+def replay(puzzle: Puzzle, boards: Array, counts: Array) -> Array:
+    """Each board after its row of press counts."""
+    switch, light, step = puzzle._edges
+    added = counts[:, switch] * (step % puzzle.states).astype(np.float64)
+    bins = np.arange(len(boards))[:, None] * boards.shape[1] + light
+    sums = np.bincount(bins.ravel(), added.ravel(), boards.size).reshape(boards.shape)
+    after: Array = ((boards + sums.astype(np.int64)) % puzzle.states).astype(np.uint8)
+    return after
+
+
+def at_goal(puzzle: Puzzle, boards: Array) -> Array:
+    """Whether each board is a goal board."""
+    right = boards == boards[:, :1] if puzzle._uniform else (boards == puzzle._goal) | (puzzle._goal == ANY)
+    return np.asarray(right.all(axis=1))
+
+
+def solve_boards(puzzle: Puzzle, boards: Array, counts: Array) -> bool:
+    """Whether each row of counts is a solution of its board."""
+    allowed = (counts < puzzle.states).all() and not counts[:, puzzle._locked].any()
+    return bool(allowed and at_goal(puzzle, replay(puzzle, boards, counts)).all())
+
+
+def refute_boards(puzzle: Puzzle, boards: Array, weights: Array) -> bool:
+    """Whether each row of weights is a certificate for its board."""
+    switch, light, step = puzzle._edges
+    k, switches = puzzle.states, len(puzzle.switches)
+    for row in np.unique(weights, axis=0) if len(weights) > 1 else weights:
+        changes = np.bincount(switch, row[light] * (step % k).astype(np.float64), switches) % k
+        goal_sum_varies = row.sum() % k if puzzle._uniform else row[puzzle._goal == ANY].any()
+        if goal_sum_varies or changes[~puzzle._locked].any():
+            return False
+    return bool(((weights * (boards.astype(np.int64) - puzzle._goal)).sum(axis=1) % k).all())

@@ -1,0 +1,76 @@
+"""Bad input, and where it stands."""
+
+import difflib
+import math
+from collections.abc import Iterable
+from typing import NamedTuple, Self
+
+
+class Place(NamedTuple):
+    """A file or a flag, and a line of it."""
+
+    source: str
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return self.source if self.line is None else f"{self.source}, line {self.line}"
+
+
+class Text(str):
+    """A string that remembers where it was written, so that an error about it can say so."""
+
+    place: Place
+
+    @classmethod
+    def at(cls, text: str, place: Place) -> Self:
+        self = cls(text)
+        self.place = place
+        return self
+
+
+class PuzzleError(ValueError):
+    """Input that flipkit refuses. `source` and `line` say where it stands, when that is known."""
+
+    def __init__(self, cause: str, about: object = None) -> None:
+        place = place_of(about)
+        super().__init__(printable(f"{place}: {cause}" if place else cause))
+        self.cause = cause
+        self.source, self.line = place or (None, None)
+
+
+def place_of(value: object) -> Place | None:
+    return value if isinstance(value, Place) else getattr(value, "place", None)
+
+
+def printable(text: str) -> str:
+    """The text with its control characters spelled out, so that it cannot steer a terminal or break XML."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def quote(value: object) -> str:
+    text = str(value)
+    return f"'{text}'" if len(text) <= 40 else f"'{text[:37]}...'"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "es" if noun.endswith(("s", "ch")) else "s")
+
+
+def magnitude(number: int) -> str:
+    """A number in full if it is short enough to read, and otherwise roughly."""
+    if number < 10**24:
+        return f"{number:,}"
+    exponent, fraction = divmod(math.log10(number), 1)
+    return f"about {10**fraction:.1f} x 10^{exponent:.0f}"
+
+
+def suggest(word: object, choices: Iterable[str]) -> str:
+    """The way to mend a word that is not among the choices: the nearest one, or what is allowed."""
+    allowed = [choice for choice, _ in zip(choices, range(5000), strict=False)]
+    if nearest := difflib.get_close_matches(str(word)[:100].lower(), allowed, n=1, cutoff=0.7):
+        return f"did you mean {quote(nearest[0])}?"
+    if not allowed:
+        return "there are none"
+    return "choose from " + ", ".join(allowed[:16]) + (", ..." if len(allowed) > 16 else "")

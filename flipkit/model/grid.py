@@ -1,0 +1,120 @@
+"""Square cells: the layouts `grid` and `shape`, their named rules and stencils."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from flipkit.model.errors import PuzzleError, quote
+from flipkit.model.layout import MOST_NODES, Array, Edges, Layout, Pairs, Rule, require_size
+from flipkit.model.values import Label, one_of, picture, size_of
+
+Offset = tuple[int, int]
+Wrap = tuple[bool, bool]
+
+OFFSETS: dict[str, list[Offset]] = {
+    "self": [(0, 0)],
+    "adjacent": [(-1, 0), (0, -1), (0, 1), (1, 0)],
+    "diagonal": [(-1, -1), (-1, 1), (1, -1), (1, 1)],
+    "knight": [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)],
+}
+WRAPS: dict[str, Wrap] = {
+    "false": (False, False),
+    "true": (True, True),
+    "horizontal": (False, True),
+    "vertical": (True, False),
+}
+
+
+class Shape(Layout):
+    """A rectangle of cells with holes in it."""
+
+    kind = "shape"
+    rules = (*OFFSETS, "row", "column")
+
+    def __init__(self, drawing: object) -> None:
+        rows = picture(drawing, "shape")
+        require_size(sum(len(row) - row.count(".") for row in rows), 0, drawing)
+        self.mask = np.array([np.fromiter(map(".".__ne__, row), bool) for row in rows])
+        if not self.mask.any():
+            raise PuzzleError("the shape is all holes; write any character but '.' for a cell", drawing)
+        self.rows = [row.tobytes() for row in self.mask]
+
+    @cached_property
+    def lights(self) -> Sequence[Label]:
+        numbers = list(range(1, max(self.mask.shape) + 1))
+        rows, columns = (map(numbers.__getitem__, axis.tolist()) for axis in np.nonzero(self.mask))
+        return tuple(zip(rows, columns, strict=True))
+
+    @cached_property
+    def _numbers(self) -> Array:
+        """Each cell's position among the lights, and -1 at holes."""
+        return np.where(self.mask, np.cumsum(self.mask).reshape(self.mask.shape) - 1, -1).astype(np.int32)
+
+    def edges(self, rule: Rule) -> Edges:
+        wrap = WRAPS[one_of(False if rule.wrap is None else rule.wrap, "wrap", list(WRAPS))]
+        if rule.stencil is None:
+            return self._named(self.toggles(rule), wrap, rule.toggles)
+        if rule.toggles is not None:
+            raise PuzzleError("give 'toggles' or 'stencil', not both", rule.stencil)
+        steps = _stencil(rule.stencil)
+        require_size(0, self._most_edges(steps, wrap), rule.stencil)
+        pairs = [self._shifted(offset, wrap) for offset in steps]
+        switch, light = map(np.concatenate, zip(*pairs, strict=True))
+        return Edges.summed(switch, light, np.repeat(list(steps.values()), [len(cells) for cells, _ in pairs]))
+
+    def _named(self, names: set[str], wrap: Wrap, about: object) -> Edges:
+        offsets = [offset for name in names & OFFSETS.keys() for offset in OFFSETS[name]]
+        tables = [table for name, table in (("row", self._numbers), ("column", self._numbers.T)) if name in names]
+        in_lines = sum(int(np.square((table >= 0).sum(axis=1)).sum()) for table in tables)
+        require_size(0, in_lines + self._most_edges(offsets, wrap), about)
+        lines = [line[line >= 0] for table in tables for line in table]
+        pairs = [(np.repeat(line, len(line)), np.tile(line, len(line))) for line in lines]
+        return Edges.union(pairs + [self._shifted(offset, wrap) for offset in offsets])
+
+    def _most_edges(self, offsets: Iterable[Offset], wrap: Wrap) -> int:
+        (rows, columns), cells = self.mask.shape, int(self.mask.sum())
+        lost = [(0 if wrap[0] else abs(down), 0 if wrap[1] else abs(right)) for down, right in offsets]
+        return sum(min(cells, max(rows - down, 0) * max(columns - right, 0)) for down, right in lost)
+
+    def _shifted(self, offset: Offset, wrap: Wrap) -> Pairs:
+        """Each cell, and the cell at this offset from it, where there is one."""
+        sources, targets = [], []
+        for side, shift, wraps in zip(self.mask.shape, offset, wrap, strict=True):
+            sources.append(np.arange(side) if wraps else np.arange(max(0, -shift), min(side, side - shift)))
+            targets.append((sources[-1] + shift) % side)
+        source, target = self._numbers[np.ix_(*sources)], self._numbers[np.ix_(*targets)]
+        both = (source >= 0) & (target >= 0)
+        return source[both], target[both]
+
+
+class Grid(Shape):
+    """A full rectangle."""
+
+    kind = "grid"
+
+    def __init__(self, size: object) -> None:
+        rows, columns = size_of(size, MOST_NODES)
+        self.mask = np.ones((rows, columns), bool)
+        self.rows = [b"\1" * columns] * rows
+
+    def resized(self, size: object) -> Layout:
+        return Grid(size)
+
+
+def _stencil(drawing: object) -> dict[Offset, int]:
+    rows = picture(drawing, "stencil")
+    height, width = len(rows), len(rows[0])
+    if height % 2 == 0 or width % 2 == 0:
+        raise PuzzleError(f"a stencil needs odd sides to have a centre, not {height}x{width}; pad it with '.'", drawing)
+    if strays := set("".join(rows)) - set(".0123456789"):
+        raise PuzzleError(f"{quote(min(strays))} in the stencil; write a digit for a step and '.' for none", drawing)
+    steps = {
+        (r - height // 2, c - width // 2): int(char)
+        for r, row in enumerate(rows)
+        for c, char in enumerate(row)
+        if char not in ".0"
+    }
+    if not steps:
+        raise PuzzleError("the stencil changes nothing; write a digit from 1 to 9 where a press acts", drawing)
+    return steps

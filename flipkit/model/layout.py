@@ -1,0 +1,172 @@
+"""A layout names the lights and switches, and says which switch advances which light."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flipkit.model.errors import PuzzleError, Text, place_of, quote, suggest
+from flipkit.model.values import Label, name_of, one_of, text
+
+Array = NDArray[Any]
+Pairs = tuple[Array, Array]
+
+MOST_NODES = 4_000_000
+MOST_EDGES = 50_000_000
+MOST_STEP = 1_000_000
+
+
+class Edges(NamedTuple):
+    """The toggle graph as arrays: pressing `switch[e]` adds `step[e]` to `light[e]`. Sorted, with no repeats."""
+
+    switch: Array
+    light: Array
+    step: Array
+
+    @classmethod
+    def summed(cls, switch: Array, light: Array, step: Array) -> "Edges":
+        """The edges in order, with the steps of repeated ones added up."""
+        keys = switch.astype(np.int64) << 32 | light
+        order = np.argsort(keys, kind="stable")
+        firsts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+        kept = order[firsts]
+        steps = np.add.reduceat(step[order].astype(np.int32), firsts, dtype=np.int32)
+        return cls(switch[kept].astype(np.int32), light[kept].astype(np.int32), steps)
+
+    @classmethod
+    def union(cls, pairs: Iterable[Pairs]) -> "Edges":
+        """Each pair once, with step 1."""
+        keys = np.sort(np.concatenate([switch.astype(np.int64) << 32 | light for switch, light in pairs]))
+        keys = keys[np.diff(keys, prepend=-1) > 0]
+        return cls((keys >> 32).astype(np.int32), keys.astype(np.int32), np.ones(len(keys), np.int32))
+
+
+class Rule(NamedTuple):
+    """What a press does, as declared."""
+
+    toggles: object = None
+    stencil: object = None
+    wrap: object = None
+
+
+class Names(Sequence[str]):
+    """The names of the lights or of the switches, and the way back from a label or a name to its position."""
+
+    def __init__(self, labels: Sequence[Label], what: str) -> None:
+        self.labels, self.what = labels, what
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return list(map(name_of, self.labels))
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {name: at for at, name in enumerate(self._names)}
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __getitem__(self, at: Any) -> Any:
+        return self._names[at]
+
+    def __iter__(self) -> Any:
+        return iter(self._names)
+
+    def require_distinct(self) -> None:
+        if len(self._positions) < len(self):
+            twice = next(name for at, name in enumerate(self) if self._positions[name] != at)
+            raise PuzzleError(f"more than one {self.what} is named {quote(twice)}; give each its own name")
+
+    def find(self, label: Label) -> int:
+        name = name_of(label)
+        for spelling in (name, ",".join(name.replace(",", " ").split())):
+            if spelling in self._positions:
+                return self._positions[spelling]
+        if name.isalnum() and any(known.startswith(f"{name},") or known.endswith(f",{name}") for known in self):
+            mend = f'a name with a comma needs quotes, as in "{self[0]}"'
+        else:
+            mend = suggest(name, self)
+        raise PuzzleError(f"unknown {self.what} {quote(name)}; {mend}", label)
+
+
+class Layout(ABC):
+    """The base of every layout. A subclass gives its lights, its rules and, if it has any, its rows."""
+
+    kind: str
+    rules: tuple[str, ...] = ("self", "adjacent")
+    # How a board is written: for each row, a byte for each position, 1 at a cell and 0 at a hole.
+    rows: Sequence[bytes] = ()
+
+    @property
+    @abstractmethod
+    def lights(self) -> Sequence[Label]: ...
+
+    @property
+    def switches(self) -> Sequence[Label]:
+        return self.lights
+
+    @cached_property
+    def light_names(self) -> Names:
+        return Names(self.lights, "light")
+
+    @cached_property
+    def switch_names(self) -> Names:
+        return Names(self.switches, "switch")
+
+    @property
+    def cells_are_switches(self) -> bool:
+        """Whether each light is a switch too, in the same order."""
+        return self.switches is self.lights or self.switches == self.lights
+
+    def centres(self) -> Array | None:
+        """Where each light is drawn, as x and y with neighbours 1 apart; None if the layout does not say."""
+        cells = [(x, y) for y, row in enumerate(self.rows) for x, is_cell in enumerate(row) if is_cell]
+        return np.array(cells, float) if cells else None
+
+    def resized(self, size: object) -> "Layout":
+        raise PuzzleError(f"a '{self.kind}' puzzle has no size to change; only a grid, hex or cube has", size)
+
+    @abstractmethod
+    def edges(self, rule: Rule) -> Edges: ...
+
+    def toggles(self, rule: Rule) -> set[str]:
+        """The rule names in `toggles`, which this layout must know."""
+        if rule.toggles is None:
+            return {"self", "adjacent"}
+        place = place_of(rule.toggles)
+        words = "".join(text(rule.toggles, "toggles").split()).split("+")
+        return {one_of(Text.at(word, place) if place else word, f"{self.kind} rule", self.rules) for word in words}
+
+    def refuse(self, rule: Rule, *keys: str) -> None:
+        for key in keys:
+            value = getattr(rule, key)
+            if value is not None and str(value).lower() != "false":
+                raise PuzzleError(f"'{key}' has no meaning for a '{self.kind}' puzzle; remove it", value)
+
+
+class Neighbourhood(Layout):
+    """A layout whose only rules are `self` and `adjacent`."""
+
+    @abstractmethod
+    def adjacent(self) -> Edges: ...
+
+    def edges(self, rule: Rule) -> Edges:
+        self.refuse(rule, "stencil", "wrap")
+        names, adjacent = self.toggles(rule), self.adjacent()
+        parts = [adjacent] if "adjacent" in names else []
+        if "self" in names:
+            loops = adjacent.switch[adjacent.switch == adjacent.light] if parts else []
+            cells = np.delete(np.arange(len(self.lights)), loops)
+            parts.append(Edges(cells, cells, np.ones_like(cells)))
+        return Edges.summed(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def require_size(nodes: float, edges: float, about: object = None) -> None:
+    """Refuse a puzzle beyond the limits. Call it before building the puzzle."""
+    if nodes > MOST_NODES:
+        raise PuzzleError(f"the puzzle is too large: the limit is {MOST_NODES:,} lights or switches", about)
+    if edges > MOST_EDGES:
+        raise PuzzleError(f"the puzzle is too large: the limit is {MOST_EDGES:,} edges from switch to light", about)

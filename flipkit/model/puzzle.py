@@ -1,0 +1,237 @@
+"""A puzzle: a toggle graph, its states and its goal."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, Self, TypedDict, Unpack
+
+import numpy as np
+
+from flipkit.model.board import Board, BoardLike, Notation
+from flipkit.model.cube import Cube
+from flipkit.model.errors import PuzzleError, plural, quote, suggest
+from flipkit.model.grid import Grid, Shape
+from flipkit.model.hexagon import Hexagon
+from flipkit.model.layout import Array, Layout, Rule
+from flipkit.model.network import Network, Switches, toggle_graph
+from flipkit.model.symbols import ANY, Symbols, listed
+from flipkit.model.values import Frozen, Label, items, mapping, name_of, one_of, text, whole_number
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+MOST_STATES = 256
+MOST_COST = 1000
+TIE_BREAKS = ("presses", "counts")
+
+# The layouts that one value declares, by their key in a puzzle file.
+SIZED: dict[str, Callable[[Any], Layout]] = {"grid": Grid, "shape": Shape, "hex": Hexagon, "cube": Cube}
+
+Declaration = tuple[Layout, dict[str, Any]]  # a layout, and settings as they were written
+
+
+class Settings(TypedDict, total=False):
+    """The keys of a puzzle file other than its layout. None stands for the default."""
+
+    toggles: str | None
+    stencil: str | Sequence[str] | None
+    wrap: bool | str | None
+    states: int | None
+    symbols: Sequence[str] | None
+    start: BoardLike | None
+    goal: BoardLike | None
+    costs: Mapping[Any, int] | None
+    locked: Iterable[Label] | None
+    tie_break: str | None
+    name: str | None
+    description: str | None
+
+
+class Changes(Settings, total=False):
+    """What can be changed in a puzzle: its settings, its size, or its layout for a graph."""
+
+    size: int | str | tuple[int, int]
+    graph: "nx.Graph[Any]"
+
+
+class Puzzle:
+    """An immutable toggle puzzle.
+
+    `Puzzle(graph)` copies a toggle graph as it stands: an edge from a switch to each of its lights, with the optional
+    edge attribute `step` and node attribute `cost`. Every node is both, unless `switches` or `lights` says otherwise.
+    The `from_` constructors build that graph from a layout and a rule.
+    """
+
+    def __init__(
+        self,
+        graph: "nx.Graph[Any]",
+        *,
+        switches: Iterable[Label] | None = None,
+        lights: Iterable[Label] | None = None,
+        **settings: Unpack[Settings],
+    ) -> None:
+        layout = toggle_graph(graph, switches, lights)
+        self._build(layout, _with_costs(settings, graph, layout))
+
+    @classmethod
+    def from_grid(cls, size: int | str | tuple[int, int], **settings: Unpack[Settings]) -> Self:
+        """A rectangle of cells: `5`, `"4x6"` or `(4, 6)`."""
+        return cls._of(Grid(size), settings)
+
+    @classmethod
+    def from_shape(cls, picture: str | Sequence[str], **settings: Unpack[Settings]) -> Self:
+        """The cells of a picture, in which `.` is a hole."""
+        return cls._of(Shape(picture), settings)
+
+    @classmethod
+    def from_hex(cls, side: int, **settings: Unpack[Settings]) -> Self:
+        """A hexagon of hexagonal cells."""
+        return cls._of(Hexagon(side), settings)
+
+    @classmethod
+    def from_cube(cls, side: int, **settings: Unpack[Settings]) -> Self:
+        """The six faces of a cube."""
+        return cls._of(Cube(side), settings)
+
+    @classmethod
+    def from_graph(cls, graph: "nx.Graph[Any]", **settings: Unpack[Settings]) -> Self:
+        """Each node is a light and a switch, adjacent to its successors."""
+        layout = Network(graph)
+        return cls._of(layout, _with_costs(settings, graph, layout))
+
+    @classmethod
+    def from_switches(
+        cls,
+        switches: Mapping[Any, Iterable[Label] | Mapping[Any, int]],
+        *,
+        lights: Iterable[Label] | None = None,
+        **settings: Unpack[Settings],
+    ) -> Self:
+        """Each switch with a list of its lights, or with a mapping from light to step."""
+        return cls._of(Switches(switches, lights), settings)
+
+    def replace(self, **changes: Unpack[Changes]) -> Self:
+        """A copy with some settings changed."""
+        return self._of(self._layout, self._settings, changes)
+
+    @classmethod
+    def _of(cls, layout: Layout, settings: Mapping[str, Any], changes: Mapping[str, Any] | None = None) -> Self:
+        self = cls.__new__(cls)
+        self._build(*_changed(layout, dict(settings), dict(changes or {})))
+        return self
+
+    def _build(self, layout: Layout, given: Mapping[str, Any]) -> None:
+        for key in given.keys() - Settings.__annotations__.keys():
+            raise PuzzleError(f"unknown setting {quote(key)}; {suggest(key, Settings.__annotations__)}")
+        settings = {key: value for key, value in given.items() if value is not None}
+        self._layout = layout
+        self.name = str(text(settings.get("name", ""), "name"))
+        self.description = str(text(settings.get("description", ""), "description"))
+        self.states = whole_number(settings.get("states", 2), "states", 2, MOST_STATES)
+        self.tie_break = one_of(settings.get("tie_break", "presses"), "tie-break", TIE_BREAKS)
+        self._notation = Notation(layout, Symbols(self.states, settings.get("symbols")))
+        self.symbols = self._notation.symbols.names
+        self._edges = layout.edges(Rule(*map(settings.get, Rule._fields)))
+        self.start: Board | None = self._notation.board(settings["start"], "start") if "start" in settings else None
+        goal = settings.get("goal", 0)
+        self._uniform = isinstance(goal, str) and goal.strip().lower() == "uniform"
+        self._goal = np.array(self._notation.read(0 if self._uniform else goal, "goal", goal=True)[0], np.int16)
+        self._costs = np.ones(len(layout.switches), np.int64)
+        for switch, cost in mapping(settings.get("costs", {}), "costs").items():
+            at = layout.switch_names.find(switch)
+            self._costs[at] = whole_number(cost, f"the cost of {quote(name_of(switch))}", 1, MOST_COST)
+        self._locked = np.zeros(len(layout.switches), bool)
+        self._locked[[layout.switch_names.find(switch) for switch in items(settings.get("locked", ()), "locked")]] = (
+            True
+        )
+        self._settings = self._as_built(settings)
+
+    def _as_built(self, settings: Mapping[str, Any]) -> dict[str, Any]:
+        """The settings for `replace`, in a form that outlives the caller's own lists, and a change of symbols."""
+
+        def kept(states: Array, given: object) -> object:
+            fills = isinstance(given, int) or (isinstance(given, str) and self._notation.symbols.is_one(given))
+            cells = tuple(None if state == ANY else state for state in states[: 1 if fills else None].tolist())
+            return cells if not fills else "?" if cells[0] is None else cells[0]
+
+        built = {key: tuple(value) if isinstance(value, list) else value for key, value in settings.items()}
+        built |= {"locked": tuple(self._switches_where(self._locked))}
+        built |= {"costs": {s: self.costs[s] for s in self._switches_where(self._costs > 1)}}
+        if "symbols" in settings:
+            built["symbols"] = self.symbols
+        if self.start is not None:
+            built["start"] = kept(np.frombuffer(bytes(self.start), np.uint8), settings["start"])
+        if "goal" in settings and not self._uniform:
+            built["goal"] = kept(self._goal, settings["goal"])
+        return built
+
+    def _switches_where(self, mask: Array) -> list[Label]:
+        return [self.switches[at] for at in np.flatnonzero(mask).tolist()]
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if hasattr(self, "_settings"):
+            raise AttributeError(f"a puzzle cannot be changed; use puzzle.replace({name}=...)")
+        super().__setattr__(name, value)
+
+    @property
+    def switches(self) -> Sequence[Label]:
+        return self._layout.switches
+
+    @property
+    def lights(self) -> Sequence[Label]:
+        return self._layout.lights
+
+    @cached_property
+    def costs(self) -> Mapping[Label, int]:
+        return Frozen(zip(self.switches, self._costs.tolist(), strict=True))
+
+    @cached_property
+    def locked(self) -> frozenset[Label]:
+        return frozenset(self._switches_where(self._locked))
+
+    @cached_property
+    def goal(self) -> tuple[int | None, ...] | Literal["uniform"]:
+        """A state for each light, or None where any will do."""
+        return "uniform" if self._uniform else tuple(None if state == ANY else state for state in self._goal.tolist())
+
+    @cached_property
+    def graph(self) -> "nx.DiGraph[Any]":
+        """The toggle graph, frozen. It is built on first use: networkx is slow to import and large for a big grid."""
+        import networkx as nx
+
+        graph: nx.DiGraph[Any] = nx.DiGraph()
+        graph.add_nodes_from(self.lights)
+        graph.add_nodes_from((switch, {"cost": cost}) for switch, cost in self.costs.items())
+        edges = zip(*(column.tolist() for column in self._edges), strict=True)
+        graph.add_weighted_edges_from(((self.switches[s], self.lights[i], step) for s, i, step in edges), "step")
+        nx.freeze(graph)
+        return graph
+
+    def __repr__(self) -> str:
+        sizes = plural(len(self.lights), "light"), plural(len(self.switches), "switch"), f"{self.states} states"
+        return f"<Puzzle {self.name!r}: {', '.join(sizes)}>" if self.name else f"<Puzzle: {', '.join(sizes)}>"
+
+    def _repr_svg_(self) -> str | None:
+        from flipkit.views.svg import preview
+
+        return preview(self)
+
+
+def _with_costs(settings: Settings, graph: "nx.Graph[Any]", layout: Layout) -> Mapping[str, Any]:
+    own = {node: graph.nodes[node]["cost"] for node in layout.switches if "cost" in graph.nodes[node]}
+    return {**settings, "costs": own | dict(mapping(settings.get("costs") or {}, "costs"))}
+
+
+def _changed(layout: Layout, settings: dict[str, Any], changes: dict[str, Any]) -> Declaration:
+    """The layout and settings after the changes, less whatever those displace."""
+    if "graph" in changes:
+        layout = Network(changes.pop("graph"))
+        settings |= {"wrap": None, "stencil": None}
+    if "size" in changes:
+        layout = layout.resized(changes.pop("size"))
+    if changes.get("toggles") is not None or changes.get("stencil") is not None:
+        settings |= {"toggles": None, "stencil": None}
+    if "states" in changes and settings.get("symbols") is not None:
+        states = whole_number(changes["states"] or 2, "states", 2, MOST_STATES)
+        if len(listed(settings["symbols"])) != states:
+            settings["symbols"] = None
+    return layout, settings | changes

@@ -1,0 +1,88 @@
+"""How states are written."""
+
+import re
+from collections.abc import Sequence
+
+from flipkit.model.errors import PuzzleError, quote
+from flipkit.model.values import items
+
+ANY = -1  # the state of a light whose goal is `?`
+ALIASES = {".": 0, "-": 0, "#": 1, "*": 1, "x": 1, "+": 1}
+MINUS = "\N{MINUS SIGN}"
+SEPARATORS = re.compile(r"[\s,;]+")
+
+
+class Symbols:
+    """A puzzle's symbol for each state, and the other spellings that it reads."""
+
+    def __init__(self, states: int, given: object = None) -> None:
+        digits = tuple(map(str, range(states)))
+        self.names = digits if given is None else _checked(given, states)
+        self.has_aliases = given is None and states == 2
+        own = {name.replace(MINUS, "-"): state for state, name in enumerate(self.names)}
+        uses_digits = given is not None and any(name.isdigit() for name in own)
+        self._exact = {} if uses_digits else {digit: state for state, digit in enumerate(digits)}
+        self._exact |= own | (ALIASES if self.has_aliases else {})
+        folded = [name.casefold() for name in self._exact]
+        self._folded = {name.casefold(): s for name, s in self._exact.items() if folded.count(name.casefold()) == 1}
+        self.run_together = all(len(name) == 1 for name in own) and not (states > 10 and uses_digits)
+        self._digits_run = states <= 10 and (self.run_together or not uses_digits)
+
+    def state(self, cell: str) -> int | None:
+        cell = cell.replace(MINUS, "-")
+        state = self._exact.get(cell)
+        return self._folded.get(cell.casefold()) if state is None else state
+
+    def is_one(self, text: str) -> bool:
+        """Whether the text is one symbol alone, or `?`."""
+        return text.strip() == "?" or self.state(text.strip()) is not None
+
+    def cells(self, row: str) -> list[str]:
+        """A row split into cells, known symbols or not."""
+        cells = []
+        for word in SEPARATORS.split(row):
+            if len(word) > 2 and word[0] == word[-1] and word[0] in "\"'" and word[0] not in self._exact:
+                word = word[1:-1]
+            cells += list(word) if self._is_run(word) else [word]
+        return cells
+
+    def _is_run(self, word: str) -> bool:
+        if re.search("[0-9]", word):
+            return self._digits_run and (self.run_together or not word.strip("0123456789?._"))
+        return not word or self.run_together or (not word.strip("?") and self.state(word) is None)
+
+    def is_title(self, line: str) -> bool:
+        """Whether the line holds a word, and mostly characters that are no symbols."""
+        if not re.search(r"[^\W\d_]{2}", line):
+            return False
+        cells = [cell for cell in self.cells(line) if cell not in "._?/"]
+        return 2 * sum(len(cell) for cell in cells if self.state(cell) is not None) < sum(map(len, cells))
+
+    def write(self, states: Sequence[int]) -> list[str]:
+        return ["?" if state == ANY else self.names[state] for state in states]
+
+    def __str__(self) -> str:
+        names = self.names if len(self.names) <= 10 else (*self.names[:3], "...", self.names[-1])
+        return " ".join(names) + (" (or . or - for 0, and #, *, x or + for 1)" if self.has_aliases else "")
+
+
+def listed(given: object) -> list[object]:
+    """The symbols one by one: the characters of a string, or the items of a list."""
+    return list(given) if isinstance(given, str) else items(given, "symbols")
+
+
+def _checked(given: object, states: int) -> tuple[str, ...]:
+    symbols = listed(given)
+    for symbol in symbols:
+        if not isinstance(symbol, str | int) or not re.fullmatch(r"[^\s?/,;\[\]]+", str(symbol)):
+            raise PuzzleError(
+                f"{quote(symbol)} cannot be a symbol: a symbol holds none of ? / , ; [ ] and no space. "
+                'Write "-+", or a list such as [off, on]',
+                given,
+            )
+    names = tuple(map(str, symbols))
+    if len(names) != states:
+        raise PuzzleError(f"{len(names)} symbols for {states} states; give one for each, or change 'states'", given)
+    if len({name.replace(MINUS, "-") for name in names}) < states:
+        raise PuzzleError("two states have the same symbol; give each its own", given)
+    return names

@@ -1,0 +1,115 @@
+"""Settings as people give them: Python values, or the text of a puzzle file or a flag."""
+
+import re
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from numbers import Integral
+from typing import Any, TypeVar
+
+from flipkit.model.errors import PuzzleError, place_of, quote, suggest
+
+Label = Hashable
+V = TypeVar("V")
+
+CELL = re.compile(r"([1-9][0-9]{0,8})(?: *, *| +)([1-9][0-9]{0,8})")
+
+
+class Frozen(Mapping[Label, V]):
+    """A mapping that cannot be changed and, unlike a mapping proxy, can be pickled."""
+
+    def __init__(self, items: Iterable[tuple[Label, V]]) -> None:
+        self._items = dict(items)
+
+    def __getitem__(self, label: Label) -> V:
+        return self._items[label]
+
+    def __iter__(self) -> Iterator[Label]:
+        return iter(self._items)
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __repr__(self) -> str:
+        return repr(self._items)
+
+
+def name_of(label: Label) -> str:
+    """How a light or switch is written: (2, 3) is `2,3`."""
+    return ",".join(map(name_of, label)) if isinstance(label, tuple) else str(label)
+
+
+def cell_of(name: str) -> tuple[int, int] | None:
+    """The row and column in a name such as `2,3` or `2 3`."""
+    match = CELL.fullmatch(name)
+    return (int(match[1]), int(match[2])) if match else None
+
+
+def whole_number(value: object, what: str, least: int, most: int) -> int:
+    typed = isinstance(value, str) and re.fullmatch(r"[-+]?[0-9]{1,30}", value.strip())
+    given = isinstance(value, Integral) and not isinstance(value, bool)
+    if (typed or given) and least <= (number := int(str(value))) <= most:
+        return number
+    raise PuzzleError(f"{what} must be a whole number from {least:,} to {most:,}, not {quote(value)}", value)
+
+
+def one_of(value: object, what: str, choices: Sequence[str]) -> str:
+    word = str(value).strip().lower()
+    if word not in choices:
+        raise PuzzleError(f"unknown {what} {quote(value)}; {suggest(value, choices)}", value)
+    return word
+
+
+def text(value: object, what: str) -> str:
+    if not isinstance(value, str):
+        raise PuzzleError(f"{what} must be text; put it in quotes", value)
+    return value
+
+
+def items(value: Any, what: str) -> list[Any]:
+    if isinstance(value, str | Mapping) or not isinstance(value, Iterable):
+        raise PuzzleError(f"{what} must be a list, as in [a, b], not {quote(value)}", value)
+    return list(value)
+
+
+def mapping(value: object, what: str) -> Mapping[Any, Any]:
+    if not isinstance(value, Mapping):
+        raise PuzzleError(f"{what} must be a mapping, with entries such as 'a: b', not {quote(value)}", value)
+    return value
+
+
+def size_of(value: object, most: int) -> tuple[int, int]:
+    """Rows and columns, from `5`, `4x6` or a pair."""
+    sides = re.split("[x\N{MULTIPLICATION SIGN}]", "".join(value.lower().split())) if isinstance(value, str) else value
+    sides = sides if isinstance(sides, list | tuple) else [sides]
+    if len(sides) in (1, 2) and all(re.fullmatch("0*[1-9][0-9]{0,29}", str(side)) for side in sides):
+        rows, columns = int(sides[0]), int(sides[-1])
+        if rows * columns > most:
+            raise PuzzleError(f"a {rows}x{columns} grid is too large: the limit is {most:,} lights", value)
+        return rows, columns
+    raise PuzzleError(f"a size is a side such as 5, or rows x columns such as 4x6, not {quote(value)}", value)
+
+
+def picture(value: object, what: str) -> list[str]:
+    """The rows of a picture, a character to a cell. Spaces may stand between all the cells."""
+    if isinstance(value, str):
+        lines = [line.rstrip() for line in value.splitlines() if line.strip()]
+        if len(lines) == 1 and len({len(part.strip()) for part in lines[0].split("/")}) == 1:
+            lines = [part.strip() for part in lines[0].split("/")]
+    else:
+        rows = items(value, what)
+        lines = [row if isinstance(row, str) else "".join(map(str, items(row, f"a row of {what}"))) for row in rows]
+    if not any(line.strip() for line in lines):
+        raise PuzzleError(f"{what} is empty; draw its rows under '{what}: |'", value)
+    columns = [[at for at, char in enumerate(line) if not char.isspace()] for line in lines]
+    for number, line in enumerate(lines):
+        if columns[number] != columns[0]:
+            place = place_of(value)
+            if place and place.line and isinstance(value, str) and "\n" in value:
+                place = place._replace(line=place.line + number)
+            raise PuzzleError(
+                f"{what} has uneven rows: row {number + 1}, {quote(line)}, does not line up with {quote(lines[0])}; "
+                "fill every gap with '.'",
+                place,
+            )
+    if len({b - a == 1 for a, b in zip(columns[0], columns[0][1:], strict=False)}) > 1:
+        raise PuzzleError(f"{what} has spaces inside a row; write '{what}: |' and then one row a line", value)
+    return ["".join(line.split()) for line in lines]
