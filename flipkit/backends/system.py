@@ -1,0 +1,95 @@
+"""A puzzle as `A·x ≡ target (mod k)`. Variants end here: back ends see no names, locks or goals."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from flipkit.model.layout import Array, Edges
+from flipkit.model.puzzle import Puzzle
+from flipkit.model.symbols import ANY
+
+
+@dataclass(frozen=True, eq=False)
+class System:
+    """The matrix A has `step[e]` at `row[e]`, `column[e]`. Entries are in 1..k-1, sorted by row."""
+
+    states: int
+    rows: int
+    row: Array
+    column: Array
+    step: Array
+    costs: Array
+    greatest: bool = True  # among equal costs, whether the greatest vector of counts wins, or the smallest
+
+    @classmethod
+    def of_matrix(cls, matrix: Array, states: int) -> "System":
+        row, column = np.nonzero(matrix)
+        costs = np.ones(matrix.shape[1], np.int64)
+        return cls(states, len(matrix), row.astype(np.int32), column.astype(np.int32), matrix[row, column], costs)
+
+    @property
+    def columns(self) -> int:
+        return len(self.costs)
+
+    def least_cost(self, target: Array) -> int:
+        """A quick lower bound: a press can change only so many of the rows that must change."""
+        reach = np.bincount(self.column, target[self.row] != 0, self.columns)
+        return math.ceil(np.count_nonzero(target) / (reach / self.costs).max() - 1e-6) if reach.any() else 0
+
+    def row_starts(self) -> Array:
+        return np.concatenate([[0], np.cumsum(np.bincount(self.row, minlength=self.rows))])
+
+    def matrix(self) -> Array:
+        matrix = np.zeros((self.rows, self.columns), np.uint8)
+        matrix[self.row, self.column] = self.step
+        return matrix
+
+
+class Reduction:
+    """The way from a puzzle to its System, and back. Boards, targets, counts and weights come a row each.
+
+    A locked switch is a dropped column, and a `?` light a dropped row. A uniform goal asks that each light equal one
+    reference light: the one with the fewest switches, since its edges are copied into every row.
+    """
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self.puzzle, k = puzzle, puzzle.states
+        unlocked, wanted = ~puzzle._locked, puzzle._goal != ANY
+        switch, light, step = (column[unlocked[puzzle._edges.switch]] for column in puzzle._edges)
+        self._reference = None
+        if puzzle._uniform:
+            self._reference = int(np.bincount(light, minlength=len(wanted)).argmin())
+            wanted[self._reference] = False
+            own = light == self._reference
+            switch = np.concatenate([switch, np.tile(switch[own], len(wanted))])
+            step = np.concatenate([step, np.tile(-step[own], len(wanted))])
+            light = np.concatenate([light, np.repeat(np.arange(len(wanted)), own.sum())])
+        light, switch, step = Edges.summed(light, switch, step)
+        kept = wanted[light] & (step % k != 0)
+        self.switches, self.lights = np.flatnonzero(unlocked), np.flatnonzero(wanted)
+        self.system = System(
+            states=k,
+            rows=len(self.lights),
+            row=(np.cumsum(wanted, dtype=np.int32) - 1)[light[kept]],
+            column=(np.cumsum(unlocked, dtype=np.int32) - 1)[switch[kept]],
+            step=(step[kept] % k).astype(np.uint8),
+            costs=puzzle._costs[unlocked],
+            greatest=puzzle.tie_break == "presses",
+        )
+
+    def targets(self, boards: Array) -> Array:
+        goal = self.puzzle._goal[self.lights] if self._reference is None else boards[:, [self._reference]]
+        return ((goal.astype(np.int16) - boards[:, self.lights]) % self.system.states).astype(np.uint8)
+
+    def counts(self, solutions: Array) -> Array:
+        counts = np.zeros((len(solutions), len(self.puzzle._locked)), np.uint8)
+        counts[:, self.switches] = solutions
+        return counts
+
+    def weights(self, certificates: Array) -> Array:
+        weights = np.zeros((len(certificates), len(self.puzzle._goal)), np.uint8)
+        weights[:, self.lights] = certificates
+        if self._reference is not None:
+            weights[:, self._reference] = -certificates.sum(axis=1, dtype=np.int64) % self.system.states
+        return weights
