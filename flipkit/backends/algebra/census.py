@@ -1,0 +1,84 @@
+"""How many boards have each least cost.
+
+A table over a part's effects starts with only the empty effect at cost 0, and takes in one switch at a time. Costs
+add across independent parts, so their counts multiply as polynomials, and a switch in no quiet pattern is a part whose
+table is just its own counts. So the tables need only be as large as the largest part.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from flipkit.backends.algebra.backend import parts_of
+from flipkit.backends.algebra.elimination import Elimination
+from flipkit.backends.algebra.modular import scale
+from flipkit.backends.algebra.part import Part
+from flipkit.backends.algebra.search.effects import Effects
+from flipkit.backends.base import TooLarge
+from flipkit.backends.system import System
+from flipkit.backends.watch import Watch
+from flipkit.model.errors import magnitude
+from flipkit.model.layout import Array
+
+MOST_ENTRIES = 2**28
+MOST_UPDATES = 2**35
+MOST_PRODUCTS = 2**25
+
+
+class Census(NamedTuple):
+    """Lists indexed by least cost, which count the System's solvable targets."""
+
+    every: list[int]
+    unique: list[int]  # those with one cheapest solution
+    hardest: Array  # presses that make a target of the greatest least cost
+
+
+def census(system: System, elimination: Elimination, watch: Watch) -> Census:
+    k = system.states
+    parts = parts_of(system, elimination, watch)
+    alone = np.ones(system.columns, bool)
+    for switches, part in parts:
+        alone[switches] = False
+        if part.boards > (limit := min(MOST_ENTRIES, MOST_UPDATES // (part.switches * (k - 1)))):
+            raise TooLarge(f"the table of distances needs {magnitude(part.boards)} entries, and the limit is {limit:,}")
+    rows = int(system.costs.sum()) * (k - 1) + 1
+    if (rows * (system.columns * (k - 1)) if len(parts) + alone.sum() > 1 else rows) > MOST_PRODUCTS:
+        boards = magnitude(k**system.columns // elimination.quiet)
+        raise TooLarge(f"the table of distances is too large: {boards} boards, in up to {rows:,} rows")
+    every, unique = np.ones(1, object), np.ones(1, object)
+    hardest = np.full(system.columns, k - 1, np.uint8)
+    for cost in system.costs[alone].tolist():
+        watch.check()
+        every = unique = _times(every, np.bincount(np.arange(k) * cost))
+    for switches, part in parts:
+        once, tied, hardest[switches] = _tabulate(part, watch)
+        every, unique = _times(every, once + tied), _times(unique, once)
+    return Census(every.tolist(), unique.tolist(), hardest)
+
+
+def _tabulate(part: Part, watch: Watch) -> tuple[Array, Array, Array]:
+    """By least cost, the effects with one cheapest solution and those with several; and presses for a hardest one."""
+    k, effects = part.states, Effects(part, watch)
+    # An entry is twice the least cost, plus 1 if that cost is reached in more than one way.
+    never = 2 * int(part.costs.sum()) * (k - 1) + 2
+    table = np.full(part.boards, never, np.min_scalar_type(never + 2 * int(part.costs.max()) * k))
+    table[0] = 0
+    for effect, cost in zip(effects.of_switch, part.costs.tolist(), strict=True):
+        pressed = table
+        for _ in range(1, k):
+            watch.check()
+            pressed = effects.shifted(pressed, effect) + 2 * cost
+            table = np.minimum(table, pressed) | ((table ^ pressed) < 2)
+    size = int(table.max()) // 2 * 2 + 2
+    tally = np.sum([np.bincount(slab, minlength=size) for slab in np.array_split(table, len(table) // 2**22 + 1)], 0)
+    digits = np.array(np.unravel_index(table.argmax(), tuple(effects.orders)), np.uint8)
+    target = scale(digits, k // effects.orders, k)
+    (presses,), _ = Elimination(System.of_matrix(effects.functions, k), watch).solve(target[None], watch)
+    return tally[::2], tally[1::2], presses
+
+
+def _times(counts: Array, factor: Array) -> Array:
+    result = np.zeros(len(counts) + len(factor) - 1, object)
+    for cost in np.flatnonzero(factor):
+        result[cost : cost + len(counts)] += counts if factor[cost] == 1 else counts * int(factor[cost])
+    return result

@@ -1,0 +1,61 @@
+"""Numba, behind the watch. Importing this costs half a second, so only large puzzles do."""
+
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cache
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+from flipkit.backends.watch import Watch
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+POLL_SECONDS = 0.05
+
+
+def kernel(function: F) -> F:
+    """Compile the function on first use. It releases the GIL, and is cached wherever a folder is writable."""
+    try:
+        return cast(F, numba.njit(function, nogil=True, cache=True))
+    except RuntimeError:
+        return cast(F, numba.njit(function, nogil=True))
+
+
+def helper(function: F) -> F:
+    """A function that only kernels call."""
+    return cast(F, numba.njit(function, no_cpython_wrapper=True, _nrt=False, forceinline=True))
+
+
+def prepare(function: Any, arguments: tuple[object, ...], watch: Watch) -> None:
+    """Load or compile a kernel for these arguments, on another thread so that the time limit and Ctrl-C hold."""
+    signature = tuple(map(numba.typeof, arguments))
+    if signature not in function.signatures:
+        pool = ThreadPoolExecutor(1)
+        compiling = pool.submit(_compile, function, signature)
+        pool.shutdown(wait=False)
+        while not wait([compiling], POLL_SECONDS).done:
+            watch.check()
+        compiling.result()
+
+
+def _compile(function: Any, signature: tuple[object, ...]) -> None:
+    with event.install_listener("numba:compile", _Announcer()):
+        function.compile(signature)
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """Numba raises this event only when its cache has no copy."""
+
+    def on_start(self, _: object) -> None:
+        _announce()
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
+@cache
+def _announce() -> None:
+    logging.getLogger("flipkit").warning("compiling the loops for large puzzles: a few seconds, the first time only")

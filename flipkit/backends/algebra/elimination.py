@@ -1,0 +1,70 @@
+"""Everything that linear algebra says about a System: a solution or a certificate, and the quiet patterns.
+
+A large system is first chased down to a dense core. The core splits by the Chinese remainder theorem into one system
+for each prime power in k. Only the equations split that way. The cost does not, so the search works mod k again.
+"""
+
+from math import prod
+
+import numpy as np
+
+from flipkit.backends.algebra.exchange import Exchange
+from flipkit.backends.algebra.modular import add, mod, prime_powers, scale
+from flipkit.backends.base import TooLarge
+from flipkit.backends.system import System
+from flipkit.backends.watch import Watch
+from flipkit.model.layout import Array
+
+MOST_CELLS = 2**30  # in one dense matrix
+CHASE_FROM = 2e9  # byte operations of dense elimination that take as long as loading Numba
+
+
+class Elimination:
+    """Targets, solutions, certificates and patterns come a row each."""
+
+    def __init__(self, system: System, watch: Watch) -> None:
+        self._k = k = system.states
+        rows, columns = system.rows, system.columns
+        self._chase = None
+        if rows * columns * min(rows, columns) / (16 if k == 2 else 1) > CHASE_FROM:
+            from flipkit.backends.algebra.chase import Chase
+
+            self._chase = Chase(system, watch)
+            rows, columns = self._chase.shape
+        if max(rows, columns if self._chase else 0) * columns > MOST_CELLS:
+            raise TooLarge(f"algebra cannot eliminate this puzzle: its dense core is {rows:,} by {columns:,}, "
+                           f"and the limit is {MOST_CELLS:,} entries")  # fmt: skip
+        core = self._chase.core(watch) if self._chase else system.matrix()
+        self._columns, self._switches = columns, system.columns
+        self._exchanges = {q: Exchange(self._modulo(core, q), p, q, watch) for p, q in prime_powers(k).items()}
+        # The quiet patterns are a direct sum of cyclic groups of these orders, each a prime power.
+        self.orders = [order for exchange in self._exchanges.values() for order in exchange.orders]
+
+    @property
+    def quiet(self) -> int:
+        """The number of quiet patterns."""
+        return prod(int(order ** self.orders.count(order)) for order in set(self.orders))
+
+    def solve(self, targets: Array, watch: Watch) -> tuple[Array, Array]:
+        """Solutions and certificates. A certificate is zero exactly where the solution holds."""
+        k = self._k
+        core = self._chase.reduce(targets.T, watch) if self._chase else targets.T
+        solutions, certificates = np.zeros((self._columns, len(targets)), np.uint8), np.zeros_like(core)
+        for q, exchange in self._exchanges.items():
+            solution, certificate = exchange.solve(self._modulo(core, q))
+            solutions = add(solutions, solution, k, k // q * pow(k // q, -1, q))
+            certificates = np.where(certificates.any(axis=0), certificates, scale(certificate, k // q, k))
+        if self._chase:
+            return self._chase.extend(targets.T, solutions, watch).T, self._chase.certificates(certificates, watch).T
+        return solutions.T, certificates.T
+
+    def patterns(self, watch: Watch) -> Array:
+        """A quiet pattern of each order."""
+        k = self._k
+        if self._switches * len(self.orders) > MOST_CELLS:
+            raise TooLarge(f"the puzzle's {len(self.orders):,} independent quiet patterns are too many to hold")
+        core = np.hstack([scale(exchange.patterns(), k // q, k) for q, exchange in self._exchanges.items()])
+        return np.ascontiguousarray((self._chase.extend(None, core, watch) if self._chase else core).T)
+
+    def _modulo(self, values: Array, q: int) -> Array:
+        return values if q == self._k else mod(values, q)

@@ -1,0 +1,82 @@
+"""Arithmetic mod k on arrays of bytes. k need not be prime, so only units have inverses."""
+
+from functools import cache
+from math import gcd
+
+import numpy as np
+
+from flipkit.model.layout import Array
+
+
+def mod(values: Array, k: int) -> Array:
+    """NumPy vectorises division by a constant, but not the remainder."""
+    return np.asarray(values - values // k * k).astype(np.uint8)
+
+
+def add(a: Array, b: Array, k: int, times: Array | int = 1) -> Array:
+    """`a + times * b`, for `times` in 0..k-1."""
+    if k == 2:
+        return np.asarray(a ^ (b & np.asarray(times, np.uint8)))
+    return mod(a + np.asarray(times, np.uint16) * b, k)
+
+
+def scale(values: Array, times: Array | int, k: int) -> Array:
+    return mod(np.asarray(times, np.uint16) * values, k)
+
+
+def product(a: Array, b: Array, k: int) -> Array:
+    """The matrix product, through floating point while that is exact, a slab of rows at a time."""
+    exact, whole = ("float32", "int32") if len(b) * (k - 1) ** 2 < 2**24 else ("float64", "int64")
+    right: Array = b.astype(exact)
+    result = np.empty((len(a), b.shape[1]), np.uint8)
+    slab = max(1, 2**22 // max(*b.shape, 1))
+    for at in range(0, len(a), slab):
+        result[at : at + slab] = mod((a[at : at + slab].astype(exact) @ right).astype(whole), k)
+    return result
+
+
+@cache
+def prime_powers(k: int) -> dict[int, int]:
+    """Each prime in k, with its greatest power that divides k."""
+    primes = [p for p in range(2, k + 1) if k % p == 0 and all(p % q for q in range(2, p))]
+    return {p: gcd(k, p**8) for p in primes}
+
+
+@cache
+def inverses(k: int) -> Array:
+    """Each unit's inverse, and 0 for the rest."""
+    return np.array([pow(value, -1, k) if gcd(value, k) == 1 else 0 for value in range(k)], np.uint8)
+
+
+@cache
+def normalisers(k: int) -> Array:
+    """For each value, a unit that turns it into its greatest common divisor with k."""
+    units = np.flatnonzero(inverses(k))
+    values = np.arange(k)[:, None]
+    return np.asarray(units[(values * units % k == np.gcd(values, k) % k).argmax(axis=1)], np.uint8)
+
+
+def as_strings(rows: Array) -> Array:
+    """Each row of bytes as one value that sorts lexicographically."""
+    return np.ascontiguousarray(rows).view(f"S{rows.shape[1]}")[:, 0]
+
+
+class Words:
+    """Short vectors mod k, packed into 64 bits. Above two states each digit has a spare bit, to catch its carry."""
+
+    def __init__(self, k: int) -> None:
+        self._k = k
+        self._width = 1 if k == 2 else (k - 1).bit_length() + 1
+        self.digits = 64 // self._width
+        self._places = np.uint64(1) << np.arange(self.digits, dtype=np.uint64) * np.uint64(self._width)
+        self._ones = self._places.sum()
+
+    def pack(self, vectors: Array) -> Array:
+        return np.asarray(vectors @ self._places[: vectors.shape[-1]])
+
+    def add(self, a: Array, b: Array) -> Array:
+        if self._k == 2:
+            return np.asarray(a ^ b)
+        total, top = a + b, self._width - 1
+        reached_k = (total + self._ones * (2**top - self._k)) >> top & self._ones
+        return np.asarray(total - reached_k * self._k)

@@ -1,0 +1,1 @@
+"""Exact searches for the cheapest of `start + quiet pattern`. Each file opens with why its method works."""

@@ -1,0 +1,43 @@
+"""Short names for what presses do.
+
+Two press vectors have the same effect exactly when they differ by a quiet pattern. The linear functions that vanish
+on every quiet pattern tell the effects apart, and there are only as many of them as the part has independent lights.
+"""
+
+import numpy as np
+
+from flipkit.backends.algebra.elimination import Elimination
+from flipkit.backends.algebra.part import Part
+from flipkit.backends.system import System
+from flipkit.backends.watch import Watch
+from flipkit.model.layout import Array
+
+
+class Effects:
+    """An effect is a vector of digits, each below its order. Every such vector is the effect of some presses."""
+
+    def __init__(self, part: Part, watch: Watch) -> None:
+        dual = Elimination(System.of_matrix(part.patterns, part.states), watch)
+        self.functions = dual.patterns(watch)
+        self.orders = np.array(dual.orders, np.int64)
+        self.of_switch = self.functions.T // (part.states // self.orders)
+
+    def of(self, counts: Array) -> Array:
+        return np.asarray(counts @ self.of_switch % self.orders)
+
+    def index(self, effect: Array) -> int:
+        """The effect's place in a table of them all."""
+        return int(np.ravel_multi_index(tuple(effect % self.orders), tuple(self.orders))) if len(effect) else 0
+
+    def shifted(self, table: Array, effect: Array) -> Array:
+        """The table that holds, for each e, this table's entry for `e - effect`."""
+        half = len(effect) // 2
+        high, low = (self._sources(effect[side], self.orders[side]) for side in (slice(half), slice(half, None)))
+        return table.reshape(len(high), len(low)).take(high, axis=0).take(low, axis=1).ravel()
+
+    @staticmethod
+    def _sources(effect: Array, orders: Array) -> Array:
+        sources = np.zeros(1, np.intp)
+        for digit, order in zip(effect, orders, strict=True):
+            sources = (sources[:, None] * order + (np.arange(order) - digit) % order).ravel()
+        return sources

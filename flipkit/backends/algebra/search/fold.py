@@ -1,0 +1,167 @@
+"""Fold and bound: decide the quiet patterns one at a time, and prune by a bound that folding tightens.
+
+Each class of switches has a table: what its switches cost for each amount that the undecided patterns may move it.
+The classes cannot all have their way, so the sum of their cheapest entries is a lower bound. A decision folds classes
+together, which adds their tables, and the bound rises. After the last decision one class is left, and the bound is
+the cost.
+
+This file walks the tree a level at a time in NumPy: a beam for a good solution, a random sample for the tree's size,
+and the top levels in full. The subtrees below those are independent tasks for the compiled loops in `fold_kernel`.
+"""
+
+import math
+import sys
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from flipkit.backends.algebra.modular import add, product
+from flipkit.backends.algebra.part import Part
+from flipkit.backends.algebra.search.best import Best, Estimate
+from flipkit.backends.algebra.search.fold_plan import Level, plan
+from flipkit.backends.watch import Watch
+from flipkit.model.layout import Array
+
+LANES = 32
+BEAM_ENTRIES = 2**23  # in all its levels
+LEVEL_ENTRIES = 2**23
+TASK_SECONDS = 0.05
+
+
+class Nodes(NamedTuple):
+    """Nodes of one level: the decisions that led to each, and its classes' tables, with the nodes on the last axis."""
+
+    decisions: Array
+    tables: Array
+    bounds: Array
+
+    def take(self, chosen: Array) -> "Nodes":
+        return Nodes(self.decisions[chosen], self.tables.take(chosen, axis=2), self.bounds[chosen])
+
+
+class Fold:
+    def __init__(self, part: Part) -> None:
+        self._part = part
+        self._levels: list[Level] = []
+        most = 2 * int(part.costs.sum()) * (part.states - 1)
+        self._integers = next(kind for kind in (np.int16, np.int32, np.int64) if most < np.iinfo(kind).max)
+
+    def begin(self, best: Best) -> None:
+        self._best = best
+        self._surveyed: int | None = None  # the ceiling at which the tree's size was sampled
+
+    def estimate(self) -> Estimate:
+        part = self._part
+        loading = 0.01 if "numba" in sys.modules else 1.0
+        if self._surveyed is None:
+            beam = min(0.05, 1e-8 * min(part.size, 2**60) * part.switches) + 5e-4 * len(part.patterns)
+            planning = 0 if self._levels else len(part.patterns) * (3e-3 + 5e-9 * part.patterns.size)
+            return Estimate(beam + planning, beam + planning + loading)
+        if self._best.ceiling < self._surveyed:
+            return Estimate(0.02, self._seconds + loading)
+        return Estimate(self._seconds + loading, self._seconds + loading)
+
+    def advance(self, watch: Watch) -> None:
+        best = self._best
+        if self._surveyed is None:
+            self._levels = self._levels or plan(self._part, watch)
+            self._root = self._first_fold()
+            self._beam(watch)
+        if self._surveyed is None or best.ceiling < self._surveyed:
+            self._surveyed, self._seconds = best.ceiling, 0.0 if best.proved else self._survey(watch)
+        else:
+            self._search(watch)
+
+    def _first_fold(self) -> Nodes:
+        part = self._part
+        counts = add(self._best.start[:, None], np.arange(part.states, dtype=np.uint8), part.states)
+        tables = np.pad(counts * part.costs[:, None].astype(self._integers), ((1, 0), (0, 0)))
+        return self._children(Nodes(np.zeros((1, 0), np.uint8), tables[:, :, None], np.zeros(1)), self._levels[0])
+
+    def _children(self, nodes: Nodes, level: Level) -> Nodes:
+        k, sizes = self._part.states, np.diff(level.starts)
+        # A move that a class cannot make repeats one that it can, so that the least entry is a true one.
+        moves = np.arange(k) - np.arange(k) % np.repeat(level.strides, sizes)[:, None]
+        shifts = level.lead[level.members, None, None] * np.arange(level.radix)
+        rows = level.members[:, None, None] * k + ((level.times[:, None] * moves)[:, :, None] + shifts) % k
+        entries = nodes.tables.reshape(-1, len(nodes.bounds))
+        tables = entries[rows[level.starts[:-1]]]
+        if sizes.max() > k:
+            tables = np.add.reduceat(entries[rows], level.starts[:-1], dtype=entries.dtype)
+        else:
+            for member in range(1, sizes.max()):
+                tables[sizes > member] += entries[rows[level.starts[:-1][sizes > member] + member]]
+        tables = tables.reshape(len(sizes), k, -1)
+        choices = np.repeat(np.arange(level.radix, dtype=np.uint8), len(nodes.bounds))
+        decisions = np.column_stack([np.tile(nodes.decisions, (level.radix, 1)), choices])
+        return Nodes(decisions, tables, tables.min(axis=1).sum(axis=0))
+
+    def _descend(self, keep: Callable[[Nodes, Level], Array | None], watch: Watch) -> Nodes:
+        """Walk down the levels with the nodes that `keep` picks, until it picks None or none are left."""
+        nodes = self._root
+        for level in self._levels[1:]:
+            watch.check()
+            nodes = nodes.take(np.flatnonzero(nodes.bounds <= self._best.ceiling))
+            if not len(nodes.bounds) or (chosen := keep(nodes, level)) is None:
+                break
+            nodes = self._children(nodes.take(chosen), level)
+        return nodes.take(np.flatnonzero(nodes.bounds <= self._best.ceiling))
+
+    def _entries(self, level: Level) -> int:
+        return len(level.members) * self._part.states * level.radix
+
+    def _beam(self, watch: Watch) -> None:
+        """Follow the nodes of least bound. Whatever the beam missed costs at least the least bound that it dropped."""
+        width = max(1, min(1024, BEAM_ENTRIES // sum(map(self._entries, self._levels))))
+        dropped = [math.inf]
+
+        def keep(nodes: Nodes, _: Level) -> Array:
+            order = np.argsort(nodes.bounds, kind="stable")
+            dropped.extend(nodes.bounds[order[width : width + 1]].tolist())
+            return order[:width]
+
+        leaves = self._descend(keep, watch)
+        self._offer(leaves.decisions[leaves.bounds == leaves.bounds.min(initial=self._best.ceiling)])
+        self._best.raise_floor(min(dropped))
+
+    def _survey(self, watch: Watch) -> float:
+        """The seconds that a full search would take, by Knuth's estimate: follow a random few, and scale up."""
+        rng = np.random.default_rng(0)
+        weight, unpruned, seconds = 1.0, 1.0, 0.0
+
+        def keep(nodes: Nodes, level: Level) -> Array:
+            nonlocal weight, unpruned, seconds
+            alive = len(nodes.bounds)
+            seconds += min(weight * alive, unpruned / LANES + 1) * (self._entries(level) * 3e-10 + 1e-8)
+            chosen = rng.permutation(alive)[: max(1, min(32, LEVEL_ENTRIES // self._entries(level)))]
+            weight, unpruned = min(weight * alive / len(chosen), 1e100), min(unpruned * level.radix, 1e100)
+            return chosen
+
+        self._descend(keep, watch)
+        return seconds / watch.threads
+
+    def _search(self, watch: Watch) -> None:
+        wanted = LANES * min(max(self._seconds / TASK_SECONDS, 1) * watch.threads, 32 * watch.threads)
+
+        def keep(nodes: Nodes, level: Level) -> Array | None:
+            alive = len(nodes.bounds)
+            return None if alive >= wanted or alive * self._entries(level) > 8 * LEVEL_ENTRIES else np.arange(alive)
+
+        tops = self._descend(keep, watch)
+        if len(tops.bounds) and (depth := tops.decisions.shape[1]) < len(self._levels):
+            from flipkit.backends.algebra.search.fold_tasks import Subtrees
+
+            tops = tops.take(np.argsort(tops.bounds, kind="stable"))
+            self._best.raise_floor(int(tops.bounds[0]))
+            subtrees = Subtrees(self._part, self._levels[depth - 1 :], self._integers)
+            subtrees.search(tops.tables, self._best, watch, lambda top, below: self._offer(
+                np.hstack([tops.decisions[top], below])))  # fmt: skip
+        else:
+            self._offer(tops.decisions)
+        self._best.raise_floor()
+
+    def _offer(self, decisions: Array) -> None:
+        if len(decisions):
+            k, patterns = self._part.states, np.array([level.pattern for level in self._levels])
+            self._best.offer(add(self._best.start, product(decisions, patterns, k), k))

@@ -1,0 +1,165 @@
+"""The compiled depth-first search of fold and bound, on 32 subtrees at once, one in each vector lane.
+
+The subtrees share a plan, so they take the same steps, and a branch is pruned when it is hopeless in all of them.
+Tables hold scores, which are greater where costs are less. With two states, a class needs one signed number: what it
+saves by staying as it is.
+
+Where pruning no longer pays, the last levels are not walked. The Walsh-Hadamard transform of the classes' numbers is
+the score of every choice of the remaining patterns, and takes one addition a choice for each level.
+"""
+
+from typing import Any, NamedTuple
+
+from flipkit.backends.algebra.compiler import helper, kernel
+from flipkit.backends.algebra.search.lanes import any_at_least, larger, load, store
+from flipkit.model.layout import Array
+
+NEED, STOP = 0, 1  # the places of what the threads share
+
+
+class Program(NamedTuple):
+    """The levels as flat arrays of rows in the table. Row 0 is always zero."""
+
+    states: int
+    radices: Array
+    firsts: Array  # where each level's new classes start in `classes`
+    classes: Array  # row, first member, end of members, stride; with two states: row, member, member or 0, unused
+    members: Array  # row, lead, times
+    flip_starts: Array
+    flips: Array  # with two states, the rows that each level's pattern negates
+    leaf: Array  # for each combination of the last patterns, the row of its class, or 0
+
+
+@helper
+def _fold_tables(table: Array, k: int, classes: Array, members: Array, first: int, end: int, choice: int) -> Any:
+    score = zero = load(table, 0)
+    for new in range(first, end):
+        row, stride = classes[new, 0], classes[new, 3]
+        for member in range(classes[new, 1], classes[new, 2]):
+            place, step = members[member, 1] * choice % k, members[member, 2]
+            for move in range(0, k, stride):
+                before = zero if member == classes[new, 1] else load(table, row + move)
+                store(table, row + move, before + load(table, members[member, 0] + place))
+                place += step - k if place + step >= k else step
+        most = load(table, row)
+        for move in range(stride, k, stride):
+            most = larger(most, load(table, row + move))
+        score = score + most
+    return score
+
+
+@helper
+def _fold_signed(table: Array, classes: Array, first: int, end: int) -> Any:
+    zero = load(table, 0)
+    score = load(table, classes[first, 1]) + load(table, classes[first, 2])
+    store(table, classes[first, 0], score)
+    for new in range(first + 1, end):
+        saving = load(table, classes[new, 1]) + load(table, classes[new, 2])
+        store(table, classes[new, 0], saving)
+        score = score + larger(saving, zero - saving)
+    return score
+
+
+@helper
+def _butterflies(a: Any, b: Any, c: Any, d: Any, e: Any, f: Any, g: Any, h: Any) -> Any:
+    a, b, c, d, e, f, g, h = a + b, a - b, c + d, c - d, e + f, e - f, g + h, g - h
+    a, b, c, d, e, f, g, h = a + c, b + d, a - c, b - d, e + g, f + h, e - g, f - h
+    return a + e, b + f, c + g, d + h, a - e, b - f, c - g, d - h
+
+
+@helper
+def _transformed(scores: Array, at: int, gap: int) -> Any:
+    return _butterflies(
+        load(scores, at), load(scores, at + gap), load(scores, at + 2 * gap), load(scores, at + 3 * gap),
+        load(scores, at + 4 * gap), load(scores, at + 5 * gap), load(scores, at + 6 * gap), load(scores, at + 7 * gap),
+    )  # fmt: skip
+
+
+@helper
+def _put(scores: Array, at: int, gap: int, eight: Any) -> None:
+    for index in range(8):
+        store(scores, at + index * gap, eight[index])
+
+
+@helper
+def _transform(table: Array, leaf: Array, scores: Array, need: int) -> bool:
+    """Whether any choice of the last patterns scores enough. If so, `scores` holds them all."""
+    last = len(leaf) // 8
+    for at in range(0, len(leaf), 8):
+        eight = _butterflies(
+            load(table, leaf[at]), load(table, leaf[at + 1]), load(table, leaf[at + 2]), load(table, leaf[at + 3]),
+            load(table, leaf[at + 4]), load(table, leaf[at + 5]), load(table, leaf[at + 6]), load(table, leaf[at + 7]),
+        )  # fmt: skip
+        _put(scores, at, 1, eight)
+        # Finish each block as soon as it is whole, while it is still in the cache.
+        gap = 8
+        while gap < last and (at + 8) & (8 * gap - 1) == 0:
+            for inner in range(at + 8 - 8 * gap, at + 8 - 7 * gap):
+                _put(scores, inner, gap, _transformed(scores, inner, gap))
+            gap *= 8
+    zero = most = load(table, 0)
+    for at in range(last):
+        bound = load(scores, at)
+        for index in range(1, 8):
+            saving = load(scores, at + index * last)
+            bound = bound + larger(saving, zero - saving)
+        most = bound if at == 0 else larger(most, bound)
+    if not any_at_least(most, need):
+        return False
+    for at in range(last):
+        _put(scores, at, last, _transformed(scores, at, last))
+    return True
+
+
+@kernel
+def search(program: Program, table: Array, scores: Array, choices: Array, lanes: int, shared: Array, enough: int,
+           hits: Array) -> int:  # fmt: skip
+    """Fill `hits` with the best leaves that score at least `shared[NEED]`, and return how many there are.
+
+    A hit is a lane, a choice of the last patterns, and the choices above. When `hits` is full only a better score
+    counts, and none is better than `enough`.
+    """
+    k, radices, firsts, classes, members, flip_starts, flips, leaf = program
+    level = found = 0
+    best = need = shared[NEED]
+    choices[0] = -1
+    while level >= 0 and not shared[STOP] and need <= enough:
+        choices[level] += 1
+        if choices[level] == radices[level]:
+            level -= 1
+            continue
+        if k == 2:
+            if choices[level]:
+                for at in range(flip_starts[level], flip_starts[level + 1]):
+                    store(table, flips[at], load(table, 0) - load(table, flips[at]))
+            score = _fold_signed(table, classes, firsts[level], firsts[level + 1])
+        else:
+            score = _fold_tables(table, k, classes, members, firsts[level], firsts[level + 1], choices[level])
+        if shared[NEED] > need:
+            need = shared[NEED]
+        if not any_at_least(score, need):
+            continue
+        if level + 1 < len(radices):
+            level += 1
+            choices[level] = -1
+            continue
+        if len(leaf) == 1:
+            store(scores, 0, score)
+        elif not _transform(table, leaf, scores, need):
+            continue
+        for last in range(len(leaf)):
+            if not any_at_least(load(scores, last), need):
+                continue
+            for lane in range(lanes):
+                if scores[last, lane] < need:
+                    continue
+                if scores[last, lane] > best:
+                    best, found = scores[last, lane], 0
+                hits[found, 0], hits[found, 1] = lane, last
+                for at in range(len(choices)):
+                    hits[found, 2 + at] = choices[at]
+                found += 1
+                need = best + (found == len(hits))
+                if best > shared[NEED]:
+                    shared[NEED] = best
+    return found

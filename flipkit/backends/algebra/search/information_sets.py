@@ -1,0 +1,143 @@
+"""Dense systems and cheap answers: try the cheap presses on disjoint information sets.
+
+An information set is a set of switches whose counts can be chosen freely, and then fix all the others. Once every
+choice of cost up to r has been tried on a set, any solution not yet seen spends more than r there. The sets are
+disjoint, so these amounts add up to a lower bound, which rises until it passes the best cost. This is how Brouwer and
+Zimmermann find the minimum distance of a code. A set that is short of switches leaves some patterns undecided, and
+every choice is then tried with all of those.
+"""
+
+import math
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+
+from flipkit.backends.algebra.modular import add, prime_powers, product
+from flipkit.backends.algebra.part import Part, decide, mixed_radix
+from flipkit.backends.algebra.search import sums
+from flipkit.backends.algebra.search.ball import MOST_VECTORS, Ball, ball_size
+from flipkit.backends.algebra.search.best import Best, Estimate
+from flipkit.backends.watch import Watch
+from flipkit.model.layout import Array
+
+MOST_SETS = 64
+MOST_BYTES = 2**28
+TILE_TERMS = 2**21
+HALVES = slice(0, None, 2), slice(1, None, 2)
+
+
+class InformationSets:
+    def __init__(self, part: Part) -> None:
+        self._part = part
+        self._sets: list[_Set] = []
+        self._most = max(1, min(MOST_SETS, MOST_BYTES // max(part.patterns.size, 1)))
+
+    def begin(self, best: Best) -> None:
+        self._best = best
+        self._tried = [-1] * MOST_SETS  # for each set, the cost up to which every choice has been tried
+
+    def estimate(self) -> Estimate:
+        if not self._sets:
+            part = self._part
+            seconds = min(part.switches, self._most * len(part.patterns)) * (1e-4 + 1e-9 * part.patterns.size)
+            return Estimate(seconds, 2 * seconds)
+        proof, at, radius = self._next()
+        return Estimate(self._sets[at].seconds(radius), proof)
+
+    def _next(self) -> tuple[float, int, int]:
+        """The seconds to a proof on the best number of sets, and the set and radius to try next."""
+        ceiling = self._best.ceiling
+        proof, used = min((n * each.seconds(ceiling // n), n) for n, each in enumerate(self._sets, 1))
+        at = min(range(used), key=self._tried.__getitem__)
+        tried = self._tried[at]
+        step = max(1, self._sets[at].typical_cost // 2, tried // 8) if tried >= 0 else 1
+        return proof, at, max(tried + 1, min(tried + step, ceiling // used))
+
+    def advance(self, watch: Watch) -> None:
+        if not self._sets:
+            self._sets = list(self._disjoint_sets(watch))
+            return
+        _, at, radius = self._next()
+        self._sets[at].search(self._tried[at], radius, self._best, watch)
+        self._tried[at] = radius
+        exhausted = radius >= self._sets[at].greatest_cost
+        self._best.raise_floor(math.inf if exhausted else sum(self._tried) + len(self._tried))
+
+    def _disjoint_sets(self, watch: Watch) -> Iterator["_Set"]:
+        # Neighbouring switches often depend on each other, so take them in a shuffled order.
+        unused = np.random.default_rng(0).permutation(self._part.switches)
+        for _ in range(self._most):
+            found = _Set(self._part, unused, watch)
+            yield found
+            unused = unused[~np.isin(unused, found.switches)]
+            if not len(unused) or not found.switches:
+                return
+
+
+class _Set:
+    """Patterns that each press one switch of the set once and none of its others, then the undecided ones."""
+
+    def __init__(self, part: Part, candidates: Array, watch: Watch) -> None:
+        self._part, k = part, part.states
+        self.switches: list[int] = []
+        leads, rest = np.empty_like(part.patterns), part.patterns
+        while len(rest):
+            watch.check()
+            spans = [(rest if p == k else rest % p).any(axis=0) for p in prime_powers(k)]
+            free = np.logical_and.reduce(spans)[candidates]
+            if not free.any():
+                break
+            switch, count = int(candidates[free.argmax()]), len(self.switches)
+            leads[count], _, rest = decide(rest, rest[:, switch], k)
+            rows = np.flatnonzero(leads[:count, switch])
+            leads[rows] = add(leads[rows], leads[count], k, (k - leads[rows, switch].astype(np.int64))[:, None])
+            self.switches.append(switch)
+        undecided, radices = mixed_radix(rest, k, watch)
+        self._patterns = np.vstack([leads[: len(self.switches)], undecided])
+        self._radices = np.array([k] * len(self.switches) + radices, np.int64)
+        self._costs = np.concatenate([part.costs[self.switches], np.zeros(len(radices), np.int64)])
+        self.greatest_cost = int(self._costs.sum()) * (k - 1)
+        self.typical_cost = int(self._costs.sum()) // max(len(self.switches), 1)
+        self.seconds = cache(self._seconds)
+
+    def _seconds(self, radius: int) -> float:
+        radius = min(radius, self.greatest_cost)
+        halves = sum(ball_size(self._costs[half], self._radices[half], radius) for half in HALVES)
+        if halves > MOST_VECTORS:
+            return math.inf
+        terms = sums.terms(self._part)
+        pairs = ball_size(self._costs, self._radices, radius)
+        return pairs * (1e-9 + 4e-11 * terms) + halves * (3e-7 + 1e-8 * terms) + 1e-3 * min(radius + 1, 10)
+
+    def search(self, tried: int, radius: int, best: Best, watch: Watch) -> None:
+        """Try every choice that costs more than `tried` and at most `radius`, as a sum of choices on two halves."""
+        part, k = self._part, self._part.states
+        cleared = product(best.start[None, self.switches], self._patterns[: len(self.switches)], k)
+        origin = add(best.start, cleared, k, k - 1)
+        left, right = (Ball(self._costs[half], self._radices[half], radius, watch) for half in HALVES)
+        tile = max(1, min(1024, TILE_TERMS // sums.terms(part)))
+        for lefts, rights in _bands(left.costs, right.costs, tried, radius):
+            for x in range(0, len(lefts), tile):
+                xs = add(origin, product(left.counts(lefts[x : x + tile]), self._patterns[HALVES[0]], k), k)
+                gains = sums.gains(part, xs)
+                for y in range(0, len(rights), tile):
+                    watch.check()
+                    ys = product(right.counts(rights[y : y + tile]), self._patterns[HALVES[1]], k)
+                    costs = gains @ sums.indicators(part, ys)
+                    if (least := costs.min()) <= best.ceiling:
+                        i, j = (axis[: best.room + 1] for axis in np.nonzero(costs == least))
+                        best.offer(add(xs[i], ys[j], k))
+
+
+def _bands(left: Array, right: Array, tried: int, radius: int) -> Iterator[tuple[Array, Array]]:
+    """Rectangles that cover every pair whose costs sum to more than `tried` and at most `radius`, and few others."""
+    lefts, rights = np.argsort(left, kind="stable"), np.argsort(right, kind="stable")
+    left, right = left[lefts], right[rights]
+    start = 0
+    while start < len(left):
+        end = int(np.searchsorted(left, left[min(start + start // 4, len(left) - 1)], "right"))
+        low, high = np.searchsorted(right, [tried - left[end - 1], radius - left[start]], "right")
+        if low < high:
+            yield lefts[start:end], rights[low:high]
+        start = end

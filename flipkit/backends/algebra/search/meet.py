@@ -1,0 +1,134 @@
+"""Few lights, many switches, a cheap answer: meet in the middle.
+
+Read a solution of cost at most `near + far + 1` in switch order, and cut it just after its cost passes `near`. The
+first piece is a vector of cost at most `near` with one more switch; the second costs at most `far`. So list the
+second pieces by their effects, and look up what each first piece leaves undone.
+"""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from flipkit.backends.algebra.modular import Words, add, product, scale
+from flipkit.backends.algebra.part import Part
+from flipkit.backends.algebra.search.ball import MOST_VECTORS, Ball, ball_size
+from flipkit.backends.algebra.search.best import Best, Estimate
+from flipkit.backends.algebra.search.effects import Effects
+from flipkit.backends.watch import Watch
+from flipkit.model.layout import Array
+
+SPREAD = np.uint64(0x9E3779B97F4A7C15)
+SLICE = 2**20
+
+
+class Meet:
+    def __init__(self, part: Part) -> None:
+        self._part, self._words = part, Words(part.states)
+        self._radices = np.full(part.switches, part.states)
+        self._functions: Array | None = None
+        self._usable = part.boards <= part.states**self._words.digits
+        self._index: _Index | None = None
+
+    def begin(self, best: Best) -> None:
+        self._best, self._reach = best, 0
+
+    def _next_reach(self) -> int:
+        step = max(1, int(self._part.costs.min()), self._reach // 8)
+        return max(1, min(max(self._reach + step, int(self._best.floor)), self._best.ceiling))
+
+    def estimate(self) -> Estimate:
+        if not self._usable:
+            return Estimate(math.inf, math.inf)
+        return Estimate(self._seconds(self._next_reach()), self._seconds(max(1, self._best.ceiling)))
+
+    def _seconds(self, reach: int) -> float:
+        part = self._part
+        near, far = (ball_size(part.costs, self._radices, radius) for radius in ((reach - 1) // 2, reach // 2))
+        moves = part.switches * (part.states - 1)
+        return math.inf if far > MOST_VECTORS / 4 else 4e-7 * far + 5e-9 * near * moves + 1e-4 * moves
+
+    def advance(self, watch: Watch) -> None:
+        part, k, best = self._part, self._part.states, self._best
+        if self._functions is None:
+            self._functions = Effects(part, watch).functions
+            self._usable = len(self._functions) <= self._words.digits
+        if not self._usable:
+            return
+        reach = self._next_reach()
+        if self._index is None or self._index.radius != reach // 2:
+            ball = Ball(part.costs, self._radices, reach // 2, watch)
+            self._index = _Index(reach // 2, ball, self._effects(ball, self._functions.T, np.uint64(0)), watch)
+        for first, second in self._meetings(self._functions, self._index, (reach - 1) // 2, watch):
+            best.offer(add(first, second, k))
+            if best.proved:
+                return
+        self._reach = reach
+        best.raise_floor(reach + 1)
+
+    def _meetings(self, functions: Array, index: "_Index", near: int, watch: Watch) -> Iterator[tuple[Array, Array]]:
+        part, k = self._part, self._part.states
+        ball, undo = Ball(part.costs, self._radices, near, watch), scale(functions.T, k - 1, k)
+        wanted = self._words.pack(product(self._best.start[None], functions.T, k))
+        left = self._effects(ball, undo, wanted[0])
+        for _, seconds in index.matches(wanted, np.zeros(1, np.int64), self._best):
+            yield np.zeros_like(seconds), seconds
+        sizes = np.bincount([run[0] for run in ball.runs], [len(run[2]) for run in ball.runs], part.switches)
+        before = (1 + np.cumsum(sizes) - sizes).astype(np.int64)
+        for switch, cost in enumerate(part.costs.tolist()):
+            for count in range(1, min(k, self._best.ceiling // cost + 1)):
+                move = self._words.pack(scale(undo[[switch]], count, k))
+                for at in range(0, before[switch], SLICE):
+                    watch.check()
+                    spent = ball.costs[at : min(at + SLICE, before[switch])] + count * cost
+                    vectors = np.flatnonzero((spent > near) & (spent <= self._best.ceiling))
+                    undone = self._words.add(left[at + vectors], move)
+                    for rows, seconds in index.matches(undone, spent[vectors], self._best):
+                        watch.check()
+                        firsts = ball.counts(at + vectors[rows])
+                        firsts[:, switch] = count
+                        yield firsts, seconds
+
+    def _effects(self, ball: Ball, of_switch: Array, origin: np.uint64) -> Array:
+        words, size = np.full(len(ball.costs), origin), 1
+        for switch, count, parents in ball.runs:
+            move = self._words.pack(scale(of_switch[[switch]], count, self._part.states))
+            words[size : size + len(parents)] = self._words.add(words[parents], move)
+            size += len(parents)
+        return words
+
+
+class _Index:
+    """A ball's vectors by their effects. Only the cheapest for each effect can be in a cheapest solution."""
+
+    def __init__(self, radius: int, ball: Ball, words: Array, watch: Watch) -> None:
+        self.radius, self._ball = radius, ball
+        order = np.argsort(words)
+        watch.check()
+        words, costs = words[order], ball.costs[order]
+        starts = np.flatnonzero(np.concatenate([[True], words[1:] != words[:-1]]))
+        self._words, self._least = words[starts], np.minimum.reduceat(costs, starts)
+        cheapest = costs == np.repeat(self._least, np.diff(starts, append=len(words)))
+        self._vectors = order[cheapest]
+        self._starts = np.append((np.cumsum(cheapest) - cheapest)[starts], len(self._vectors))
+        # Nearly every look-up fails, and a bit table says so faster than a binary search.
+        self._shift = np.uint64(60 - len(starts).bit_length())
+        self._maybe = np.zeros(2 ** (64 - int(self._shift)), bool)
+        self._maybe[self._hash(self._words)] = True
+
+    def _hash(self, words: Array) -> Array:
+        return np.asarray(words * SPREAD >> self._shift).view(np.int64)
+
+    def matches(self, words: Array, spent: Array, best: Best) -> Iterator[tuple[Array, Array]]:
+        """The rows of `words` that some vector completes cheaply enough, and those vectors, a few at a time."""
+        rows = np.flatnonzero(self._maybe[self._hash(words)])
+        places = np.searchsorted(self._words, words[rows]) % len(self._words)
+        found = self._words[places] == words[rows]
+        rows, places = rows[found], places[found]
+        totals = spent[rows] + self._least[places]
+        for batch in np.array_split(np.argsort(totals), len(rows) // 64 + 1):
+            batch = batch[totals[batch] <= best.ceiling]
+            if not len(batch):
+                return
+            runs = [self._vectors[self._starts[at] : self._starts[at + 1]][: best.room + 1] for at in places[batch]]
+            yield np.repeat(rows[batch], list(map(len, runs))), self._ball.counts(np.concatenate(runs))

@@ -1,0 +1,74 @@
+"""Large parts: let the exact methods compete by estimated work.
+
+The method with the least work left to a proof is the favourite. The others may first spend a small share of that work
+on their early rounds, since a better solution or bound from any of them shortens every proof.
+
+A method keeps the cheapest solutions that it meets, which settles the tie-break unless they are too many. Then the
+first undecided switch is fixed, count by count in tie-break order, and each smaller group is searched for that cost.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from flipkit.backends.algebra.modular import add
+from flipkit.backends.algebra.part import Part, decide
+from flipkit.backends.algebra.search.best import Best, Method, Report
+from flipkit.backends.algebra.search.fold import Fold
+from flipkit.backends.algebra.search.information_sets import InformationSets
+from flipkit.backends.algebra.search.meet import Meet
+from flipkit.backends.watch import Watch
+from flipkit.model.layout import Array
+
+METHODS = InformationSets, Meet, Fold
+SHARE = 0.1
+
+_blas = cache(ThreadpoolController)
+
+
+class Race:
+    def __init__(self, part: Part) -> None:
+        self.part = part
+        self._methods: list[Method] = [method(part) for method in METHODS]
+
+    def solutions(self, start: Array, watch: Watch, report: Report) -> Iterator[Array]:
+        waiting = [(self, Best(self.part, start, report))]
+        while waiting:
+            race, best = waiting.pop()
+            race._prove(best, watch)
+            if best.crowded:
+                waiting += reversed(race._branches(best, watch))
+            else:
+                yield from self.part.in_order(best.ties)
+
+    def _prove(self, best: Best, watch: Watch) -> None:
+        if not len(self.part.patterns):
+            return
+        for method in self._methods:
+            method.begin(best)
+        spent = dict.fromkeys(self._methods, 0.0)
+        with _blas().limit(limits=watch.threads):
+            while not best.proved:
+                watch.check()
+                estimates = {method: method.estimate() for method in self._methods}
+                chosen = min(estimates, key=lambda method: estimates[method].proof)
+                quickest = min(estimates, key=lambda method: spent[method] + estimates[method].round)
+                if spent[quickest] + estimates[quickest].round < SHARE * estimates[chosen].proof:
+                    chosen = quickest
+                spent[chosen] += estimates[chosen].round
+                chosen.advance(watch)
+
+    def _branches(self, best: Best, watch: Watch) -> list[tuple["Race", Best]]:
+        """A smaller search for each count of the first undecided switch, in tie-break order."""
+        part, ties = self.part, best.ties
+        switch = part.patterns.any(axis=0).argmax()
+        decision = decide(part.patterns, part.patterns[:, switch], part.states)
+        race = Race(part.subgroup(decision.rest, watch))
+        branches = []
+        for start in part.in_order(add(best.start, decision.lead, part.states, np.arange(decision.radix)[:, None])):
+            branch = Best(race.part, start, cost=best.cost)
+            branch.offer(ties[ties[:, switch] == start[switch]])
+            branches.append((race, branch))
+        return branches

@@ -1,0 +1,37 @@
+"""The cost of every sum `x + y`, for many x and many y, as one matrix product.
+
+At each switch, y holds one of k values. Give y an indicator for each, and give x what that value would add to its
+cost. The dot product picks out the right term at every switch, and BLAS computes all the dot products at full speed.
+"""
+
+import numpy as np
+
+from flipkit.backends.algebra.modular import add
+from flipkit.backends.algebra.part import Part
+from flipkit.model.layout import Array
+
+
+def terms(part: Part) -> int:
+    """The length of one dot product."""
+    return part.switches * (part.states - 1) + 1
+
+
+def gains(part: Part, xs: Array) -> Array:
+    """What each value would add at each switch, and last the cost of x itself."""
+    costs = part.costs.astype(_exact(part))
+    table = np.empty((len(xs), terms(part)), costs.dtype)
+    for value in range(1, part.states):
+        change = add(xs, np.ones(1, np.uint8), part.states, value).astype(np.int16) - xs
+        np.multiply(change, costs, out=table[:, (value - 1) * part.switches : value * part.switches])
+    table[:, -1] = xs @ costs
+    return table
+
+
+def indicators(part: Part, ys: Array) -> Array:
+    table = np.ones((len(ys), terms(part)), _exact(part))
+    table[:, :-1] = (ys[:, None] == np.arange(1, part.states, dtype=np.uint8)[:, None]).reshape(len(ys), -1)
+    return table.T
+
+
+def _exact(part: Part) -> type[np.floating]:
+    return np.float32 if 2 * part.costs.sum() * part.states < 2**24 else np.float64
