@@ -1,0 +1,99 @@
+"""Somebody else's answers, in the plain, grid or json format."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import compress, islice
+from typing import Literal
+
+from flipkit.formats.answers import count_rows, plain_names
+from flipkit.model.board_lines import Fault
+from flipkit.model.errors import Place, PuzzleError, plural, quote
+from flipkit.model.puzzle import Puzzle
+
+# Press counts by the switch's position, or the claim that there is no solution, or no claim.
+Claim = Counter[int] | Literal["impossible", "unknown"]
+Lines = Iterator[tuple[int, str]]
+
+NUMBER = re.compile("[0-9]{1,9}")
+WORDS: dict[str, Claim] = {"impossible": "impossible", "unsolvable": "impossible", "unknown": "unknown"}
+
+
+def read_claims(puzzle: Puzzle, text: str, place: Place) -> list[Claim]:
+    lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    try:
+        if text.lstrip().startswith("{"):
+            return list(_from_json(puzzle, text))
+        try:
+            return list(_from_lines(puzzle, iter(lines), grid=False))
+        except Fault as not_plain:
+            try:
+                return list(_from_lines(puzzle, iter(lines), grid=True))
+            except Fault as not_grid:
+                first = next((line for _, line in lines if line.lower() not in (*WORDS, "unproved")), "")
+                raise (not_plain if len(first.split()) == 1 and not_grid.line <= not_plain.line else not_grid) from None
+    except Fault as fault:
+        raise fault.error(place) from None
+
+
+def _from_lines(puzzle: Puzzle, lines: Lines, grid: bool) -> Iterator[Claim]:
+    written = {} if grid else {name: at for at, name in enumerate(plain_names(puzzle))}
+    for number, line in lines:
+        if line.lower() in WORDS:
+            yield WORDS[line.lower()]
+        elif line.lower() == "unproved":
+            continue
+        elif grid:
+            yield _grid(puzzle, (number, line), lines)
+        elif not NUMBER.fullmatch(line):
+            raise Fault(number, f"expected the number of presses or 'impossible', not {quote(line)}")
+        else:
+            presses = list(islice(lines, int(line)))
+            if len(presses) < int(line):
+                raise Fault(number, f"the answer promises {plural(int(line), 'press')}, but {len(presses)} follow")
+            yield Counter(written[name] if name in written else _switch(puzzle, name, at) for at, name in presses)
+
+
+def _grid(puzzle: Puzzle, first: tuple[int, str], rest: Lines) -> Counter[int]:
+    masks, order = count_rows(puzzle)
+    rows = [first, *islice(rest, len(masks) - 1)]
+    counts: list[int] = []
+    for (number, line), mask in zip(rows, masks, strict=False):
+        cells = re.findall(r"[^\s,;]+", line)
+        cells = list(cells[0]) if len(cells) == 1 < sum(mask) and puzzle.states <= 10 else cells
+        if len(cells) == len(mask) and all(is_cell or cell in "._0" for cell, is_cell in zip(cells, mask, strict=True)):
+            cells = list(compress(cells, mask))
+        if len(cells) != sum(mask) or not all(map(NUMBER.fullmatch, cells)):
+            wanted = f"the number of presses, 'impossible', or a row of {plural(sum(mask), 'press count')}"
+            raise Fault(number, f"expected {wanted}, not {quote(line)}")
+        counts += map(int, cells)
+    if len(rows) < len(masks):
+        raise Fault(first[0], f"this grid of counts has {plural(len(rows), 'row')}, but needs {len(masks)}")
+    return Counter(dict(zip(order or range(len(counts)), counts, strict=True)))
+
+
+def _from_json(puzzle: Puzzle, text: str) -> Iterator[Claim]:
+    decoder, visible = json.JSONDecoder(), re.compile(r"\S")
+    end = counted = 0
+    line = 1
+    while start := visible.search(text, end):
+        line, counted = line + text.count("\n", counted, start.start()), start.start()
+        try:
+            answer, end = decoder.raw_decode(text, counted)
+        except (ValueError, RecursionError) as error:
+            raise Fault(getattr(error, "lineno", line), "this is not valid JSON; write one object a line") from None
+        fields = answer if isinstance(answer, dict) else {}
+        if isinstance(presses := fields.get("presses"), list):
+            yield Counter(_switch(puzzle, tuple(name) if isinstance(name, list) else name, line) for name in presses)
+        elif (status := str(fields.get("status"))) in WORDS:
+            yield WORDS[status]
+        else:
+            raise Fault(line, 'an answer needs a list of "presses", or the "status" "unsolvable"')
+
+
+def _switch(puzzle: Puzzle, name: object, line: int) -> int:
+    try:
+        return puzzle._layout.switch_names.find(name)
+    except PuzzleError as error:
+        raise Fault(line, error.cause) from None

@@ -1,0 +1,96 @@
+"""Text files as people save them, and output that is written whole or not at all."""
+
+import codecs
+import io
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from flipkit.model.errors import Place, PuzzleError
+
+MOST_BYTES = 32 * 2**20  # in a puzzle file, a graph file, or one line of boards
+
+
+def _as_windows(error: UnicodeError) -> tuple[str, int]:
+    """Bytes that are not UTF-8 are most likely from a Windows editor."""
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("flipkit.windows", _as_windows)
+
+
+@contextmanager
+def opened(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
+    try:
+        file = Path(path).open("rb")  # noqa: SIM115
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise PuzzleError(f"cannot read this file ({cause}); check the path", Place(str(path))) from None
+    with file:
+        yield file
+
+
+def read_bytes(path: str | os.PathLike[str]) -> bytes:
+    with opened(path) as file:
+        data = file.read(MOST_BYTES + 1)
+    if len(data) > MOST_BYTES:
+        raise PuzzleError(f"the file is too large: the limit is {MOST_BYTES >> 20} MB", Place(str(path)))
+    return data
+
+
+def read_text(path: str | os.PathLike[str]) -> str:
+    return "".join(lines_of(io.BytesIO(read_bytes(path)), str(path)))
+
+
+def lines_of(file: IO[bytes], source: str) -> Iterator[str]:
+    """A seekable file's lines from its start, whatever its encoding and line breaks."""
+    file.seek(0)
+    head = file.read(4096)
+    if head.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+        raise PuzzleError("this is a workbook or an archive, not text; save it as CSV or plain text", Place(source))
+    encoding = _encoding(head)
+    decoder = codecs.getincrementaldecoder(encoding)("flipkit.windows" if encoding == "utf-8" else "replace")
+    newlines = io.IncrementalNewlineDecoder(decoder, translate=True)
+    file.seek(0)
+    unfinished = ""
+    while True:
+        block = file.read(2**16 + len(unfinished))
+        *lines, unfinished = (unfinished + newlines.decode(block, not block).replace("\ufeff", "")).split("\n")
+        yield from (f"{line}\n" for line in lines)
+        if len(unfinished) > MOST_BYTES:
+            raise PuzzleError(f"a line is too long: the limit is {MOST_BYTES >> 20} MB", Place(source))
+        if not block:
+            yield unfinished
+            return
+
+
+def _encoding(head: bytes) -> str:
+    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if head.startswith(codecs.BOM_UTF16_LE) or head[1:2] == b"\0":
+        return "utf-16-le"
+    if head.startswith(codecs.BOM_UTF16_BE) or head[:1] == b"\0":
+        return "utf-16-be"
+    return "utf-8"
+
+
+def write_whole(path: Path, text: str) -> None:
+    """Write beside the file and then rename, so that a failure leaves the old file as it was."""
+    try:
+        if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
+            path.write_text(text, "utf-8")
+            return
+        target = path.resolve()
+        draft = target.with_name(f".flipkit-{os.getpid()}.part")
+        try:
+            draft.write_bytes(text.encode())
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise PuzzleError(f"cannot write this file ({error.strerror}); check the path", Place(str(path))) from None

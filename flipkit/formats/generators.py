@@ -1,0 +1,187 @@
+"""The networkx graph generators that a puzzle may call, and how much each would build.
+
+A generator may be called only if it takes no arguments or its size is known here, so the limits hold before it runs.
+"""
+
+import inspect
+import math
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import networkx as nx
+
+from flipkit.model.errors import PuzzleError, Text, place_of, quote, suggest
+from flipkit.model.layout import require_size
+from flipkit.model.values import text, whole_number
+
+Size = Callable[..., tuple[float, float]]
+
+
+def _pairs(n: float) -> float:
+    return n * (n - 1) / 2
+
+
+def _dense(n: float, *_: object) -> tuple[float, float]:
+    """For a generator that makes an edge of every pair, or looks at every pair."""
+    return n, _pairs(n)
+
+
+def _sparse(n: float) -> tuple[float, float]:
+    return n, 2 * n
+
+
+def _tree(r: float, h: float) -> tuple[float, float]:
+    return _sparse(h + 1 if r <= 1 else (r ** (h + 1) - 1) / (r - 1))
+
+
+def _kneser(n: float, k: float) -> tuple[float, float]:
+    def choose(n: float) -> float:
+        return math.exp(math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)) if n >= k else 0
+
+    return choose(n), choose(n) * (k + choose(n - k))
+
+
+# For the arguments that each takes here: its nodes, and its edges or the work that it does instead.
+SIZES: dict[str, Size] = {
+    "LCF_graph": lambda n, shift_list, repeats: (n, n + len(shift_list) * repeats),
+    "balanced_tree": _tree,
+    "barabasi_albert_graph": lambda n, m: (n, n * m),
+    "barbell_graph": lambda m1, m2: (2 * m1 + m2, 2 * _pairs(m1) + m2),
+    "binomial_graph": lambda n, p: _dense(n),
+    "binomial_tree": lambda n: _sparse(2**n),
+    "caveman_graph": lambda cliques, k: (cliques * max(k, 1), cliques * _pairs(k)),
+    "chordal_cycle_graph": _sparse,
+    "circulant_graph": lambda n, offsets: (n, n * len(offsets)),
+    "circular_ladder_graph": lambda n: _sparse(2 * n),
+    "complete_bipartite_graph": lambda n1, n2: (n1 + n2, n1 * n2),
+    "complete_graph": lambda n: _dense(n),
+    "complete_multipartite_graph": lambda *sizes: (sum(sizes), _pairs(sum(sizes)) - sum(map(_pairs, sizes))),
+    "configuration_model": lambda degrees: (len(degrees), sum(degrees)),
+    "connected_caveman_graph": lambda cliques, k: (cliques * max(k, 1), cliques * _pairs(k)),
+    "connected_watts_strogatz_graph": lambda n, k, p: (n, 10 * n * k),
+    "cycle_graph": _sparse,
+    "degree_sequence_tree": lambda degrees: (len(degrees), sum(degrees)),
+    "dense_gnm_random_graph": lambda n, m: _dense(n),
+    "dorogovtsev_goltsev_mendes_graph": lambda n: _sparse((3**n + 3) / 2),
+    "dual_barabasi_albert_graph": lambda n, m1, m2, p: (n, n * max(m1, m2)),
+    "empty_graph": _sparse,
+    "erdos_renyi_graph": lambda n, p: _dense(n),
+    "expected_degree_graph": lambda degrees: (len(degrees), sum(degrees)),
+    "fast_gnp_random_graph": lambda n, p: (n, _pairs(n) * p),
+    "full_rary_tree": lambda r, n: (n, n + r),
+    "generalized_petersen_graph": lambda n, k: _sparse(2 * n),
+    "geographical_threshold_graph": lambda n, theta: _dense(n),
+    "gn_graph": lambda n: _dense(n),
+    "gnc_graph": lambda n: (n, n * math.log(n + 1)),
+    "gnm_random_graph": lambda n, m: (n, min(m, _pairs(n))),
+    "gnp_random_graph": lambda n, p: _dense(n),
+    "gnr_graph": lambda n, p: _sparse(n),
+    "graph_atlas": lambda i: _dense(7),
+    "grid_2d_graph": lambda m, n, periodic=False: _sparse(max(m, 1) * max(n, 1)),
+    "grid_graph": lambda dim, periodic=False: (n := math.prod(max(side, 1) for side in dim), n * len(dim)),
+    "havel_hakimi_graph": lambda degrees: (len(degrees), sum(degrees)),
+    "hexagonal_lattice_graph": lambda m, n, periodic=False: _sparse(2 * (m + 1) * (n + 1)),
+    "hkn_harary_graph": lambda k, n: (n, n * k / 2),
+    "hnm_harary_graph": lambda n, m: (n, m),
+    "hypercube_graph": lambda n: (2**n, n * 2 ** (n - 1)),
+    "interval_graph": lambda intervals: _dense(len(intervals)),
+    "kneser_graph": _kneser,
+    "ladder_graph": lambda n: _sparse(2 * n),
+    "lollipop_graph": lambda m, n: (m + n, _pairs(m) + n),
+    "margulis_gabber_galil_graph": lambda n: (n * n, 4 * n * n),
+    "mycielski_graph": lambda n: (3 * 2 ** (n - 2), 3.5 * 3 ** (n - 2)),
+    "navigable_small_world_graph": lambda n: _dense(n * n),
+    "newman_watts_strogatz_graph": lambda n, k, p: (n, n * k),
+    "paley_graph": lambda p: _dense(p),
+    "path_graph": _sparse,
+    "planted_partition_graph": lambda groups, k, p_in, p_out: _dense(groups * max(k, 1)),
+    "powerlaw_cluster_graph": lambda n, m, p: (n, n * m),
+    "random_cograph": lambda n: _dense(2**n),
+    "random_geometric_graph": lambda n, radius: _dense(n),
+    "random_internet_as_graph": lambda n: _dense(n),
+    "random_labeled_rooted_tree": _sparse,
+    "random_labeled_tree": _sparse,
+    "random_partition_graph": lambda sizes, p_in, p_out: _dense(sum(sizes) + len(sizes)),
+    "random_regular_graph": lambda d, n: (n, n * d / 2),
+    "random_unlabeled_rooted_tree": lambda n: (n, n**2.5),
+    "random_unlabeled_tree": lambda n: (n, n**2.5),
+    "relaxed_caveman_graph": lambda cliques, k, p: (cliques * max(k, 1), cliques * _pairs(k)),
+    "ring_of_cliques": lambda cliques, size: (cliques * size, cliques * (_pairs(size) + 1)),
+    "scale_free_graph": lambda n: (n, 3 * n),
+    "star_graph": lambda n: _sparse(n + 1),
+    "stochastic_block_model": lambda sizes, p: _dense(sum(sizes) + len(sizes)),
+    "sudoku_graph": lambda n=3: (n**4, 1.5 * n**6),
+    "tadpole_graph": lambda m, n: _sparse(m + n),
+    "triangular_lattice_graph": lambda m, n, periodic=False: (v := (m + 1) * (n + 3) / 2, 3 * v),
+    "turan_graph": lambda n, r: _dense(n),
+    "visibility_graph": lambda series: (len(series), len(series) ** 3 / 6),
+    "watts_strogatz_graph": lambda n, k, p: (n, n * k / 2),
+    "waxman_graph": lambda n, beta=0.4, alpha=0.1: _dense(n),
+    "wheel_graph": _sparse,
+    "windmill_graph": lambda n, k: (n * k, n * _pairs(k) + n * k),
+}
+
+
+def generators() -> dict[str, Size]:
+    fixed = [
+        name
+        for name, function in vars(nx.generators).items()
+        if name.endswith("_graph")
+        and callable(function)
+        and set(inspect.signature(function).parameters) <= {"create_using", "backend", "backend_kwargs"}
+    ]
+    sized = {name: size for name, size in SIZES.items() if hasattr(nx, name)}
+    return dict.fromkeys(fixed, lambda: (0, 0)) | sized
+
+
+def generate(name: object, args: Sequence[Any], seed: object) -> "nx.Graph[Any]":
+    """Call a generator with arguments given as text."""
+    known = generators()
+    if (key := text(name, "a generator's name").strip()) not in known:
+        raise PuzzleError(f"{quote(name)} is not a graph generator that flipkit can call; {suggest(name, known)}", name)
+    function, size, values = getattr(nx, key), known[key], [_argument(arg) for arg in args]
+    parameters = inspect.signature(function).parameters
+    if "seed" in parameters and seed is None:
+        raise PuzzleError(f"{key} is random, so it needs a seed: 'seed: 1' in a file, or seed=1 in --graph", name)
+    seeded = {"seed": whole_number(seed, "a seed", 0, 2**32 - 1)} if "seed" in parameters else {}
+    try:
+        nodes, edges = size(*map(_magnitude, values))
+    except OverflowError:
+        nodes = edges = math.inf
+    except (TypeError, ValueError):
+        wanted = ", ".join(list(parameters)[: len(inspect.signature(size).parameters)]) or "no arguments"
+        raise PuzzleError(f"{key} takes {wanted}; change its args", name) from None
+    require_size(nodes, 2 * edges, name)
+    try:
+        graph: nx.Graph[Any] = function(*values, **seeded)
+    except Exception as error:  # the generators raise whatever their arithmetic does
+        raise PuzzleError(f"{key} refuses these args: {error}", name) from None
+    return graph
+
+
+def from_flag(flag: Text) -> "nx.Graph[Any]":
+    """The graph for `NAME[:ARG,...]`."""
+    name, _, rest = flag.partition(":")
+    words = [Text.at(word.strip(), flag.place) for word in rest.split(",") if word.strip()]
+    seeds = [Text.at(word.removeprefix("seed="), flag.place) for word in words if word.startswith("seed=")]
+    args = [word for word in words if not word.startswith("seed=")]
+    return generate(Text.at(name, flag.place), args, seeds[-1] if seeds else None)
+
+
+def _argument(given: Any) -> Any:
+    if isinstance(given, list):
+        return [_argument(item) for item in given]
+    if isinstance(given, str):
+        if given.lower() in ("true", "false"):
+            return given.lower() == "true"
+        if re.fullmatch(r"[-+]?[0-9]{1,30}", given):
+            return int(given)
+        if re.fullmatch(r"[-+]?([0-9]{1,30}\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?", given):
+            return float(given)
+    raise PuzzleError(f"a generator's args are numbers, true, false or lists, not {quote(given)}", place_of(given))
+
+
+def _magnitude(value: Any) -> Any:
+    """Floats overflow at once where integers would grow for ever, and a negative size must not hide a large one."""
+    return tuple(map(_magnitude, value)) if isinstance(value, list) else abs(float(value))

@@ -1,0 +1,79 @@
+"""Puzzles by name, from a YAML or GraphML file, or from a game ID."""
+
+import os
+from pathlib import Path
+from typing import Unpack
+
+from flipkit.formats import flip_id
+from flipkit.formats.files import read_text
+from flipkit.formats.yaml_traps import refuse_traps
+from flipkit.formats.yaml_values import Fields, parse
+from flipkit.model.errors import Place, PuzzleError, quote, suggest
+from flipkit.model.network import Switches
+from flipkit.model.puzzle import SIZED, Changes, Declaration, Puzzle, Settings
+
+FORMAT = "1"
+LAYOUTS = [*SIZED, "graph", "switches"]
+SETTINGS = {name.replace("_", "-"): name for name in Settings.__annotations__}
+KEYS = [*LAYOUTS, "lights", *SETTINGS, "format"]
+
+# A wheel carries the folder inside the package; a checkout has it at the top.
+BUNDLE = next(folder for up in Path(__file__).parents[1:3] if (folder := up / "puzzles").is_dir())
+
+
+def bundled() -> tuple[str, ...]:
+    """The names of the bundled puzzles."""
+    return tuple(sorted(path.stem for path in BUNDLE.glob("*.yaml")))
+
+
+def load(source: str | os.PathLike[str], **changes: Unpack[Changes]) -> Puzzle:
+    """A bundled puzzle, a puzzle file or a Flip game ID. The changes apply before the file's boards are read."""
+    try:
+        return Puzzle._of(*declaration(source), changes)
+    except PuzzleError as error:
+        if error.source:
+            raise
+        raise PuzzleError(error.cause, Place(os.fspath(source)[:200])) from None
+
+
+def declaration(source: str | os.PathLike[str]) -> Declaration:
+    name = os.fspath(source)
+    if isinstance(source, str) and flip_id.is_game_id(source):
+        return flip_id.read(source)
+    path = Path(name)
+    if name in bundled() and not path.is_file():
+        path = BUNDLE / f"{name}.yaml"
+    elif not os.path.lexists(path) and not path.suffix and path.name == name:
+        raise PuzzleError(f"no file or bundled puzzle has this name; {suggest(name, bundled())}", Place(name[:200]))
+    if path.suffix.lower() == ".graphml":
+        from flipkit.formats.graph_section import from_file
+
+        return from_file(path)
+    return _from_yaml(read_text(path), path)
+
+
+def _from_yaml(text: str, path: Path) -> Declaration:
+    fields = parse(text, str(path))
+    if not isinstance(fields, Fields):
+        raise PuzzleError("a puzzle file is a list of keys and values, such as 'grid: 5x5'", Place(str(path), 1))
+    if (version := fields.get("format", FORMAT)) != FORMAT:
+        raise PuzzleError(f"this flipkit reads format {FORMAT}, not {quote(version)}; upgrade flipkit", version)
+    for key in fields:
+        if key not in KEYS:
+            raise PuzzleError(f"unknown key {quote(key)}; {suggest(key, KEYS)}", key)
+    refuse_traps(fields, text)
+    layouts = [key for key in fields if key in LAYOUTS]
+    if len(layouts) != 1:
+        cause = f"both {quote(layouts[0])} and {quote(layouts[1])} are given" if layouts else "no layout is given"
+        raise PuzzleError(f"{cause}; give exactly one of {', '.join(LAYOUTS)}", layouts[1] if layouts else fields)
+    kind, value = layouts[0], fields[layouts[0]]
+    settings = {SETTINGS[key]: given for key, given in fields.items() if key in SETTINGS}
+    if kind == "switches":
+        return Switches(value, fields.get("lights")), settings
+    if "lights" in fields:
+        raise PuzzleError(f"'lights' goes with 'switches', and a {kind} names its own; remove it", fields["lights"])
+    if kind in SIZED:
+        return SIZED[kind](value), settings
+    from flipkit.formats.graph_section import read
+
+    return read(value, settings, path.parent)

@@ -1,0 +1,74 @@
+"""The places where valid YAML does not say what its author drew."""
+
+from itertools import pairwise
+from typing import Any
+
+from flipkit.formats.yaml_values import LINE_BREAK, QUOTE_CELLS, Fields, Items, Scalar, scalars, touches
+from flipkit.model.errors import Place, PuzzleError, quote
+from flipkit.model.values import cell_of
+
+PICTURES = "shape", "stencil"
+BOARDS = "start", "goal"
+ROW_CHARACTERS = set("#.-+*xX?_/,;[]0123456789 \t")
+
+
+def refuse_traps(fields: Fields, text: str) -> None:
+    lines = LINE_BREAK.split(text)
+    symbols = {char for symbol in scalars(fields.get("symbols", [])) for char in symbol}
+    ends = [key.start.line for key in fields][1:] + [len(lines)]
+    for (key, value), end in zip(fields.items(), ends, strict=False):
+        if key in PICTURES or key in BOARDS:
+            _refuse_comments(key, value, lines[:end], symbols)
+        if key in PICTURES and isinstance(value, Scalar) and _is_folded(value, lines):
+            raise PuzzleError(f"YAML folded the rows of {key} into one line; write '{key}: |' above them", key)
+        if value == "" and not value.style and key not in ("name", "description"):
+            mend = "put quotes round a value that starts with '#'" if "#" in lines[key.start.line] else "give one"
+            raise PuzzleError(f"{quote(key)} has no value; {mend}, or remove the key", key)
+    switches, graph = fields.get("switches"), fields.get("graph")
+    if isinstance(switches, Fields):
+        cells = any(map(cell_of, switches))
+        _refuse_split_cells(fields.get("locked"), cells)
+        for names in fields.get("lights"), *switches.values():
+            _refuse_split_cells(names, cells and "lights" not in fields)
+    if isinstance(graph, Fields):
+        _refuse_split_cells(graph.get("nodes"), expect_cells=False)
+
+
+def _is_folded(value: Scalar, lines: list[str]) -> bool:
+    written = [line for line in lines[value.start.line + 1 : value.end.line + 1] if line.strip()]
+    return value.style != "|" and bool(written) and " " in value.strip() and "\n" not in value.strip()
+
+
+def _refuse_comments(key: Scalar, value: Any, lines: list[str], symbols: set[str]) -> None:
+    """A comment among the rows is a lost row, or the rest of one, if it holds only what a row might."""
+    own = [scalar for scalar in scalars(value) if scalar.start.line >= key.start.line]
+    rows = [row.strip() for scalar in own for row in scalar.splitlines()]
+    allowed = ROW_CHARACTERS | symbols | (set("".join(rows)) if key in PICTURES else set())
+    covered = {key.start.line: key.end.column}  # on each line, the column where YAML stopped reading values
+    for scalar in own:
+        if scalar.style not in ("|", ">"):
+            covered[scalar.end.line] = scalar.end.column
+        covered |= {line: len(lines[line]) for line in range(scalar.start.line, min(scalar.end.line, len(lines)))}
+    for number in range(key.start.line, len(lines)):
+        line = lines[number]
+        if (at := line.find("#", covered.get(number, 0))) < 0:
+            continue
+        comment = line[at:].rstrip()
+        is_ruler = at == 0 and len(comment) not in map(len, rows)
+        is_empty_item = line[:at].strip() == "-"
+        if is_empty_item or (set(comment) <= allowed and not is_ruler and value != "uniform"):
+            raise PuzzleError(
+                f"YAML took {quote(comment)} in {key} for a comment; put the row in quotes, "
+                f"or write '{key}: |' and indent all the rows alike",
+                Place(key.place.source, number + 1),
+            )
+
+
+def _refuse_split_cells(names: object, expect_cells: bool) -> None:
+    """`[1,2, 3,4]` was meant as two cells. `[1,2]` may be two numbers, unless the switches are cells."""
+    if isinstance(names, Items):
+        joints = [touches(left, right) and left.isdigit() for left, right in pairwise(names)]
+        in_pairs = len(joints) % 2 and all(joints[::2]) and not any(joints[1::2])
+        if any(joints) and (expect_cells or (in_pairs and len(joints) > 1)):
+            at = joints.index(True)
+            raise PuzzleError(f"YAML split {names[at]},{names[at + 1]} at the comma; {QUOTE_CELLS}", names[at])

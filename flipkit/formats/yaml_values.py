@@ -1,0 +1,130 @@
+"""YAML as strings, lists and mappings that remember their place.
+
+Values are built from the parser's events. So a scalar stays as it was typed (`on`, `010`), a tag never constructs
+anything, and size and depth are counted before they can do harm.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import yaml
+
+from flipkit.formats.files import MOST_BYTES
+from flipkit.model.errors import Place, PuzzleError, Text, quote
+
+MOST_DEPTH = 20
+MOST_VALUES = 2_000_000
+LINE_BREAK = re.compile("[\n\x85\u2028\u2029]")
+QUOTE_CELLS = 'a name with a comma needs quotes, as in "1,1"'
+
+
+class Scalar(Text):
+    style: str  # "" if plain, or the quote or block indicator
+    start: Any
+    end: Any
+
+
+class Items(list[Any]):
+    place: Place
+
+
+class Fields(dict[Any, Any]):
+    place: Place
+
+
+def parse(text: str, source: str) -> Any:
+    """The one document in the text; None if there is none."""
+    try:
+        return _Builder(text, source).document()
+    except yaml.MarkedYAMLError as error:
+        mark = error.context_mark if "flow" in str(error.context) else error.problem_mark
+        line = min(mark.line + 1, len(LINE_BREAK.split(text.rstrip()))) if mark else None
+        cause = " ".join(filter(None, [error.problem, error.context]))
+        mend = "check the brackets and indent with spaces; put quotes round text with any of : # * & ? - , [ ] { }"
+        raise PuzzleError(f"this is not valid YAML ({cause}); {mend}", Place(source, line)) from None
+    except (yaml.YAMLError, UnicodeError) as error:
+        line = text.encode(errors="replace")[: getattr(error, "position", 0)].count(b"\n") + 1
+        raise PuzzleError("a control character stands here; save the file as plain text", Place(source, line)) from None
+
+
+def scalars(value: Any) -> Iterator[Scalar]:
+    if isinstance(value, Scalar):
+        yield value
+    else:
+        for inner in [*value, *value.values()] if isinstance(value, Fields) else value:
+            yield from scalars(inner)
+
+
+class _Builder:
+    def __init__(self, text: str, source: str) -> None:
+        self._events = yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        self._source = source
+        self._anchors: dict[str, tuple[Any, int, int, int]] = {}
+        self._values = self._characters = self._deepest = 0
+
+    def document(self) -> Any:
+        documents = [self._value(event, 0) for event in self._events if isinstance(event, yaml.NodeEvent)]
+        documents = [document for document in documents if document != ""]
+        if len(documents) > 1:
+            raise PuzzleError("a second YAML document starts here; keep one puzzle to a file", documents[1])
+        return documents[0] if documents else None
+
+    def _value(self, event: Any, depth: int) -> Any:
+        place = Place(self._source, event.start_mark.line + 1)
+        if getattr(event, "tag", None) not in (None, "tag:yaml.org,2002:str", "tag:yaml.org,2002:int"):
+            raise PuzzleError("a puzzle file takes no YAML tags; put quotes round text that starts with '!'", place)
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self._anchors:
+                raise PuzzleError(f"*{event.anchor} names no anchor; put quotes round text that starts with '*'", place)
+            value, values, characters, height = self._anchors[str(event.anchor)]
+            self._count(values, characters, depth + height, place)
+            return value
+        values, characters, deepest, self._deepest = self._values, self._characters, self._deepest, depth
+        self._count(1, len(getattr(event, "value", "")), depth, place)
+        if isinstance(event, yaml.ScalarEvent):
+            style = event.style or ""
+            value = Scalar.at(event.value, Place(self._source, event.start_mark.line + 1 + (style in ("|", ">"))))
+            value.style, value.start, value.end = style, event.start_mark, event.end_mark
+        else:
+            inner = []
+            while not isinstance(following := next(self._events), yaml.CollectionEndEvent):
+                inner.append(self._value(following, depth + 1))
+            value = Items(inner) if isinstance(event, yaml.SequenceStartEvent) else _fields(inner)
+            value.place = place
+        if event.anchor:
+            sizes = self._values - values, self._characters - characters, self._deepest - depth
+            self._anchors[event.anchor] = value, *sizes
+        self._deepest = max(deepest, self._deepest)
+        return value
+
+    def _count(self, values: int, characters: int, depth: int, place: Place) -> None:
+        self._values += values
+        self._characters += characters
+        self._deepest = max(self._deepest, depth)
+        if depth > MOST_DEPTH:
+            raise PuzzleError(f"lists are nested too deeply: the limit is {MOST_DEPTH} levels", place)
+        if self._values > MOST_VALUES or self._characters > MOST_BYTES:
+            limits = f"{MOST_VALUES:,} values and {MOST_BYTES >> 20} MB"
+            raise PuzzleError(f"the file is too large, with its aliases expanded: the limit is {limits}", place)
+
+
+def _fields(inner: list[Any]) -> Fields:
+    fields = Fields()
+    for key, value, following in zip(inner[::2], inner[1::2], [*inner[2::2], None], strict=False):
+        if not isinstance(key, Scalar):
+            raise PuzzleError(f"a key must be a name, not a list or mapping; {QUOTE_CELLS}", key)
+        if value == "" and touches(key, following):
+            raise PuzzleError(f"YAML split {key},{following} at the comma; {QUOTE_CELLS}", key)
+        if key in fields:
+            first = next(other for other in fields if other == key)
+            raise PuzzleError(f"the key {quote(key)} is already on line {first.place.line}; keep one of them", key)
+        fields[key] = value
+    return fields
+
+
+def touches(left: object, right: object) -> bool:
+    """Whether two unquoted values have only a comma between them, like the halves of `1,1`."""
+    if not (isinstance(left, Scalar) and isinstance(right, Scalar)) or left.style or right.style:
+        return False
+    return right.isdigit() and (left.end.line, left.end.column + 1) == (right.start.line, right.start.column)
