@@ -1,0 +1,1 @@
+"""Puzzles and results for people: sentences, terminal drawings and SVG."""

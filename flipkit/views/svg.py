@@ -1,0 +1,138 @@
+"""Pictures as SVG. Shade, digits and marks carry everything, so they read without colour."""
+
+import math
+import textwrap
+from collections.abc import Iterator
+from html import escape
+
+from flipkit.model.errors import PuzzleError, printable
+from flipkit.model.puzzle import Puzzle
+from flipkit.model.result import Result
+from flipkit.views.geometry import Geometry, Node, geometry
+from flipkit.views.words import explain, weight_marks
+
+UNIT = 48  # pixels between neighbours
+MOST_NODES = 250_000
+MOST_PREVIEWED = 2_500
+INK, PAPER, RULE = "#16202e", "#ffffff", "#8792a3"
+DARK, BRIGHT = (0x2B, 0x36, 0x48), (0xFF, 0xD8, 0x5E)
+LINE = 0.42  # the height of a line of the caption
+
+
+def draw(*subjects: Puzzle | Result) -> str:
+    """An SVG of results, each board with its presses or its certificate, or of a puzzle with its start."""
+    puzzles = [subject.puzzle if isinstance(subject, Result) else subject for subject in subjects]
+    if not puzzles or not all(isinstance(puzzle, Puzzle) for puzzle in puzzles):
+        raise PuzzleError("draw takes one or more results or puzzles")
+    require_drawable(sum(map(size_of, puzzles)))
+    places = {puzzle: geometry(puzzle) for puzzle in set(puzzles)}
+    width = max(6.0, *(each.width for each in places.values()))
+    captions = [_caption(subject, width) for subject in subjects]
+    height = max(
+        places[puzzle].height + LINE * len(lines) + 0.3 for puzzle, lines in zip(puzzles, captions, strict=True)
+    )
+    columns = math.ceil(len(subjects) ** 0.5)
+    full_width, full_height = columns * width, math.ceil(len(subjects) / columns) * height
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{full_width * UNIT:.0f}" height="{full_height * UNIT:.0f}" '
+        f'viewBox="0 0 {full_width * UNIT:.0f} {full_height * UNIT:.0f}" role="img" '
+        'font-family="system-ui, sans-serif" text-anchor="middle">',
+        f"<title>{_safe(' '.join(line for line, _ in captions[0]))}</title>",
+        '<marker id="flipkit-arrow" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="6" markerHeight="6" orient="auto">'
+        f'<path d="M0 0L8 4L0 8Z" fill="{RULE}"/></marker>',
+        f'<rect width="100%" height="100%" fill="{PAPER}"/>',
+    ]
+    for at, (subject, puzzle, caption) in enumerate(zip(subjects, puzzles, captions, strict=True)):
+        own = places[puzzle]
+        left, top = at % columns * width + (width - own.width) / 2, at // columns * height
+        parts += [f'<g transform="translate({left * UNIT:.1f} {top * UNIT:.1f})">', *_board(subject, puzzle, own)]
+        for row, (line, bold) in enumerate(caption):
+            parts.append(_text(line, own.width / 2, own.height + LINE * (row + 0.3), 0.28, INK, bold))
+        parts.append("</g>")
+    return "\n".join([*parts, "</svg>\n"])
+
+
+def preview(subject: Puzzle | Result) -> str | None:
+    """What a notebook shows: a picture, unless it would be too large to take in."""
+    return (
+        draw(subject) if size_of(subject.puzzle if isinstance(subject, Result) else subject) <= MOST_PREVIEWED else None
+    )
+
+
+def size_of(puzzle: Puzzle) -> int:
+    return max(len(puzzle.lights), len(puzzle.switches))
+
+
+def require_drawable(nodes: int) -> None:
+    if nodes > MOST_NODES:
+        raise PuzzleError(f"a picture of {nodes:,} lights is too large: the limit is {MOST_NODES:,}")
+
+
+def shades(states: int) -> list[tuple[str, str]]:
+    """A fill for each state, from dark to bright, and an ink that shows on it."""
+    shares = [state / (states - 1) for state in range(states)]
+    fills = [bytes(round(a + (b - a) * share) for a, b in zip(DARK, BRIGHT, strict=True)) for share in shares]
+    return [(f"#{fill.hex()}", INK if share > 0.42 else PAPER) for fill, share in zip(fills, shares, strict=True)]
+
+
+def _caption(subject: Puzzle | Result, width: float) -> list[tuple[str, bool]]:
+    """Lines of text, and whether each is bold."""
+    if isinstance(subject, Puzzle):
+        title, sentence = subject.name, subject.description
+    else:
+        title, sentence = subject.board.title or subject.puzzle.name, explain(subject)
+    return [
+        (line, bold)
+        for text, bold in ((title, True), (sentence, False))
+        for line in textwrap.wrap(printable(" ".join(text.split())), int(width * (5.5 if bold else 6.2)), max_lines=8)
+    ]
+
+
+def _board(subject: Puzzle | Result, puzzle: Puzzle, places: Geometry) -> Iterator[str]:
+    result = subject if isinstance(subject, Result) else None
+    board = result.board if result else puzzle.start or bytes(len(puzzle.lights))
+    counts = (result and result._counts) or bytes(len(puzzle.switches))
+    marks = weight_marks(result) if result else [""] * len(board)
+    colours = shades(puzzle.states)
+    for x, y, side, name in places.frames:
+        box = f'x="{x * UNIT:.1f}" y="{y * UNIT:.1f}" width="{side * UNIT:.1f}" height="{side * UNIT:.1f}"'
+        yield f'<rect {box} rx="7" fill="none" stroke="{RULE}"><title>face {name}</title></rect>'
+    for start, end, arrow in places.links:
+        tip = ' marker-end="url(#flipkit-arrow)"' if arrow else ""
+        ends = " ".join(f"{number * UNIT:.1f}" for number in (*start, *end))
+        yield f'<path d="M{ends}" stroke="{RULE}" stroke-width="1.5"{tip}/>'
+    for node in places.nodes:
+        fill, ink = (PAPER, INK) if node.light is None else colours[board[node.light]]
+        symbol = "" if node.light is None else puzzle.symbols[board[node.light]]
+        count, locked = (0, False) if node.switch is None else (counts[node.switch], puzzle._locked[node.switch])
+        yield f'<g transform="translate({node.x * UNIT:.1f} {node.y * UNIT:.1f})"><title>{_safe(node.name)}</title>'
+        yield f'<path d="{node.outline}" transform="scale({UNIT})" fill="{fill}" stroke="{INK}" stroke-width=".02"/>'
+        yield from _marks(node, symbol, ink, count, puzzle.states > 2, "" if node.light is None else marks[node.light])
+        if locked:
+            yield f'<path d="M-15 15L15 -15" stroke="{ink}" stroke-width="1.5" stroke-dasharray="9 24.4"/>'
+        yield "</g>"
+
+
+def _marks(node: Node, symbol: str, ink: str, count: int, numbered: bool, weight: str) -> Iterator[str]:
+    """A ring for a press and a diamond for a certificate, each with its number in a badge if that says more."""
+    if symbol:
+        yield _text(symbol, 0, 0, min(0.36, 0.95 / len(symbol)), ink)
+    if node.named:
+        yield _text(node.name if len(node.name) <= 24 else f"{node.name[:21]}...", 0, 0.63, 0.25, INK, halo=True)
+    if count:
+        yield f'<circle r="15.5" fill="none" stroke="{ink}" stroke-width="3.5"/>'
+    if weight:
+        yield f'<path d="M0 -18L18 0L0 18L-18 0Z" fill="none" stroke="{ink}" stroke-width="3"/>'
+    if badge := str(count) if count and numbered else weight[1:]:
+        yield f'<circle cx="13" cy="-13" r="8.5" fill="{PAPER}" stroke="{INK}"/>'
+        yield _text(badge, 13 / UNIT, -13 / UNIT, min(0.25, 0.44 / len(badge)), INK, bold=True)
+
+
+def _text(text: str, x: float, y: float, size: float, ink: str, bold: bool = False, halo: bool = False) -> str:
+    style = ' font-weight="bold"' * bold + f' stroke="{PAPER}" stroke-width="3" paint-order="stroke"' * halo
+    place = f'x="{x * UNIT:.1f}" y="{(y + 0.35 * size) * UNIT:.1f}"'
+    return f'<text {place} font-size="{size * UNIT:.1f}" fill="{ink}"{style}>{_safe(text)}</text>'
+
+
+def _safe(text: str) -> str:
+    return escape(printable(text))

@@ -1,0 +1,151 @@
+"""Boards and results as styled text. Brackets and stars carry the meaning; colour only repeats it."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+from rich.cells import cell_len
+from rich.text import Text
+
+from flipkit.model.errors import plural, printable
+from flipkit.model.puzzle import Puzzle
+from flipkit.model.result import Result
+from flipkit.model.values import Label
+from flipkit.views.words import explain, weight_marks
+
+TIMES = "\N{MULTIPLICATION SIGN}"
+COLOURS = "yellow", "cyan", "green", "magenta", "blue", "red"
+VERDICTS = {"optimal": "green", "unsolvable": "red", "feasible": "yellow", "unknown": "yellow"}
+MOST_LISTED = 200
+
+
+def result_lines(result: Result, heading: str, width: int) -> Iterator[Text]:
+    puzzle, names = result.puzzle, result.puzzle._layout.switch_names
+    if heading:
+        yield Text(printable(heading), "bold")
+    counts, marks = result._counts or bytes(len(names)), weight_marks(result)
+    drawing = board_drawing(puzzle, result.board, width, counts, marks)
+    yield drawing or Text("(too large to draw here; try --format grid, or flipkit draw)", "dim")
+    yield Text(explain(result), VERDICTS[result.status])
+    if any(counts):
+        yield _listed("Press", [_times(name, count) for name, count in zip(names, counts, strict=True) if count])
+    if any(marks) and not drawing:
+        marked = zip(puzzle._layout.light_names, marks, strict=True)
+        yield _listed("Marked", [name + mark for name, mark in marked if mark])
+
+
+def board_drawing(
+    puzzle: Puzzle, board: Sequence[int], width: int, counts: bytes = b"", marks: Sequence[str] = ()
+) -> Text | None:
+    """The board with pressed cells in brackets and a certificate's lights starred; None if it does not fit."""
+    layout, symbols = puzzle._layout, puzzle._notation.symbols
+    if len(board) > width**2:
+        return None
+    names = ("\N{MIDDLE DOT}", "\N{BLACK CIRCLE}") if symbols.has_aliases else list(map(printable, symbols.names))
+    pressed = {name: count for name, count in zip(layout.switch_names, counts, strict=False) if count}
+    cells = []
+    for name, state, mark in zip(layout.light_names, board, marks or [""] * len(board), strict=True):
+        symbol = Text(names[state], COLOURS[(state - 1) % len(COLOURS)] if state else "")
+        if count := pressed.get(name):
+            cells.append(Text.assemble(("[", "bold"), symbol, (_times("]", count), "bold")))
+        else:
+            cells.append(Text.assemble(" ", symbol, (mark, "bold red")))
+    if layout.rows:
+        return _placed(puzzle, cells, width)
+    if len(cells) > MOST_LISTED:
+        return None
+    named = [
+        Text.assemble((f"{printable(name)}:", "dim"), cell)
+        for name, cell in zip(layout.light_names, cells, strict=True)
+    ]
+    return _tabulated(named, width)
+
+
+def pattern_drawing(puzzle: Puzzle, pattern: Mapping[Label, int], width: int) -> Text:
+    """Press counts on the board if the switches are its cells, and otherwise as a list."""
+    layout = puzzle._layout
+    counts = [pattern.get(switch, 0) for switch in puzzle.switches]
+    if layout.rows and layout.cells_are_switches and len(counts) <= width**2:
+        cells = [Text(str(count), "bold yellow") if count else Text("\N{MIDDLE DOT}", "dim") for count in counts]
+        if drawing := _placed(puzzle, cells, width):
+            return drawing
+    return _listed(
+        "Press", [_times(name, count) for name, count in zip(layout.switch_names, counts, strict=True) if count]
+    )
+
+
+def _times(name: str, count: int) -> str:
+    return name if count == 1 else f"{name}{TIMES}{count}"
+
+
+def _listed(what: str, names: list[str]) -> Text:
+    more = f"  and {len(names) - MOST_LISTED:,} more (see --format json)" if len(names) > MOST_LISTED else ""
+    return Text.assemble((f"{what}: ", "bold"), "  ".join(map(printable, names[:MOST_LISTED])), (more, "dim"))
+
+
+def _placed(puzzle: Puzzle, cells: list[Text], width: int) -> Text | None:
+    layout = puzzle._layout
+    centres = layout.centres()
+    assert centres is not None
+    step = max(cell_len(cell.plain) for cell in cells) + 1
+    step += step % 2 if layout.kind == "hex" else 0
+    columns, rows = (centres[:, 0] * step).round().astype(int), np.unique(centres[:, 1], return_inverse=True)[1]
+    if layout.kind == "shape":
+        rows = centres[:, 1].astype(int)
+    elif layout.kind == "cube":
+        side = len(layout.rows[0])
+        columns, rows = columns + columns // (side * step) * 2, rows + rows // side
+    if columns.max() + step + 2 > width:
+        return None
+    lines = [Text() for _ in range(rows.max() + 1)]
+    for at in np.argsort(columns, kind="stable"):
+        line = lines[rows[at]]
+        line.append(" " * (2 + columns[at] - cell_len(line.plain))).append(cells[at])
+    return Text("\n", no_wrap=True).join(lines)
+
+
+def _tabulated(cells: list[Text], width: int) -> Text:
+    step = max(cell_len(cell.plain) for cell in cells) + 3
+    across = max(1, (width - 2) // step)
+    for cell in cells:
+        cell.pad_right(step - cell_len(cell.plain))
+    return Text("\n").join(Text.assemble("  ", *cells[at : at + across]) for at in range(0, len(cells), across))
+
+
+def histogram(counts: Mapping[int, int]) -> Text:
+    """Boards by cost."""
+    most, text = max(counts.values()), Text()
+    cost_width, count_width = max(4, len(f"{max(counts):,}")), max(6, len(f"{most:,}"))
+    text.append(f"  {'cost':>{cost_width}}  {'boards':>{count_width}}", "dim")
+    for cost, count in sorted(counts.items()):
+        text.append(f"\n  {cost:>{cost_width},}  {count:>{count_width},}  ")
+        text.append("\N{FULL BLOCK}" * -(-30 * count // most), "cyan")
+    return text
+
+
+class Summary:
+    """What a pack came to."""
+
+    def __init__(self) -> None:
+        self._costs: Counter[int] = Counter()
+        self._counts: Counter[str] = Counter()
+        self._which: dict[str, list[str]] = {"unsolvable": [], "unproved": []}
+
+    def add(self, number: int, result: Result) -> None:
+        kind = result.status if result.status in ("optimal", "unsolvable") else "unproved"
+        self._counts[kind] += 1
+        if kind == "optimal":
+            self._costs[result.cost or 0] += 1
+        elif len(self._which[kind]) < MOST_LISTED:
+            self._which[kind].append(f"{number} ({result.board.title})" if result.board.title else str(number))
+
+    def lines(self) -> Iterator[Text]:
+        tally = f"{self._counts['optimal']:,} solved, {self._counts['unsolvable']:,} unsolvable"
+        unproved = f", {self._counts['unproved']:,} unproved" if self._counts["unproved"] else ""
+        yield Text(f"{plural(self._counts.total(), 'board')}: {tally}{unproved}.", "bold")
+        for kind, which in self._which.items():
+            if which:
+                more = f", and {rest:,} more" if (rest := self._counts[kind] - len(which)) else ""
+                yield Text.assemble((f"{kind.capitalize()}: ", "red"), printable(", ".join(which)), more)
+        if self._costs:
+            yield histogram(self._costs)
