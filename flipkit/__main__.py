@@ -1,0 +1,3 @@
+from flipkit.cli.main import main
+
+main()

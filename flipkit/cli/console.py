@@ -1,0 +1,107 @@
+"""Standard output and standard error."""
+
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterable
+from enum import IntEnum, StrEnum
+from typing import TYPE_CHECKING, Self
+
+from flipkit.model.errors import printable
+
+if TYPE_CHECKING:
+    from rich.console import Console, RenderableType
+
+CLEAR_LINE = "\r\x1b[K"
+
+
+class Exit(IntEnum):
+    OK = 0
+    FAULT = 1
+    BAD_INPUT = 2
+    UNSOLVABLE = 3
+    UNPROVED = 4
+    DISAGREEMENT = 5
+    INTERRUPTED = 130
+    CLOSED_PIPE = 141
+
+
+EXITS = {"optimal": Exit.OK, "unsolvable": Exit.UNSOLVABLE, "feasible": Exit.UNPROVED, "unknown": Exit.UNPROVED}
+
+
+class Format(StrEnum):
+    PRETTY = "pretty"
+    PLAIN = "plain"
+    GRID = "grid"
+    JSON = "json"
+
+
+def chosen(format: Format | None) -> Format:
+    return format or (Format.PRETTY if sys.stdout.isatty() else Format.PLAIN)
+
+
+def note(message: str) -> None:
+    print(printable(message), file=sys.stderr, flush=True)
+
+
+def rich_console(stderr: bool = False) -> "Console":
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+
+
+def rendered(console: "Console", parts: Iterable["RenderableType"]) -> str:
+    with console.capture() as capture:
+        for part in parts:
+            console.print(part)
+    return capture.get()
+
+
+class Progress:
+    """Writes results, and on a terminal keeps a line of progress below them once the work has taken a second."""
+
+    def __init__(self, describe: Callable[[], str]) -> None:
+        self._describe = describe
+        self._lock, self._finished = threading.Lock(), threading.Event()
+        self._shown = False
+        self._thread = threading.Thread(target=self._show, daemon=True) if sys.stderr.isatty() else None
+
+    def __enter__(self) -> Self:
+        if self._thread:
+            import logging
+
+            logging.getLogger("flipkit").addFilter(self._before_warning)
+            self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._finished.set()
+        if self._thread:
+            self._thread.join()
+        self._clear()
+
+    def write(self, text: str, flush: bool = True) -> None:
+        with self._lock:
+            self._clear()
+            sys.stdout.write(text)
+            if flush:
+                sys.stdout.flush()
+
+    def _show(self) -> None:
+        began, pause = time.monotonic(), 1.0
+        while not self._finished.wait(pause):
+            with self._lock:
+                sys.stderr.write(f"{CLEAR_LINE}{time.monotonic() - began:.0f} s: {self._describe()}"[:80])
+                sys.stderr.flush()
+                self._shown, pause = True, 0.2
+
+    def _before_warning(self, _: object) -> bool:
+        with self._lock:
+            self._clear()
+        return True
+
+    def _clear(self) -> None:
+        if self._shown:
+            sys.stderr.write(CLEAR_LINE)
+            sys.stderr.flush()
+            self._shown = False

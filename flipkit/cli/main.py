@@ -1,0 +1,141 @@
+"""The `flipkit` command: its subcommands, and how each way of ending becomes an exit code."""
+
+import dataclasses
+import inspect
+import os
+import sys
+import threading
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+
+import flipkit
+from flipkit.cli import designing, solving
+from flipkit.cli.console import Exit, note
+from flipkit.cli.inputs import PuzzleArguments
+from flipkit.model.check import WrongAnswer
+from flipkit.model.errors import PuzzleError
+
+app = typer.Typer(
+    help="Find the fewest presses for Lights Out and every other toggle puzzle, with proof.",
+    epilog="Try: flipkit solve pilots --board=-+--/----/----/-+--\n\n"
+    "Exit codes: 0 solved, 2 bad input, 3 unsolvable, 4 out of time, 5 a disagreement or a bad verdict.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["--help", "-h"]},
+)
+
+
+def play(
+    arguments: PuzzleArguments,
+    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free port.")] = 0,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+) -> Exit:
+    """Play in a local page, click in a board from a game, and ask for hints."""
+    puzzle = arguments.load()
+    try:
+        from flipkit.page.server import serve
+    except ModuleNotFoundError as error:
+        raise PuzzleError(
+            f"play needs the extra 'play' ({error.name} is missing); "
+            "in flipkit's folder, run: pip install '.[play]'  (or anywhere: pip install starlette uvicorn)"
+        ) from None
+    serve(puzzle, port, open_browser=not no_browser)
+    return Exit.OK
+
+
+def list_puzzles() -> Exit:
+    """List the bundled puzzles."""
+    names = flipkit.bundled()
+    for name in names:
+        print(f"{name:{max(map(len, names))}}  {flipkit.load(name).description}")
+    return Exit.OK
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"flipkit {flipkit.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    pass
+
+
+def _add(name: str, function: Callable[..., Exit], *examples: str) -> None:
+    """Add a command. A parameter that is a dataclass stands for its fields, so that commands can share options."""
+    own = inspect.signature(function).parameters
+    groups: dict[str, Any] = {
+        key: each.annotation for key, each in own.items() if dataclasses.is_dataclass(each.annotation)
+    }
+    fields = {key: inspect.signature(group).parameters for key, group in groups.items()}
+
+    def command(**given: Any) -> None:
+        for key, group in groups.items():
+            given[key] = group(**{field: given.pop(field) for field in fields[key]})
+        raise typer.Exit(_guarded(lambda: function(**given)))
+
+    parameters = [each for key in own for each in (fields[key].values() if key in groups else [own[key]])]
+    command.__annotations__ = {each.name: each.annotation for each in parameters}
+    command.__signature__ = inspect.Signature([each.replace(kind=each.KEYWORD_ONLY) for each in parameters])  # type: ignore[attr-defined]
+    epilog = "\n\n".join(["Examples:", *(f"flipkit {name} {example}" for example in examples)]) if examples else None
+    app.command(name, help=function.__doc__, epilog=epilog)(command)
+
+
+def _guarded(command: Callable[[], Exit]) -> Exit:
+    try:
+        try:
+            return command()
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        return Exit.INTERRUPTED
+    except PuzzleError as error:
+        note(f"error: {error}")
+        return Exit.BAD_INPUT
+    except WrongAnswer as error:
+        note(f"error: {error}. This is a fault in flipkit; please report it with the puzzle and the board")
+        return Exit.FAULT
+    except MemoryError:
+        note("error: this puzzle needs more memory than the machine has")
+        return Exit.BAD_INPUT
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries the write again at exit
+        if isinstance(error, BrokenPipeError):
+            return Exit.CLOSED_PIPE
+        note(f"error: {error}")
+        return Exit.BAD_INPUT
+
+
+_add(
+    "solve",
+    solving.solve,
+    "pilots --board=-+--/----/----/-+--",
+    "lights-out --size 39x39 --board 1 --format grid",
+    "my-puzzle.yaml levels.txt --format json",
+)
+_add("crosscheck", solving.crosscheck, "lights-out --random 10 --seed 1")
+_add("verify", solving.verify, "pilots boards.txt --presses answers.txt --exact")
+_add("analyze", designing.analyze, "lights-out --distances", "lights-out --graph petersen_graph")
+_add("generate", designing.generate, "lights-out --par 8..10 --unique --count 5 --seed 1")
+_add("draw", designing.draw, "lights-out --board 1 -o all-on.svg")
+_add("export", designing.export, "lights-out --board 1 --to wcnf -o all-on.wcnf", "orbix --to graphml")
+_add("play", play, "lights-out", "arrow-hex --port 8000 --no-browser")
+_add("list", list_puzzles)
+
+
+def main() -> None:
+    sys.set_int_max_str_digits(0)  # analyze prints exact integers of any size
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="flipkit")
+    except SystemExit as end:
+        if threading.active_count() > 1:  # do not wait for a compile that a limit cut short
+            sys.stdout.flush()
+            os._exit(int(end.code or 0))
+        raise

@@ -1,0 +1,204 @@
+"""The commands that answer for each board: solve, crosscheck and verify."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from flipkit.cli.console import EXITS, Exit, Format, Progress, chosen, note, rendered, rich_console
+from flipkit.cli.inputs import STDIN, BoardArguments, FormatOption, PuzzleArguments, Seed, TimeLimit, readable
+from flipkit.formats.answers import Answers, heading
+from flipkit.formats.claims import read_claims
+from flipkit.formats.files import lines_of
+from flipkit.jobs import crosscheck as checking
+from flipkit.jobs.solve import BACKENDS, Solver
+from flipkit.jobs.verify import Verdict, judge
+from flipkit.model.board import Board
+from flipkit.model.errors import Place, PuzzleError, plural, printable
+from flipkit.model.puzzle import Puzzle
+from flipkit.model.result import Result
+
+BackendName = StrEnum("BackendName", ["auto", *BACKENDS])  # type: ignore[misc]
+Numbered = tuple[int, int, Result]  # the board's number, the solution's number or 0, and the result
+
+OUTCOMES = {"agree": Exit.OK, "undecided": Exit.UNPROVED, "disagree": Exit.DISAGREEMENT}
+RULINGS = {"cheapest": Exit.OK, "unproved": Exit.UNPROVED}
+
+
+def solve(
+    arguments: PuzzleArguments,
+    given: BoardArguments,
+    backend: Annotated[BackendName, typer.Option(help="Every back end gives the same answer.")] = BackendName["auto"],
+    time_limit: TimeLimit = None,
+    threads: Annotated[int | None, typer.Option(metavar="N", help="By default, one for each core.")] = None,
+    every: Annotated[bool, typer.Option("--all", help="Every cheapest solution, in tie-break order.")] = False,
+    limit: Annotated[int | None, typer.Option(metavar="N", min=1, max=10**18, help="With --all, stop after N.")] = None,
+    format: FormatOption = None,
+) -> Exit:
+    """Find the cheapest solution of each board, or prove that there is none."""
+    if limit and not every:
+        raise PuzzleError("--limit counts the solutions that --all lists; add --all")
+    puzzle, boards = given.load(arguments)
+    solver, format = Solver(puzzle, backend, time_limit, threads), chosen(format)
+    write = _writer(puzzle, format, len(boards))
+    summary = None
+    if len(boards) > 1 and (format == Format.PRETTY or sys.stderr.isatty()):
+        from flipkit.views.terminal import Summary
+
+        summary = Summary()
+    code, done, gap = Exit.OK, 0, ""
+    with Progress(lambda: searching(solver, done, len(boards))) as progress:
+        for done, nth, result in _numbered(solver, boards, every, limit):
+            progress.write(gap + write(done, nth, result), flush=every or not solver.backend.batch)
+            code, gap = max(code, EXITS[result.status]), "" if format == Format.JSON else "\n"
+            if summary and nth <= 1:
+                summary.add(done, result)
+    if summary:
+        console = rich_console(stderr=format != Format.PRETTY)
+        sys.stdout.flush()
+        console.file.write("\n" + rendered(console, summary.lines()))
+    return code
+
+
+def searching(solver: Solver, done: int, total: int) -> str:
+    watch = solver.watch
+    state = "working" if watch.cost is None else f"best cost {watch.cost:,}, bound {watch.bound:,}"
+    return state if total == 1 else f"{done:,} of {total:,} boards done, {state}"
+
+
+def _numbered(solver: Solver, boards: Iterable[Board], every: bool, limit: int | None) -> Iterator[Numbered]:
+    if not every:
+        return ((number, 0, result) for number, result in enumerate(solver.results(boards), 1))
+    return (
+        (number, nth, result)
+        for number, board in enumerate(boards, 1)
+        for nth, result in enumerate(solver.cheapest(board, limit), 1)
+    )
+
+
+def _writer(puzzle: Puzzle, format: Format, boards: int) -> Callable[[int, int, Result], str]:
+    answers = Answers(puzzle)
+    if format == Format.JSON:
+        return lambda number, _, result: answers.json(result, number)
+    if format != Format.PRETTY:
+        write = answers.plain if format == Format.PLAIN else answers.grid
+        return lambda _, __, result: write(result)
+    from flipkit.views.terminal import result_lines
+
+    console = rich_console()
+
+    def pretty(number: int, nth: int, result: Result) -> str:
+        title = _name(number, result.board) if boards > 1 else result.board.title or puzzle.name
+        title = ", ".join(filter(None, [title, f"solution {nth}" if nth and result.status == "optimal" else ""]))
+        return rendered(console, result_lines(result, title[:1].upper() + title[1:], console.width))
+
+    return pretty
+
+
+def _name(number: int, board: Board) -> str:
+    return f"board {number}" + (f" ({printable(board.title)})" if board.title else "")
+
+
+def crosscheck(
+    arguments: PuzzleArguments,
+    given: BoardArguments,
+    random: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Make N boards, half or more solvable.")
+    ] = None,
+    seed: Seed = None,
+    time_limit: TimeLimit = 10,
+    format: FormatOption = None,
+) -> Exit:
+    """Solve with every back end that can take the puzzle, and compare status, cost and presses."""
+    boards: Iterable[Board]
+    if random is None:
+        if seed is not None:
+            raise PuzzleError("--seed is for the boards that --random makes; add --random N")
+        puzzle, boards = given.load(arguments)
+    elif given.given:
+        raise PuzzleError("give boards or --random, not both")
+    else:
+        puzzle = arguments.load()
+        boards = checking.random_boards(puzzle, random, seed=seed)
+    answers, code, done = Answers(puzzle), Exit.OK, 0
+    with Progress(lambda: f"{plural(done, 'board')} done") as progress:
+        for done, comparison in enumerate(checking.crosscheck(puzzle, boards, time_limit=time_limit), 1):
+            write = _comparison_json if format == Format.JSON else _comparison_text
+            progress.write(write(done, comparison, answers))
+            code = max(code, OUTCOMES[comparison.outcome])
+    if code == Exit.UNPROVED:
+        note("fewer than two back ends finished some board; a longer --time-limit may help")
+    return code
+
+
+def _comparison_json(number: int, comparison: checking.Comparison, answers: Answers) -> str:
+    results = ", ".join(f'"{name}": {{{answers.fields(result)}}}' for name, result in comparison.results.items())
+    rest = {
+        "start": _one_line(comparison.board),
+        "refused": dict(comparison.refused),
+        "faulty": dict(comparison.faulty),
+    }
+    agree = f'"agree": {json.dumps(comparison.outcome == "agree")}'
+    return f'{{{heading(number, comparison.board.title)}, {agree}, "results": {{{results}}}, {json.dumps(rest)[1:]}\n'
+
+
+def _comparison_text(number: int, comparison: checking.Comparison, _: Answers) -> str:
+    said = dict.fromkeys(comparison.refused, "cannot take this puzzle") | dict(comparison.faulty)
+    for name, result in comparison.results.items():
+        said[name] = {"optimal": f"cost {result.cost}", "unsolvable": "unsolvable"}.get(result.status, "gave up")
+    line = f"{_name(number, comparison.board)}: {comparison.outcome}"
+    if comparison.outcome != "disagree":
+        return f"{line} ({', '.join(f'{name}: {said[name]}' for name in BACKENDS)})\n"
+    lines = [f"{line} on {_one_line(comparison.board)}"]
+    for name in BACKENDS:
+        counts = comparison.results[name]._counts if name in comparison.results else None
+        lines.append(f"  {name}: {said[name]}" + (f", counts {' '.join(map(str, counts))}" if counts else ""))
+    return "\n".join(lines) + "\n"
+
+
+def _one_line(board: Board) -> str:
+    return printable(str(board).replace("\n", "/"))
+
+
+def verify(
+    arguments: PuzzleArguments,
+    given: BoardArguments,
+    presses: Annotated[str, typer.Option(metavar="FILE", help="An answer a board, as plain, grid or json; or -.")],
+    exact: Annotated[bool, typer.Option("--exact", help="Also demand the tie-break.")] = False,
+    time_limit: TimeLimit = None,
+    format: FormatOption = None,
+) -> Exit:
+    """Judge somebody else's answers: wrong, too costly, or cheapest."""
+    if presses == given.boards == "-":
+        raise PuzzleError("the boards and --presses cannot both come from standard input; put one in a file")
+    source = STDIN if presses == "-" else presses
+    with readable(presses) as file:
+        text = "".join(lines_of(file, source))
+    puzzle, boards = given.load(arguments)
+    claims = read_claims(puzzle, text, Place(source, 1))
+    if len(claims) != len(boards):
+        found = f"{plural(len(claims), 'answer')} for {plural(len(boards), 'board')}"
+        raise PuzzleError(f"{found}; give one answer for each board", Place(source))
+    solver, code, done = Solver(puzzle, time_limit=time_limit), Exit.OK, 0
+    with Progress(lambda: searching(solver, done, len(boards))) as progress:
+        for done, (board, claim) in enumerate(zip(boards, claims, strict=True), 1):
+            verdict = judge(solver, board, claim, exact)
+            progress.write((_verdict_json if format == Format.JSON else _verdict_text)(done, verdict))
+            code = max(code, RULINGS.get(verdict.status, Exit.DISAGREEMENT))
+    return code
+
+
+def _verdict_json(number: int, verdict: Verdict) -> str:
+    fields = {"verdict": verdict.status, "reason": verdict.reason, "cost": verdict.cost, "excess": verdict.excess}
+    fields["leaves"] = None if verdict.leaves is None else _one_line(verdict.leaves)
+    return f"{{{heading(number, verdict.board.title)}, {json.dumps(fields)[1:]}\n"
+
+
+def _verdict_text(number: int, verdict: Verdict) -> str:
+    line = f"{_name(number, verdict.board)}: {verdict.status}: {printable(verdict.reason)}"
+    if verdict.leaves is None:
+        return f"{line}\n"
+    return f"{line}; they leave\n" + "".join(f"{printable(row)}\n" for row in str(verdict.leaves).split("\n"))

@@ -1,0 +1,1 @@
+"""The local page of `flipkit play`. It needs the extra `play`."""
