@@ -1,51 +1,22 @@
 """Provably cheapest solutions to Lights Out and every other toggle puzzle.
 
->>> import flipkit
->>> flipkit.solve(flipkit.load("pilots"), "-+--/----/----/-+--").cost
-6
-
 Only the names in `__all__` are public, and of their attributes only those without a leading underscore.
 """
 
-from flipkit.formats.pack import parse_boards, read_boards
-from flipkit.formats.puzzle_file import bundled, load
-from flipkit.jobs.analyze import Analysis, analyze
-from flipkit.jobs.crosscheck import Comparison, crosscheck, random_boards
-from flipkit.jobs.export import export
-from flipkit.jobs.generate import Unattainable, generate
-from flipkit.jobs.solve import solve, solve_all, solve_many
-from flipkit.jobs.verify import Verdict, verify
-from flipkit.model.board import Board
-from flipkit.model.errors import PuzzleError
-from flipkit.model.puzzle import Puzzle
-from flipkit.model.result import Result
-from flipkit.views.svg import draw
-from flipkit.views.words import explain
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
 
-__all__ = [
-    "Analysis",
-    "Board",
-    "Comparison",
-    "Puzzle",
-    "PuzzleError",
-    "Result",
-    "Unattainable",
-    "Verdict",
-    "analyze",
-    "bundled",
-    "crosscheck",
-    "draw",
-    "explain",
-    "export",
-    "generate",
-    "load",
-    "parse_boards",
-    "random_boards",
-    "read_boards",
-    "solve",
-    "solve_all",
-    "solve_many",
-    "verify",
-]
+if TYPE_CHECKING:
+    from flipkit._api import *  # noqa: F403
+else:
+    # The API loads on first use, so that a command imports only what it runs.
+    def __getattr__(name: str) -> object:
+        api = import_module("flipkit._api")
+        if name == "__all__" or name in api.__all__:
+            return getattr(api, name)
+        raise AttributeError(f"module 'flipkit' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return ["__version__", *import_module("flipkit._api").__all__]

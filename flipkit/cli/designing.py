@@ -15,15 +15,13 @@ from flipkit.cli.console import EXITS, Exit, Format, Progress, chosen, note, ren
 from flipkit.cli.inputs import BoardArguments, FormatOption, PuzzleArguments, Seed, TimeLimit
 from flipkit.cli.solving import searching
 from flipkit.formats.files import write_whole
-from flipkit.jobs.export import FORMATS
 from flipkit.jobs.solve import Solver
 from flipkit.model.errors import Place, PuzzleError, magnitude, plural, printable
-from flipkit.views import svg
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
-Target = StrEnum("Target", FORMATS)  # type: ignore[misc]
+Target = StrEnum("Target", ["cnf", "wcnf", "graphml"])
 Output = Annotated[
     Path | None, typer.Option("--output", "-o", metavar="FILE", help="By default, standard output.", readable=False)
 ]
@@ -54,7 +52,7 @@ def analyze(
     return Exit.OK
 
 
-def _facts(analysis: flipkit.Analysis) -> dict[str, object]:
+def _facts(analysis: "flipkit.Analysis") -> dict[str, object]:
     puzzle = analysis.puzzle
     facts: dict[str, object] = {"switches": len(puzzle.switches), "lights": len(puzzle.lights), "states": puzzle.states}
     facts |= {key: getattr(analysis, key) for key in ("quiet", "invariant_factors", "solutions", "one_in")}
@@ -64,7 +62,7 @@ def _facts(analysis: flipkit.Analysis) -> dict[str, object]:
     return facts
 
 
-def _report(analysis: flipkit.Analysis, width: int) -> Iterator["RenderableType"]:
+def _report(analysis: "flipkit.Analysis", width: int) -> Iterator["RenderableType"]:
     from rich.text import Text
 
     from flipkit.views import terminal
@@ -128,6 +126,8 @@ def draw(
     arguments: PuzzleArguments, given: BoardArguments, output: Output = None, time_limit: TimeLimit = None
 ) -> Exit:
     """Draw each board with its presses, or its certificate, as SVG."""
+    from flipkit.views import svg
+
     _refuse_to_overwrite(output, arguments, given)
     if output and output.suffix.lower() not in (".svg", ""):
         raise PuzzleError("draw writes SVG; name the file .svg", Place(str(output)))

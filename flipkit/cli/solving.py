@@ -8,14 +8,12 @@ from typing import Annotated
 
 import typer
 
+import flipkit
 from flipkit.cli.console import EXITS, Exit, Format, Progress, chosen, note, rendered, rich_console
 from flipkit.cli.inputs import STDIN, BoardArguments, FormatOption, PuzzleArguments, Seed, TimeLimit, readable
 from flipkit.formats.answers import Answers, heading
-from flipkit.formats.claims import read_claims
 from flipkit.formats.files import lines_of
-from flipkit.jobs import crosscheck as checking
 from flipkit.jobs.solve import BACKENDS, Solver
-from flipkit.jobs.verify import Verdict, judge
 from flipkit.model.board import Board
 from flipkit.model.errors import Place, PuzzleError, plural, printable
 from flipkit.model.puzzle import Puzzle
@@ -122,10 +120,10 @@ def crosscheck(
         raise PuzzleError("give boards or --random, not both")
     else:
         puzzle = arguments.load()
-        boards = checking.random_boards(puzzle, random, seed=seed)
+        boards = flipkit.random_boards(puzzle, random, seed=seed)
     answers, code, done = Answers(puzzle), Exit.OK, 0
     with Progress(lambda: f"{plural(done, 'board')} done") as progress:
-        for done, comparison in enumerate(checking.crosscheck(puzzle, boards, time_limit=time_limit), 1):
+        for done, comparison in enumerate(flipkit.crosscheck(puzzle, boards, time_limit=time_limit), 1):
             write = _comparison_json if format == Format.JSON else _comparison_text
             progress.write(write(done, comparison, answers))
             code = max(code, OUTCOMES[comparison.outcome])
@@ -134,7 +132,7 @@ def crosscheck(
     return code
 
 
-def _comparison_json(number: int, comparison: checking.Comparison, answers: Answers) -> str:
+def _comparison_json(number: int, comparison: "flipkit.Comparison", answers: Answers) -> str:
     results = ", ".join(f'"{name}": {{{answers.fields(result)}}}' for name, result in comparison.results.items())
     rest = {
         "start": _one_line(comparison.board),
@@ -145,7 +143,7 @@ def _comparison_json(number: int, comparison: checking.Comparison, answers: Answ
     return f'{{{heading(number, comparison.board.title)}, {agree}, "results": {{{results}}}, {json.dumps(rest)[1:]}\n'
 
 
-def _comparison_text(number: int, comparison: checking.Comparison, _: Answers) -> str:
+def _comparison_text(number: int, comparison: "flipkit.Comparison", _: Answers) -> str:
     said = dict.fromkeys(comparison.refused, "cannot take this puzzle") | dict(comparison.faulty)
     for name, result in comparison.results.items():
         said[name] = {"optimal": f"cost {result.cost}", "unsolvable": "unsolvable"}.get(result.status, "gave up")
@@ -172,6 +170,9 @@ def verify(
     format: FormatOption = None,
 ) -> Exit:
     """Judge somebody else's answers: wrong, too costly, or cheapest."""
+    from flipkit.formats.claims import read_claims
+    from flipkit.jobs.verify import judge
+
     if presses == given.boards == "-":
         raise PuzzleError("the boards and --presses cannot both come from standard input; put one in a file")
     source = STDIN if presses == "-" else presses
@@ -191,13 +192,13 @@ def verify(
     return code
 
 
-def _verdict_json(number: int, verdict: Verdict) -> str:
+def _verdict_json(number: int, verdict: "flipkit.Verdict") -> str:
     fields = {"verdict": verdict.status, "reason": verdict.reason, "cost": verdict.cost, "excess": verdict.excess}
     fields["leaves"] = None if verdict.leaves is None else _one_line(verdict.leaves)
     return f"{{{heading(number, verdict.board.title)}, {json.dumps(fields)[1:]}\n"
 
 
-def _verdict_text(number: int, verdict: Verdict) -> str:
+def _verdict_text(number: int, verdict: "flipkit.Verdict") -> str:
     line = f"{_name(number, verdict.board)}: {verdict.status}: {printable(verdict.reason)}"
     if verdict.leaves is None:
         return f"{line}\n"

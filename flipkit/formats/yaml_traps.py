@@ -15,7 +15,7 @@ ROW_CHARACTERS = set("#.-+*xX?_/,;[]0123456789 \t")
 def refuse_traps(fields: Fields, text: str) -> None:
     lines = LINE_BREAK.split(text)
     symbols = {char for symbol in scalars(fields.get("symbols", [])) for char in symbol}
-    ends = [key.start.line for key in fields][1:] + [len(lines)]
+    ends = [*(key.start.line for key in list(fields)[1:]), len(lines)]
     for (key, value), end in zip(fields.items(), ends, strict=False):
         if key in PICTURES or key in BOARDS:
             _refuse_comments(key, value, lines[:end], symbols)

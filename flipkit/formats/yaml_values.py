@@ -71,7 +71,8 @@ class _Builder:
         return documents[0] if documents else None
 
     def _value(self, event: Any, depth: int) -> Any:
-        place = Place(self._source, event.start_mark.line + 1)
+        line = event.start_mark.line + 1
+        place = Place(self._source, line)
         if getattr(event, "tag", None) not in (None, "tag:yaml.org,2002:str", "tag:yaml.org,2002:int"):
             raise PuzzleError("a puzzle file takes no YAML tags; put quotes round text that starts with '!'", place)
         if isinstance(event, yaml.AliasEvent):
@@ -84,7 +85,7 @@ class _Builder:
         self._count(1, len(getattr(event, "value", "")), depth, place)
         if isinstance(event, yaml.ScalarEvent):
             style = event.style or ""
-            value = Scalar.at(event.value, Place(self._source, event.start_mark.line + 1 + (style in ("|", ">"))))
+            value = Scalar.at(event.value, Place(self._source, line + (style in ("|", ">"))))
             value.style, value.start, value.end = style, event.start_mark, event.end_mark
         else:
             inner = []

@@ -35,7 +35,8 @@ class PuzzleError(ValueError):
         place = place_of(about)
         super().__init__(printable(f"{place}: {cause}" if place else cause))
         self.cause = cause
-        self.source, self.line = place or (None, None)
+        self.source: str | None = place.source if place else None
+        self.line: int | None = place.line if place else None
 
 
 def place_of(value: object) -> Place | None:

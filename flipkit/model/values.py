@@ -81,7 +81,7 @@ def size_of(value: object, most: int) -> tuple[int, int]:
     sides = re.split("[x\N{MULTIPLICATION SIGN}]", "".join(value.lower().split())) if isinstance(value, str) else value
     sides = sides if isinstance(sides, list | tuple) else [sides]
     if len(sides) in (1, 2) and all(re.fullmatch("0*[1-9][0-9]{0,29}", str(side)) for side in sides):
-        rows, columns = int(sides[0]), int(sides[-1])
+        rows, columns = int(str(sides[0])), int(str(sides[-1]))
         if rows * columns > most:
             raise PuzzleError(f"a {rows}x{columns} grid is too large: the limit is {most:,} lights", value)
         return rows, columns

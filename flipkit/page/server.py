@@ -17,7 +17,8 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from flipkit import Puzzle, PuzzleError
+from flipkit.model.errors import PuzzleError
+from flipkit.model.puzzle import Puzzle
 from flipkit.page import actions
 
 HOST = "127.0.0.1"

@@ -4,7 +4,6 @@ import dataclasses
 import inspect
 import os
 import sys
-import threading
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -127,15 +126,3 @@ _add("draw", designing.draw, "lights-out --board 1 -o all-on.svg")
 _add("export", designing.export, "lights-out --board 1 --to wcnf -o all-on.wcnf", "orbix --to graphml")
 _add("play", play, "lights-out", "arrow-hex --port 8000 --no-browser")
 _add("list", list_puzzles)
-
-
-def main() -> None:
-    sys.set_int_max_str_digits(0)  # analyze prints exact integers of any size
-    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
-    try:
-        app(prog_name="flipkit")
-    except SystemExit as end:
-        if threading.active_count() > 1:  # do not wait for a compile that a limit cut short
-            sys.stdout.flush()
-            os._exit(int(end.code or 0))
-        raise

@@ -1,0 +1,42 @@
+"""The public surface. What is listed here keeps working in every later release."""
+
+from flipkit.formats.pack import parse_boards, read_boards
+from flipkit.formats.puzzle_file import bundled, load
+from flipkit.jobs.analyze import Analysis, analyze
+from flipkit.jobs.crosscheck import Comparison, crosscheck, random_boards
+from flipkit.jobs.export import export
+from flipkit.jobs.generate import Unattainable, generate
+from flipkit.jobs.solve import solve, solve_all, solve_many
+from flipkit.jobs.verify import Verdict, verify
+from flipkit.model.board import Board
+from flipkit.model.errors import PuzzleError
+from flipkit.model.puzzle import Puzzle
+from flipkit.model.result import Result
+from flipkit.views.svg import draw
+from flipkit.views.words import explain
+
+__all__ = [
+    "Analysis",
+    "Board",
+    "Comparison",
+    "Puzzle",
+    "PuzzleError",
+    "Result",
+    "Unattainable",
+    "Verdict",
+    "analyze",
+    "bundled",
+    "crosscheck",
+    "draw",
+    "explain",
+    "export",
+    "generate",
+    "load",
+    "parse_boards",
+    "random_boards",
+    "read_boards",
+    "solve",
+    "solve_all",
+    "solve_many",
+    "verify",
+]
