@@ -65,7 +65,7 @@ class Chase:
         lacks = np.arange(self._columns, size, dtype=np.int32)
         plan = np.hstack([[self._rows, self._solved, self._inverse], [self._leftover, lacks, np.ones_like(lacks)]])
         result = np.empty((len(range(size)[wanted]), symbolic.shape[1]), np.uint8)
-        width = max(1, MOST_BYTES // size) * (8 if k == 2 else 1)
+        width = max(1, MOST_BYTES // (size + 1)) * (8 if k == 2 else 1)
         for at in range(0, symbolic.shape[1], width):
             block = np.s_[:, at : at + width]
             seeds = self._packed(symbolic[block])

@@ -4,6 +4,7 @@ A large system is first chased down to a dense core. The core splits by the Chin
 for each prime power in k. Only the equations split that way. The cost does not, so the search works mod k again.
 """
 
+from itertools import zip_longest
 from math import prod
 
 import numpy as np
@@ -65,6 +66,23 @@ class Elimination:
             raise TooLarge(f"the puzzle's {len(self.orders):,} independent quiet patterns are too many to hold")
         core = np.hstack([scale(exchange.patterns(), k // q, k) for q, exchange in self._exchanges.items()])
         return np.ascontiguousarray((self._chase.extend(None, core, watch) if self._chase else core).T)
+
+    @property
+    def invariant_factors(self) -> list[int]:
+        """The orders of as few cyclic groups as sum to the quiet patterns. Each divides the next."""
+        return [prod(self.orders[row] for row in rows) for rows in self._coprime_rows()]
+
+    def generators(self, watch: Watch) -> Array:
+        """A quiet pattern for each invariant factor."""
+        patterns = self.patterns(watch)
+        sums = [patterns[rows].sum(axis=0) % self._k for rows in self._coprime_rows()]
+        return np.array(sums, np.uint8).reshape(len(sums), self._switches)
+
+    def _coprime_rows(self) -> list[list[int]]:
+        """Cyclic groups of coprime orders sum to one: take the greatest power of each prime, and so on down."""
+        rows = sorted(range(len(self.orders)), key=self.orders.__getitem__, reverse=True)
+        by_prime = ([row for row in rows if self.orders[row] % p == 0] for p in prime_powers(self._k))
+        return [[row for row in rows if row is not None] for rows in zip_longest(*by_prime)][::-1]
 
     def _modulo(self, values: Array, q: int) -> Array:
         return values if q == self._k else mod(values, q)

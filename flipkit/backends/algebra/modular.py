@@ -10,14 +10,16 @@ from flipkit.model.layout import Array
 
 def mod(values: Array, k: int) -> Array:
     """NumPy vectorises division by a constant, but not the remainder."""
-    return np.asarray(values - values // k * k).astype(np.uint8)
+    return np.asarray(values & k - 1 if k & k - 1 == 0 else values - values // k * k).astype(np.uint8)
 
 
-def add(a: Array, b: Array, k: int, times: Array | int = 1) -> Array:
-    """`a + times * b`, for `times` in 0..k-1."""
+def add(a: Array, b: Array, k: int, times: Array | int | None = None) -> Array:
+    """`a + b`, or `a + times * b` for `times` in 0..k-1."""
     if k == 2:
-        return np.asarray(a ^ (b & np.asarray(times, np.uint8)))
-    return mod(a + np.asarray(times, np.uint16) * b, k)
+        return np.asarray(a ^ (b if times is None else b & np.asarray(times, np.uint8)))
+    if times is None and k <= 128:
+        return np.asarray(np.minimum(total := a + b, total - k))  # below k, the difference wraps round
+    return mod(a + np.asarray(1 if times is None else times, np.uint16) * b, k)
 
 
 def scale(values: Array, times: Array | int, k: int) -> Array:

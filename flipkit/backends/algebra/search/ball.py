@@ -1,5 +1,6 @@
 """All the press vectors up to some cost: listed, or just counted."""
 
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -7,15 +8,13 @@ import numpy as np
 from flipkit.backends.watch import Watch
 from flipkit.model.layout import Array
 
-MOST_VECTORS = 2**24
-
 
 class Ball:
     """Each vector is an earlier one, its parent, with one later switch pressed. Vector 0 presses nothing."""
 
     def __init__(self, costs: Array, radices: Array, radius: int, watch: Watch) -> None:
         self._switches = len(costs)
-        self.runs: list[tuple[int, int, Array]] = []  # switch, count and parents of each run of new vectors
+        self._runs: list[tuple[int, int, Array]] = []  # switch, count and parents of each run of new vectors
         totals = [np.zeros(1, np.int64)]
         open_vectors, open_totals, size = totals[0], totals[0], 1  # those with room for another press
         room = radius - int(costs.min(initial=radius + 1))
@@ -24,7 +23,7 @@ class Ball:
             for count in range(1, min(radix, radius // cost + 1) if cost else radix):
                 watch.check()
                 fits = open_totals <= radius - count * cost
-                self.runs.append((switch, count, open_vectors[fits].astype(np.int32)))
+                self._runs.append((switch, count, open_vectors[fits].astype(np.int32)))
                 totals.append(open_totals[fits] + count * cost)
                 still_open = np.flatnonzero(totals[-1] <= room)
                 vectors.append(size + still_open)
@@ -32,18 +31,35 @@ class Ball:
                 size += len(totals[-1])
             open_vectors, open_totals = np.concatenate(vectors), np.concatenate(spent)
         self.costs = np.concatenate(totals)
-        self._parents = np.concatenate([np.zeros(1, np.int32), *(parents for *_, parents in self.runs)])
+        self._parents = np.concatenate([np.zeros(1, np.int32), *(parents for *_, parents in self._runs)])
         self._starts = np.cumsum(list(map(len, totals)))
-        self._moves = np.array([run[:2] for run in self.runs], np.intp).reshape(-1, 2)
+        # The switch and count that each run adds, after a first that adds nothing.
+        self.moves = np.array([(0, 0), *(run[:2] for run in self._runs)], np.intp)
+        self._move = np.repeat(np.arange(len(totals), dtype=np.int32), list(map(len, totals)))
+
+    def effects(self, origin: Array, press: Callable[[Array, int, int], Array], watch: Watch) -> Array:
+        """What each vector makes of the origin, if `press(effects, switch, count)` adds one switch to many."""
+        effects = np.full(len(self.costs), origin)
+        for (switch, count, parents), start in zip(self._runs, self._starts.tolist(), strict=False):
+            watch.check()
+            effects[start : start + len(parents)] = press(effects[parents], switch, count)
+        return effects
+
+    def before(self, switch: int) -> int:
+        """How many vectors press only earlier switches. They come first."""
+        return int(self._starts[np.searchsorted(self.moves[1:, 0], switch)])
+
+    def steps(self, vectors: Array) -> Iterator[Array]:
+        """The moves that make up each vector, last first. Short vectors are made up with move 0."""
+        while vectors.any():
+            yield self._move.take(vectors)
+            vectors = self._parents.take(vectors)
 
     def counts(self, vectors: Array) -> Array:
         counts = np.zeros((len(vectors), self._switches), np.uint8)
-        rows = np.arange(len(vectors))
-        while len(rows := rows[vectors > 0]):
-            vectors = vectors[vectors > 0]
-            switch, count = self._moves[np.searchsorted(self._starts, vectors, "right") - 1].T
-            counts[rows, switch] = count
-            vectors = self._parents[vectors]
+        for moves in self.steps(vectors):
+            switch, count = self.moves[moves].T
+            counts[np.arange(len(vectors)), switch] += count.astype(np.uint8)
         return counts
 
 

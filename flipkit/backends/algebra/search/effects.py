@@ -18,8 +18,8 @@ class Effects:
 
     def __init__(self, part: Part, watch: Watch) -> None:
         dual = Elimination(System.of_matrix(part.patterns, part.states), watch)
-        self.functions = dual.patterns(watch)
-        self.orders = np.array(dual.orders, np.int64)
+        self.functions = dual.generators(watch)
+        self.orders = np.array(dual.invariant_factors, np.int64)
         self.of_switch = self.functions.T // (part.states // self.orders)
 
     def of(self, counts: Array) -> Array:

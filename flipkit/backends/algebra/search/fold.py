@@ -56,7 +56,7 @@ class Fold:
         loading = 0.01 if "numba" in sys.modules else 1.0
         if self._surveyed is None:
             beam = min(0.05, 1e-8 * min(part.size, 2**60) * part.switches) + 5e-4 * len(part.patterns)
-            planning = 0 if self._levels else len(part.patterns) * (3e-3 + 5e-9 * part.patterns.size)
+            planning = 0 if self._levels else len(part.patterns) * (3e-3 + 2e-8 * part.patterns.size)
             return Estimate(beam + planning, beam + planning + loading)
         if self._best.ceiling < self._surveyed:
             return Estimate(0.02, self._seconds + loading)

@@ -11,7 +11,7 @@ the score of every choice of the remaining patterns, and takes one addition a ch
 from typing import Any, NamedTuple
 
 from flipkit.backends.algebra.compiler import helper, kernel
-from flipkit.backends.algebra.search.lanes import any_at_least, larger, load, store
+from flipkit.backends.algebra.search.lanes import any_at_least, entry, larger, load, store
 from flipkit.model.layout import Array
 
 NEED, STOP = 0, 1  # the places of what the threads share
@@ -22,42 +22,56 @@ class Program(NamedTuple):
 
     states: int
     radices: Array
-    firsts: Array  # where each level's new classes start in `classes`
-    classes: Array  # row, first member, end of members, stride; with two states: row, member, member or 0, unused
-    members: Array  # row, lead, times
+    bases: Array  # the first row of each level's tables
+    firsts: Array  # where each level's classes start in `starts` and `strides`
+    starts: Array  # where each class's members start
+    strides: Array
+    members: Array  # the rows of the old classes; with two states always two a class, made up with row 0
+    leads: Array  # what the level's pattern adds to each member
+    steps: Array  # and how far it moves with each stride of its class
     flip_starts: Array
     flips: Array  # with two states, the rows that each level's pattern negates
     leaf: Array  # for each combination of the last patterns, the row of its class, or 0
 
 
 @helper
-def _fold_tables(table: Array, k: int, classes: Array, members: Array, first: int, end: int, choice: int) -> Any:
+def _fold_tables(table: Array, program: Program, level: int, choice: int) -> Any:
+    k, row = program.states, program.bases[level]
     score = zero = load(table, 0)
-    for new in range(first, end):
-        row, stride = classes[new, 0], classes[new, 3]
-        for member in range(classes[new, 1], classes[new, 2]):
-            place, step = members[member, 1] * choice % k, members[member, 2]
-            for move in range(0, k, stride):
-                before = zero if member == classes[new, 1] else load(table, row + move)
-                store(table, row + move, before + load(table, members[member, 0] + place))
+    for new in range(program.firsts[level], program.firsts[level + 1]):
+        first, stride = entry(program.starts, new), entry(program.strides, new)
+        for member in range(first, entry(program.starts, new + 1)):
+            place, step = entry(program.leads, member) * choice % k, entry(program.steps, member)
+            move = 0
+            while move < k:
+                before = zero if member == first else load(table, row + move)
+                store(table, row + move, before + load(table, entry(program.members, member) + place))
                 place += step - k if place + step >= k else step
-        most = load(table, row)
-        for move in range(stride, k, stride):
+                move += stride
+        most, move = load(table, row), stride
+        while move < k:
             most = larger(most, load(table, row + move))
+            move += stride
         score = score + most
+        row += k
     return score
 
 
 @helper
-def _fold_signed(table: Array, classes: Array, first: int, end: int) -> Any:
-    zero = load(table, 0)
-    score = load(table, classes[first, 1]) + load(table, classes[first, 2])
-    store(table, classes[first, 0], score)
+def _fold_signed(table: Array, members: Array, first: int, end: int, row: int) -> Any:
+    score = load(table, entry(members, 2 * first)) + load(table, entry(members, 2 * first + 1))
+    store(table, row, score)
     for new in range(first + 1, end):
-        saving = load(table, classes[new, 1]) + load(table, classes[new, 2])
-        store(table, classes[new, 0], saving)
-        score = score + larger(saving, zero - saving)
+        saving = load(table, entry(members, 2 * new)) + load(table, entry(members, 2 * new + 1))
+        store(table, row + new - first, saving)
+        score = score + abs(saving)
     return score
+
+
+@helper
+def _negate(table: Array, rows: Array, first: int, end: int) -> None:
+    for at in range(first, end):
+        store(table, entry(rows, at), -load(table, entry(rows, at)))
 
 
 @helper
@@ -87,8 +101,10 @@ def _transform(table: Array, leaf: Array, scores: Array, need: int) -> bool:
     last = len(leaf) // 8
     for at in range(0, len(leaf), 8):
         eight = _butterflies(
-            load(table, leaf[at]), load(table, leaf[at + 1]), load(table, leaf[at + 2]), load(table, leaf[at + 3]),
-            load(table, leaf[at + 4]), load(table, leaf[at + 5]), load(table, leaf[at + 6]), load(table, leaf[at + 7]),
+            load(table, entry(leaf, at)), load(table, entry(leaf, at + 1)),
+            load(table, entry(leaf, at + 2)), load(table, entry(leaf, at + 3)),
+            load(table, entry(leaf, at + 4)), load(table, entry(leaf, at + 5)),
+            load(table, entry(leaf, at + 6)), load(table, entry(leaf, at + 7)),
         )  # fmt: skip
         _put(scores, at, 1, eight)
         # Finish each block as soon as it is whole, while it is still in the cache.
@@ -97,13 +113,12 @@ def _transform(table: Array, leaf: Array, scores: Array, need: int) -> bool:
             for inner in range(at + 8 - 8 * gap, at + 8 - 7 * gap):
                 _put(scores, inner, gap, _transformed(scores, inner, gap))
             gap *= 8
-    zero = most = load(table, 0)
+    most = load(scores, 0)
     for at in range(last):
         bound = load(scores, at)
         for index in range(1, 8):
-            saving = load(scores, at + index * last)
-            bound = bound + larger(saving, zero - saving)
-        most = bound if at == 0 else larger(most, bound)
+            bound = bound + abs(load(scores, at + index * last))
+        most = larger(most, bound)
     if not any_at_least(most, need):
         return False
     for at in range(last):
@@ -119,7 +134,7 @@ def search(program: Program, table: Array, scores: Array, choices: Array, lanes:
     A hit is a lane, a choice of the last patterns, and the choices above. When `hits` is full only a better score
     counts, and none is better than `enough`.
     """
-    k, radices, firsts, classes, members, flip_starts, flips, leaf = program
+    radices, firsts, leaf = program.radices, program.firsts, program.leaf
     level = found = 0
     best = need = shared[NEED]
     choices[0] = -1
@@ -128,13 +143,12 @@ def search(program: Program, table: Array, scores: Array, choices: Array, lanes:
         if choices[level] == radices[level]:
             level -= 1
             continue
-        if k == 2:
+        if program.states == 2:
             if choices[level]:
-                for at in range(flip_starts[level], flip_starts[level + 1]):
-                    store(table, flips[at], load(table, 0) - load(table, flips[at]))
-            score = _fold_signed(table, classes, firsts[level], firsts[level + 1])
+                _negate(table, program.flips, program.flip_starts[level], program.flip_starts[level + 1])
+            score = _fold_signed(table, program.members, firsts[level], firsts[level + 1], program.bases[level])
         else:
-            score = _fold_tables(table, k, classes, members, firsts[level], firsts[level + 1], choices[level])
+            score = _fold_tables(table, program, level, choices[level])
         if shared[NEED] > need:
             need = shared[NEED]
         if not any_at_least(score, need):

@@ -83,6 +83,7 @@ def _best_difference(columns: Array, k: int, rng: np.random.Generator) -> Array:
     if not len(values):
         return columns[:, 1]
     candidates = values[np.argsort(-counts.astype(np.int32), kind="stable")[:CANDIDATES]]
+    candidates = candidates[: max(1, 2 * SAMPLED_PAIRS // classes)]
     multiples_in_order = np.sort(multiples)
     moved = np.sort(words.add(candidates[:, None], own))
     folds = (multiples_in_order[np.searchsorted(multiples_in_order, moved) % len(multiples)] == moved).sum(axis=1)

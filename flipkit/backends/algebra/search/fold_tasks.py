@@ -24,48 +24,17 @@ class Subtrees:
     def __init__(self, part: Part, levels: list[Level], integers: type[np.signedinteger]) -> None:
         self._k, self._total, self._integers = part.states, int(part.costs.sum()), integers
         self._leaf_depth = _leaf_depth(levels) if self._k == 2 else 0
-        walked = levels[: len(levels) - self._leaf_depth]
-        height = 1 if self._k == 2 else self._k
-        bases = 1 + height * np.cumsum([0] + [len(level.strides) for level in walked])
-        self._rows = int(bases[-1])
-        members: list[Array] = []
-        classes, flips = [], []
-        for level, old, new in zip(walked[1:], bases, bases[1:], strict=False):
-            sizes, rows = np.diff(level.starts), old + height * level.members
-            first = sum(map(len, members)) + level.starts
-            spans = first[:-1], first[1:]
-            if self._k == 2:
-                spans = rows[level.starts[:-1]], np.where(sizes > 1, rows[level.starts[1:] - 1], 0)
-            classes.append(np.column_stack([new + height * np.arange(len(sizes)), *spans, level.strides]))
-            steps = level.times * np.repeat(level.strides, sizes).astype(np.int64) % self._k
-            members.append(np.column_stack([rows, level.lead[level.members], steps]))
-            flips.append(old + np.flatnonzero(level.lead))
-        switches = walked[-1].switches
-        codes = np.zeros(len(switches), np.int64)
-        for place, level in enumerate(levels[len(walked) :]):
-            codes[1:] |= level.pattern[switches[1:]].astype(np.int64) << place
-        leaf = np.zeros(2**self._leaf_depth, np.int32)
-        leaf[codes] = bases[-2] + np.arange(len(codes))
-        self._program = Program(
-            self._k,
-            np.array([level.radix for level in walked[1:]]),
-            np.cumsum([0, *map(len, classes)]),
-            np.vstack(classes).astype(np.int32),
-            np.vstack(members).astype(np.int32),
-            np.cumsum([0, *map(len, flips)]),
-            np.concatenate(flips).astype(np.int32),
-            leaf,
-        )
+        self._program = _program(levels, self._k, self._leaf_depth)
 
     def search(self, tables: Array, best: Best, watch: Watch, offer: Callable[[Array, Array], None]) -> None:
         """Search below each node. `offer` takes nodes and the decisions below them, and passes them to `best`."""
-        scores = tables[:, 1] - tables[:, 0] if self._k == 2 else -tables.reshape(-1, tables.shape[2])
+        scores = self._scores(tables)
         shared = np.array([self._score(best.ceiling), 0])
         enough, room = self._score(int(best.floor)), best.room + 1
 
         def arguments(first: int) -> tuple[Program, Array, Array, Array, int, Array, int, Array]:
             lanes = min(LANES, scores.shape[1] - first)
-            table, levels = self._aligned(self._rows), len(self._program.radices)
+            table, levels = self._aligned(self._program.bases[-1]), len(self._program.radices)
             table[1 : 1 + len(scores)] = scores[:, first + np.arange(LANES) % lanes]
             leaves, choices = self._aligned(len(self._program.leaf)), np.zeros(levels, np.int32)
             return self._program, table, leaves, choices, lanes, shared, enough, np.empty((room, 2 + levels), np.int32)
@@ -91,6 +60,15 @@ class Subtrees:
                 for running in [each for each in waiting if not each.cancel()]:
                     offer(*running.result())
 
+    def _scores(self, tables: Array) -> Array:
+        """The classes' tables as the kernel's rows."""
+        if self._k > 2:
+            return -tables.reshape(-1, tables.shape[2])
+        savings = tables[:, 1] - tables[:, 0]
+        # Class 0 cannot move, so its table lacks the cost of moving. That is what the other entries leave of the total.
+        savings[0] = self._total - tables[1:].sum(axis=(0, 1)) - 2 * tables[0, 0]
+        return np.asarray(savings)
+
     def _score(self, cost: int) -> int:
         return self._total - 2 * cost if self._k == 2 else -cost
 
@@ -99,6 +77,43 @@ class Subtrees:
         block = np.zeros((rows + 1) * LANES, self._integers)
         skip = -block.ctypes.data % 64 // block.itemsize
         return block[skip : skip + rows * LANES].reshape(rows, LANES)
+
+
+def _program(levels: list[Level], k: int, leaf_depth: int) -> Program:
+    """Lay the levels out in one table: after the zero row, each level's classes, with one row or k rows each."""
+    walked, height = levels[1 : len(levels) - leaf_depth], 1 if k == 2 else k
+    classes = [len(level.strides) for level in walked]
+    bases = 1 + height * np.cumsum([0, len(levels[0].strides), *classes])
+    sizes, members, leads, steps, flips = [], [], [], [], []
+    for level, old in zip(walked, bases, strict=False):
+        size, rows = np.diff(level.starts), old + height * level.members
+        if k == 2:
+            rows = np.column_stack([rows[level.starts[:-1]], np.where(size > 1, rows[level.starts[1:] - 1], 0)]).ravel()
+        sizes.append(size)
+        members.append(rows)
+        leads.append(level.lead[level.members])
+        steps.append(level.times * np.repeat(level.strides, size).astype(np.int64) % k)
+        flips.append(old + np.flatnonzero(level.lead))
+    switches = walked[-1].switches
+    codes = np.zeros(len(switches), np.int64)
+    for place, level in enumerate(levels[len(levels) - leaf_depth :]):
+        codes[1:] |= level.pattern[switches[1:]].astype(np.int64) << place
+    leaf = np.zeros(2**leaf_depth, np.int32)
+    leaf[codes] = bases[-2] + np.arange(len(codes))
+    return Program(
+        states=k,
+        radices=np.array([level.radix for level in walked]),
+        bases=bases[1:],
+        firsts=np.cumsum([0, *classes]),
+        starts=np.cumsum(np.concatenate([[0], *sizes])),
+        strides=np.concatenate([level.strides for level in walked], dtype=np.int64),
+        members=np.concatenate(members, dtype=np.int32),
+        leads=np.concatenate(leads, dtype=np.int64),
+        steps=np.concatenate(steps, dtype=np.int64),
+        flip_starts=np.cumsum([0, *map(len, flips)]),
+        flips=np.concatenate(flips, dtype=np.int32),
+        leaf=leaf,
+    )
 
 
 def _leaf_depth(levels: list[Level]) -> int:

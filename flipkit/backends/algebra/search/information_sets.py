@@ -13,15 +13,16 @@ from functools import cache
 
 import numpy as np
 
-from flipkit.backends.algebra.modular import add, prime_powers, product
+from flipkit.backends.algebra.modular import add, prime_powers, product, scale
 from flipkit.backends.algebra.part import Part, decide, mixed_radix
 from flipkit.backends.algebra.search import sums
-from flipkit.backends.algebra.search.ball import MOST_VECTORS, Ball, ball_size
+from flipkit.backends.algebra.search.ball import Ball, ball_size
 from flipkit.backends.algebra.search.best import Best, Estimate
 from flipkit.backends.watch import Watch
 from flipkit.model.layout import Array
 
 MOST_SETS = 64
+MOST_CHOICES = 2**24
 MOST_BYTES = 2**28
 TILE_TERMS = 2**21
 HALVES = slice(0, None, 2), slice(1, None, 2)
@@ -104,35 +105,53 @@ class _Set:
     def _seconds(self, radius: int) -> float:
         radius = min(radius, self.greatest_cost)
         halves = sum(ball_size(self._costs[half], self._radices[half], radius) for half in HALVES)
-        if halves > MOST_VECTORS:
+        if halves > MOST_CHOICES:
             return math.inf
         terms = sums.terms(self._part)
         pairs = ball_size(self._costs, self._radices, radius)
-        return pairs * (1e-9 + 4e-11 * terms) + halves * (3e-7 + 1e-8 * terms) + 1e-3 * min(radius + 1, 10)
+        return pairs * (1e-9 + 4e-11 * terms) + halves * (1e-7 + 3e-9 * terms) + 1e-3 * min(radius + 1, 10)
 
     def search(self, tried: int, radius: int, best: Best, watch: Watch) -> None:
         """Try every choice that costs more than `tried` and at most `radius`, as a sum of choices on two halves."""
         part, k = self._part, self._part.states
         cleared = product(best.start[None, self.switches], self._patterns[: len(self.switches)], k)
-        origin = add(best.start, cleared, k, k - 1)
-        left, right = (Ball(self._costs[half], self._radices[half], radius, watch) for half in HALVES)
+        origins = add(best.start, cleared[0], k, k - 1), np.zeros_like(best.start)
+        left, right = (
+            _Half(Ball(self._costs[half], self._radices[half], radius, watch), self._patterns[half], origin, k)
+            for half, origin in zip(HALVES, origins, strict=True)
+        )
         tile = max(1, min(1024, TILE_TERMS // sums.terms(part)))
-        for lefts, rights in _bands(left.costs, right.costs, tried, radius):
-            for x in range(0, len(lefts), tile):
-                xs = add(origin, product(left.counts(lefts[x : x + tile]), self._patterns[HALVES[0]], k), k)
+        for lefts, rights in _bands(left.ball.costs, right.ball.costs, tried, radius):
+            # The gains take longer to prepare than the indicators, so they are for the shorter side.
+            (few, short), (many, long) = sorted([(lefts, left), (rights, right)], key=lambda side: len(side[0]))
+            for xs in short.tiles(few, tile):
                 gains = sums.gains(part, xs)
-                for y in range(0, len(rights), tile):
+                for ys in long.tiles(many, tile):
                     watch.check()
-                    ys = product(right.counts(rights[y : y + tile]), self._patterns[HALVES[1]], k)
                     costs = gains @ sums.indicators(part, ys)
                     if (least := costs.min()) <= best.ceiling:
                         i, j = (axis[: best.room + 1] for axis in np.nonzero(costs == least))
                         best.offer(add(xs[i], ys[j], k))
 
 
+class _Half:
+    """The choices on half of a set, and the presses of all the switches that follow from each."""
+
+    def __init__(self, ball: Ball, patterns: Array, origin: Array, k: int) -> None:
+        self.ball, self._origin, self._k = ball, origin, k
+        self._moves = scale(patterns[ball.moves[:, 0]], ball.moves[:, [1]], k) if len(patterns) else patterns
+
+    def tiles(self, choices: Array, size: int) -> Iterator[Array]:
+        for at in range(0, len(choices), size):
+            presses = np.tile(self._origin, (len(choices[at : at + size]), 1))
+            for moves in self.ball.steps(choices[at : at + size]):
+                presses = add(presses, self._moves.take(moves, axis=0), self._k)
+            yield presses
+
+
 def _bands(left: Array, right: Array, tried: int, radius: int) -> Iterator[tuple[Array, Array]]:
     """Rectangles that cover every pair whose costs sum to more than `tried` and at most `radius`, and few others."""
-    lefts, rights = np.argsort(left, kind="stable"), np.argsort(right, kind="stable")
+    lefts, rights = (np.argsort(side.astype(np.min_scalar_type(radius)), kind="stable") for side in (left, right))
     left, right = left[lefts], right[rights]
     start = 0
     while start < len(left):

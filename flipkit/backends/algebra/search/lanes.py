@@ -48,6 +48,14 @@ def _store(_: Any, table: Any, row: Any, value: Any) -> Any:
     return types.void(table, row, value), emit
 
 
+def _entry(_: Any, numbers: Any, at: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array = context.make_array(numbers)(context, builder, arguments[0])
+        return builder.load(builder.gep(array.data, [arguments[1]]))
+
+    return numbers.dtype(numbers, types.intp), emit
+
+
 def _any_at_least(_: Any, lanes: Any, limit: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         vector, number = arguments
@@ -60,17 +68,28 @@ def _any_at_least(_: Any, lanes: Any, limit: Any) -> Any:
     return types.boolean(lanes, types.int64), emit
 
 
-def _lanewise(emit: Callable[[Any, Any, Any], Any]) -> Any:
+def _larger(builder: Any, a: Any, b: Any) -> Any:
+    return builder.select(builder.icmp_signed(">", a, b), a, b)
+
+
+def _binary(emit: Callable[[Any, Any, Any], Any]) -> Any:
     return intrinsic(lambda _, a, b: (a(a, b), lambda context, builder, signature, values: emit(builder, *values)))
 
 
-def _operator(function: Any, implementation: Any) -> None:
-    overload(function)(lambda a, b: (lambda a, b: implementation(a, b)) if isinstance(a, Lanes) else None)
+def _unary(emit: Callable[[Any, Any], Any]) -> Any:
+    return intrinsic(lambda _, a: (a(a), lambda context, builder, signature, values: emit(builder, *values)))
 
 
 load = intrinsic(_load)  # a row of a table that has 32 columns
 store = intrinsic(_store)
+entry = intrinsic(_entry)  # `numbers[at]`, without the test for a negative index that would double the work
 any_at_least = intrinsic(_any_at_least)
-larger = _lanewise(lambda builder, a, b: builder.select(builder.icmp_signed(">", a, b), a, b))
-_operator(operator.add, _lanewise(lambda builder, a, b: builder.add(a, b)))
-_operator(operator.sub, _lanewise(lambda builder, a, b: builder.sub(a, b)))
+larger = _binary(_larger)
+_add = _binary(lambda builder, a, b: builder.add(a, b))
+_subtract = _binary(lambda builder, a, b: builder.sub(a, b))
+_negative = _unary(lambda builder, a: builder.sub(a.type(None), a))
+_absolute = _unary(lambda builder, a: _larger(builder, a, builder.sub(a.type(None), a)))
+overload(operator.add)(lambda a, b: (lambda a, b: _add(a, b)) if isinstance(a, Lanes) else None)
+overload(operator.sub)(lambda a, b: (lambda a, b: _subtract(a, b)) if isinstance(a, Lanes) else None)
+overload(operator.neg)(lambda a: (lambda a: _negative(a)) if isinstance(a, Lanes) else None)
+overload(abs)(lambda a: (lambda a: _absolute(a)) if isinstance(a, Lanes) else None)

@@ -12,7 +12,7 @@ import numpy as np
 
 from flipkit.backends.algebra.modular import Words, add, product, scale
 from flipkit.backends.algebra.part import Part
-from flipkit.backends.algebra.search.ball import MOST_VECTORS, Ball, ball_size
+from flipkit.backends.algebra.search.ball import Ball, ball_size
 from flipkit.backends.algebra.search.best import Best, Estimate
 from flipkit.backends.algebra.search.effects import Effects
 from flipkit.backends.watch import Watch
@@ -20,6 +20,7 @@ from flipkit.model.layout import Array
 
 SPREAD = np.uint64(0x9E3779B97F4A7C15)
 SLICE = 2**20
+MOST_VECTORS = 2**23
 
 
 class Meet:
@@ -46,7 +47,7 @@ class Meet:
         part = self._part
         near, far = (ball_size(part.costs, self._radices, radius) for radius in ((reach - 1) // 2, reach // 2))
         moves = part.switches * (part.states - 1)
-        return math.inf if far > MOST_VECTORS / 4 else 4e-7 * far + 5e-9 * near * moves + 1e-4 * moves
+        return math.inf if far > MOST_VECTORS else 4e-7 * far + 5e-9 * near * moves + 1e-4 * moves
 
     def advance(self, watch: Watch) -> None:
         part, k, best = self._part, self._part.states, self._best
@@ -58,7 +59,8 @@ class Meet:
         reach = self._next_reach()
         if self._index is None or self._index.radius != reach // 2:
             ball = Ball(part.costs, self._radices, reach // 2, watch)
-            self._index = _Index(reach // 2, ball, self._effects(ball, self._functions.T, np.uint64(0)), watch)
+            words = self._effects(ball, self._functions.T, np.zeros((), np.uint64), watch)
+            self._index = _Index(reach // 2, ball, words, watch)
         for first, second in self._meetings(self._functions, self._index, (reach - 1) // 2, watch):
             best.offer(add(first, second, k))
             if best.proved:
@@ -70,17 +72,16 @@ class Meet:
         part, k = self._part, self._part.states
         ball, undo = Ball(part.costs, self._radices, near, watch), scale(functions.T, k - 1, k)
         wanted = self._words.pack(product(self._best.start[None], functions.T, k))
-        left = self._effects(ball, undo, wanted[0])
+        left = self._effects(ball, undo, wanted[0], watch)
         for _, seconds in index.matches(wanted, np.zeros(1, np.int64), self._best):
             yield np.zeros_like(seconds), seconds
-        sizes = np.bincount([run[0] for run in ball.runs], [len(run[2]) for run in ball.runs], part.switches)
-        before = (1 + np.cumsum(sizes) - sizes).astype(np.int64)
         for switch, cost in enumerate(part.costs.tolist()):
+            before = ball.before(switch)
             for count in range(1, min(k, self._best.ceiling // cost + 1)):
                 move = self._words.pack(scale(undo[[switch]], count, k))
-                for at in range(0, before[switch], SLICE):
+                for at in range(0, before, SLICE):
                     watch.check()
-                    spent = ball.costs[at : min(at + SLICE, before[switch])] + count * cost
+                    spent = ball.costs[at : min(at + SLICE, before)] + count * cost
                     vectors = np.flatnonzero((spent > near) & (spent <= self._best.ceiling))
                     undone = self._words.add(left[at + vectors], move)
                     for rows, seconds in index.matches(undone, spent[vectors], self._best):
@@ -89,13 +90,11 @@ class Meet:
                         firsts[:, switch] = count
                         yield firsts, seconds
 
-    def _effects(self, ball: Ball, of_switch: Array, origin: np.uint64) -> Array:
-        words, size = np.full(len(ball.costs), origin), 1
-        for switch, count, parents in ball.runs:
-            move = self._words.pack(scale(of_switch[[switch]], count, self._part.states))
-            words[size : size + len(parents)] = self._words.add(words[parents], move)
-            size += len(parents)
-        return words
+    def _effects(self, ball: Ball, of_switch: Array, origin: Array, watch: Watch) -> Array:
+        def press(words: Array, switch: int, count: int) -> Array:
+            return self._words.add(words, self._words.pack(scale(of_switch[[switch]], count, self._part.states)))
+
+        return ball.effects(origin, press, watch)
 
 
 class _Index:

@@ -28,7 +28,8 @@ def gains(part: Part, xs: Array) -> Array:
 
 
 def indicators(part: Part, ys: Array) -> Array:
-    table = np.ones((len(ys), terms(part)), _exact(part))
+    table = np.empty((len(ys), terms(part)), _exact(part))
+    table[:, -1] = 1
     table[:, :-1] = (ys[:, None] == np.arange(1, part.states, dtype=np.uint8)[:, None]).reshape(len(ys), -1)
     return table.T
 
