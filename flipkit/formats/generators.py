@@ -99,7 +99,7 @@ SIZES: dict[str, Size] = {
     "powerlaw_cluster_graph": lambda n, m, p: (n, n * m),
     "random_cograph": lambda n: _dense(2**n),
     "random_geometric_graph": lambda n, radius: _dense(n),
-    "random_internet_as_graph": lambda n: _dense(n),
+    "random_internet_as_graph": lambda n: _dense(n + 6),
     "random_labeled_rooted_tree": _sparse,
     "random_labeled_tree": _sparse,
     "random_partition_graph": lambda sizes, p_in, p_out: _dense(sum(sizes) + len(sizes)),

@@ -28,6 +28,8 @@ def bundled() -> tuple[str, ...]:
 
 def load(source: str | os.PathLike[str], **changes: Unpack[Changes]) -> Puzzle:
     """A bundled puzzle, a puzzle file or a Flip game ID. The changes apply before the file's boards are read."""
+    if not isinstance(source, str | os.PathLike):
+        raise PuzzleError(f"load takes a name or a path, not {quote(source)}; see Puzzle's constructors")
     try:
         return Puzzle._of(*declaration(source), changes)
     except PuzzleError as error:

@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import zip_longest
-from math import prod
 
 import numpy as np
 
@@ -35,10 +33,9 @@ class Analysis:
     @cached_property
     def patterns(self) -> tuple[Mapping[Label, int], ...]:
         """A quiet pattern for each invariant factor, without its zeros. Their sums are all the quiet patterns."""
-        patterns = self._reduction.counts(self._elimination.patterns(Watch()))
-        sums = (patterns[rows].sum(axis=0) % self.puzzle.states for rows in _coprime_sets(self._elimination.orders))
+        patterns = self._reduction.counts(self._elimination.generators(Watch())).tolist()
         return tuple(
-            Frozen(pair for pair in zip(self.puzzle.switches, row.tolist(), strict=True) if pair[1]) for row in sums
+            Frozen(pair for pair in zip(self.puzzle.switches, row, strict=True) if pair[1]) for row in patterns
         )
 
 
@@ -59,15 +56,7 @@ def analyze(puzzle: Puzzle, *, distances: bool = False) -> Analysis:
         table = tuple(targets * alike for targets in counted.every)
         goal = np.where(puzzle._goal == ANY, 0, puzzle._goal)
         hardest = Board(before(puzzle, goal[None], reduction.counts(counted.hardest[None])).tobytes(), puzzle._notation)
-    factors = tuple(prod(quiet.orders[row] for row in rows) for rows in _coprime_sets(quiet.orders))
+    factors = tuple(quiet.invariant_factors)
     surplus = system.rows - system.columns
     one_in = elimination.quiet * k ** max(surplus, 0) // k ** max(-surplus, 0)
     return Analysis(puzzle, quiet.quiet, factors, elimination.quiet, one_in, table, hardest, strict, quiet)
-
-
-def _coprime_sets(orders: list[int]) -> list[list[int]]:
-    """Cyclic groups of coprime orders make one cyclic group: take the greatest power of each prime, and so on down."""
-    by_prime: dict[int, list[int]] = {}
-    for row in sorted(range(len(orders)), key=orders.__getitem__, reverse=True):
-        by_prime.setdefault(next(p for p in range(2, orders[row] + 1) if orders[row] % p == 0), []).append(row)
-    return [[row for row in rows if row is not None] for rows in zip_longest(*by_prime.values())][::-1]

@@ -51,7 +51,7 @@ class Notation:
     def __init__(self, layout: Layout, symbols: Symbols) -> None:
         self.layout, self.symbols = layout, symbols
 
-    def write(self, states: Sequence[int]) -> str:
+    def write(self, states: Sequence[int | None]) -> str:
         cells = self.symbols.write(states)
         if not self.layout.rows:
             return " ".join(cells)

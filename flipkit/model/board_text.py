@@ -77,9 +77,9 @@ class _Reader:
         number, first = next(((number, content) for number, content in rest if content), (0, ""))
         if isinstance(first, str) or len(first) > 1 or not (header := _header(first[0])):
             raise Fault(number, "no header")
-        # A line of states is more likely a broken row than a header, unless all the rest reads well.
-        all_states = all(self.symbols.state(cell) is not None for cell in first[0].cells)
-        self.rows_read = -1 if all_states and len(first[0].cells) > 1 else 0.5
+        # A line of states is more likely a broken row than a header, unless a whole board follows it.
+        doubtful = len(first[0].cells) > 1 and all(self.symbols.state(cell) is not None for cell in first[0].cells)
+        self.rows_read = 0.5 - doubtful * len(self.layout.rows)
         rows = self.layout.rows
         if len(header) == 2 and header != [len(rows), max(map(len, rows), default=0)]:
             raise Fault(number, f"the size {header[0]}x{header[1]} is not the puzzle's{self._resize()}")

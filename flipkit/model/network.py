@@ -1,6 +1,6 @@
 """The layouts that list their edges: `graph`, where a node is light and switch, and `switches`."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -50,13 +50,14 @@ class Switches(Layout):
         self._switches = tuple(map(label_of, mapping(switches, "switches")))
         if lights is None:
             named = (label_of(light) for effect in effects for light, _ in effect)
-            self._lights = tuple({name_of(light): light for light in named}.values())
+            self._lights = tuple(dict.fromkeys(named))
         else:
             self._lights = tuple(map(label_of, each_once(items(lights, "lights"), "in 'lights'")))
         if not self._lights:
             raise PuzzleError("the puzzle has no lights; list some under a switch, as in 'a: [x, y]'", switches)
         require_size(max(len(self._lights), len(effects)), sum(map(len, effects)), switches)
         self._arrange()
+        self.light_names.require_distinct()
         each_once(mapping(switches, "switches"), "in 'switches'")
         find = self.light_names.find
         self._edges = _edges((at, find(light), step) for at, effect in enumerate(effects) for light, step in effect)
@@ -126,11 +127,11 @@ def require_graph(graph: object) -> None:
 
 def label_of(given: Any) -> Label:
     """A name read from a file becomes a plain string, or a cell's row and column; other labels stay as they are."""
-    if isinstance(given, list | dict | set) or given == "":
+    if not isinstance(given, Hashable) or given == "":
         raise PuzzleError(f'{quote(given)} is not a name; write a word, or a cell as "2,3"', given)
     if isinstance(given, str) and type(given) is not str:
         return cell_of(given) or str(given)
-    return given  # type: ignore[no-any-return]
+    return given
 
 
 def each_once(labels: Iterable[Any], where: str) -> list[Any]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, Literal, Self, TypedDict, Unpack
 
 import numpy as np
@@ -111,7 +112,11 @@ class Puzzle:
 
     def replace(self, **changes: Unpack[Changes]) -> Self:
         """A copy with some settings changed."""
-        return self._of(self._layout, self._settings, changes)
+        settings = dict(self._settings)
+        if "size" in changes:  # as text, a board keeps its rows, so it cannot slip into another shape
+            boards = {key: settings[key] for key in ("start", "goal") if isinstance(settings.get(key), tuple)}
+            settings |= {key: self._notation.write(states) for key, states in boards.items()}
+        return self._of(self._layout, settings, changes)
 
     @classmethod
     def _of(cls, layout: Layout, settings: Mapping[str, Any], changes: Mapping[str, Any] | None = None) -> Self:
@@ -135,10 +140,7 @@ class Puzzle:
         goal = settings.get("goal", 0)
         self._uniform = isinstance(goal, str) and goal.strip().lower() == "uniform"
         self._goal = np.array(self._notation.read(0 if self._uniform else goal, "goal", goal=True)[0], np.int16)
-        self._costs = np.ones(len(layout.switches), np.int64)
-        for switch, cost in mapping(settings.get("costs", {}), "costs").items():
-            at = layout.switch_names.find(switch)
-            self._costs[at] = whole_number(cost, f"the cost of {quote(name_of(switch))}", 1, MOST_COST)
+        self._costs = _costs(layout, mapping(settings.get("costs", {}), "costs"))
         self._locked = np.zeros(len(layout.switches), bool)
         self._locked[[layout.switch_names.find(switch) for switch in items(settings.get("locked", ()), "locked")]] = (
             True
@@ -148,10 +150,10 @@ class Puzzle:
     def _as_built(self, settings: Mapping[str, Any]) -> dict[str, Any]:
         """The settings for `replace`, in a form that outlives the caller's own lists, and a change of symbols."""
 
-        def kept(states: Array, given: object) -> object:
-            fills = isinstance(given, int) or (isinstance(given, str) and self._notation.symbols.is_one(given))
-            cells = tuple(None if state == ANY else state for state in states[: 1 if fills else None].tolist())
-            return cells if not fills else "?" if cells[0] is None else cells[0]
+        def kept(states: Sequence[int | None], given: object) -> object:
+            if isinstance(given, Integral) or (isinstance(given, str) and self._notation.symbols.is_one(given)):
+                return "?" if states[0] is None else states[0]
+            return tuple(states)
 
         built = {key: tuple(value) if isinstance(value, list) else value for key, value in settings.items()}
         built |= {"locked": tuple(self._switches_where(self._locked))}
@@ -159,9 +161,9 @@ class Puzzle:
         if "symbols" in settings:
             built["symbols"] = self.symbols
         if self.start is not None:
-            built["start"] = kept(np.frombuffer(bytes(self.start), np.uint8), settings["start"])
-        if "goal" in settings and not self._uniform:
-            built["goal"] = kept(self._goal, settings["goal"])
+            built["start"] = kept(self.start, settings["start"])
+        if "goal" in settings and self.goal != "uniform":
+            built["goal"] = kept(self.goal, settings["goal"])
         return built
 
     def _switches_where(self, mask: Array) -> list[Label]:
@@ -171,6 +173,9 @@ class Puzzle:
         if hasattr(self, "_settings"):
             raise AttributeError(f"a puzzle cannot be changed; use puzzle.replace({name}=...)")
         super().__setattr__(name, value)
+
+    def __delattr__(self, name: str) -> None:
+        self.__setattr__(name, None)
 
     @property
     def switches(self) -> Sequence[Label]:
@@ -216,9 +221,21 @@ class Puzzle:
         return preview(self)
 
 
+def _costs(layout: Layout, given: Mapping[Any, Any]) -> Array:
+    costs = np.zeros(len(layout.switches), np.int64)
+    for switch, cost in given.items():
+        if costs[at := layout.switch_names.find(switch)]:
+            raise PuzzleError(f"the cost of {quote(layout.switch_names[at])} is given twice; keep one", switch)
+        costs[at] = whole_number(cost, f"the cost of {quote(name_of(switch))}", 1, MOST_COST)
+    return np.maximum(costs, 1)
+
+
 def _with_costs(settings: Settings, graph: "nx.Graph[Any]", layout: Layout) -> Mapping[str, Any]:
-    own = {node: graph.nodes[node]["cost"] for node in layout.switches if "cost" in graph.nodes[node]}
-    return {**settings, "costs": own | dict(mapping(settings.get("costs") or {}, "costs"))}
+    """The settings, with the nodes' own costs where they give none."""
+    given = mapping(settings.get("costs") or {}, "costs")
+    named = set(map(layout.switch_names.find, given))
+    nodes = (node for at, node in enumerate(layout.switches) if at not in named and "cost" in graph.nodes[node])
+    return {**settings, "costs": {node: graph.nodes[node]["cost"] for node in nodes} | dict(given)}
 
 
 def _changed(layout: Layout, settings: dict[str, Any], changes: dict[str, Any]) -> Declaration:

@@ -58,8 +58,8 @@ class Symbols:
         cells = [cell for cell in self.cells(line) if cell not in "._?/"]
         return 2 * sum(len(cell) for cell in cells if self.state(cell) is not None) < sum(map(len, cells))
 
-    def write(self, states: Sequence[int]) -> list[str]:
-        return ["?" if state == ANY else self.names[state] for state in states]
+    def write(self, states: Sequence[int | None]) -> list[str]:
+        return ["?" if state is None or state == ANY else self.names[state] for state in states]
 
     def __str__(self) -> str:
         names = self.names if len(self.names) <= 10 else (*self.names[:3], "...", self.names[-1])

@@ -33,7 +33,7 @@ def describe(puzzle: flipkit.Puzzle) -> Json:
         "costs": list(puzzle.costs.values()),
         "locked": [switch in puzzle.locked for switch in puzzle.switches],
         "goal": puzzle.goal,
-        "goalText": None if puzzle.goal == "uniform" else puzzle._notation.write(puzzle._goal.tolist()),
+        "goalText": None if puzzle.goal == "uniform" else puzzle._notation.write(puzzle.goal),
         "start": puzzle.start and list(puzzle.start),
     }
 
