@@ -1,0 +1,106 @@
+"""Each of algebra's methods alone, forced onto puzzles small enough for `enumerate`."""
+
+import random
+from contextlib import ExitStack
+from itertools import islice
+from unittest.mock import patch
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from strategies import after, is_certificate, problems
+
+import flipkit
+from flipkit import Puzzle
+from flipkit.backends.algebra import backend, chase, elimination
+from flipkit.backends.algebra.search import best, fold, fold_tasks, race
+from flipkit.backends.algebra.search.information_sets import InformationSets
+from flipkit.backends.algebra.search.meet import Meet
+from flipkit.backends.algebra.search.table import Table
+
+
+class CompiledFold(fold.Fold):
+    """Without the beam, which alone would settle a small puzzle."""
+
+    def _beam(self, watch):
+        pass
+
+
+METHODS = {"sets": [InformationSets], "meet": [Meet], "fold": [fold.Fold], "kernel": [CompiledFold]}
+
+
+def forced(method, ties=best.MOST_TIES, tops=1):
+    stack = ExitStack()
+    search = Table if method == "table" else lambda part, watch: race.Race(part)
+    stack.enter_context(patch.object(backend, "search_for", search))
+    stack.enter_context(patch.object(race, "METHODS", METHODS.get(method)))
+    stack.enter_context(patch.object(best, "MOST_TIES", ties))
+    stack.enter_context(patch.object(fold, "LANES", tops))
+    return stack
+
+
+def answers(puzzle, board, **options):
+    return [(r.status, r.cost, r.presses) for r in islice(flipkit.solve_all(puzzle, board, **options), 20)]
+
+
+@st.composite
+def wide_problems(draw):
+    """More switches than lights, so that there is something to search."""
+    rng = random.Random(draw(st.integers(0, 2**32)))
+    k, switches = rng.choice([(2, 16), (2, 12), (3, 10), (4, 8), (6, 6), (8, 5), (9, 5), (12, 5)])
+    lights, density, dear = rng.randint(1, switches - 2), rng.choice([0.3, 0.6, 1]), rng.choice([1, 1, 3, 1000])
+    effects = {j: {i: rng.randrange(k) for i in range(lights) if rng.random() < density} for j in range(switches)}
+    costs = {j: rng.randint(1, dear) for j in effects}
+    tie_break = rng.choice(["presses", "counts"])
+    puzzle = Puzzle.from_switches(effects, lights=range(lights), states=k, costs=costs, tie_break=tie_break)
+    return puzzle, after(puzzle, [0] * lights, [j for j in effects for _ in range(rng.randrange(k))])
+
+
+@pytest.mark.parametrize("method", [*METHODS, "table"])
+@given(problem=wide_problems(), ties=st.sampled_from([1, 2, 2048]))
+def test_method_matches_enumerate(method, problem, ties):
+    with forced(method, ties):
+        assert answers(*problem, threads=2) == answers(*problem, backend="enumerate")
+
+
+@pytest.mark.parametrize("depth", [0, 6, 9, 12])
+@pytest.mark.parametrize("dear", [1, 1000])
+def test_transform_leaves_match_enumerate(depth, dear):
+    rng = random.Random(depth)
+    for tie_break in ["presses", "counts"] * 3:
+        effects = {j: rng.sample(range(7), 3) for j in range(25)}
+        costs = {j: rng.choice([dear, (dear + 1) // 2]) for j in effects}
+        puzzle = Puzzle.from_switches(effects, lights=range(7), costs=costs, tie_break=tie_break)
+        board = after(puzzle, [0] * 7, rng.sample(range(25), 9))
+        expected = answers(puzzle, board, backend="enumerate")
+        leaves = patch.object(fold_tasks, "_leaf_depth", lambda levels: depth * (depth < len(levels) - 1))
+        with forced("kernel", ties=3), leaves:
+            assert answers(puzzle, board) == expected
+
+
+def test_the_answer_is_the_same_on_any_thread_count():
+    puzzle = Puzzle.from_grid(15, toggles="row+column")
+    (board,) = flipkit.generate(puzzle, seed=5)
+    expected = answers(puzzle, board)
+    with forced("kernel", tops=32):
+        assert [answers(puzzle, board, threads=threads) for threads in (1, 2, 5)] == [expected] * 3
+
+
+def test_astronomically_many_ties():
+    puzzle = Puzzle.from_grid(30, toggles="row")
+    assert flipkit.solve(puzzle, 1).presses == tuple((row, 1) for row in range(1, 31))
+    puzzle = Puzzle.from_grid(13, toggles="row+column")
+    diagonal = after(puzzle, [0] * 169, [(at, at) for at in range(1, 14)])
+    assert flipkit.solve(puzzle, 1).presses == tuple((1, column) for column in range(1, 14))
+    assert flipkit.solve(puzzle, diagonal).cost == 13
+
+
+@given(problems())
+def test_the_chase_matches_dense_elimination(problem):
+    puzzle, board = problem
+    expected, factors = answers(puzzle, board), flipkit.analyze(puzzle).invariant_factors
+    with patch.object(elimination, "CHASE_FROM", -1), patch.object(chase, "MOST_BYTES", 1):
+        assert answers(puzzle, board) == expected
+        assert flipkit.analyze(puzzle).invariant_factors == factors
+        if certificate := flipkit.solve(puzzle, board).certificate:
+            assert is_certificate(puzzle, board, certificate)

@@ -1,0 +1,199 @@
+from pathlib import Path
+
+import networkx as nx
+import pytest
+
+import flipkit
+from flipkit import Puzzle, PuzzleError
+from flipkit.formats import generators
+
+
+@pytest.fixture
+def load(folder):
+    def load(text, **changes):
+        Path("p.yaml").write_text(text, "utf-8")
+        return flipkit.load("p.yaml", **changes)
+
+    return load
+
+
+def effect(puzzle, switch):
+    return {light: edge["step"] for light, edge in puzzle.graph[switch].items()}
+
+
+def test_every_bundled_puzzle_loads_and_is_solved():
+    assert len(flipkit.bundled()) == 14
+    for name in flipkit.bundled():
+        puzzle = flipkit.load(name)
+        assert puzzle.name and puzzle.description and puzzle.start is None
+        assert flipkit.solve(puzzle, *flipkit.generate(puzzle, seed=0, par=2)).cost == 2
+
+
+def test_scalars_stay_as_typed(load):
+    puzzle = load("symbols: [off, on]\nswitches:\n  no: [1, 01]\n  null: {1e3: -1}\nstart: [on, OFF, 1]\n")
+    assert (puzzle.switches, puzzle.lights, list(puzzle.start)) == (("no", "null"), ("1", "01", "1e3"), [1, 0, 1])
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "010/111/010",
+        "010/111/010 # a plus",
+        "[010, 111, 010]",
+        "[[0,1,0],[1,1,1],[0,1,0]]",
+        "\n  - 010\n  - 111\n  - 010",
+        "\n  010\n  111\n  010",
+        "|\n  .#.\n  ###\n  .#.\n##########\n# the end",
+        '". # . / # # # / . # ."',
+    ],
+)
+def test_ways_to_write_a_start(load, start):
+    assert list(load(f"grid: 3 X 3\nstart: {start}\n").start) == [0, 1, 0, 1, 1, 1, 0, 1, 0]
+
+
+def test_cells_have_two_spellings(load):
+    puzzle = load('grid: 3\nlocked: [2 3, "1,1"]\ncosts:\n  3,3: 7\n')
+    assert (puzzle.locked, puzzle.costs[3, 3], puzzle.costs[1, 2]) == ({(2, 3), (1, 1)}, 7, 1)
+
+
+def test_lights_that_fill_a_rectangle_read_as_a_grid(load):
+    puzzle = load('switches:\n  a: ["2,1", "1,2"]\n  b: [1 1, 2 2]\nstart: 10/00\n')
+    assert dict(zip(puzzle.lights, puzzle.start, strict=True)) == {(1, 1): 1, (1, 2): 0, (2, 1): 0, (2, 2): 0}
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        ("", 1, "grid: 5x5"),
+        ("grid: 3\ntogles: row", 2, "did you mean 'toggles'"),
+        ("grid: 3\ngrid: 4", 2, "already on line 1"),
+        ("grid: 3\nhex: 2", 2, "exactly one"),
+        ("states: 3", 1, "no layout"),
+        ("grid: 3\n---\ngrid: 4", 3, "second YAML document"),
+        ("grid: [3", 1, "not valid YAML"),
+        ("grid: 3\n\x01", 2, "control character"),
+        ("grid: !!python/object/apply:os.getcwd []", 1, "no YAML tags"),
+        ("grid: 3\nformat: 2", 2, "upgrade"),
+        ("grid: 0", 1, "a size is"),
+        ("grid: 2001", 1, "4,000,000"),
+        ("grid: 400\ntoggles: row", 2, "50,000,000"),
+        ("hex: 1200", 1, "4,000,000"),
+        ("grid: 3\nstates: 257", 2, "2 to 256"),
+        ("grid: 3\ntoggles: row+colum", 2, "did you mean 'column'"),
+        ("hex: 3\ntoggles: row", 2, "self, adjacent"),
+        ("hex: 3\nwrap: true", 2, "no meaning"),
+        ("grid: 3\nwrap: yes", 2, "horizontal"),
+        ("grid: 3\nsymbols: abc", 2, "3 symbols for 2 states"),
+        ("grid: 3\nsymbols: a?", 2, "cannot be a symbol"),
+        ("grid: 3\nsymbols: #.", 2, "quotes"),
+        ('grid: 3\ncosts:\n  "1,1": 2\n  "1,2": 1001', 4, "1 to 1,000"),
+        ('grid: 3\ncosts:\n  "1,1": 2\n  1 1: 3', 4, "twice"),
+        ("grid: 3\ncosts: {1,1: 3}", 2, "split 1,1"),
+        ("grid: 3\nlocked: [1,1]", 2, "needs quotes"),
+        ('grid: 3\nlocked: ["4,4"]', 2, "unknown switch"),
+        ("switches:\n  a: [1,2, 3,4]", 2, "split 1,2"),
+        ('switches:\n  "1,1": [1,2]', 2, "split 1,2"),
+        ("switches:\n  a: [1,1]", 2, "quotes"),
+        ("lights: [left]\nswitches:\n  s: [lefft]", 3, "did you mean 'left'"),
+        ("grid: 1x3\nstart: . # .", 2, "for a comment"),
+        ("grid: 3\ngoal:\n  - .#.\n  - ###\n  - .#.", 4, "for a comment"),
+        ("shape: |\n   .#.\n  ###\n", 3, "for a comment"),
+        ("shape:\n  - o.o\n  ###\n  - o.o", 3, "for a comment"),
+        ("shape:\n  ooo\n  ooo", 1, r"shape: \|"),
+        ("grid: 3\nstencil: >\n  010\n  111\n  010\n", 2, r"stencil: \|"),
+        ("shape: |\n  ooo\n  oo\n", 3, "uneven"),
+        ("shape: |\n  oo\n   oo\n", 3, "uneven"),
+        ("grid: 3\nstencil: 11/11", 2, "odd sides"),
+        ("grid: 3\nstencil: '1'\ntoggles: self", 2, "not both"),
+        ("grid: 3\nstart: |\n  010\n  1q1\n  010\n", 4, "'q'"),
+        ("grid: 3\nstart:\n  - 010\n  - 11\n  - 010\n", 4, "2 cells"),
+        ("grid: 3\nlocked: " + "[" * 30 + "]" * 30, 2, "nested too deeply"),
+        ("grid: 3\nlocked: " + "[" * 5000, 2, "nest"),
+        ("grid: 3\nstart: &a [*a]", 2, "no anchor"),
+        ("a0: &a0 [0]\n" + "".join(f"a{i + 1}: &a{i + 1} [{f'*a{i},' * 9}]\n" for i in range(9)), 8, "aliases"),
+        ("graph: {edges: [[1,1, 1,2]]}", 1, "pair of nodes"),
+        ("graph:\n  nodes: [a]\n  edges: [[a, b]]", 3, "not in 'nodes'"),
+        ("graph:\n  edges: [[a, b]]\n  seed: 1", 3, "does not belong"),
+        ("graph: {generator: write_gml}", 1, "not a graph generator"),
+        ("graph: {generator: gnp_random_graph, args: [5, 0.5]}", 1, "needs a seed"),
+        ("graph: {generator: cycle_graph}", 1, "takes n"),
+        ("graph: {generator: path_graph, args: [1.5]}", 1, "refuses"),
+        ("graph: {generator: hypercube_graph, args: [40]}", 1, "too large"),
+        ("graph: {generator: balanced_tree, args: [99999999, 99999999]}", 1, "too large"),
+        ("graph: {generator: complete_graph, args: [100000]}", 1, "too large"),
+        ("graph: {generator: null_graph}", 1, "no nodes"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_refusals_name_file_line_and_cause(load, text, line, cause):
+    with pytest.raises(PuzzleError, match=cause) as refusal:
+        load(text)
+    assert (refusal.value.source, refusal.value.line) == ("p.yaml", line)
+
+
+def test_changes_apply_before_the_boards_are_read(load):
+    puzzle = load("grid: 2\nsymbols: ab\nstart: 012/120\ngoal: 2\n", size="2x3", states=3)
+    assert (puzzle.symbols, list(puzzle.start), puzzle.goal) == (("0", "1", "2"), [0, 1, 2, 1, 2, 0], (2,) * 6)
+
+
+@pytest.mark.parametrize("write", [nx.write_graphml, nx.write_gml, nx.write_edgelist, nx.write_graph6])
+def test_graph_files_are_found_beside_the_puzzle(folder, write):
+    (folder / "in").mkdir()
+    name = f"g.{write.__name__.split('_')[1]}"
+    write(nx.path_graph(4), folder / "in" / name)
+    (folder / "in" / "p.yaml").write_text(f"graph: {{file: {name}}}")
+    assert flipkit.solve(flipkit.load("in/p.yaml"), "1110").cost == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("g.graphml", "<a"),
+        ("g.gml", "graph ["),
+        ("g.g6", "~~"),
+        ("g.txt", "a b c"),
+        ("g.png", ""),
+        ("g.xml", "<!ENTITY"),
+    ],
+)
+def test_broken_graph_files(load, name, content):
+    Path(name).write_text(content)
+    with pytest.raises(PuzzleError, match=name):
+        load(f"graph: {{file: {name}}}")
+
+
+@pytest.mark.parametrize("name", sorted(generators.SIZES))
+def test_no_generator_builds_more_than_its_stated_size(name):
+    lists = [[[2, 2, 2, 2]], [[1, 1, 2]], [8, [1, 3]], [6, [3], 6], [[[0, 2], [1, 3]]], [[3, 3], 1, 1], [[4], [[1]]]]
+    numbers = [[4], [9, 3], [3, 8], [6, 9], [9, 0.9], [9, 4, 0.5], [9, 2, 3, 0.5], [3, 3, 0.9, 0.9], [200]]
+    built = 0
+    for args in [*lists, *numbers]:
+        try:
+            nodes, edges = generators.SIZES[name](*args)
+            assert nodes < 3000
+            graph = generators.generate(name, [as_text(arg) for arg in args], "1")
+        except (PuzzleError, TypeError, AssertionError, OverflowError, ValueError):
+            continue
+        built += 1
+        assert len(graph) <= nodes + 0.01 and graph.number_of_edges() <= 2 * edges + 1
+    assert built or not hasattr(nx, name)
+
+
+def as_text(arg):
+    return list(map(as_text, arg)) if isinstance(arg, list) else str(arg)
+
+
+def test_flip_game_id():
+    # Two cells wide: the first switch flips both lights and the second only its own. The first light is lit.
+    puzzle = flipkit.load("2x1:d,8")
+    assert (effect(puzzle, (1, 1)), effect(puzzle, (1, 2))) == ({(1, 1): 1, (1, 2): 1}, {(1, 2): 1})
+    assert flipkit.solve(puzzle).presses == ((1, 1), (1, 2))
+    with pytest.raises(PuzzleError, match="needs 1"):
+        flipkit.load("2x1:dd,8")
+
+
+def test_the_same_puzzle_in_yaml_and_in_python(load):
+    written = load("shape: |\n  oo.\n  ooo\nstencil: |\n  .2.\n  .11\n  ...\nstates: 3\nwrap: horizontal\n")
+    built = Puzzle.from_shape(["oo.", "ooo"], stencil=".2./.11/...", states=3, wrap="horizontal")
+    assert nx.utils.graphs_equal(written.graph, built.graph)
+    assert effect(built, (2, 3)) == {(2, 3): 1, (2, 1): 1}
