@@ -79,9 +79,9 @@ def _graph(draw, k, most):
 
 
 @st.composite
-def puzzles(draw, vectors=2**14, states=st.integers(2, 12)):
+def puzzles(draw, vectors=2**14, states=range(2, 13)):
     """A puzzle with at most that many press vectors."""
-    k = draw(states)
+    k = draw(st.sampled_from(states))
     most = max(n for n in range(1, 30) if k**n <= vectors or n == 1)
     layouts = [_wired(k, most), _cells(k, most), _graph(k, most)]
     if most >= 7:

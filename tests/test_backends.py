@@ -55,7 +55,7 @@ def test_a_batch_gives_what_single_boards_give(data):
     assert list(flipkit.solve_many(puzzle, pack)) == [flipkit.solve(puzzle, board) for board in pack]
 
 
-@given(problems(states=st.sampled_from([16, 27, 30, 64, 210, 251, 256]), vectors=2**16))
+@given(problems(states=[16, 27, 30, 64, 210, 251, 256], vectors=2**16))
 def test_many_states(problem):
     assert listed(*problem, "enumerate") == listed(*problem, "algebra")
 

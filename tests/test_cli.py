@@ -31,9 +31,8 @@ def test_a_pack_in_each_format_exits_with_its_highest_code(run):
     done = run("solve", "lights-out", "--format", "json", stdin=PACK)
     corner, plus = objects(done.stdout)
     assert (done.exit_code, corner["title"], corner["presses"], corner["certificate"]["1,1"]) == (3, "Corner", None, 1)
-    assert plus == {
-        "board": 2, "title": "Plus", "status": "optimal", "cost": 1, "bound": 1, "presses": ["3,3"], "backend": "algebra"
-    }  # fmt: skip
+    found = {"status": "optimal", "cost": 1, "bound": 1, "presses": ["3,3"], "backend": "algebra"}
+    assert plus == {"board": 2, "title": "Plus", **found}
 
 
 def test_pretty_marks_presses_and_certificates_and_sums_up(run):

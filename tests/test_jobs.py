@@ -20,7 +20,7 @@ from flipkit import Puzzle, PuzzleError, Unattainable
 from flipkit.jobs import generate
 
 LIGHTS_OUT = flipkit.load("lights-out")
-SMALL = puzzles(vectors=40, states=st.integers(2, 6)).filter(lambda puzzle: puzzle.states ** len(puzzle.lights) <= 250)
+SMALL = puzzles(vectors=40, states=range(2, 7)).filter(lambda puzzle: puzzle.states ** len(puzzle.lights) <= 250)
 
 
 def every_result(puzzle):

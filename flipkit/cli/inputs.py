@@ -90,7 +90,7 @@ class PuzzleArguments:
 class BoardArguments:
     boards: Annotated[
         str | None,
-        typer.Argument(metavar="[BOARDS]", help="A file of boards, or -. By default the start, or standard input."),
+        typer.Argument(metavar="BOARDS", help="A file of boards, or -. By default the start, or standard input."),
     ] = None
     board: Annotated[str | None, typer.Option(metavar="TEXT", help="A board, with / between its rows.")] = None
 

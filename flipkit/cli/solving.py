@@ -33,7 +33,7 @@ def solve(
     time_limit: TimeLimit = None,
     threads: Annotated[int | None, typer.Option(metavar="N", help="By default, one for each core.")] = None,
     every: Annotated[bool, typer.Option("--all", help="Every cheapest solution, in tie-break order.")] = False,
-    limit: Annotated[int | None, typer.Option(metavar="N", min=1, max=10**18, help="With --all, stop after N.")] = None,
+    limit: Annotated[int | None, typer.Option(metavar="N", min=1, help="With --all, stop after N.")] = None,
     format: FormatOption = None,
 ) -> Exit:
     """Find the cheapest solution of each board, or prove that there is none."""
@@ -73,7 +73,7 @@ def _numbered(solver: Solver, boards: Iterable[Board], every: bool, limit: int |
     return (
         (number, nth, result)
         for number, board in enumerate(boards, 1)
-        for nth, result in enumerate(solver.cheapest(board, limit), 1)
+        for nth, result in enumerate(solver.cheapest(board, limit and min(limit, sys.maxsize)), 1)
     )
 
 

@@ -132,13 +132,15 @@ function add(parent, tag, attributes, text) {
 function drawNode(node, at) {
   const place = `translate(${node.x * UNIT} ${node.y * UNIT})`;
   // Cells are one stop for Tab, with the arrows inside. A graph has no rows for arrows, so each node is a stop.
-  const tabindex = node.named || at === 0 ? 0 : -1;
+  const tabindex = node.label || at === 0 ? 0 : -1;
   const group = add($("board"), "g", { class: "node", role: "button", transform: place, tabindex });
   group.dataset.name = node.name;
   add(group, "title", {}, node.name);
   add(group, "path", { class: "outline", d: node.outline, transform: `scale(${UNIT})` });
   add(group, "text", { class: "symbol" });
-  if (node.named) add(group, "text", { class: "name", y: 30 }, node.name.slice(0, 24));
+  if (node.label) {
+    add(group, "text", { class: "name", x: node.label[0] * UNIT, y: node.label[1] * UNIT }, node.name.slice(0, 24));
+  }
   add(group, "circle", { class: "ring", r: 15.5 });
   add(group, "path", { class: "diamond", d: "M0 -18L18 0L0 18L-18 0Z" });
   add(group, "path", { class: "lock", d: "M-15 15L15 -15" });
@@ -165,7 +167,7 @@ function move(event, from) {
   const least = Math.min(...distances);
   if (least === Infinity) return;
   const to = distances.indexOf(least);
-  puzzle.nodes.forEach((node, at) => groups[at].setAttribute("tabindex", node.named || at === to ? 0 : -1));
+  puzzle.nodes.forEach((node, at) => groups[at].setAttribute("tabindex", node.label || at === to ? 0 : -1));
   groups[to].focus();
 }
 

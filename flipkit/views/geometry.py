@@ -13,6 +13,7 @@ Point = tuple[float, float]
 
 MOST_SPRUNG = 400  # nodes that a spring layout can untangle quickly
 MOST_LINKS = 5000
+SIDES = [(0.0, 0.63), (0.0, -0.63), (0.42, 0.55), (-0.42, 0.55), (0.42, -0.55), (-0.42, -0.55)]
 
 
 class Node(NamedTuple):
@@ -22,7 +23,7 @@ class Node(NamedTuple):
     light: int | None  # its position among the lights, if it is one
     switch: int | None
     name: str
-    named: bool  # whether the name is drawn, since the place does not tell it
+    label: Point | None  # where the name is drawn, from the centre, if the place does not tell it
 
 
 class Link(NamedTuple):
@@ -84,16 +85,27 @@ def geometry(puzzle: Puzzle) -> Geometry:
     elif apart:
         columns = max(len(layout.rows[0]), math.isqrt(len(apart)))
         centres = np.vstack([centres, _lattice(len(apart), columns) * (1.1, 1.3) + (0, len(layout.rows) + 0.4)])
-    is_named = np.arange(len(names)) >= (0 if outline == CIRCLE else lights)
-    margin = np.array([max(0.8, 0.08 * min(max(map(len, names)), 24)) if is_named.any() else 0.8, 0.8])
+    named = range(0 if outline == CIRCLE else lights, len(names))
+    labels = _labels(centres, pairs, named)
+    margin = np.array([max(1.0, 0.08 * min(max(map(len, names)), 24) + 0.45), 1.0] if named else [0.8, 0.8])
     centres = centres - centres.min(axis=0) + margin
     points = [(round(x, 3), round(y, 3)) for x, y in centres.tolist()]
     nodes = [
-        Node(*points[at], outline if at < lights else BUTTON, at if at < lights else None, switch, names[at], named)
-        for at, (switch, named) in enumerate(zip([*switch_of, *apart], is_named.tolist(), strict=True))
+        Node(*points[at], outline if at < lights else BUTTON, at if at < lights else None, switch, name, labels.get(at))
+        for at, (switch, name) in enumerate(zip([*switch_of, *apart], names, strict=True))
     ]
-    width, height = (centres.max(axis=0) + margin + (0, 0.25 * is_named.any())).round(3).tolist()
+    width, height = (centres.max(axis=0) + margin).round(3).tolist()
     return Geometry(width, height, nodes, _links(points, pairs), frames)
+
+
+def _labels(centres: Array, pairs: list[tuple[int, int]], named: range) -> dict[int, Point]:
+    """Each name goes where it is furthest from the node's links, and below if nothing is in the way."""
+    sides = np.array(SIDES) / np.linalg.norm(SIDES, axis=1, keepdims=True)
+    blocked = np.full((len(centres), len(sides)), 0.6)
+    for a, b in pairs:
+        towards = sides @ (centres[b] - centres[a]) / math.dist(centres[a], centres[b])
+        blocked[a], blocked[b] = np.maximum(blocked[a], towards), np.maximum(blocked[b], -towards)
+    return {node: SIDES[blocked[node].argmin()] for node in named}
 
 
 def _links(points: list[Point], pairs: list[tuple[int, int]]) -> list[Link]:

@@ -117,8 +117,8 @@ def _marks(node: Node, symbol: str, ink: str, count: int, numbered: bool, weight
     """A ring for a press and a diamond for a certificate, each with its number in a badge if that says more."""
     if symbol:
         yield _text(symbol, 0, 0, min(0.36, 0.95 / len(symbol)), ink)
-    if node.named:
-        yield _text(node.name if len(node.name) <= 24 else f"{node.name[:21]}...", 0, 0.63, 0.25, INK, halo=True)
+    if node.label:
+        yield _text(node.name if len(node.name) <= 24 else f"{node.name[:21]}...", *node.label, 0.25, INK, halo=True)
     if count:
         yield f'<circle r="15.5" fill="none" stroke="{ink}" stroke-width="3.5"/>'
     if weight:
