@@ -27,7 +27,8 @@ BITS = [
 ]
 WORDS = ["uniform", "self", "row", "true", "edges", "nodes", "generator", "args", "seed", "file", "cycle_graph", "a"]
 SEEDS = [path.read_text() for path in sorted(BUNDLE.glob("*.yaml"))] + [
-    "shape: |\n  .o.\n  ooo\nstencil: |\n  .1.\n  121\n  ...\nstart:\n  - 1\n  - 0 1 0\ncosts: {1 2: 3}\nlocked: [2 2]\n",
+    "shape: |\n  .o.\n  ooo\nstencil: |\n  .1.\n  121\n  ...\nstart:\n  - 1\n  - 0 1 0\n",
+    "grid: 2x3\nwrap: true\ncosts: {1 2: 3}\nlocked: [2 2]\n",
     "graph:\n  nodes: [a, b]\n  edges: [[a, b]]\n  directed: true\ngoal: ['?', 1]\n",
     "graph: {generator: circulant_graph, args: [5, [1, 2]]}\nstart: &x 1\ngoal: *x\n",
 ]

@@ -179,7 +179,7 @@ def test_names_stay_text_in_svg_and_graphml():
         (Puzzle.from_grid("1x2"), "10", "changes an even number of the marked lights, but an odd number must change"),
         (Puzzle.from_grid("1x2", toggles="self", locked=[(1, 1)]), "10", "no unlocked press changes the marked light"),
         (Puzzle.from_grid(1, stencil="3", states=6), "1", "states by a multiple of 3, but it must change by 2 more"),
-        (Puzzle.from_grid("1x2", states=3), "10", "each times its weight, by a multiple of 3"),
+        (Puzzle.from_grid("1x2", states=3), "10", "weighted sum of the marked lights' states by a multiple of 3"),
     ],
 )
 def test_an_impossible_board_is_explained(puzzle, board, sentence):

@@ -31,7 +31,7 @@ def draw(*subjects: Puzzle | Result) -> str:
     height = max(
         places[puzzle].height + LINE * len(lines) + 0.3 for puzzle, lines in zip(puzzles, captions, strict=True)
     )
-    columns = math.ceil(len(subjects) ** 0.5)
+    columns = min(len(subjects), math.ceil(1.4 * len(subjects) ** 0.5))
     full_width, full_height = columns * width, math.ceil(len(subjects) / columns) * height
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{full_width * UNIT:.0f}" height="{full_height * UNIT:.0f}" '

@@ -16,10 +16,10 @@ def explain(result: Result) -> str:
     presses = sum(result._counts)
     found = plural(presses, "press") + ("" if presses == result.cost else f" at a cost of {result.cost:,}")
     if result.status == "optimal":
-        return f"Solved in {found}, proved cheapest." if presses else "Already solved."
+        return f"Solvable in {found}, proved cheapest." if presses else "Already solved."
     if result.bound == result.cost:
-        return f"Solved in {found}, and none is cheaper, but the tie-break was not finished."
-    return f"Solved in {found}, not proved cheapest: the least cost is at least {result.bound:,}."
+        return f"Solvable in {found}, and none is cheaper, but the tie-break was not finished."
+    return f"Solvable in {found}, not proved cheapest: the least cost is at least {result.bound:,}."
 
 
 def weight_marks(result: Result) -> list[str]:
@@ -40,11 +40,11 @@ def _why(result: Result) -> str:
         if weights.count(1) == 1:
             return f"{press.replace('every', 'no')} changes the marked light, but it must change"
         return f"{press} changes an even number of the marked lights, but an odd number must change"
-    total, modulus = "the marked lights' states, each times its weight,", k
+    total, modulus = "weighted sum", k
     if len(distinct) == 1:
-        total, modulus, weights = "the marked lights' states", k // gcd(k, *distinct), bytes(map(bool, weights))
+        total, modulus, weights = "sum", k // gcd(k, *distinct), bytes(map(bool, weights))
     needed = sum(map(int.__mul__, weights, gaps)) % modulus
     return (
-        f"{press} changes the sum of {total} by a multiple of {modulus}, "
+        f"{press} changes the {total} of the marked lights' states by a multiple of {modulus}, "
         f"but it must change by {needed} more than a multiple of {modulus}"
     )
