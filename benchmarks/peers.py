@@ -1,0 +1,88 @@
+"""Other solvers on a two-state problem: `peers.py MODEL PROBLEM.json` prints the proved least number of presses.
+
+Each gets the problem in the form that suits it, imports only what it needs, and is spared the tie-break.
+"""
+
+import json
+import sys
+from itertools import count
+
+Rows = list[tuple[list[int], int]]  # for each light, the variables of its switches (from 1) and their parity
+
+
+def cp_sat(rows: Rows, switches: int, linear: bool) -> int:
+    from ortools.sat.python import cp_model
+
+    model = cp_model.CpModel()
+    pressed = {switch: model.new_bool_var("") for switch in range(1, switches + 1)}
+    for row, parity in rows:
+        own = [pressed[switch] for switch in row]
+        if linear:
+            model.add(sum(own) == 2 * model.new_int_var(0, len(own) // 2, "") + parity)
+        else:
+            model.add_bool_xor(own if parity else [*own, True])
+    model.minimize(sum(pressed.values()))
+    solver = cp_model.CpSolver()
+    if solver.solve(model) != cp_model.OPTIMAL:
+        sys.exit("no proof")
+    return round(solver.objective_value)
+
+
+def cryptominisat(rows: Rows, switches: int) -> int:
+    from pycryptosat import Solver
+    from pysat.card import ITotalizer
+
+    solver = Solver()
+    solver.add_clause([switches, -switches])
+    for row, parity in rows:
+        solver.add_xor_clause(row, bool(parity))
+    totalizer, best = None, switches
+    while best and (model := solver.solve()[1]):
+        best = sum(map(bool, model[1 : switches + 1]))
+        if totalizer is None:
+            totalizer = ITotalizer(list(range(1, switches + 1)), ubound=best)
+            solver.add_clauses(totalizer.cnf.clauses)
+        solver.add_clause([-totalizer.rhs[best - 1]])
+    return best
+
+
+def rc2(rows: Rows, switches: int) -> int:
+    from pysat.examples.rc2 import RC2
+    from pysat.formula import WCNF
+
+    formula, fresh = WCNF(), count(switches + 1)
+    for (total, *rest), parity in rows:
+        for bit in rest:
+            old, total = total, next(fresh)
+            formula.extend([[-old, -bit, -total], [old, bit, -total], [old, -bit, total], [-old, bit, total]])
+        formula.append([total if parity else -total])
+    for switch in range(1, switches + 1):
+        formula.append([-switch], weight=1)
+    with RC2(formula, adapt=True, exhaust=True, minz=True) as solver:
+        solver.compute()
+        return int(solver.cost)
+
+
+def subsets(rows: Rows, switches: int) -> int:
+    masks = [(sum(1 << switch - 1 for switch in row), parity) for row, parity in rows]
+    works = (x for x in range(2**switches) if all((x & mask).bit_count() % 2 == parity for mask, parity in masks))
+    return min(map(int.bit_count, works))
+
+
+MODELS = {
+    "cp-sat-xor": lambda *problem: cp_sat(*problem, linear=False),
+    "cp-sat-linear": lambda *problem: cp_sat(*problem, linear=True),
+    "cryptominisat": cryptominisat,
+    "rc2": rc2,
+    "subsets": subsets,
+}
+
+if __name__ == "__main__":
+    with open(sys.argv[2]) as file:  # noqa: PTH123
+        effects, board = json.load(file)
+    lights: list[list[int]] = [[] for _ in board]
+    for switch, effect in enumerate(effects, 1):
+        for light in effect:
+            lights[light].append(switch)
+    rows = [(row, state) for row, state in zip(lights, board, strict=True) if row]
+    print(json.dumps({"status": "optimal", "cost": MODELS[sys.argv[1]](rows, len(effects))}))

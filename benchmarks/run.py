@@ -1,0 +1,167 @@
+"""Time flipkit beside other solvers, check that the costs agree, and rewrite the figures in docs/performance.md.
+
+    pip install '.[bench]' && python benchmarks/run.py
+
+It takes about a quarter of an hour, and needs Linux for the memory figures.
+"""
+
+import json
+import os
+import platform
+import re
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from matplotlib.figure import Figure
+from problems import FAMILIES, WORKLOADS, Problem
+
+HERE = Path(__file__).resolve().parent
+DOCS = HERE.parent / "docs"
+TIMEOUT = 15
+# Where a solver has more than one model, the faster counts.
+PEERS = {
+    "CP-SAT": ["cp-sat-xor", "cp-sat-linear"],
+    "CryptoMiniSat": ["cryptominisat"],
+    "RC2": ["rc2"],
+    "every subset": ["subsets"],
+}
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+    costs: list[int]
+
+
+def run_once(command: list[str], folder: Path, timeout: float) -> Run | None:
+    """None if the time ran out."""
+    with (folder / "out").open("w+") as output:
+        began, peak = time.perf_counter(), 0.0
+        process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=subprocess.DEVNULL)
+        while process.poll() is None:
+            if time.perf_counter() - began > timeout:
+                process.kill()
+                process.wait()
+                return None
+            with suppress(OSError, IndexError):
+                peak = int(Path(f"/proc/{process.pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
+            time.sleep(0.005)
+        seconds = time.perf_counter() - began
+        output.seek(0)
+        costs = [answer["cost"] for answer in map(json.loads, output) if answer["status"] == "optimal"]
+    if process.returncode:
+        sys.exit(f"{' '.join(command)} failed")
+    return Run(seconds, peak, costs)
+
+
+def best_of_three(command: list[str], folder: Path, timeout: float) -> Run | None:
+    """A run that is too long to repeat counts as it is."""
+    first = run_once(command, folder, timeout)
+    if first is None or first.seconds > 10:
+        return first
+    return min(filter(None, [first, run_once(command, folder, timeout), run_once(command, folder, timeout)]))
+
+
+def time_flipkit(problem: Problem, folder: Path, timeout: float) -> Run | None:
+    (folder / "puzzle.yaml").write_text(problem.declaration)
+    rows = (board[at : at + problem.width] for board in problem.boards for at in range(0, len(board), problem.width))
+    (folder / "boards.txt").write_text("".join("".join(map(str, row)) + "\n" for row in rows))
+    command = [sys.executable, "-m", "flipkit", "solve", "puzzle.yaml", "boards.txt", "--format", "json"]
+    run = best_of_three(command, folder, timeout)
+    if run and len(run.costs) != len(problem.boards):
+        sys.exit("flipkit did not prove every board")
+    return run
+
+
+def compare(folder: Path) -> dict[str, dict[int, dict[str, Run | None]]]:
+    """A model that runs out of time at one size is not tried at the larger ones."""
+    table: dict[str, dict[int, dict[str, Run | None]]] = {}
+    for family, (_, make, sizes) in FAMILIES.items():
+        stalled: set[str] = set()
+        for size in sizes:
+            problem = make(size)
+            (folder / "problem.json").write_text(json.dumps([problem.effects, problem.boards[0]]))
+            runs = {"flipkit": time_flipkit(problem, folder, TIMEOUT)}
+            costs = {run.costs[0] for run in runs.values() if run}
+            for peer, models in PEERS.items():
+                commands = {m: [sys.executable, str(HERE / "peers.py"), m, "problem.json"] for m in models}
+                tried = {m: best_of_three(commands[m], folder, TIMEOUT) for m in models if m not in stalled}
+                stalled |= {model for model, run in tried.items() if run is None}
+                costs |= {run.costs[0] for run in tried.values() if run}
+                if tried:
+                    runs[peer] = min(filter(None, tried.values()), default=None)
+            if len(costs) > 1:
+                sys.exit(f"the solvers disagree on {family}, {size}: {costs}")
+            table.setdefault(family, {})[size] = runs
+            print(family, size, {name: run and round(run.seconds, 2) for name, run in runs.items()}, flush=True)
+    return table
+
+
+def comparison_table(table: dict[str, dict[int, dict[str, Run | None]]]) -> str:
+    names = ["flipkit", *PEERS]
+    lines = [f"| problem | size | least cost | {' | '.join(names)} |", "|---" + "|--:" * (len(names) + 2) + "|"]
+    for family, sizes in table.items():
+        for size, runs in sizes.items():
+            best = min(filter(None, runs.values()), default=None)
+            cells = {name: f"> {TIMEOUT}" if run is None else f"{run.seconds:.2f}" for name, run in runs.items()}
+            cells |= {name: f"**{cells[name]}**" for name, run in runs.items() if run and run is best}
+            cost = best.costs[0] if best else ""
+            lines.append(f"| {family} | {size} | {cost} | {' | '.join(cells.get(name, '') for name in names)} |")
+    return "\n".join(lines)
+
+
+def plot(table: dict[str, dict[int, dict[str, Run | None]]]) -> None:
+    figure = Figure(figsize=(9, 6.5), layout="constrained")
+    for axes, (family, sizes) in zip(figure.subplots(2, 2, sharey=True).flat, table.items(), strict=True):
+        for at, (name, marker) in enumerate(zip(["flipkit", *PEERS], "osD^v", strict=True)):
+            seconds = {
+                size: run.seconds if (run := runs[name]) else TIMEOUT for size, runs in sizes.items() if name in runs
+            }
+            axes.plot(list(seconds), list(seconds.values()), marker=marker, label=name, linewidth=1 if at else 2.5)
+        axes.axhline(TIMEOUT, color="grey", linestyle=":", label="time-out")
+        axes.set(title=family, xlabel=FAMILIES[family][0], ylabel="seconds to a proof", yscale="log")
+        axes.set_xticks(list(sizes))
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=6)
+    figure.savefig(DOCS / "images" / "performance.png", dpi=100)
+
+
+def workload_table(folder: Path) -> str:
+    lines = ["| workload | seconds | peak MB |", "|---|--:|--:|"]
+    for name, make in WORKLOADS.items():
+        run = time_flipkit(make(), folder, 900)
+        lines.append(f"| {name} | {run.seconds:.2f} | {run.megabytes:.0f} |" if run else f"| {name} | > 900 | |")
+        print(lines[-1], flush=True)
+    return "\n".join(lines)
+
+
+def machine() -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    packages = ", ".join(
+        f"{name} {version(name)}" for name in ("numpy", "numba", "ortools", "pycryptosat", "python-sat")
+    )
+    cores = f"{os.cpu_count()} cores of {model[1] if model else platform.machine()}"
+    return f"Measured on {cores}, with Python {platform.python_version()}, {packages}."
+
+
+def main() -> None:
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        time_flipkit(FAMILIES["Lights Out, all on"][1](39), folder, 900)  # fills the compile cache
+        table = compare(folder)
+        sections = {"machine": machine(), "comparison": comparison_table(table), "workloads": workload_table(folder)}
+    plot(table)
+    page = (DOCS / "performance.md").read_text()
+    for name, text in sections.items():
+        before, _, after = re.split(f"<!-- /?{name} -->", page)
+        page = f"{before}<!-- {name} -->\n{text}\n<!-- /{name} -->{after}"
+    (DOCS / "performance.md").write_text(page)
+
+
+if __name__ == "__main__":
+    main()
