@@ -1,0 +1,65 @@
+"""The examples in the README and docs/ run, and print what they show."""
+
+import doctest
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import flipkit
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def output_of(command):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"PATH": path, "COLUMNS": "120", "PYTHONUTF8": "1"}
+    done = subprocess.run(["bash", "-c", command], env=environment, input="", capture_output=True, encoding="utf-8")
+    assert "Traceback" not in done.stderr
+    return "".join(f"{line.rstrip()}\n" for line in done.stdout.splitlines())
+
+
+def save_files(text):
+    for name, content in re.findall(r"Save\s+this\s+as\s+`(\S+)`:\n\n```\w+\n(.*?)```", text, re.DOTALL):
+        Path(name).write_text(content, "utf-8")
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if "```console" in page.read_text("utf-8")], ids=lambda p: p.name
+)
+def test_commands(page, folder):
+    text = page.read_text("utf-8")
+    save_files(text)
+    for block in re.findall(r"```console\n(.*?)```", text, re.DOTALL):
+        for example in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]:
+            command, shown = example.split("\n", 1)
+            assert output_of(command) == shown
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if "```pycon" in page.read_text("utf-8")], ids=lambda p: p.name
+)
+def test_python(page):
+    outcome = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    assert outcome.attempted and not outcome.failed
+
+
+def test_the_first_screen():
+    command, shown = re.search(
+        r"\.venv/bin/(flipkit .*?)\n```\n\n```text\n(.*?)```", PAGES[0].read_text("utf-8"), re.DOTALL
+    ).groups()
+    assert output_of(f"{command} --format pretty") == shown
+
+
+def test_links_lead_somewhere():
+    links = [(page, link) for page in PAGES for link in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))]
+    assert links and [link for page, link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_api_page_names_everything_public():
+    text = (ROOT / "docs" / "api.md").read_text("utf-8")
+    assert [name for name in flipkit.__all__ if not re.search(rf"`{name}\b", text)] == []
