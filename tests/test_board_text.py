@@ -97,6 +97,8 @@ def test_many_boards(text):
         (f"end\nLevel one\n{SAMPLE}", 2, "one title"),
         ("[[0,1,0,0],\n[0,0,0,0]", 1, "never closed"),
         ("+", 1, "1 cell"),
+        (f"oooo/o+oo/oooo/oooo\n{SAMPLE}", 1, "'o'"),
+        ("wrong,0,0,0\n----\n----\n----", 1, "is not a row"),
     ],
 )
 def test_refusals_name_the_line_and_the_cause(text, line, cause):
@@ -119,6 +121,10 @@ def test_digits_are_states_unless_the_symbols_use_them():
     assert list(flipkit.solve(dice, [0, 1, 2]).board) == [0, 1, 2]
     with pytest.raises(PuzzleError, match="'0'"):
         read(dice, "012")
+
+
+def test_words_with_slashes_are_a_board_and_no_title():
+    assert read(Puzzle.from_grid(2, symbols=["off", "on"]), "on off/off on\non on/on on") == [[1, 0, 0, 1], [1] * 4]
 
 
 def test_case_counts_only_where_it_tells_symbols_apart():
@@ -176,7 +182,20 @@ def test_python_boards(board):
 
 
 @pytest.mark.parametrize(
-    "board", [[0] * 15, [2] * 16, [-1] * 16, [0.5] * 16, np.zeros((2, 8), int), {(1, 1): 1}, 3.5, [[[0]]], SAMPLE * 2]
+    "board",
+    [
+        [0] * 15,
+        [2] * 16,
+        [-1] * 16,
+        [0.5] * 16,
+        np.zeros((2, 8), int),
+        {(1, 1): 1},
+        3.5,
+        [[[0]]],
+        SAMPLE * 2,
+        set(ROWS),
+        flipkit.solve(Puzzle.from_grid("2x8"), 0).board,
+    ],
 )
 def test_bad_python_boards(board):
     with pytest.raises(PuzzleError):

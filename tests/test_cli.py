@@ -94,6 +94,8 @@ def test_overrides(run):
     files = {"p.yaml": "grid: 1\nstart: 11/10"}
     assert run("solve", "p.yaml", "--size", "auto", files=files).stdout == "1\n1 1\n"
     assert run("solve", "p.yaml", "--size", "3", "--board", "0").stdout == "0\n"
+    assert "lights: 9" in run("analyze", "p.yaml", "--size", "3").stdout
+    assert "lights: 8" in run("analyze", "p.yaml", "--graph", "circulant_graph:8,[1,2]").stdout
 
 
 @pytest.mark.parametrize(
@@ -101,6 +103,7 @@ def test_overrides(run):
     [
         ("solve pilot --board 1", "did you mean 'pilots'"),
         ("solve pilots nope.txt", "nope.txt: cannot read"),
+        ("solve pilots 0000/0000/0000/0000", "give it with --board"),
         ("solve pilots .", "cannot read"),
         ("solve pilots", "standard input, line 1: there is no board"),
         ("solve pilots --board 1 --states 1", "--states: "),
@@ -140,6 +143,8 @@ def test_verify_exit_codes(run):
         return run("verify", "pilots", "--presses", "a.txt", stdin=SAMPLE, files={"a.txt": answer})
 
     assert verify("1\n1 1\n").stdout.endswith("they leave\n+-++\n+---\n+---\n++--\n")
+    assert "is for board '2'" in verify('{"board": 2, "presses": []}').stderr
+    assert "wrong" in verify("0000\n" * 4).stdout
     assert "2 too much" in verify(ANSWER.replace("6", "8") + "2 2\n2 2\n").stdout
     assert [verify(answer).exit_code for answer in (ANSWER, "0", "impossible", "", "2\n1 1", "1\n9 9")] == [
         0,
@@ -222,6 +227,11 @@ def test_the_start_wins_over_a_pipe_with_a_warning(start, folder):
     shown, warning = start("solve", "p.yaml", stdin=subprocess.PIPE).communicate("0\n")
     assert (shown, "warning" in warning) == ("1\n1 1\n", True)
     assert start("solve", "p.yaml").communicate() == ("1\n1 1\n", "")
+
+
+@posix
+def test_a_puzzle_may_come_from_a_pipe(start):
+    assert start("solve", "/dev/stdin", stdin=subprocess.PIPE).communicate("grid: 1\nstart: 1") == ("1\n1 1\n", "")
 
 
 def test_everyday_puzzles_need_no_heavy_import():

@@ -39,6 +39,8 @@ def test_scalars_stay_as_typed(load):
     [
         "010/111/010",
         "010/111/010 # a plus",
+        "010/111/010\n#\n# Next",
+        "|\n  010\n  111\n  010\n# 1",
         "[010, 111, 010]",
         "[[0,1,0],[1,1,1],[0,1,0]]",
         "\n  - 010\n  - 111\n  - 010",
@@ -49,6 +51,28 @@ def test_scalars_stay_as_typed(load):
 )
 def test_ways_to_write_a_start(load, start):
     assert list(load(f"grid: 3 X 3\nstart: {start}\n").start) == [0, 1, 0, 1, 1, 1, 0, 1, 0]
+
+
+def test_a_block_needs_no_last_line_break(load):
+    assert len(load("shape: |\n  .#.\n  ###\n  .#.").lights) == 5
+
+
+@pytest.mark.parametrize(
+    ("content", "edges"),
+    [
+        ('Source,Target\nNew York,Boston\n"Salem, MA",Boston,\n', [("New York", "Boston"), ("Boston", "Salem, MA")]),
+        ("// notes\nC# D # a tone\n# more\nD\tF#", [("C#", "D"), ("D", "F#")]),
+        ("(0, 0) (0, 1) {}\n0,1 1,1", [("0,0", "0,1"), ("0,1", "1,1")]),
+    ],
+)
+def test_edge_lists(load, content, edges):
+    Path("g.csv").write_text(content)
+    assert nx.utils.edges_equal(nx.Graph(load("graph: {file: g.csv}\ntoggles: adjacent").graph.edges).edges, edges)
+
+
+def test_an_edge_list_keeps_its_steps(load):
+    Path("g.edgelist").write_text("a b {'step': 2}")
+    assert effect(load("graph: {file: g.edgelist}"), "b") == {"a": 2, "b": 1}
 
 
 def test_cells_have_two_spellings(load):
@@ -86,7 +110,7 @@ def test_lights_that_fill_a_rectangle_read_as_a_grid(load):
         ("grid: 3\nsymbols: abc", 2, "3 symbols for 2 states"),
         ("grid: 3\nsymbols: a?", 2, "cannot be a symbol"),
         ("grid: 3\nsymbols: #.", 2, "quotes"),
-        ('grid: 3\ncosts:\n  "1,1": 2\n  "1,2": 1001', 4, "1 to 1,000"),
+        ('grid: 3\ncosts:\n  "1,1": 2\n  "1,2": 1001', 4, "1 to 1000"),
         ('grid: 3\ncosts:\n  "1,1": 2\n  1 1: 3', 4, "twice"),
         ("grid: 3\ncosts: {1,1: 3}", 2, "split 1,1"),
         ("grid: 3\nlocked: [1,1]", 2, "needs quotes"),
@@ -96,6 +120,17 @@ def test_lights_that_fill_a_rectangle_read_as_a_grid(load):
         ("switches:\n  a: [1,1]", 2, "quotes"),
         ("lights: [left]\nswitches:\n  s: [lefft]", 3, "did you mean 'left'"),
         ("grid: 1x3\nstart: . # .", 2, "for a comment"),
+        ("grid: 1x3\nstart: . # .  # the middle", 2, "for a comment"),
+        ("shape:\n  ###  # top\n  .#.  # middle", 2, "for a comment"),
+        ("shape:\n  .#.\n  ###\n  .#.", 3, "for a comment"),
+        ("shape: |\n .#.\n###\n", 3, "for a comment"),
+        ("grid: 3\nsymbols: . #", 2, "for a comment"),
+        ("grid: 3\nstencil: [[10, 1, 10]]", 2, "not one character"),
+        ("grid: 3 4", 1, "such as 4x6"),
+        ("grid: 3\ntoggles: [self, row]", 2, r"with \+"),
+        ("grid: 3\nlocked: [[1, 1]]", 2, "needs quotes"),
+        ("switches:\n  a: {x:1}", 2, "space after the colon"),
+        ("graph: {file: nope.gml}", 1, "no file nope.gml"),
         ("grid: 3\ngoal:\n  - .#.\n  - ###\n  - .#.", 4, "for a comment"),
         ("shape: |\n   .#.\n  ###\n", 3, "for a comment"),
         ("shape:\n  - o.o\n  ###\n  - o.o", 3, "for a comment"),
@@ -152,6 +187,8 @@ def test_graph_files_are_found_beside_the_puzzle(folder, write):
         ("g.gml", "graph ["),
         ("g.g6", "~~"),
         ("g.txt", "a b c"),
+        ("g.txt", "3\n0 1"),
+        ("g.txt", "a b {oops}"),
         ("g.png", ""),
         ("g.xml", "<!ENTITY"),
     ],
@@ -165,7 +202,19 @@ def test_broken_graph_files(load, name, content):
 @pytest.mark.parametrize("name", sorted(generators.SIZES))
 def test_no_generator_builds_more_than_its_stated_size(name):
     lists = [[[2, 2, 2, 2]], [[1, 1, 2]], [8, [1, 3]], [6, [3], 6], [[[0, 2], [1, 3]]], [[3, 3], 1, 1], [[4], [[1]]]]
-    numbers = [[4], [9, 3], [3, 8], [6, 9], [9, 0.9], [9, 4, 0.5], [9, 2, 3, 0.5], [3, 3, 0.9, 0.9], [200]]
+    numbers = [
+        [4],
+        [9, 3],
+        [3, 8],
+        [6, 9],
+        [9, 0.9],
+        [9, 4, 0.5],
+        [9, 2, 3, 0.5],
+        [3, 3, 0.9, 0.9],
+        [200],
+        [5, 0.5, 0.5],
+        [9, 2, 0.2, 0.2],
+    ]
     built = 0
     for args in [*lists, *numbers]:
         try:

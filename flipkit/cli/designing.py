@@ -154,7 +154,7 @@ def export(
     _refuse_to_overwrite(output, arguments, given)
     board = None
     if to == "graphml" and not given.given:
-        puzzle = arguments.load()
+        puzzle = arguments.load(start=not (arguments.size or arguments.graph))
     else:
         puzzle, boards = given.load(arguments)
         if len(boards) > 1:

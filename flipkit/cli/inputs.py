@@ -1,10 +1,12 @@
 """The arguments that the commands share: a puzzle with its overrides, and boards."""
 
+import os
 import select
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import IO, Annotated, Any, Protocol
 
 import typer
@@ -12,11 +14,11 @@ import typer
 from flipkit.cli.console import Format, note
 from flipkit.formats.files import opened
 from flipkit.formats.pack import file_lines, read_pack, rereadable
-from flipkit.formats.puzzle_file import declaration, load
+from flipkit.formats.puzzle_file import blaming, declaration
 from flipkit.model import board_text
 from flipkit.model.board import Board, Notation
 from flipkit.model.errors import Place, PuzzleError, Text, place_of
-from flipkit.model.puzzle import Puzzle
+from flipkit.model.puzzle import Declaration, Puzzle
 
 STDIN = "standard input"
 
@@ -49,16 +51,17 @@ class PuzzleArguments:
     goal: Annotated[str | None, _override("BOARD", "A board, in which ? is any state; or uniform.")] = None
     tie_break: Annotated[str | None, _override("RULE", "presses or counts.")] = None
 
-    @property
-    def sizes_itself(self) -> bool:
-        return (self.size or "").strip().lower() == "auto"
+    @cached_property
+    def declaration(self) -> Declaration:
+        with blaming(self.puzzle):
+            return declaration(self.puzzle)
 
-    def load(self, lines: tuple[Lines, Place] | None = None) -> Puzzle:
-        """The puzzle after the overrides. With `lines`, the boards come from there and not from its start."""
+    def load(self, lines: tuple[Lines, Place] | None = None, *, start: bool = False) -> Puzzle:
+        """The puzzle after the overrides. `lines` are the boards, and `start` says whether its own start is needed."""
         changes: dict[str, Any] = {
-            key: Text.at(value, Place(f"--{key.replace('_', '-')}"))
-            for key, value in vars(self).items()
-            if key != "puzzle" and value is not None
+            field.name: Text.at(value, Place(f"--{field.name.replace('_', '-')}"))
+            for field in fields(self)[1:]
+            if (value := getattr(self, field.name)) is not None
         }
         if self.symbols and "," in self.symbols:
             changes["symbols"] = [symbol.strip() for symbol in self.symbols.strip("[]").split(",")]
@@ -66,14 +69,15 @@ class PuzzleArguments:
             from flipkit.formats.generators import from_flag
 
             changes["graph"] = from_flag(changes["graph"])
-        if changes and lines:
-            changes["start"] = None  # it is not used, and may no longer fit
-        if self.sizes_itself:
-            changes["size"] = self._first_size(changes, lines)
-        return load(self.puzzle, **changes)
+        if changes and not start:
+            changes["start"] = None  # it may no longer fit
+        with blaming(self.puzzle):
+            if (self.size or "").strip().lower() == "auto":
+                changes["size"] = self._first_size(changes, lines)
+            return Puzzle._of(*self.declaration, changes)
 
     def _first_size(self, changes: dict[str, Any], lines: tuple[Lines, Place] | None) -> tuple[int, int]:
-        layout, settings = declaration(self.puzzle)
+        layout, settings = self.declaration
         if layout.kind != "grid":
             raise PuzzleError("only a grid can take its size from a board; give a number", changes["size"])
         unsized = dict.fromkeys(["start", "goal", "costs", "locked"]) | {"size": 1}
@@ -101,8 +105,8 @@ class BoardArguments:
     def load(self, arguments: PuzzleArguments) -> tuple[Puzzle, Boards]:
         if self.boards is not None and self.board is not None:
             raise PuzzleError("give a file of boards or --board, not both")
-        if not self.given and declaration(arguments.puzzle)[1].get("start") is not None:
-            puzzle = arguments.load()
+        if not self.given and arguments.declaration[1].get("start") is not None:
+            puzzle = arguments.load(start=True)
             if _is_piped():
                 note("warning: using the puzzle's start, not standard input; to read that, add - after the puzzle")
             return puzzle, [puzzle._notation.board(puzzle.start or ())]
@@ -120,8 +124,11 @@ class BoardArguments:
     def _lines(self) -> Iterator[tuple[Lines, Place]]:
         if (text := self.board) is not None:
             place = Place("--board", 1 if "\n" in text else None)
-            yield lambda notation: notation.lines(text.replace("\ufeff", ""), place), place
+            yield lambda notation: notation.lines(text, place), place
             return
+        rows = (self.boards or "").split("/")
+        if len(rows) > 1 and len(set(map(len, rows))) == 1 and not os.path.lexists(name := "/".join(rows)):
+            raise PuzzleError("there is no such file; if this is a board, give it with --board", Place(name))
         source = STDIN if self.boards in (None, "-") else str(self.boards)
         if source == STDIN and sys.stdin and sys.stdin.isatty():
             note("Type or paste the board, then press Ctrl-D. Or give it with --board.")

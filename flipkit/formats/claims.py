@@ -46,7 +46,7 @@ def _from_lines(puzzle: Puzzle, lines: Lines, grid: bool) -> Iterator[Claim]:
             continue
         elif grid:
             yield _grid(puzzle, (number, line), lines)
-        elif not NUMBER.fullmatch(line):
+        elif not NUMBER.fullmatch(line) or line != str(int(line)):
             raise Fault(number, f"expected the number of presses or 'impossible', not {quote(line)}")
         else:
             presses = list(islice(lines, int(line)))
@@ -75,7 +75,7 @@ def _grid(puzzle: Puzzle, first: tuple[int, str], rest: Lines) -> Counter[int]:
 
 def _from_json(puzzle: Puzzle, text: str) -> Iterator[Claim]:
     decoder, visible = json.JSONDecoder(), re.compile(r"\S")
-    end = counted = 0
+    end = counted = number = 0
     line = 1
     while start := visible.search(text, end):
         line, counted = line + text.count("\n", counted, start.start()), start.start()
@@ -84,6 +84,10 @@ def _from_json(puzzle: Puzzle, text: str) -> Iterator[Claim]:
         except (ValueError, RecursionError) as error:
             raise Fault(getattr(error, "lineno", line), "this is not valid JSON; write one object a line") from None
         fields = answer if isinstance(answer, dict) else {}
+        if fields.get("board", number := number + 1) != number:
+            raise Fault(
+                line, f"answer {number} is for board {quote(fields['board'])}; give one for each board, in order"
+            )
         if isinstance(presses := fields.get("presses"), list):
             yield Counter(_switch(puzzle, tuple(name) if isinstance(name, list) else name, line) for name in presses)
         elif (status := str(fields.get("status"))) in WORDS:

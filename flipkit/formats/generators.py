@@ -11,6 +11,7 @@ from typing import Any
 
 import networkx as nx
 
+from flipkit.formats.yaml_values import parse
 from flipkit.model.errors import PuzzleError, Text, place_of, quote, suggest
 from flipkit.model.layout import require_size
 from flipkit.model.values import text, whole_number
@@ -33,6 +34,11 @@ def _sparse(n: float) -> tuple[float, float]:
 
 def _tree(r: float, h: float) -> tuple[float, float]:
     return _sparse(h + 1 if r <= 1 else (r ** (h + 1) - 1) / (r - 1))
+
+
+def _lobster(n: float, p1: float, p2: float) -> tuple[float, float]:
+    """Its size is random, so this is several times the mean."""
+    return _sparse(8 * (n + 1) / (1 - p1) / (1 - p2)) if max(p1, p2) < 1 else (0, 0)
 
 
 def _kneser(n: float, k: float) -> tuple[float, float]:
@@ -68,6 +74,7 @@ SIZES: dict[str, Size] = {
     "empty_graph": _sparse,
     "erdos_renyi_graph": lambda n, p: _dense(n),
     "expected_degree_graph": lambda degrees: (len(degrees), sum(degrees)),
+    "extended_barabasi_albert_graph": lambda n, m, p, q: (n, n * n * m),
     "fast_gnp_random_graph": lambda n, p: (n, _pairs(n) * p),
     "full_rary_tree": lambda r, n: (n, n + r),
     "generalized_petersen_graph": lambda n, k: _sparse(2 * n),
@@ -100,8 +107,12 @@ SIZES: dict[str, Size] = {
     "random_cograph": lambda n: _dense(2**n),
     "random_geometric_graph": lambda n, radius: _dense(n),
     "random_internet_as_graph": lambda n: _dense(n + 6),
+    "random_k_out_graph": lambda n, k, alpha: (n, n * n * k),
     "random_labeled_rooted_tree": _sparse,
     "random_labeled_tree": _sparse,
+    "random_lobster": _lobster,
+    "random_lobster_graph": _lobster,
+    "random_powerlaw_tree": _sparse,
     "random_partition_graph": lambda sizes, p_in, p_out: _dense(sum(sizes) + len(sizes)),
     "random_regular_graph": lambda d, n: (n, n * d / 2),
     "random_unlabeled_rooted_tree": lambda n: (n, n**2.5),
@@ -163,10 +174,13 @@ def generate(name: object, args: Sequence[Any], seed: object) -> "nx.Graph[Any]"
 def from_flag(flag: Text) -> "nx.Graph[Any]":
     """The graph for `NAME[:ARG,...]`."""
     name, _, rest = flag.partition(":")
-    words = [Text.at(word.strip(), flag.place) for word in rest.split(",") if word.strip()]
-    seeds = [Text.at(word.removeprefix("seed="), flag.place) for word in words if word.startswith("seed=")]
-    args = [word for word in words if not word.startswith("seed=")]
-    return generate(Text.at(name, flag.place), args, seeds[-1] if seeds else None)
+    try:
+        words = parse(f"[{rest}]", flag.place.source)
+    except PuzzleError:
+        raise PuzzleError("write the arguments after the name, as in circulant_graph:8,[1,2]", flag) from None
+    seeds = [word for word in words if str(word).startswith("seed=")]
+    seed = Text.at(seeds[-1].removeprefix("seed="), flag.place) if seeds else None
+    return generate(Text.at(name, flag.place), [word for word in words if word not in seeds], seed)
 
 
 def _argument(given: Any) -> Any:

@@ -1,13 +1,14 @@
 """The `graph` key of a puzzle file: a list of edges, a generator, or a graph file."""
 
 import io
+import os
 import re
 from pathlib import Path
 from typing import Any
 
 import networkx as nx
 
-from flipkit.formats import graphml
+from flipkit.formats import edge_list, graphml
 from flipkit.formats.files import read_bytes, read_text
 from flipkit.formats.generators import generate
 from flipkit.formats.yaml_values import QUOTE_CELLS
@@ -30,7 +31,9 @@ def read(section: Any, settings: dict[str, Any], folder: Path) -> Declaration:
     if not sources:
         raise PuzzleError("a graph needs one of 'edges', 'generator' or 'file'", section)
     if "file" in section:
-        layout, own = from_file(folder / text(section["file"], "file"))
+        if not os.path.lexists(path := folder / text(section["file"], "file")):
+            raise PuzzleError(f"there is no file {path}; give its path from the puzzle file", section["file"])
+        layout, own = from_file(path)
         return layout, own | settings
     if "edges" in section:
         return Network(_from_edges(section), section), settings
@@ -59,7 +62,7 @@ def from_file(path: Path) -> Declaration:
     """A graph file's layout, with the settings that it holds if flipkit exported it."""
     suffix, place = path.suffix.lower(), Place(str(path))
     if suffix in EDGE_LISTS:
-        return Network(_edge_list(read_text(path), place), place), {}
+        return Network(edge_list.read(read_text(path), place), place), {}
     try:
         if suffix in (".graphml", ".xml"):
             graph = graphml.parse(read_bytes(path))
@@ -77,16 +80,3 @@ def from_file(path: Path) -> Declaration:
         raise PuzzleError(error.cause, place) from None
     except Exception as error:  # the parsers raise many kinds
         raise PuzzleError(f"this is not a valid {suffix[1:]} file ({error}); save it again", place) from None
-
-
-def _edge_list(content: str, place: Place) -> "nx.Graph[Any]":
-    """networkx's own reader skips the lines that it cannot read."""
-    graph: nx.Graph[Any] = nx.Graph()
-    for number, line in enumerate(content.split("\n"), 1):
-        line = re.sub(r"#.*|\{.*\}", "", line).strip()
-        spaced = line.split()
-        nodes = spaced if len(spaced) == 2 and spaced[0][-1] not in ",;" else re.findall(r"[^\s,;]+", line)
-        if len(nodes) > 2:
-            raise PuzzleError(f"{quote(line)} is not an edge; write two nodes a line", place._replace(line=number))
-        nx.add_path(graph, nodes)
-    return graph

@@ -12,7 +12,7 @@ from typing import IO
 from flipkit.formats.files import lines_of, opened
 from flipkit.model import board_text
 from flipkit.model.board import Board, Notation
-from flipkit.model.errors import Place
+from flipkit.model.errors import Place, PuzzleError, quote
 from flipkit.model.puzzle import Puzzle
 
 IN_MEMORY = 2**20
@@ -50,6 +50,8 @@ def read_boards(puzzle: Puzzle, path: str | os.PathLike[str]) -> Iterator[Board]
 def parse_boards(puzzle: Puzzle, text: str) -> Iterator[Board]:
     """The boards in a string of board text, with their titles."""
     place = Place("the text", 1)
+    if not isinstance(text, str):
+        raise PuzzleError(f"parse_boards takes a string of board text, not {quote(text)}")
     return iter(read_pack(puzzle._notation, puzzle._notation.lines(text, place), place))
 
 

@@ -1,12 +1,14 @@
 """Puzzles by name, from a YAML or GraphML file, or from a game ID."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Unpack
 
 from flipkit.formats import flip_id
 from flipkit.formats.files import read_text
-from flipkit.formats.yaml_traps import refuse_traps
+from flipkit.formats.yaml_traps import refuse_broken_picture, refuse_traps
 from flipkit.formats.yaml_values import Fields, parse
 from flipkit.model.errors import Place, PuzzleError, quote, suggest
 from flipkit.model.network import Switches
@@ -30,8 +32,15 @@ def load(source: str | os.PathLike[str], **changes: Unpack[Changes]) -> Puzzle:
     """A bundled puzzle, a puzzle file or a Flip game ID. The changes apply before the file's boards are read."""
     if not isinstance(source, str | os.PathLike):
         raise PuzzleError(f"load takes a name or a path, not {quote(source)}; see Puzzle's constructors")
-    try:
+    with blaming(source):
         return Puzzle._of(*declaration(source), changes)
+
+
+@contextmanager
+def blaming(source: str | os.PathLike[str]) -> Iterator[None]:
+    """Name the source in any error that has no closer place."""
+    try:
+        yield
     except PuzzleError as error:
         if error.source:
             raise
@@ -55,11 +64,16 @@ def declaration(source: str | os.PathLike[str]) -> Declaration:
 
 
 def _from_yaml(text: str, path: Path) -> Declaration:
-    fields = parse(text, str(path))
+    try:
+        fields = parse(text, str(path))
+    except PuzzleError:
+        refuse_broken_picture(text, str(path))
+        raise
     if not isinstance(fields, Fields):
         raise PuzzleError("a puzzle file is a list of keys and values, such as 'grid: 5x5'", Place(str(path), 1))
     if (version := fields.get("format", FORMAT)) != FORMAT:
-        raise PuzzleError(f"this flipkit reads format {FORMAT}, not {quote(version)}; upgrade flipkit", version)
+        mend = "upgrade flipkit" if str(version).isdigit() else f"write 'format: {FORMAT}'"
+        raise PuzzleError(f"this flipkit reads format {FORMAT}, not {quote(version)}; {mend}", version)
     for key in fields:
         if key not in KEYS:
             raise PuzzleError(f"unknown key {quote(key)}; {suggest(key, KEYS)}", key)

@@ -1,5 +1,6 @@
 """The places where valid YAML does not say what its author drew."""
 
+import re
 from itertools import pairwise
 from typing import Any
 
@@ -9,6 +10,7 @@ from flipkit.model.values import cell_of
 
 PICTURES = "shape", "stencil"
 BOARDS = "start", "goal"
+REMARK = re.compile(r"\s#[^#]*[^\W\d_]{2}[^#]*$")  # a real comment, after a lost row
 ROW_CHARACTERS = set("#.-+*xX?_/,;[]0123456789 \t")
 
 
@@ -21,6 +23,8 @@ def refuse_traps(fields: Fields, text: str) -> None:
             _refuse_comments(key, value, lines[:end], symbols)
         if key in PICTURES and isinstance(value, Scalar) and _is_folded(value, lines):
             raise PuzzleError(f"YAML folded the rows of {key} into one line; write '{key}: |' above them", key)
+        if key == "symbols" and value and len(value) == 1 and "#" in lines[key.start.line][key.end.column :]:
+            raise PuzzleError('YAML took the second symbol for a comment; use quotes and no spaces, as in ".#"', key)
         if value == "" and not value.style and key not in ("name", "description"):
             mend = "put quotes round a value that starts with '#'" if "#" in lines[key.start.line] else "give one"
             raise PuzzleError(f"{quote(key)} has no value; {mend}, or remove the key", key)
@@ -44,24 +48,35 @@ def _refuse_comments(key: Scalar, value: Any, lines: list[str], symbols: set[str
     own = [scalar for scalar in scalars(value) if scalar.start.line >= key.start.line]
     rows = [row.strip() for scalar in own for row in scalar.splitlines()]
     allowed = ROW_CHARACTERS | symbols | (set("".join(rows)) if key in PICTURES else set())
+    # A comment at the margin belongs to the file, unless it is the very shape of the rows above it.
+    shapes = {_shape(row) for row in rows} if any(scalar.end.line > key.start.line for scalar in own) else set()
     covered = {key.start.line: key.end.column}  # on each line, the column where YAML stopped reading values
     for scalar in own:
-        if scalar.style not in ("|", ">"):
-            covered[scalar.end.line] = scalar.end.column
         covered |= {line: len(lines[line]) for line in range(scalar.start.line, min(scalar.end.line, len(lines)))}
+        covered[scalar.end.line] = scalar.end.column
     for number in range(key.start.line, len(lines)):
         line = lines[number]
         if (at := line.find("#", covered.get(number, 0))) < 0:
             continue
-        comment = line[at:].rstrip()
-        is_ruler = at == 0 and len(comment) not in map(len, rows)
-        is_empty_item = line[:at].strip() == "-"
-        if is_empty_item or (set(comment) <= allowed and not is_ruler and value != "uniform"):
-            raise PuzzleError(
-                f"YAML took {quote(comment)} in {key} for a comment; put the row in quotes, "
-                f"or write '{key}: |' and indent all the rows alike",
-                Place(key.place.source, number + 1),
-            )
+        comment = REMARK.sub("", line[at:]).rstrip()
+        is_row = set(comment) <= allowed and (_shape(comment) in shapes if at == 0 else value != "uniform")
+        if is_row or line[:at].strip() == "-":
+            raise _lost_row(comment, key, Place(key.place.source, number + 1))
+
+
+def _shape(row: str) -> str:
+    return re.sub(r"\S", "x", row)
+
+
+def _lost_row(row: str, key: str, place: Place) -> PuzzleError:
+    mend = f"put the row in quotes, or write '{key}: |' and indent all the rows alike"
+    return PuzzleError(f"YAML took {quote(row)} in {key} for a comment; {mend}", place)
+
+
+def refuse_broken_picture(text: str, source: str) -> None:
+    """A row that starts with `#`, between rows under a bare key, is why many a file is not valid YAML."""
+    if match := re.search(r"^(shape|stencil|start|goal): *\n(?: +[^\s#].*\n)+ +(#.*)", text, re.MULTILINE):
+        raise _lost_row(match[2], match[1], Place(source, text.count("\n", 0, match.start(2)) + 1))
 
 
 def _refuse_split_cells(names: object, expect_cells: bool) -> None:

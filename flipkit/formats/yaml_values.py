@@ -117,6 +117,8 @@ def _fields(inner: list[Any]) -> Fields:
             raise PuzzleError(f"a key must be a name, not a list or mapping; {QUOTE_CELLS}", key)
         if value == "" and touches(key, following):
             raise PuzzleError(f"YAML split {key},{following} at the comma; {QUOTE_CELLS}", key)
+        if value == "" and not value.style and not key.style and re.search(r":[-+]?[0-9]+$", key):
+            raise PuzzleError(f"YAML took {quote(key)} for one word; put a space after the colon", key)
         if key in fields:
             first = next(other for other in fields if other == key)
             raise PuzzleError(f"the key {quote(key)} is already on line {first.place.line}; keep one of them", key)

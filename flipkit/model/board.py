@@ -1,6 +1,6 @@
 """Boards, and the ways to give one: text, a mapping, a sequence or an array."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from itertools import islice
 from numbers import Integral
@@ -70,6 +70,10 @@ class Notation:
     def read(self, given: BoardLike, what: str, goal: bool = False) -> board_text.Titled:
         """Exactly one board. A goal may hold ANY."""
         place = place_of(given) or Place(what, 1 if isinstance(given, str) and "\n" in given else None)
+        if isinstance(given, Set):
+            raise PuzzleError("a set has no order; give a list of states, or a mapping from light to state", place)
+        if isinstance(given, Board) and self.layout.rows and given._notation.layout.rows not in ((), self.layout.rows):
+            raise PuzzleError("this board is from a puzzle of another shape", place)
         if isinstance(given, Mapping):
             return self._from_mapping(given, place, goal), None
         if isinstance(given, Integral) or (isinstance(given, str) and self.symbols.is_one(given)):
@@ -107,7 +111,7 @@ class Notation:
     def lines(self, given: str | list[Any], place: Place, goal: bool = False) -> board_text.Lines:
         """A text, or a list of rows, ready to be read."""
         if isinstance(given, str):
-            return lambda: self.classify(given.splitlines())
+            return lambda: self.classify(given.replace("\ufeff", "").splitlines())
         lines = self._listed(given, place, goal)
         return lambda: lines
 

@@ -102,17 +102,17 @@ class _Reader:
                 continue
             if isinstance(content, str):
                 if row or title:
-                    raise self._stray(number, content, row, began)
+                    raise self._stray(number, content, row)
                 title = number, content
                 continue
+            if count and self.plan.alone:
+                self.rows_read = -1
+                raise Fault(number, "a board may stand on one line only if it is the whole text")
             if row:
                 if row not in self.plan.breaks:
                     self._space("rows", gap, number, row)
             else:
                 began = number
-                if count and self.plan.alone:
-                    self.rows_read = -1
-                    raise Fault(number, "a board may stand on one line only if it is the whole text")
                 if count and not title and len(content) < (len(masks) or 1):
                     self._space("boards", gap, number, row)
             for text in content:
@@ -131,7 +131,10 @@ class _Reader:
                 yield states, str(title[1]) if title else None
                 states, title, row, count = [], None, 0, count + 1
         if row:
-            raise self._uneven(began, len(states), row)
+            short = self._uneven(began, len(states), row)
+            if title:
+                raise Fault(title[0], f"{quote(title[1])} is not a row, and if it is a title, {short.cause}")
+            raise short
         if title and str(title[1]).lower() != "end":
             raise Fault(title[0], f"{quote(title[1])} is not a row of the symbols {self.symbols}, and no board follows")
         if not count:
@@ -159,6 +162,8 @@ class _Reader:
         state = self.symbols.state(cell)
         if state is None:
             mend = "; separate the cells" if len(cell) > 1 and cell.isdigit() else ""
+            if re.search(r"[^\W\d_]{2}", row.text) and self.symbols.run_together:
+                mend = "; if this line is a comment, start it with //"
             raise Fault(0, f"{quote(cell)} in {quote(row.text)} is no state; the symbols are {self.symbols}{mend}")
         if self.symbols.has_aliases and (other := self._spellings.setdefault(state, cell.lower())) != cell.lower():
             raise Fault(0, f"both {quote(other)} and {quote(cell)} stand for state {state}; keep to one pair")
@@ -174,11 +179,11 @@ class _Reader:
                 f"between all rows, or nowhere{self._resize()}",
             )
 
-    def _stray(self, number: int, text: str, row: int, began: int) -> Fault:
+    def _stray(self, number: int, text: str, row: int) -> Fault:
         if row:
             return Fault(
                 number,
-                f"the board from line {began} needs more than {plural(row, 'row')}, "
+                f"the board needs more than {plural(row, 'row')}, "
                 f"and {quote(text)} is not a row of the symbols {self.symbols}",
             )
         return Fault(
@@ -191,7 +196,7 @@ class _Reader:
         found, wanted = (plural(rows, "row"), len(self.plan.rows))
         if not wanted:
             found, wanted = plural(lights, "light"), len(self.layout.lights)
-        return Fault(began, f"the board that starts here has {found}, but the puzzle has {wanted}{self._resize()}")
+        return Fault(began, f"the board has {found}, but the puzzle has {wanted}{self._resize()}")
 
     def _resize(self) -> str:
         return " (for another size, use --size)" if self.layout.kind in ("grid", "hex", "cube") else ""

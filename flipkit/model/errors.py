@@ -74,4 +74,4 @@ def suggest(word: object, choices: Iterable[str]) -> str:
         return f"did you mean {quote(nearest[0])}?"
     if not allowed:
         return "there are none"
-    return "choose from " + ", ".join(allowed[:16]) + (", ..." if len(allowed) > 16 else "")
+    return "choose from " + (" " if "," in allowed[0] else ", ").join(allowed[:16] + ["..."] * (len(allowed) > 16))

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flipkit.model.errors import PuzzleError, Text, place_of, quote, suggest
-from flipkit.model.values import Label, name_of, one_of, text
+from flipkit.model.values import Label, name_of, one_of
 
 Array = NDArray[Any]
 Pairs = tuple[Array, Array]
@@ -85,7 +85,8 @@ class Names(Sequence[str]):
         for spelling in (name, ",".join(name.replace(",", " ").split())):
             if spelling in self._positions:
                 return self._positions[spelling]
-        if name.isalnum() and any(known.startswith(f"{name},") or known.endswith(f",{name}") for known in self):
+        is_piece = any(known.startswith(f"{name},") or known.endswith(f",{name}") for known in self)
+        if is_piece or (isinstance(label, list) and len(self)):
             mend = f'a name with a comma needs quotes, as in "{self[0]}"'
         else:
             mend = suggest(name, self)
@@ -137,7 +138,9 @@ class Layout(ABC):
         if rule.toggles is None:
             return {"self", "adjacent"}
         place = place_of(rule.toggles)
-        words = "".join(text(rule.toggles, "toggles").split()).split("+")
+        if not isinstance(rule.toggles, str) or "," in rule.toggles:
+            raise PuzzleError("join the rules in 'toggles' with +, as in self+adjacent", place)
+        words = "".join(rule.toggles.split()).split("+")
         return {one_of(Text.at(word, place) if place else word, f"{self.kind} rule", self.rules) for word in words}
 
     def refuse(self, rule: Rule, *keys: str) -> None:

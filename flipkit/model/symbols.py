@@ -55,7 +55,10 @@ class Symbols:
         """Whether the line holds a word, and mostly characters that are no symbols."""
         if not re.search(r"[^\W\d_]{2}", line):
             return False
-        cells = [cell for cell in self.cells(line) if cell not in "._?/"]
+        rows = [self.cells(row) for row in line.split("/")]
+        cells = [cell for row in rows for cell in row if cell not in "._?"]
+        if len(rows) > 1 and len(set(map(len, rows))) == 1 and any(self.state(cell) is not None for cell in cells):
+            return False  # it has the shape of a board
         return 2 * sum(len(cell) for cell in cells if self.state(cell) is not None) < sum(map(len, cells))
 
     def write(self, states: Sequence[int | None]) -> list[str]:

@@ -48,7 +48,7 @@ def whole_number(value: object, what: str, least: int, most: int) -> int:
     given = isinstance(value, Integral) and not isinstance(value, bool)
     if (typed or given) and least <= (number := int(str(value))) <= most:
         return number
-    raise PuzzleError(f"{what} must be a whole number from {least:,} to {most:,}, not {quote(value)}", value)
+    raise PuzzleError(f"{what} must be a whole number from {least} to {most}, not {quote(value)}", value)
 
 
 def one_of(value: object, what: str, choices: Sequence[str]) -> str:
@@ -78,7 +78,7 @@ def mapping(value: object, what: str) -> Mapping[Any, Any]:
 
 def size_of(value: object, most: int) -> tuple[int, int]:
     """Rows and columns, from `5`, `4x6` or a pair."""
-    sides = re.split("[x\N{MULTIPLICATION SIGN}]", "".join(value.lower().split())) if isinstance(value, str) else value
+    sides = re.split(r"\s*[xX\N{MULTIPLICATION SIGN}]\s*", value.strip()) if isinstance(value, str) else value
     sides = sides if isinstance(sides, list | tuple) else [sides]
     if len(sides) in (1, 2) and all(re.fullmatch("0*[1-9][0-9]{0,29}", str(side)) for side in sides):
         rows, columns = int(str(sides[0])), int(str(sides[-1]))
@@ -86,6 +86,13 @@ def size_of(value: object, most: int) -> tuple[int, int]:
             raise PuzzleError(f"a {rows}x{columns} grid is too large: the limit is {most:,} lights", value)
         return rows, columns
     raise PuzzleError(f"a size is a side such as 5, or rows x columns such as 4x6, not {quote(value)}", value)
+
+
+def _characters(row: object, what: str) -> Iterator[str]:
+    for cell in items(row, f"a row of {what}"):
+        if len(str(cell)) != 1:
+            raise PuzzleError(f"{quote(cell)} in {what} is not one character; write one for each cell", cell)
+        yield str(cell)
 
 
 def picture(value: object, what: str) -> list[str]:
@@ -96,7 +103,7 @@ def picture(value: object, what: str) -> list[str]:
             lines = [part.strip() for part in lines[0].split("/")]
     else:
         rows = items(value, what)
-        lines = [row if isinstance(row, str) else "".join(map(str, items(row, f"a row of {what}"))) for row in rows]
+        lines = [row if isinstance(row, str) else "".join(_characters(row, what)) for row in rows]
     if not any(line.strip() for line in lines):
         raise PuzzleError(f"{what} is empty; draw its rows under '{what}: |'", value)
     columns = [[at for at, char in enumerate(line) if not char.isspace()] for line in lines]
