@@ -84,6 +84,11 @@ def test_size_auto(run, text, sizes):
     assert [(len(grid.splitlines()), len(grid.splitlines()[0].split())) for grid in grids] == sizes
 
 
+@pytest.mark.parametrize("text", ["", "Title", "2", "2\n11\n11\n\n[11", "5\n" * 2000], ids=len)
+def test_size_auto_refuses_what_has_no_size(run, text):
+    assert run("solve", "lights-out", "--size", "auto", stdin=text).exit_code == 2
+
+
 def test_overrides(run):
     assert run("solve", "lights-out-mini", "--graph", "cycle_graph:9", "--board", "1").stdout == "3\n0\n3\n6\n"
     assert run("solve", "orbix", "--graph", "gnp_random_graph:5,0.5,seed=1", "--board", "1").stdout == "0\n"

@@ -17,6 +17,7 @@ from flipkit.formats.pack import file_lines, read_pack, rereadable
 from flipkit.formats.puzzle_file import blaming, declaration
 from flipkit.model import board_text
 from flipkit.model.board import Board, Notation
+from flipkit.model.board_size import first_size
 from flipkit.model.errors import Place, PuzzleError, Text, place_of
 from flipkit.model.puzzle import Declaration, Puzzle
 
@@ -83,11 +84,11 @@ class PuzzleArguments:
         unsized = dict.fromkeys(["start", "goal", "costs", "locked"]) | {"size": 1}
         notation = Puzzle._of(layout, settings, changes | unsized)._notation
         if lines:
-            return board_text.first_size(lines[0](notation), notation.symbols, lines[1])
+            return first_size(lines[0](notation), notation.symbols, lines[1])
         if not isinstance(start := settings.get("start"), str | list):
             raise PuzzleError("there is no board to take the size from; give rows and columns", changes["size"])
         place = place_of(start) or Place("start")
-        return board_text.first_size(notation.lines(start, place), notation.symbols, place)
+        return first_size(notation.lines(start, place), notation.symbols, place)
 
 
 @dataclass

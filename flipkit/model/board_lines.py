@@ -50,7 +50,7 @@ def classify(lines: Iterable[str], symbols: Symbols, holes: bool = False) -> Ite
 
     numbered = enumerate(lines, 1)
     for number, line in numbered:
-        if line.lstrip().startswith("[") and not symbols.is_title(re.sub(r"[\[\]]", " ", line)):
+        if "[" in line and line.lstrip().startswith("[") and not symbols.is_title(re.sub(r"[\[\]]", " ", line)):
             yield from _bracketed(number, line, numbered, symbols)
             continue
         try:

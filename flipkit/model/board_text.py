@@ -7,7 +7,7 @@ size. The first reading that takes the whole text wins. If none does, the one th
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, compress
+from itertools import compress
 from typing import NamedTuple, TypeVar
 
 from flipkit.model.board_lines import Fault, Line, Row
@@ -55,7 +55,7 @@ def _plans(layout: Layout) -> list[Plan]:
     return [*plans, Plan([b"".join(rows)], alone=True)] if len(rows) > 1 else plans
 
 
-def _header(row: Row) -> list[int]:
+def header_of(row: Row) -> list[int]:
     """The count, or the rows and columns, that a line may be."""
     match = re.fullmatch(r"([1-9][0-9]{0,8})(?:[\s,;xX]+([1-9][0-9]{0,8}))?", row.text)
     return [int(number) for number in match.groups() if number] if match else []
@@ -75,7 +75,7 @@ class _Reader:
         self.rows_read = -1
         rest = iter(lines)
         number, first = next(((number, content) for number, content in rest if content), (0, ""))
-        if isinstance(first, str) or len(first) > 1 or not (header := _header(first[0])):
+        if isinstance(first, str) or len(first) > 1 or not (header := header_of(first[0])):
             raise Fault(number, "no header")
         # A line of states is more likely a broken row than a header, unless a whole board follows it.
         doubtful = len(first[0].cells) > 1 and all(self.symbols.state(cell) is not None for cell in first[0].cells)
@@ -91,7 +91,7 @@ class _Reader:
             raise Fault(number, f"the first line promises {plural(header[0], 'board')}, but the text holds {count:,}")
 
     def boards(self, lines: Iterable[Line]) -> Iterator[Titled]:
-        masks, size = self.plan.rows, len(self.layout.lights)
+        masks, size, spaced = self.plan.rows, len(self.layout.lights), self._spaced
         states: list[int] = []
         title: Line | None = None
         row = count = began = number = 0
@@ -109,7 +109,7 @@ class _Reader:
                 self.rows_read = -1
                 raise Fault(number, "a board may stand on one line only if it is the whole text")
             if row:
-                if row not in self.plan.breaks:
+                if (gap or spaced.get("rows", True)) and row not in self.plan.breaks:
                     self._space("rows", gap, number, row)
             else:
                 began = number
@@ -200,39 +200,3 @@ class _Reader:
 
     def _resize(self) -> str:
         return " (for another size, use --size)" if self.layout.kind in ("grid", "hex", "cube") else ""
-
-
-def first_size(lines: Lines, symbols: Symbols, place: Place) -> tuple[int, int]:
-    """The rows and columns of the text's first board."""
-    try:
-        contents = (content for _, content in lines())
-        first = next((content for content in contents if content and not isinstance(content, str)), None)
-        if first is None:
-            raise Fault(0, "there is no board here to take the size from")
-        if len(first) > 1:
-            return len(first), len(first[0].cells)
-        header = _header(first[0])
-        rows = _first_block(chain([first], contents))
-    except Fault as fault:
-        raise fault.error(place) from None
-    is_row = all(symbols.state(cell) is not None for cell in first[0].cells) and len(set(rows[:2])) == 1
-    if is_row or not header:
-        return len(rows), rows[0]
-    if len(header) == 2:
-        return header[0], header[1]
-    body = [(number, content) for number, content in lines() if content is not first]
-    height, width = first_size(lambda: body, symbols, place)
-    total = sum(len(content) for _, content in body if not isinstance(content, str))
-    return (max(1, height // header[0]) if height == total else height), width
-
-
-def _first_block(contents: Iterable[tuple[Row, ...] | str]) -> list[int]:
-    """The widths of the rows up to the first title or gap. A gap after the first row stands between all rows."""
-    widths: list[int] = []
-    spaced = False
-    for content in contents:
-        spaced = spaced or (not content and len(widths) == 1)
-        if isinstance(content, str) or not (content or spaced):
-            break
-        widths += [len(row.cells) for row in content]
-    return widths
