@@ -56,7 +56,7 @@ class Reduction:
     def __init__(self, puzzle: Puzzle) -> None:
         self.puzzle, k = puzzle, puzzle.states
         unlocked, wanted = ~puzzle._locked, puzzle._goal != ANY
-        switch, light, step = (column[unlocked[puzzle._edges.switch]] for column in puzzle._edges)
+        switch, light, step = _where(unlocked[puzzle._edges.switch], *puzzle._edges)
         self._reference = None
         if puzzle._uniform:
             self._reference = int(np.bincount(light, minlength=len(wanted)).argmin())
@@ -65,15 +65,17 @@ class Reduction:
             switch = np.concatenate([switch, np.tile(switch[own], len(wanted))])
             step = np.concatenate([step, np.tile(-step[own], len(wanted))])
             light = np.concatenate([light, np.repeat(np.arange(len(wanted)), own.sum())])
-        light, switch, step = Edges.summed(light, switch, step)
-        kept = wanted[light] & (step % k != 0)
+            switch, light, step = Edges.summed(switch, light, step)
+        step = (step % k).astype(np.uint8)
+        switch, light, step = _where(wanted[light] & (step != 0), switch, light, step)
+        by_light = np.argsort(light, kind="stable")
         self.switches, self.lights = np.flatnonzero(unlocked), np.flatnonzero(wanted)
         self.system = System(
             states=k,
             rows=len(self.lights),
-            row=(np.cumsum(wanted, dtype=np.int32) - 1)[light[kept]],
-            column=(np.cumsum(unlocked, dtype=np.int32) - 1)[switch[kept]],
-            step=(step[kept] % k).astype(np.uint8),
+            row=(np.cumsum(wanted, dtype=np.int32) - 1)[light[by_light]],
+            column=(np.cumsum(unlocked, dtype=np.int32) - 1)[switch[by_light]],
+            step=step[by_light],
             costs=puzzle._costs[unlocked],
             greatest=puzzle.tie_break == "presses",
         )
@@ -93,3 +95,7 @@ class Reduction:
         if self._reference is not None:
             weights[:, self._reference] = -certificates.sum(axis=1, dtype=np.int64) % self.system.states
         return weights
+
+
+def _where(kept: Array, *columns: Array) -> list[Array]:
+    return list(columns) if kept.all() else [column[kept] for column in columns]

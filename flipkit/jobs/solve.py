@@ -1,6 +1,7 @@
 """Solving boards: run a back end under a watch, check what it says, and make a Result of it."""
 
 import math
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import compress, islice
 from numbers import Real
@@ -122,7 +123,9 @@ class Solver:
         self.puzzle, self.name = require_puzzle(puzzle), "algebra" if name == "auto" else name
         self.time_limit = checked_time_limit(time_limit)
         self._threads = None if threads is None else whole_number(threads, "threads", 1, MOST_THREADS)
+        began = time.monotonic()
         self.reduction = Reduction(puzzle)
+        self._setup = time.monotonic() - began  # it comes out of the first board's time
         self.backend = BACKENDS[self.name](self.reduction.system)
         self.watch = Watch()
 
@@ -136,6 +139,7 @@ class Solver:
 
     def cheapest(self, board: Board, limit: int | None = None) -> Iterator[Result]:
         watch = self.watch = Watch(self.time_limit, self._threads)
+        watch.deadline, self._setup = watch.deadline - self._setup, 0
         (target,) = self.reduction.targets(as_array([board]))
         listed = False
         try:

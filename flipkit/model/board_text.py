@@ -172,10 +172,10 @@ class _Reader:
     def _space(self, between: str, gap: bool, number: int, row: int) -> None:
         """Blank lines must stand between all rows or none, and between all boards or none."""
         if self._spaced.setdefault(between, gap) != gap or (self._spaced.get("rows") and not gap):
-            where = f"after {plural(row, 'row')} of a board" if row else "before this board"
+            here = f"{'one' if gap else 'none'} " + (f"after row {row}" if row else "before this board")
             raise Fault(
                 number,
-                f"{'a' if gap else 'no'} blank line stands {where}; put blank lines between all boards, "
+                f"the blank lines are uneven, with {here}; put them between all boards, "
                 f"between all rows, or nowhere{self._resize()}",
             )
 

@@ -34,7 +34,9 @@ class Frozen(Mapping[Label, V]):
 
 def name_of(label: Label) -> str:
     """How a light or switch is written: (2, 3) is `2,3`."""
-    return ",".join(map(name_of, label)) if isinstance(label, tuple) else str(label)
+    if not isinstance(label, tuple):
+        return str(label)
+    return ",".join([name_of(part) if isinstance(part, tuple) else str(part) for part in label])
 
 
 def cell_of(name: str) -> tuple[int, int] | None:

@@ -43,6 +43,7 @@ def plan(part: Part, watch: Watch) -> list[Level]:
         watch.check()
         columns = scale(patterns.take(switches, axis=1), units, k)
         members, starts, normal = _classes(columns, k)
+        watch.check()
         firsts = members[starts[:-1]]
         columns = scale(columns[:, firsts], normal[firsts], k)
         lead = scale(pattern[switches], units, k)
@@ -53,6 +54,7 @@ def plan(part: Part, watch: Watch) -> list[Level]:
         )
         if not len(patterns):
             return levels
+        watch.check()
         pattern, radix, patterns = decide(patterns, _best_difference(columns, k, rng), k)
 
 
