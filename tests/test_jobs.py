@@ -17,6 +17,7 @@ from strategies import after, every_press_list, problems, puzzles
 
 import flipkit
 from flipkit import Puzzle, PuzzleError, Unattainable
+from flipkit.backends.watch import GaveUp, Watch
 from flipkit.jobs import generate
 
 LIGHTS_OUT = flipkit.load("lights-out")
@@ -84,6 +85,16 @@ def test_generate_reaches_the_rare_ends(size, par):
         == list(flipkit.generate(puzzle, 3, seed=7, par=par))
         != list(flipkit.generate(puzzle, 3, seed=8, par=par))
     )
+
+
+def test_a_time_out_never_passes_for_a_unique_solution(monkeypatch):
+    def give_up(watch):
+        if watch.best is not None:
+            raise GaveUp
+
+    monkeypatch.setattr(Watch, "check", give_up)
+    with pytest.raises(TimeoutError):
+        list(flipkit.generate(Puzzle.from_grid("1x2"), unique=True))
 
 
 def test_generate_unsolvable():

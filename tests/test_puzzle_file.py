@@ -126,6 +126,7 @@ def test_lights_that_fill_a_rectangle_read_as_a_grid(load):
         ("shape: |\n .#.\n###\n", 3, "for a comment"),
         ("grid: 3\nsymbols: . #", 2, "for a comment"),
         ("grid: 3\nstencil: [[10, 1, 10]]", 2, "not one character"),
+        ("grid: 3\ngoal: unifrom", 2, "did you mean 'uniform'"),
         ("grid: 3 4", 1, "such as 4x6"),
         ("grid: 3\ntoggles: [self, row]", 2, r"with \+"),
         ("grid: 3\nlocked: [[1, 1]]", 2, "needs quotes"),

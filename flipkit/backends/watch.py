@@ -25,6 +25,9 @@ class Watch:
         if time.monotonic() > self.deadline:
             raise GaveUp
 
+    def proved(self, bound: int) -> None:
+        self.bound = max(self.bound, bound)
+
     def found(self, solution: Array, cost: int) -> None:
         if self.cost is None or cost < self.cost:
             self.best, self.cost = solution.copy(), cost

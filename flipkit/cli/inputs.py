@@ -11,7 +11,7 @@ from typing import IO, Annotated, Any, Protocol
 
 import typer
 
-from flipkit.cli.console import Format, note
+from flipkit.cli.console import Format, Progress, note
 from flipkit.formats.files import opened
 from flipkit.formats.pack import file_lines, read_pack, rereadable
 from flipkit.formats.puzzle_file import blaming, declaration
@@ -111,7 +111,7 @@ class BoardArguments:
             if _is_piped():
                 note("warning: using the puzzle's start, not standard input; to read that, add - after the puzzle")
             return puzzle, [puzzle._notation.board(puzzle.start or ())]
-        with self._lines() as (lines, place):
+        with self._lines() as (lines, place), Progress(lambda: "reading"):
             puzzle = arguments.load((lines, place))
             notation = puzzle._notation
             if self.board is not None and notation.symbols.is_one(self.board):

@@ -25,6 +25,7 @@ from flipkit.model.board import Board
 from flipkit.model.errors import PuzzleError, plural
 from flipkit.model.layout import Array
 from flipkit.model.puzzle import Puzzle
+from flipkit.model.result import Result
 from flipkit.model.values import whole_number
 
 MOST = 10**15
@@ -128,16 +129,13 @@ class _Levels:
         return presses.batches(sampler.rng, sampler.batch) if presses.log_count < math.log(targets) else repeat(None)
 
     def _fitting(self, boards: Array, counts: Array | None) -> Iterator[Board]:
-        for at, result in enumerate(self._solver.results(self._timed(self._as_boards(boards)))):
-            if result.status != "optimal":
-                continue
-            fits = (
-                self._least <= (result.cost or 0) <= self._most
-                if counts is None
-                else result._counts == bytes(counts[at])
-            )
+        for at, result in enumerate(_proved(self._solver.results(self._timed(self._as_boards(boards))))):
+            if counts is None:
+                fits = self._least <= (result.cost or 0) <= self._most
+            else:
+                fits = result._counts == bytes(counts[at])
             if fits and self._unique and result.board not in self._found:
-                fits = len(list(self._solver.cheapest(result.board, limit=2))) == 1
+                fits = len(list(_proved(self._solver.cheapest(result.board, limit=2)))) == 1
             if fits:
                 yield result.board
 
@@ -173,17 +171,24 @@ class _Levels:
         return len(self._found) == sum(by_cost[self._least : self._most + 1]) * self._alike
 
     def _shortage(self) -> str:
-        wish = "can be solved and is not yet"
-        if self._unsolvable:
-            wish = "is unsolvable"
-        elif self._par or self._unique:
-            wishes = (
-                [f"par {self._least}" + (f"..{self._most}" if self._most > self._least else "")] if self._par else []
-            )
-            wish = "has " + " and ".join(wishes + ["one cheapest solution"] * self._unique)
+        wishes = []
+        if self._par:
+            wishes.append(f"has par {self._least}" + (f"..{self._most}" if self._most > self._least else ""))
+        if self._unique:
+            wishes.append("has one cheapest solution")
+        wish = "is unsolvable" if self._unsolvable else " and ".join(wishes) or "is solvable but not yet solved"
         message = f"no board {wish}" + (f", beyond the {len(self._found):,} found" if self._found else "")
         if not self._par:
             return message
         if self._census:
             return f"{message}; the worst case is {len(self._census.every) - 1}"
         return f"{message}; the worst case is at most {self._ceiling()}"
+
+
+def _proved(results: Iterator[Result]) -> Iterator[Result]:
+    """A board that was not settled can be neither kept nor passed over."""
+    for result in results:
+        if result.status != "optimal":
+            next(results, None)  # if Ctrl-C stopped the solve, this raises it
+            raise GaveUp
+        yield result

@@ -141,6 +141,7 @@ class Solver:
         watch = self.watch = Watch(self.time_limit, self._threads)
         watch.deadline, self._setup = watch.deadline - self._setup, 0
         (target,) = self.reduction.targets(as_array([board]))
+        watch.proved(self.reduction.system.least_cost(target))
         listed = False
         try:
             for solution in islice(self.backend.solutions(target, watch), limit):
@@ -156,8 +157,7 @@ class Solver:
             if watch.best is None or listed:
                 yield Result("unknown", None, None, self.name, board, self.puzzle)
             else:
-                bound = max(watch.bound, self.reduction.system.least_cost(target))
-                yield from self._solved([board], watch.best[None], "feasible", bound)
+                yield from self._solved([board], watch.best[None], "feasible", watch.bound)
             if isinstance(stop, KeyboardInterrupt):
                 raise
 

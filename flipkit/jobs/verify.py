@@ -97,6 +97,11 @@ def _judge_cost(best: Result, cost: int, differs: bool) -> Verdict:
     if best.status != "optimal":
         return Verdict("unproved", "it works, but time ran out before the least cost was proved", best.board, cost)
     if differs:
-        return Verdict("tie", f"it is as cheap as any, but the tie-break '{best.puzzle.tie_break}' picks another",
-                       best.board, cost, 0)  # fmt: skip
+        return Verdict(
+            "tie",
+            f"it is as cheap as any, but the tie-break '{best.puzzle.tie_break}' picks another",
+            best.board,
+            cost,
+            0,
+        )
     return Verdict("cheapest", f"it works, and nothing costs less than {cost}", best.board, cost, 0)

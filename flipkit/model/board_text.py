@@ -28,8 +28,14 @@ class Plan(NamedTuple):
     alone: bool = False  # whether the board must be the whole text
 
 
-def read(lines: Lines, layout: Layout, symbols: Symbols, place: Place, collect: Callable[[Iterator[Titled]], T],
-         goal: bool = False) -> T:  # fmt: skip
+def read(
+    lines: Lines,
+    layout: Layout,
+    symbols: Symbols,
+    place: Place,
+    collect: Callable[[Iterator[Titled]], T],
+    goal: bool = False,
+) -> T:
     """The boards in the text, gathered by `collect`, which may be called again if a reading fails."""
     faults: list[tuple[float, Fault]] = []
     for headed in (False, True):

@@ -99,6 +99,9 @@ class Rewired(Layout):
     def centres(self) -> Array | None:
         return self._cells.centres()
 
+    def resized(self, size: object) -> Layout:
+        raise PuzzleError("an exported puzzle lists its edges, so its size is fixed; change the original", size)
+
     def edges(self, rule: Rule) -> Edges:
         return self._network.edges(rule)
 

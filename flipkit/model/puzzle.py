@@ -1,6 +1,7 @@
 """A puzzle: a toggle graph, its states and its goal."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from difflib import get_close_matches
 from functools import cached_property
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Literal, Self, TypedDict, Unpack
@@ -125,7 +126,7 @@ class Puzzle:
         return self
 
     def _build(self, layout: Layout, given: Mapping[str, Any]) -> None:
-        for key in given.keys() - Settings.__annotations__.keys():
+        if key := next((key for key in given if key not in Settings.__annotations__), None):
             raise PuzzleError(f"unknown setting {quote(key)}; {suggest(key, Settings.__annotations__)}")
         settings = {key: value for key, value in given.items() if value is not None}
         self._layout = layout
@@ -139,12 +140,17 @@ class Puzzle:
         self.start: Board | None = self._notation.board(settings["start"], "start") if "start" in settings else None
         goal = settings.get("goal", 0)
         self._uniform = isinstance(goal, str) and goal.strip().lower() == "uniform"
+        if (
+            not self._uniform
+            and isinstance(goal, str)
+            and get_close_matches(goal[:20].lower(), ["uniform"], cutoff=0.8)
+        ):
+            raise PuzzleError(f"unknown goal {quote(goal)}; did you mean 'uniform'?", goal)
         self._goal = np.array(self._notation.read(0 if self._uniform else goal, "goal", goal=True)[0], np.int16)
         self._costs = _costs(layout, mapping(settings.get("costs", {}), "costs"))
         self._locked = np.zeros(len(layout.switches), bool)
-        self._locked[[layout.switch_names.find(switch) for switch in items(settings.get("locked", ()), "locked")]] = (
-            True
-        )
+        for switch in items(settings.get("locked", ()), "locked"):
+            self._locked[layout.switch_names.find(switch)] = True
         self._settings = self._as_built(settings)
 
     def _as_built(self, settings: Mapping[str, Any]) -> dict[str, Any]:

@@ -55,20 +55,21 @@ class Algebra(Backend):
         costs = self.system.costs
         watch.found(solution, int(solution @ costs))
         searches = self._prepared(watch)
-        watch.bound = int(solution @ costs - sum(solution[switches] @ costs[switches] for switches, _ in searches))
+        # What is proved so far: the switches in no part, and then each part that has been searched.
+        settled = int(solution @ costs - sum(solution[switches] @ costs[switches] for switches, _ in searches))
+        watch.proved(settled)
 
-        def report(switches: Array, settled: int, best: Array, bound: int) -> None:
+        def report(switches: Array, best: Array, bound: int) -> None:
             solution[switches] = best
             watch.found(solution, int(solution @ costs))
-            watch.bound = settled + bound
+            watch.proved(settled + bound)
 
         streams = []
         for switches, search in searches:
             watch.check()
-            settled = watch.bound
-            stream = _Stream(switches, search.solutions(solution[switches], watch, partial(report, switches, settled)))
-            report(switches, settled, stream.current, int(stream.current @ costs[switches]))
-            streams.append(stream)
+            streams.append(_Stream(switches, search.solutions(solution[switches], watch, partial(report, switches))))
+            settled += int(streams[-1].current @ costs[switches])
+            report(switches, streams[-1].current, 0)
         yield from _interleaved(solution, streams, watch)
 
     def answers(self, targets: Array) -> tuple[Array, Array]:

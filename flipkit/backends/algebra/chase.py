@@ -91,8 +91,19 @@ class Chase:
 
 
 @kernel
-def _plan(row_starts: Array, columns: Array, steps: Array, column_starts: Array, rows: Array, inverse: Array,
-          left: Array, known: Array, stacks: Array, tops: Array, plan: Array) -> int:  # fmt: skip
+def _plan(
+    row_starts: Array,
+    columns: Array,
+    steps: Array,
+    column_starts: Array,
+    rows: Array,
+    inverse: Array,
+    left: Array,
+    known: Array,
+    stacks: Array,
+    tops: Array,
+    plan: Array,
+) -> int:
     """Fill the plan with equations, the unknowns that they give, and the inverses of their coefficients.
 
     `tops[n]` heads a stack of the equations that had n unknowns left. Stale entries are skipped when they come up.

@@ -33,8 +33,10 @@ class Elimination:
             self._chase = Chase(system, watch)
             rows, columns = self._chase.shape
         if max(rows, columns if self._chase else 0) * columns > MOST_CELLS:
-            raise TooLarge(f"algebra cannot eliminate this puzzle: its dense core is {rows:,} by {columns:,}, "
-                           f"and the limit is {MOST_CELLS:,} entries")  # fmt: skip
+            raise TooLarge(
+                f"algebra cannot eliminate this puzzle: its dense core is {rows:,} by {columns:,}, "
+                f"and the limit is {MOST_CELLS:,} entries"
+            )
         core = self._chase.core(watch) if self._chase else system.matrix()
         self._columns, self._switches = columns, system.columns
         self._exchanges = {q: Exchange(self._modulo(core, q), p, q, watch) for p, q in prime_powers(k).items()}

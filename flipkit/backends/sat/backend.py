@@ -43,7 +43,7 @@ class Sat(Backend):
             if cheaper is None:
                 break
             model = cheaper
-        watch.bound = cost
+        watch.proved(cost)
         yield from self._in_order([*board, self._within(cost)], model, watch)
 
     def _in_order(self, given: list[int], model: set[int] | None, watch: Watch) -> Iterator[Array]:

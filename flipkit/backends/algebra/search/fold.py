@@ -19,11 +19,10 @@ import numpy as np
 from flipkit.backends.algebra.modular import add, product
 from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.search.best import Best, Estimate
-from flipkit.backends.algebra.search.fold_plan import Level, plan
+from flipkit.backends.algebra.search.fold_plan import LANES, Level, plan
 from flipkit.backends.watch import Watch
 from flipkit.model.layout import Array
 
-LANES = 32
 BEAM_ENTRIES = 2**23  # in all its levels
 LEVEL_ENTRIES = 2**23
 TASK_SECONDS = 0.05
@@ -155,8 +154,7 @@ class Fold:
             tops = tops.take(np.argsort(tops.bounds, kind="stable"))
             self._best.raise_floor(int(tops.bounds[0]))
             subtrees = Subtrees(self._part, self._levels[depth - 1 :], self._integers)
-            subtrees.search(tops.tables, self._best, watch, lambda top, below: self._offer(
-                np.hstack([tops.decisions[top], below])))  # fmt: skip
+            subtrees.search(tops.decisions, tops.tables, self._best, watch, self._offer)
         else:
             self._offer(tops.decisions)
         self._best.raise_floor()

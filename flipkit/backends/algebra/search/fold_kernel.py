@@ -127,8 +127,9 @@ def _transform(table: Array, leaf: Array, scores: Array, need: int) -> bool:
 
 
 @kernel
-def search(program: Program, table: Array, scores: Array, choices: Array, lanes: int, shared: Array, enough: int,
-           hits: Array) -> int:  # fmt: skip
+def search(
+    program: Program, table: Array, scores: Array, choices: Array, lanes: int, shared: Array, enough: int, hits: Array
+) -> int:
     """Fill `hits` with the best leaves that score at least `shared[NEED]`, and return how many there are.
 
     A hit is a lane, a choice of the last patterns, and the choices above. When `hits` is full only a better score

@@ -14,6 +14,7 @@ from flipkit.backends.algebra.part import Part, decide
 from flipkit.backends.watch import Watch
 from flipkit.model.layout import Array
 
+LANES = 32  # subtrees that follow the plan side by side, in one vector
 SAMPLED_PAIRS = 2**16
 CANDIDATES = 24
 MOST_UNITS = 12

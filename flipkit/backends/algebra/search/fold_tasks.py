@@ -10,8 +10,7 @@ from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.search import fold_kernel
 from flipkit.backends.algebra.search.best import Best
 from flipkit.backends.algebra.search.fold_kernel import NEED, STOP, Program
-from flipkit.backends.algebra.search.fold_plan import Level
-from flipkit.backends.algebra.search.lanes import LANES
+from flipkit.backends.algebra.search.fold_plan import LANES, Level
 from flipkit.backends.watch import Watch
 from flipkit.model.layout import Array
 
@@ -26,8 +25,8 @@ class Subtrees:
         self._leaf_depth = _leaf_depth(levels) if self._k == 2 else 0
         self._program = _program(levels, self._k, self._leaf_depth)
 
-    def search(self, tables: Array, best: Best, watch: Watch, offer: Callable[[Array, Array], None]) -> None:
-        """Search below each node. `offer` takes nodes and the decisions below them, and passes them to `best`."""
+    def search(self, above: Array, tables: Array, best: Best, watch: Watch, offer: Callable[[Array], None]) -> None:
+        """Search below nodes, given by their decisions and tables. `offer` passes leaves' decisions on to `best`."""
         scores = self._scores(tables)
         shared = np.array([self._score(best.ceiling), 0])
         enough, room = self._score(int(best.floor)), best.room + 1
@@ -39,11 +38,11 @@ class Subtrees:
             leaves, choices = self._aligned(len(self._program.leaf)), np.zeros(levels, np.int32)
             return self._program, table, leaves, choices, lanes, shared, enough, np.empty((room, 2 + levels), np.int32)
 
-        def task(first: int) -> tuple[Array, Array]:
+        def task(first: int) -> Array:
             given = arguments(first)
             hits = given[-1][: fold_kernel.search(*given)]
             last = hits[:, [1]] >> np.arange(self._leaf_depth) & 1
-            return first + hits[:, 0], np.hstack([hits[:, 2:], last]).astype(np.uint8)
+            return np.hstack([above[first + hits[:, 0]], hits[:, 2:], last]).astype(np.uint8)
 
         prepare(fold_kernel.search, arguments(0), watch)
         with ThreadPoolExecutor(watch.threads) as pool:
@@ -52,13 +51,13 @@ class Subtrees:
                 while waiting and not best.proved:
                     watch.check()
                     for done in wait(waiting, POLL_SECONDS, FIRST_COMPLETED).done:
-                        offer(*done.result())
+                        offer(done.result())
                         waiting.remove(done)
                         shared[NEED] = max(shared[NEED], self._score(best.ceiling))
             finally:
                 shared[STOP] = 1
                 for running in [each for each in waiting if not each.cancel()]:
-                    offer(*running.result())
+                    offer(running.result())
 
     def _scores(self, tables: Array) -> Array:
         """The classes' tables as the kernel's rows."""

@@ -12,7 +12,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, models, overload, register_model
 
-LANES = 32
+from flipkit.backends.algebra.search.fold_plan import LANES
 
 
 class Lanes(types.Type):  # type: ignore[misc]
