@@ -88,8 +88,8 @@ def tree(nodes: int) -> Problem:
 FAMILIES: dict[str, tuple[str, Callable[[int], Problem], list[int]]] = {
     "Lights Out, all on": ("side", all_on, [5, 9, 14, 19, 30, 39]),
     "Row+column, scrambled": ("side", row_column, [4, 5, 7, 9, 15, 25, 31]),
-    "Lights Out, half the goal ?": ("side", free_lights, [6, 9, 12, 15, 18]),
-    "Two lights a switch": ("lights", pairs, [20, 35, 50, 80]),
+    "Lights Out, half the goal ?": ("side", free_lights, [6, 12, 18, 24]),
+    "Two lights a switch": ("lights", pairs, [20, 50, 80]),
 }
 
 # For flipkit alone.

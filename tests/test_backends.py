@@ -133,4 +133,4 @@ def test_giving_up_is_not_agreeing(run, monkeypatch):
 def test_a_wrong_answer_is_never_returned(wrong, monkeypatch):
     monkeypatch.setitem(BACKENDS, "algebra", wrong)
     with pytest.raises(WrongAnswer):
-        flipkit.solve(flipkit.load("lights-out"), 1)
+        flipkit.solve(flipkit.load("lights-out"), 1, backend="algebra")

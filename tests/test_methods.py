@@ -1,4 +1,4 @@
-"""Each of algebra's methods alone, forced onto puzzles small enough for `enumerate`."""
+"""Each search method alone, forced onto puzzles small enough for `enumerate`."""
 
 import random
 from contextlib import ExitStack
@@ -12,11 +12,15 @@ from strategies import after, is_certificate, problems
 
 import flipkit
 from flipkit import Puzzle
+from flipkit.backends import auto
 from flipkit.backends.algebra import backend, chase, elimination
 from flipkit.backends.algebra.search import best, fold, fold_tasks, race
 from flipkit.backends.algebra.search.information_sets import InformationSets
 from flipkit.backends.algebra.search.meet import Meet
 from flipkit.backends.algebra.search.table import Table
+from flipkit.backends.sat.cores import Cores
+from flipkit.backends.watch import GaveUp
+from flipkit.jobs.solve import BACKENDS
 
 
 class CompiledFold(fold.Fold):
@@ -40,6 +44,7 @@ def forced(method, ties=best.MOST_TIES, tops=1):
 
 
 def answers(puzzle, board, **options):
+    options.setdefault("backend", "algebra")
     return [(r.status, r.cost, r.presses) for r in islice(flipkit.solve_all(puzzle, board, **options), 20)]
 
 
@@ -61,6 +66,33 @@ def wide_problems(draw):
 def test_method_matches_enumerate(method, problem, ties):
     with forced(method, ties):
         assert answers(*problem, threads=2) == answers(*problem, backend="enumerate")
+
+
+@given(wide_problems() | problems())
+def test_cores_match_enumerate(problem):
+    with patch.dict(BACKENDS, sat=Cores):
+        assert answers(*problem, backend="sat") == answers(*problem, backend="enumerate")
+
+
+def test_auto_turns_to_cores_and_back(monkeypatch):
+    puzzle = Puzzle.from_grid(4, goal="0?0?/?0?0/0?0?/?0?0")
+    expected, turns = answers(puzzle, 1, backend="enumerate"), []
+
+    def stalling(kind, times):
+        def solutions(self, target, watch, real=kind.solutions):
+            turns.append(kind.__name__)
+            if turns.count(kind.__name__) <= times:
+                raise GaveUp
+            yield from real(self, target, watch)
+
+        monkeypatch.setattr(kind, "solutions", solutions)
+
+    monkeypatch.setattr(auto, "FIRST_TURN", 1000)
+    stalling(backend.Algebra, 2)
+    stalling(Cores, 1)
+    results = list(islice(flipkit.solve_all(puzzle, 1), 20))
+    assert [(result.status, result.cost, result.presses) for result in results] == expected
+    assert (turns, results[0].backend) == (["Algebra", "Cores"] * 2, "sat")
 
 
 @pytest.mark.parametrize("depth", [0, 6, 9, 12])

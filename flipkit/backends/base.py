@@ -25,6 +25,8 @@ class Backend(ABC):
 
     # How many boards `answers` can take at once. It stays 0 unless a board takes too little time to need a watch.
     batch = 0
+    # The back end that gave the last answer, where this one only chooses among others.
+    credit = ""
 
     def __init__(self, system: System) -> None:
         self.system = system

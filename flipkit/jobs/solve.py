@@ -10,6 +10,7 @@ from typing import TypeVar
 import numpy as np
 
 from flipkit.backends.algebra.backend import Algebra
+from flipkit.backends.auto import Auto
 from flipkit.backends.base import Backend, Unsolvable
 from flipkit.backends.enumerate import Enumerate
 from flipkit.backends.system import Reduction, System
@@ -119,15 +120,18 @@ class Solver:
     def __init__(
         self, puzzle: Puzzle, backend: str = "auto", time_limit: float | None = None, threads: int | None = None
     ) -> None:
-        name = one_of(backend, "back end", ["auto", *BACKENDS])
-        self.puzzle, self.name = require_puzzle(puzzle), "algebra" if name == "auto" else name
+        self.puzzle, self._asked = require_puzzle(puzzle), one_of(backend, "back end", ["auto", *BACKENDS])
         self.time_limit = checked_time_limit(time_limit)
         self._threads = None if threads is None else whole_number(threads, "threads", 1, MOST_THREADS)
         began = time.monotonic()
         self.reduction = Reduction(puzzle)
         self._setup = time.monotonic() - began  # it comes out of the first board's time
-        self.backend = BACKENDS[self.name](self.reduction.system)
+        self.backend = BACKENDS.get(self._asked, Auto)(self.reduction.system)
         self.watch = Watch()
+
+    @property
+    def name(self) -> str:
+        return self.backend.credit or self._asked
 
     def results(self, boards: Iterable[Board]) -> Iterator[Result]:
         boards = iter(boards)

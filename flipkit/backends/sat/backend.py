@@ -22,29 +22,34 @@ class Sat(Backend):
         super().__init__(system)
         require_encodable(system)
         self._within: Callable[[int], int] | None = None
+        self._encoded = False
         self._conflicts = 100
         # On the main thread python-sat takes over SIGINT, and leaves it blocked.
         self._worker = ThreadPoolExecutor(1)
 
     def solutions(self, target: Array, watch: Watch) -> Iterator[Array]:
-        if self._within is None:
+        if not self._encoded:
             self._solver = Cadical153()
             self._cnf = Cnf(self.system, self._solver.add_clause, watch)
-            self._within = cost_bound(self._cnf, watch)
+            self._encoded = True
         board = self._cnf.literals(target)
         model = self._model(board, watch)
         if model is None:
             raise Unsolvable
+        yield from self._in_order(*self._minimised(board, model, watch), watch)
+
+    def _minimised(self, board: list[int], model: set[int], watch: Watch) -> tuple[list[int], set[int]]:
+        """Assumptions whose models are the cheapest solutions, and one such model."""
         while True:
             counts = self._counts(model)
             cost = int(counts @ self.system.costs)
             watch.found(counts, cost)
+            self._within = self._within or cost_bound(self._cnf, watch)
             cheaper = self._model([*board, self._within(cost - 1)], watch) if cost else None
             if cheaper is None:
-                break
+                watch.proved(cost)
+                return [*board, self._within(cost)], model
             model = cheaper
-        watch.proved(cost)
-        yield from self._in_order([*board, self._within(cost)], model, watch)
 
     def _in_order(self, given: list[int], model: set[int] | None, watch: Watch) -> Iterator[Array]:
         """Every model of `given`: fix each bit as the tie-break prefers while a model remains, then backtrack."""
@@ -68,8 +73,7 @@ class Sat(Backend):
         while True:
             watch.check()
             began = time.monotonic()
-            self._solver.conf_budget(self._conflicts)
-            verdict = self._worker.submit(self._solver.solve_limited, assumptions).result()
+            verdict = self._verdict(assumptions, self._conflicts)
             if verdict is False:
                 return None
             if verdict:
@@ -77,6 +81,11 @@ class Sat(Backend):
                 return {bit if bit in model else -bit for bit in range(1, self._cnf.true + 1)}
             scale = SLICE_SECONDS / max(time.monotonic() - began, SLICE_SECONDS / 2)
             self._conflicts = max(10, int(self._conflicts * scale))
+
+    def _verdict(self, assumptions: list[int], conflicts: int) -> bool | None:
+        self._solver.conf_budget(conflicts)
+        verdict: bool | None = self._worker.submit(self._solver.solve_limited, assumptions).result()
+        return verdict
 
     def _counts(self, model: set[int]) -> Array:
         counts = [sum(1 << place for place, bit in enumerate(bits) if bit in model) for bits in self._cnf.bits]

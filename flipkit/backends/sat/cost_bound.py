@@ -23,13 +23,17 @@ def cost_bound(cnf: Cnf, watch: Watch) -> Callable[[int], int]:
     return _adders(cnf, watch)
 
 
-def _totalizer(cnf: Cnf) -> Callable[[int], int]:
-    count = len(cnf.weights)
-    with ITotalizer(list(range(1, count + 1)), ubound=count, top_id=cnf.variables) as totalizer:
+def unary_sum(cnf: Cnf, literals: list[int]) -> list[int]:
+    """For each n from 0, a literal that is forced true when more than n of these are."""
+    with ITotalizer(literals, ubound=len(literals), top_id=cnf.variables) as totalizer:
         cnf.variables = max(cnf.variables, totalizer.top_id)
-        more_than = [*totalizer.rhs, -cnf.true]
         for clause in totalizer.cnf.clauses:
             cnf.add(clause)
+        return list(totalizer.rhs)
+
+
+def _totalizer(cnf: Cnf) -> Callable[[int], int]:
+    more_than = [*unary_sum(cnf, list(range(1, len(cnf.weights) + 1))), -cnf.true]
     return lambda limit: -more_than[limit // cnf.weights[0]]
 
 
