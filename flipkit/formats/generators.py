@@ -110,7 +110,6 @@ SIZES: dict[str, Size] = {
     "random_k_out_graph": lambda n, k, alpha: (n, n * n * k),
     "random_labeled_rooted_tree": _sparse,
     "random_labeled_tree": _sparse,
-    "random_lobster": _lobster,
     "random_lobster_graph": _lobster,
     "random_powerlaw_tree": _sparse,
     "random_partition_graph": lambda sizes, p_in, p_out: _dense(sum(sizes) + len(sizes)),
