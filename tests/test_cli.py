@@ -12,6 +12,7 @@ from flipkit.backends.watch import GaveUp, Watch
 SAMPLE = "-+--\n----\n----\n-+--\n"
 ANSWER = "6\n1 1\n1 3\n1 4\n4 1\n4 3\n4 4\n"
 PACK = "Corner\n10000/00000/00000/00000/00000\n\nPlus\n00000/00100/01110/00100/00000\n"
+HOPELESS = "lights-out", "--size", "79", "--board", "1"  # 2^64 solutions: no machine finishes first
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and a pseudo-terminal")
 
@@ -199,7 +200,7 @@ def test_a_stop_gives_the_best_so_far_and_a_true_bound(run, monkeypatch, backend
 
 @pytest.mark.parametrize("backend", ["sat", "auto"])
 def test_a_time_limit_ends_a_hopeless_search(run, backend):
-    done = run("solve", "lights-out", "--size", "79", "--board", "1", "--backend", backend, "--time-limit", "0.5")
+    done = run("solve", *HOPELESS, "--backend", backend, "--time-limit", "0.5")
     assert (done.exit_code, done.stdout.split()[0] in ("unknown", "unproved")) == (4, True)
 
 
@@ -207,10 +208,10 @@ def test_a_time_limit_ends_a_hopeless_search(run, backend):
 @pytest.mark.parametrize("backend", ["sat", "auto"])
 def test_ctrl_c_after_progress_on_a_terminal(start, backend):
     reader, terminal = os.openpty()
-    process = start("solve", "pilots", "--size", "45", "--board", "+", "--backend", backend, stderr=terminal)
+    process = start("solve", *HOPELESS, "--backend", backend, stderr=terminal)
     os.close(terminal)
     shown = b""
-    while b"1 s: " not in shown and b"2 s: " not in shown:
+    while b" s: " not in shown:
         shown += os.read(reader, 1000)
     process.send_signal(signal.SIGINT)
     assert process.communicate()[0].split()[0] in ("unproved", "unknown")
