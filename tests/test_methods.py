@@ -2,11 +2,12 @@
 
 import random
 from contextlib import ExitStack
-from itertools import islice
+from itertools import islice, product
 from unittest.mock import patch
 
+import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 from strategies import after, is_certificate, problems
 
@@ -14,6 +15,7 @@ import flipkit
 from flipkit import Puzzle
 from flipkit.backends import auto
 from flipkit.backends.algebra import backend, chase, elimination
+from flipkit.backends.algebra.part import decide
 from flipkit.backends.algebra.search import best, fold, fold_tasks, race
 from flipkit.backends.algebra.search.information_sets import InformationSets
 from flipkit.backends.algebra.search.meet import Meet
@@ -66,6 +68,21 @@ def wide_problems(draw):
 def test_method_matches_enumerate(method, problem, ties):
     with forced(method, ties):
         assert answers(*problem, threads=2) == answers(*problem, backend="enumerate")
+
+
+def span(patterns, k):
+    return {tuple(np.array(times, int) @ patterns % k) for times in product(range(k), repeat=len(patterns))}
+
+
+@example(k=6, rows=[(2, 0), (4, 0), (3, 0)])  # the second row vanishes before Euclid's last round
+@given(k=st.sampled_from([2, 4, 6, 10, 12]), rows=st.lists(st.tuples(*[st.integers(0, 11)] * 2), max_size=3))
+def test_a_decision_splits_the_group_and_leaves_no_empty_pattern(k, rows):
+    patterns = np.array([row for row in np.array(rows, int) % k if row.any()], np.uint8).reshape(-1, 2)
+    assume(patterns[:, 0].any())
+    lead, radix, rest = decide(patterns, patterns[:, 0], k)
+    assert rest.any(axis=1).all() and not rest[:, 0].any()
+    counted = [tuple((times * lead.astype(int) + other) % k) for times in range(radix) for other in span(rest, k)]
+    assert sorted(counted) == sorted(span(patterns, k))
 
 
 @given(wide_problems() | problems())

@@ -26,6 +26,7 @@ def decide(patterns: Array, values: Array, k: int) -> Decision:
     but need not be zero itself, so that multiple stays in the rest. This is one step towards a Howell form.
     """
     patterns, values = patterns.copy(), values.astype(np.int64)
+    changed = np.flatnonzero(values)
     while True:
         rows = np.flatnonzero(values)
         row = rows[np.gcd(values[rows], k).argmin()]
@@ -38,7 +39,7 @@ def decide(patterns: Array, values: Array, k: int) -> Decision:
             break
     radix = k // int(values[row])
     patterns[row] = scale(lead, radix % k, k)
-    return Decision(lead, radix, np.delete(patterns, rows[~patterns[rows].any(axis=1)], axis=0))
+    return Decision(lead, radix, np.delete(patterns, changed[~patterns[changed].any(axis=1)], axis=0))
 
 
 def mixed_radix(patterns: Array, k: int, watch: Watch) -> tuple[Array, list[int]]:
