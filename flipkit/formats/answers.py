@@ -9,6 +9,8 @@ from flipkit.model.errors import printable
 from flipkit.model.puzzle import Puzzle
 from flipkit.model.result import Result
 
+CountRows = tuple[list[bytes], list[int] | None]
+
 
 def plain_names(puzzle: Puzzle) -> list[str]:
     """Each switch as the plain format writes it: a cell has spaces for its commas."""
@@ -19,7 +21,7 @@ def plain_names(puzzle: Puzzle) -> list[str]:
     return [name.replace(",", " ") if name in cells else printable(name) for name in layout.switch_names]
 
 
-def count_rows(puzzle: Puzzle) -> tuple[list[bytes], list[int] | None]:
+def count_rows(puzzle: Puzzle) -> CountRows:
     """The rows in which the grid format lays out the counts, and the switch at each cell if they are reordered."""
     layout = puzzle._layout
     if layout.rows and layout.cells_are_switches:
@@ -43,6 +45,10 @@ class Answers:
     def _strings(self) -> list[str]:
         return [f"{name}, " for name in map(json.encoder.encode_basestring_ascii, self._puzzle._layout.switch_names)]
 
+    @cached_property
+    def _rows(self) -> CountRows:
+        return count_rows(self._puzzle)
+
     def plain(self, result: Result) -> str:
         counts = result._counts or b""
         return _framed(result, f"{sum(counts)}\n{''.join(map(mul, self._lines, counts))}")
@@ -50,7 +56,7 @@ class Answers:
     def grid(self, result: Result) -> str:
         if (counts := result._counts) is None:
             return _framed(result, "")
-        rows, order = count_rows(self._puzzle)
+        rows, order = self._rows
         cells = map(str, counts if order is None else map(counts.__getitem__, order))
         return _framed(result, lay_out(cells, rows, ".", " ") + "\n")
 

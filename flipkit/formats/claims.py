@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import compress, islice
 from typing import Literal
 
-from flipkit.formats.answers import count_rows, plain_names
+from flipkit.formats.answers import CountRows, count_rows, plain_names
 from flipkit.model.board_lines import Fault
 from flipkit.model.errors import Place, PuzzleError, plural, quote
 from flipkit.model.puzzle import Puzzle
@@ -39,13 +39,14 @@ def read_claims(puzzle: Puzzle, text: str, place: Place) -> list[Claim]:
 
 def _from_lines(puzzle: Puzzle, lines: Lines, grid: bool) -> Iterator[Claim]:
     written = {} if grid else {name: at for at, name in enumerate(plain_names(puzzle))}
+    rows = count_rows(puzzle) if grid else None
     for number, line in lines:
         if line.lower() in WORDS:
             yield WORDS[line.lower()]
         elif line.lower() == "unproved":
             continue
-        elif grid:
-            yield _grid(puzzle, (number, line), lines)
+        elif rows:
+            yield _grid(puzzle, rows, (number, line), lines)
         elif not NUMBER.fullmatch(line) or line != str(int(line)):
             raise Fault(number, f"expected the number of presses or 'impossible', not {quote(line)}")
         else:
@@ -55,8 +56,8 @@ def _from_lines(puzzle: Puzzle, lines: Lines, grid: bool) -> Iterator[Claim]:
             yield Counter(written[name] if name in written else _switch(puzzle, name, at) for at, name in presses)
 
 
-def _grid(puzzle: Puzzle, first: tuple[int, str], rest: Lines) -> Counter[int]:
-    masks, order = count_rows(puzzle)
+def _grid(puzzle: Puzzle, laid_out: CountRows, first: tuple[int, str], rest: Lines) -> Counter[int]:
+    masks, order = laid_out
     rows = [first, *islice(rest, len(masks) - 1)]
     counts: list[int] = []
     for (number, line), mask in zip(rows, masks, strict=False):

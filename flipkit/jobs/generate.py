@@ -9,6 +9,7 @@ import math
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 from itertools import repeat
 
 import numpy as np
@@ -108,7 +109,7 @@ class _Levels:
                 self._watch.check()
                 boards = sampler.solvable(sampler.batch)
                 yield from self._as_boards(boards[~check.at_goal(self._puzzle, boards)])
-        elif self._least <= self._ceiling():
+        elif self._least <= self._ceiling:
             for presses in self._presses(targets):
                 if self._exhausted():
                     return
@@ -119,7 +120,7 @@ class _Levels:
     def _presses(self, targets: int) -> Iterator[Array | None]:
         """Batches of press vectors in the par range, or None for batches of any solvable boards."""
         costs, k, sampler = self._system.costs, self._system.states, self._sampler
-        most, radices = min(self._most, self._ceiling()), np.full(len(costs), k)
+        most, radices = min(self._most, self._ceiling), np.full(len(costs), k)
         if self._alike == 1 and ball_size(costs, radices, most) <= MOST_LISTED:
             ball = Ball(costs, radices, most, self._watch)
             vectors = np.flatnonzero(ball.costs >= self._least)
@@ -149,6 +150,7 @@ class _Levels:
     def _as_boards(self, boards: Array) -> Iterator[Board]:
         return (Board(row.tobytes(), self._puzzle._notation) for row in boards)
 
+    @cached_property
     def _ceiling(self) -> int:
         """No board's least cost is above the mean cost of its solutions."""
         k, patterns = self._system.states, self._elimination.patterns(self._watch)
@@ -182,7 +184,7 @@ class _Levels:
             return message
         if self._census:
             return f"{message}; the worst case is {len(self._census.every) - 1}"
-        return f"{message}; the worst case is at most {self._ceiling()}"
+        return f"{message}; the worst case is at most {self._ceiling}"
 
 
 def _proved(results: Iterator[Result]) -> Iterator[Result]:
