@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -79,6 +80,11 @@ class Reduction:
             costs=puzzle._costs[unlocked],
             greatest=puzzle.tie_break == "presses",
         )
+
+    @cached_property
+    def alike(self) -> int:
+        """How many boards share each target: they differ only where the goal does not look."""
+        return int(self.system.states ** (len(self.puzzle.lights) - self.system.rows))
 
     def targets(self, boards: Array) -> Array:
         goal = self.puzzle._goal[self.lights] if self._reference is None else boards[:, [self._reference]]

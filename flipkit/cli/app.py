@@ -33,7 +33,7 @@ def play(
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
 ) -> Exit:
     """Play in a local page, click in a board from a game, and ask for hints."""
-    puzzle = arguments.load(start=not (arguments.size or arguments.graph))
+    puzzle = arguments.load_with_start()
     try:
         from flipkit.page.server import serve
     except ModuleNotFoundError as error:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from enum import IntEnum, StrEnum
 from typing import TYPE_CHECKING, Self
 
+from flipkit.model.board import Board
 from flipkit.model.errors import printable
 
 if TYPE_CHECKING:
@@ -42,6 +43,10 @@ def chosen(format: Format | None) -> Format:
 
 def note(message: str) -> None:
     print(printable(message), file=sys.stderr, flush=True)
+
+
+def printable_rows(board: Board) -> str:
+    return "".join(f"{printable(row)}\n" for row in str(board).split("\n"))
 
 
 def rich_console(stderr: bool = False) -> "Console":

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import flipkit
-from flipkit.cli.console import EXITS, Exit, Format, Progress, chosen, note, rendered, rich_console
+from flipkit.cli.console import EXITS, Exit, Format, Progress, chosen, note, printable_rows, rendered, rich_console
 from flipkit.cli.inputs import BoardArguments, FormatOption, PuzzleArguments, Seed, TimeLimit
 from flipkit.cli.solving import searching
 from flipkit.formats.files import write_whole
@@ -88,7 +88,7 @@ def _report(analysis: "flipkit.Analysis", width: int) -> Iterator["RenderableTyp
         yield Text("\nSolvable boards by least cost", "bold")
         yield terminal.histogram({cost: boards for cost, boards in enumerate(analysis.distances) if boards})
         yield Text(f"\nThe worst case is {len(analysis.distances) - 1:,}. A board that attains it:", "bold")
-        yield from map(printable, str(analysis.hardest).split("\n"))
+        yield from printable_rows(analysis.hardest).splitlines()
 
 
 def generate(
@@ -108,7 +108,7 @@ def generate(
     try:
         with Progress(lambda: f"{done:,} of {plural(count, 'level')} made") as progress:
             for done, board in enumerate(levels, 1):
-                progress.write("\n" * (done > 1) + "".join(f"{printable(row)}\n" for row in str(board).split("\n")))
+                progress.write("\n" * (done > 1) + printable_rows(board))
     except (flipkit.Unattainable, TimeoutError) as error:
         note(str(error))
         return Exit.UNPROVED if isinstance(error, TimeoutError) else Exit.UNSOLVABLE
@@ -154,7 +154,7 @@ def export(
     _refuse_to_overwrite(output, arguments, given)
     board = None
     if to == "graphml" and not given.given:
-        puzzle = arguments.load(start=not (arguments.size or arguments.graph))
+        puzzle = arguments.load_with_start()
     else:
         puzzle, boards = given.load(arguments)
         if len(boards) > 1:

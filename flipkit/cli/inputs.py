@@ -77,6 +77,10 @@ class PuzzleArguments:
                 changes["size"] = self._first_size(changes, lines)
             return Puzzle._of(*self.declaration, changes)
 
+    def load_with_start(self) -> Puzzle:
+        """The puzzle with its own start, unless an override changes the layout that the start was written for."""
+        return self.load(start=not (self.size or self.graph))
+
     def _first_size(self, changes: dict[str, Any], lines: tuple[Lines, Place] | None) -> tuple[int, int]:
         layout, settings = self.declaration
         if layout.kind != "grid":

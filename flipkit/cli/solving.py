@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 import flipkit
-from flipkit.cli.console import EXITS, Exit, Format, Progress, chosen, note, rendered, rich_console
+from flipkit.cli.console import EXITS, Exit, Format, Progress, chosen, note, printable_rows, rendered, rich_console
 from flipkit.cli.inputs import STDIN, BoardArguments, FormatOption, PuzzleArguments, Seed, TimeLimit, readable
 from flipkit.formats.answers import Answers, heading
 from flipkit.formats.files import lines_of
@@ -202,4 +202,4 @@ def _verdict_text(number: int, verdict: "flipkit.Verdict") -> str:
     line = f"{_name(number, verdict.board)}: {verdict.status}: {printable(verdict.reason)}"
     if verdict.leaves is None:
         return f"{line}\n"
-    return f"{line}; they leave\n" + "".join(f"{printable(row)}\n" for row in str(verdict.leaves).split("\n"))
+    return f"{line}; they leave\n{printable_rows(verdict.leaves)}"

@@ -52,8 +52,7 @@ def analyze(puzzle: Puzzle, *, distances: bool = False) -> Analysis:
     table = hardest = None
     if distances:
         counted = census(system, elimination, watch)
-        alike = k ** (len(puzzle.lights) - system.rows)
-        table = tuple(targets * alike for targets in counted.every)
+        table = tuple(targets * reduction.alike for targets in counted.every)
         goal = np.where(puzzle._goal == ANY, 0, puzzle._goal)
         hardest = Board(before(puzzle, goal[None], reduction.counts(counted.hardest[None])).tobytes(), puzzle._notation)
     factors = tuple(quiet.invariant_factors)

@@ -70,8 +70,7 @@ class _Levels:
         self._par, self._unique, self._unsolvable = par, unique, unsolvable
         self._least, self._most = par or (1, MOST)
         self._puzzle, self._system, self._time_limit = solver.puzzle, solver.reduction.system, solver.time_limit
-        # Boards that differ only where the goal does not look have one target.
-        self._alike: int = self._puzzle.states ** (len(self._puzzle.lights) - self._system.rows)
+        self._alike = solver.reduction.alike
         self._census: Census | None = None
         self._counted = False
         self._found: set[Board] = set()

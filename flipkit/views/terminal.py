@@ -28,7 +28,7 @@ def result_lines(result: Result, heading: str, width: int) -> Iterator[Text]:
     yield drawing or Text("(too large to draw here; try --format grid, or flipkit draw)", "dim")
     yield Text(explain(result), VERDICTS[result.status])
     if any(counts):
-        yield _listed("Press", [_times(name, count) for name, count in zip(names, counts, strict=True) if count])
+        yield _presses(names, counts)
     if any(marks) and not drawing:
         marked = zip(puzzle._layout.light_names, marks, strict=True)
         yield _listed("Marked", [name + mark for name, mark in marked if mark])
@@ -69,9 +69,11 @@ def pattern_drawing(puzzle: Puzzle, pattern: Mapping[Label, int], width: int) ->
         cells = [Text(str(count), "bold yellow") if count else Text("\N{MIDDLE DOT}", "dim") for count in counts]
         if drawing := _placed(puzzle, cells, width):
             return drawing
-    return _listed(
-        "Press", [_times(name, count) for name, count in zip(layout.switch_names, counts, strict=True) if count]
-    )
+    return _presses(layout.switch_names, counts)
+
+
+def _presses(names: Sequence[str], counts: Sequence[int]) -> Text:
+    return _listed("Press", [_times(name, count) for name, count in zip(names, counts, strict=True) if count])
 
 
 def _times(name: str, count: int) -> str:

@@ -6,11 +6,11 @@ Quiet patterns that share no switch cannot affect each other's cost or order, so
 from collections.abc import Iterator
 from functools import partial
 
-from flipkit.backends.algebra.elimination import MOST_CELLS, Elimination
+from flipkit.backends.algebra.elimination import Elimination
 from flipkit.backends.algebra.part import Part, independent_parts
 from flipkit.backends.algebra.search.best import Search
 from flipkit.backends.algebra.search.listing import Listing
-from flipkit.backends.base import Backend, Unsolvable
+from flipkit.backends.base import Backend, TooLarge, Unsolvable
 from flipkit.backends.system import System
 from flipkit.backends.watch import GaveUp, Watch
 from flipkit.model.layout import Array
@@ -83,12 +83,14 @@ class Algebra(Backend):
     def _prepared(self, watch: Watch) -> list[tuple[Array, Search]]:
         if self._searches is None:
             system, elimination = self.system, self.elimination(watch)
-            if len(elimination.orders) * system.columns > MOST_CELLS:
+            try:
+                parts = parts_of(system, elimination, watch)
+            except TooLarge:
                 import logging
 
                 logging.getLogger("flipkit").warning("the quiet patterns are too many to hold, so none is searched")
-                raise GaveUp
-            self._searches = [(own, search_for(part, watch)) for own, part in parts_of(system, elimination, watch)]
+                raise GaveUp from None
+            self._searches = [(own, search_for(part, watch)) for own, part in parts]
             if all(isinstance(search, Listing) for _, search in self._searches):
                 work = len(system.step) + system.rows + system.columns
                 work += sum(search.part.size for _, search in self._searches)
