@@ -1,0 +1,4 @@
+grid: 2x3
+toggles: row+column
+symbols: "-+"
+start: +++/+++

@@ -1,0 +1,3 @@
+hex: 2
+states: 4
+start: 12/301/23

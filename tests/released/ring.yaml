@@ -1,0 +1,2 @@
+graph: {generator: cycle_graph, args: [7]}
+start: 1

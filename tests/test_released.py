@@ -1,0 +1,65 @@
+"""The two promises. `released/` holds files that a release wrote or read, and a record of what it offered and printed.
+
+A record is never edited. A later release adds its own.
+"""
+
+import inspect
+import json
+import os
+import shlex
+import shutil
+from functools import reduce
+from pathlib import Path
+
+import pytest
+
+import flipkit
+
+STORED = Path(__file__).parent / "released"
+RECORDS = [json.loads(path.read_text("utf-8")) for path in sorted(STORED.glob("*.json"))]
+
+
+def recorded(section):
+    entries = [entry for record in RECORDS for entry in record[section].items()]
+    assert entries
+    return pytest.mark.parametrize(("name", "old"), entries, ids=[name for name, _ in entries])
+
+
+def test_names():
+    assert {name for record in RECORDS for name in record["names"]} <= set(flipkit.__all__)
+
+
+@recorded("calls")
+def test_signatures(name, old):
+    """A parameter is recorded as `name=default`, after a star if it is keyword-only."""
+    now = [
+        "*" * (each.kind == each.KEYWORD_ONLY) + each.name + f"={each.default!r}" * (each.default is not each.empty)
+        for each in inspect.signature(reduce(getattr, name.split("."), flipkit)).parameters.values()
+        if each.kind != each.VAR_KEYWORD
+    ]
+    positional = [each for each in old if not each.startswith("*")]
+    assert now[: len(positional)] == positional and set(old) <= set(now)
+    assert all("=" in each for each in set(now) - set(old))
+
+
+@recorded("attributes")
+def test_attributes(name, old):
+    puzzle = flipkit.load("pilots")
+    result = flipkit.solve(puzzle, 1)
+    values = [puzzle, result, result.board, flipkit.analyze(puzzle), flipkit.verify(puzzle, 1, [])]
+    values += [*flipkit.crosscheck(puzzle, [1]), flipkit.PuzzleError("cause")]
+    (value,) = (value for value in values if type(value).__name__ == name)
+    assert [attribute for attribute in old if not hasattr(value, attribute)] == []
+
+
+@recorded("flags")
+def test_flags(start, name, old):
+    shown, _ = start(name, "--help", env=os.environ | {"COLUMNS": "200"}).communicate()
+    assert set(old) <= set(shown.replace(",", " ").split())
+
+
+@recorded("commands")
+def test_stored_files_seeds_and_exit_codes(run, folder, name, old):
+    shutil.copytree(STORED, folder, dirs_exist_ok=True)
+    done = run(*shlex.split(name))
+    assert [done.exit_code, done.stdout] == old
