@@ -7,6 +7,21 @@ import networkx as nx
 from hypothesis import strategies as st
 
 from flipkit import Puzzle
+from flipkit.backends.limits import Limits
+from flipkit.backends.progress import Progress
+
+
+def stop_once_found(monkeypatch, stop):
+    """Make the first check of the limits after any solution is found raise `stop`."""
+
+    def check(limits):
+        raise stop
+
+    def found(*arguments, real=Progress.found):
+        real(*arguments)
+        monkeypatch.setattr(Limits, "check", check)
+
+    monkeypatch.setattr(Progress, "found", found)
 
 
 def after(puzzle, board, presses):

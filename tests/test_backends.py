@@ -11,9 +11,9 @@ from strategies import after, boards, cost_of, every_press_list, is_certificate,
 import flipkit
 from flipkit import Puzzle
 from flipkit.backends.algebra.backend import Algebra
-from flipkit.backends.base import Unsolvable
+from flipkit.backends.base import Outcome
 from flipkit.backends.enumerate import Enumerate
-from flipkit.backends.watch import GaveUp
+from flipkit.backends.limits import GaveUp
 from flipkit.jobs.solve import BACKENDS
 from flipkit.model.check import WrongAnswer
 
@@ -88,27 +88,27 @@ def test_enumerate_takes_2_to_the_25_and_refuses_what_it_cannot_finish():
 
 
 class LastTie(Enumerate):
-    def solutions(self, target, watch):
-        return reversed(list(super().solutions(target, watch)))
+    def outcomes(self, *arguments):
+        return reversed(list(super().outcomes(*arguments)))
 
 
 class PressesNothing(Enumerate):
-    def solutions(self, target, watch):
-        yield np.zeros(self.system.columns, np.uint8)
+    def outcomes(self, *_):
+        yield Outcome(self.name, np.zeros(self.problem.switches, np.uint8))
 
 
 class Denies(Algebra):
-    def solutions(self, target, watch):
-        raise Unsolvable(None)
+    def outcomes(self, *_):
+        yield Outcome(self.name)
 
 
 class ForgesCertificate(Algebra):
-    def solutions(self, target, watch):
-        raise Unsolvable(np.ones(self.system.rows, np.uint8))
+    def outcomes(self, *_):
+        yield Outcome(self.name, certificate=np.ones(self.problem.lights, np.uint8))
 
 
 class GivesUp(Algebra):
-    def solutions(self, target, watch):
+    def outcomes(self, *_):
         raise GaveUp
 
 

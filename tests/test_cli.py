@@ -5,9 +5,10 @@ import subprocess
 import sys
 
 import pytest
+from strategies import stop_once_found
 
 import flipkit
-from flipkit.backends.watch import GaveUp, Watch
+from flipkit.backends.limits import GaveUp
 
 SAMPLE = "-+--\n----\n----\n-+--\n"
 ANSWER = "6\n1 1\n1 3\n1 4\n4 1\n4 3\n4 4\n"
@@ -185,16 +186,14 @@ def test_an_input_is_never_overwritten(run, folder):
 @pytest.mark.parametrize(("backend", "size"), [("enumerate", 5), ("sat", 5), ("algebra", 19)])
 @pytest.mark.parametrize(("stop", "code"), [(GaveUp, 4), (KeyboardInterrupt, 130)])
 def test_a_stop_gives_the_best_so_far_and_a_true_bound(run, monkeypatch, backend, size, stop, code):
-    def check(watch):
-        if watch.best is not None:
-            raise stop
-
-    monkeypatch.setattr(Watch, "check", check)
+    stop_once_found(monkeypatch, stop)
     args = "solve", "lights-out", "--size", str(size), "--board", "1", "--backend", backend
     done = run(*args, "--format", "json")
     (answer,) = objects(done.stdout)
     assert (done.exit_code, answer["status"]) == (code, "feasible")
     assert 0 < answer["bound"] <= {5: 15, 19: 141}[size] <= answer["cost"] == len(answer["presses"])
+    monkeypatch.undo()
+    stop_once_found(monkeypatch, stop)
     assert run(*args).stdout.startswith("unproved\n")
 
 

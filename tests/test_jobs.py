@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 from pysat.examples.rc2 import RC2
 from pysat.formula import CNF, WCNF
 from pysat.solvers import Cadical153
-from strategies import after, every_press_list, problems, puzzles
+from strategies import after, every_press_list, problems, puzzles, stop_once_found
 
 import flipkit
 from flipkit import Puzzle, PuzzleError, Unattainable
-from flipkit.backends.watch import GaveUp, Watch
+from flipkit.backends.limits import GaveUp
 from flipkit.jobs import generate
 
 LIGHTS_OUT = flipkit.load("lights-out")
@@ -88,11 +88,7 @@ def test_generate_reaches_the_rare_ends(size, par):
 
 
 def test_a_time_out_never_passes_for_a_unique_solution(monkeypatch):
-    def give_up(watch):
-        if watch.best is not None:
-            raise GaveUp
-
-    monkeypatch.setattr(Watch, "check", give_up)
+    stop_once_found(monkeypatch, GaveUp)
     with pytest.raises(TimeoutError):
         list(flipkit.generate(Puzzle.from_grid("1x2"), unique=True))
 

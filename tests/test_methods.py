@@ -13,7 +13,6 @@ from strategies import after, is_certificate, problems
 
 import flipkit
 from flipkit import Puzzle
-from flipkit.backends import auto
 from flipkit.backends.algebra import backend, chase, elimination
 from flipkit.backends.algebra.part import decide
 from flipkit.backends.algebra.search import best, fold, fold_tasks, race
@@ -21,14 +20,13 @@ from flipkit.backends.algebra.search.information_sets import InformationSets
 from flipkit.backends.algebra.search.meet import Meet
 from flipkit.backends.algebra.search.table import Table
 from flipkit.backends.sat.cores import Cores
-from flipkit.backends.watch import GaveUp
 from flipkit.jobs.solve import BACKENDS
 
 
 class CompiledFold(fold.Fold):
     """Without the beam, which alone would settle a small puzzle."""
 
-    def _beam(self, watch):
+    def _beam(self, limits):
         pass
 
 
@@ -37,7 +35,7 @@ METHODS = {"sets": [InformationSets], "meet": [Meet], "fold": [fold.Fold], "kern
 
 def forced(method, ties=best.MOST_TIES, tops=1):
     stack = ExitStack()
-    search = Table if method == "table" else lambda part, watch: race.Race(part)
+    search = Table if method == "table" else race.Race
     stack.enter_context(patch.object(backend, "search_for", search))
     stack.enter_context(patch.object(race, "METHODS", METHODS.get(method)))
     stack.enter_context(patch.object(best, "MOST_TIES", ties))
@@ -89,27 +87,6 @@ def test_a_decision_splits_the_group_and_leaves_no_empty_pattern(k, rows):
 def test_cores_match_enumerate(problem):
     with patch.dict(BACKENDS, sat=Cores):
         assert answers(*problem, backend="sat") == answers(*problem, backend="enumerate")
-
-
-def test_auto_turns_to_cores_and_back(monkeypatch):
-    puzzle = Puzzle.from_grid(4, goal="0?0?/?0?0/0?0?/?0?0")
-    expected, turns = answers(puzzle, 1, backend="enumerate"), []
-
-    def stalling(kind, times):
-        def solutions(self, target, watch, real=kind.solutions):
-            turns.append(kind.__name__)
-            if turns.count(kind.__name__) <= times:
-                raise GaveUp
-            yield from real(self, target, watch)
-
-        monkeypatch.setattr(kind, "solutions", solutions)
-
-    monkeypatch.setattr(auto, "FIRST_TURN", 1000)
-    stalling(backend.Algebra, 2)
-    stalling(Cores, 1)
-    results = list(islice(flipkit.solve_all(puzzle, 1), 20))
-    assert [(result.status, result.cost, result.presses) for result in results] == expected
-    assert (turns, results[0].backend) == (["Algebra", "Cores"] * 2, "sat")
 
 
 @pytest.mark.parametrize("depth", [0, 6, 9, 12])

@@ -2,63 +2,52 @@
 
 With many more switches than equations there are too many quiet patterns to search. But if each switch also has few
 lights, conflicts are local, and a core-guided SAT search finds them one by one. Neither can tell beforehand how long
-it will take, so they take turns of doubling length.
+it will take, so they take turns.
 """
 
-import time
 from collections.abc import Iterator
-from functools import cached_property
 
 from flipkit.backends.algebra.backend import Algebra
-from flipkit.backends.base import Backend
-from flipkit.backends.watch import GaveUp, Watch
+from flipkit.backends.base import Backend, Bulk, Outcome, Support
+from flipkit.backends.limits import Limits
+from flipkit.backends.progress import Progress
+from flipkit.backends.sat.cores import Cores
+from flipkit.backends.turns import in_turns
 from flipkit.model.layout import Array
+from flipkit.model.problem import Problem
 
-FIRST_TURN = 0.2  # seconds
-MOST_SWITCHES = 1200  # so few that algebra's first turn always gives a solution or a certificate
+MOST_SWITCHES = 1200
 MOST_STATES = 12
 MOST_LIGHTS_A_SWITCH = 8
 MOST_SWITCHES_A_PATTERN = 6
 
 
-class Auto(Algebra):
-    credit = "algebra"
+class Auto(Backend):
+    name = "auto"
 
-    def solutions(self, target: Array, watch: Watch) -> Iterator[Array]:
-        self.credit = "algebra"
-        if not self._suits_cores(watch):
-            yield from super().solutions(target, watch)
-            return
-        deadline, turn = watch.deadline, FIRST_TURN
-        while True:
-            solutions = (super().solutions if self.credit == "algebra" else self._cores.solutions)(target, watch)
-            watch.deadline = min(deadline, time.monotonic() + turn)
-            try:
-                first = next(solutions)
-                break
-            except GaveUp:
-                if watch.deadline == deadline:
-                    raise
-                self.credit, turn = ("sat", 2 * turn) if self.credit == "algebra" else ("algebra", turn)
-            finally:
-                watch.deadline = deadline
-        yield first
-        yield from solutions
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self._algebra, self._cores = Algebra(problem), Cores(problem)
 
-    def answers(self, targets: Array) -> tuple[Array, Array]:
-        self.credit = "algebra"
-        return super().answers(targets)
+    @classmethod
+    def supports(cls, problem: Problem) -> Support:
+        return Support()
 
-    def _suits_cores(self, watch: Watch) -> bool:
-        system, patterns = self.system, len(self.elimination(watch).orders)
+    def outcomes(self, board: Array, limits: Limits, progress: Progress) -> Iterator[Outcome]:
+        # Only algebra has certificates, so it alone says that a board is unsolvable.
+        if self._suits_cores(limits, progress) and not self._algebra.equations.refutes(board, limits):
+            return in_turns([self._algebra, self._cores], board, limits, progress)
+        return self._algebra.outcomes(board, limits, progress)
+
+    def bulk(self) -> Bulk | None:
+        return self._algebra.bulk()
+
+    def _suits_cores(self, limits: Limits, progress: Progress) -> bool:
+        progress.stats.begin("elimination")
+        equations = self._algebra.equations
+        system, patterns = equations.system, len(equations.elimination(limits).orders)
         return (
             system.states <= MOST_STATES
             and system.columns <= min(MOST_SWITCHES, MOST_SWITCHES_A_PATTERN * patterns)
             and len(system.step) <= MOST_LIGHTS_A_SWITCH * system.columns
         )
-
-    @cached_property
-    def _cores(self) -> Backend:
-        from flipkit.backends.sat.cores import Cores
-
-        return Cores(self.system)

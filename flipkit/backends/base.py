@@ -1,40 +1,65 @@
-"""The one interface that every back end offers."""
+"""The one interface that every back end offers. Boards, counts and weights are arrays in the Problem's order."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
 
-from flipkit.backends.system import System
-from flipkit.backends.watch import Watch
+from flipkit.backends.limits import Limits
+from flipkit.backends.progress import Progress
 from flipkit.model.errors import PuzzleError
 from flipkit.model.layout import Array
+from flipkit.model.problem import Problem
 
 
 class TooLarge(PuzzleError):
-    """The back end cannot take this puzzle."""
+    """The work would not fit, and that could not be told before it began."""
 
 
-class Unsolvable(Exception):
-    """Proved to have no solution. The certificate, if the back end has one, weighs the System's rows."""
+@dataclass(frozen=True)
+class Support:
+    """True if a back end takes a problem. Otherwise it holds the reason."""
 
-    def __init__(self, certificate: Array | None = None) -> None:
-        self.certificate = certificate
+    refusal: str = ""
+
+    def __bool__(self) -> bool:
+        return not self.refusal
+
+
+class Outcome(NamedTuple):
+    """A verdict, and who proved it: a cheapest solution or, without one, that there is none."""
+
+    backend: str
+    solution: Array | None = None  # a count for each switch
+    certificate: Array | None = None  # a weight for each light
+
+
+class Bulk(NamedTuple):
+    """A way to settle many boards at once, so quickly that it needs no limits."""
+
+    backend: str
+    most: int  # boards at a time
+    # For each board, the answer and a certificate, which is all zeros exactly where the answer holds.
+    answers: Callable[[Array], tuple[Array, Array]]
 
 
 class Backend(ABC):
-    """A solver for one System. What depends on the System alone is prepared once, during the first board's time."""
+    """A solver for one Problem. What depends on that alone is prepared once, during the first board's time."""
 
-    # How many boards `answers` can take at once. It stays 0 unless a board takes too little time to need a watch.
-    batch = 0
-    # The back end that gave the last answer, where this one only chooses among others.
-    credit = ""
+    name: ClassVar[str]
 
-    def __init__(self, system: System) -> None:
-        self.system = system
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+
+    @classmethod
+    @abstractmethod
+    def supports(cls, problem: Problem) -> Support:
+        """Whether the back end takes the problem, told without doing any of the work."""
 
     @abstractmethod
-    def solutions(self, target: Array, watch: Watch) -> Iterator[Array]:
-        """Every cheapest solution, in tie-break order. Raises Unsolvable, GaveUp or TooLarge."""
+    def outcomes(self, board: Array, limits: Limits, progress: Progress) -> Iterator[Outcome]:
+        """Every cheapest solution in tie-break order, or the one verdict that there is none. Raises GaveUp."""
 
-    def answers(self, targets: Array) -> tuple[Array, Array]:
-        """For each target, the first solution and a certificate, which is all zeros if the solution holds."""
-        raise NotImplementedError
+    def bulk(self) -> Bulk | None:
+        """The quick way for further boards, if what was prepared so far shows that there is one."""
+        return None

@@ -62,7 +62,7 @@ def rendered(console: "Console", parts: Iterable["RenderableType"]) -> str:
     return capture.get()
 
 
-class Progress:
+class Ticker:
     """Writes results, and on a terminal keeps a line of progress below them once the work has taken a second."""
 
     def __init__(self, describe: Callable[[], str]) -> None:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import flipkit
-from flipkit.cli.console import EXITS, Exit, Format, Progress, chosen, note, printable_rows, rendered, rich_console
+from flipkit.cli.console import EXITS, Exit, Format, Ticker, chosen, note, printable_rows, rendered, rich_console
 from flipkit.cli.inputs import BoardArguments, FormatOption, PuzzleArguments, Seed, TimeLimit
 from flipkit.cli.solving import searching
 from flipkit.formats.files import write_whole
@@ -37,18 +37,18 @@ def analyze(
 ) -> Exit:
     """Show the quiet patterns and the share of boards that can be solved."""
     puzzle, format = arguments.load(), chosen(format)
-    with Progress(lambda: "working") as progress:
+    with Ticker(lambda: "working") as ticker:
         analysis = flipkit.analyze(puzzle, distances=distances)
         facts = _facts(analysis)
         if format == Format.JSON:
-            progress.write(json.dumps(facts) + "\n")
+            ticker.write(json.dumps(facts) + "\n")
         elif format == Format.PRETTY:
             console = rich_console()
-            progress.write(rendered(console, _report(analysis, console.width)))
+            ticker.write(rendered(console, _report(analysis, console.width)))
         else:
             for key, value in facts.items():
                 words = " ".join(map(str, value)) if isinstance(value, tuple) else printable(str(value))
-                progress.write(f"{key}: {words}".rstrip() + "\n")
+                ticker.write(f"{key}: {words}".rstrip() + "\n")
     return Exit.OK
 
 
@@ -106,9 +106,9 @@ def generate(
     )
     done = 0
     try:
-        with Progress(lambda: f"{done:,} of {plural(count, 'level')} made") as progress:
+        with Ticker(lambda: f"{done:,} of {plural(count, 'level')} made") as ticker:
             for done, board in enumerate(levels, 1):
-                progress.write("\n" * (done > 1) + printable_rows(board))
+                ticker.write("\n" * (done > 1) + printable_rows(board))
     except (flipkit.Unattainable, TimeoutError) as error:
         note(str(error))
         return Exit.UNPROVED if isinstance(error, TimeoutError) else Exit.UNSOLVABLE
@@ -137,7 +137,7 @@ def draw(
     svg.require_drawable(len(boards) * svg.size_of(puzzle))
     solver = Solver(puzzle, time_limit=time_limit)
     results: list[flipkit.Result] = []
-    with Progress(lambda: searching(solver, len(results), len(boards))):
+    with Ticker(lambda: searching(solver, len(results), len(boards))):
         results.extend(solver.results(boards))
         picture = flipkit.draw(*results)
     _save(picture, output)
@@ -148,6 +148,9 @@ def export(
     arguments: PuzzleArguments,
     given: BoardArguments,
     to: Annotated[Target, typer.Option(help="CNF or WCNF for a board, or GraphML for the puzzle.")],
+    max_cost: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="With cnf, only solutions that cost at most this.")
+    ] = None,
     output: Output = None,
 ) -> Exit:
     """Write a puzzle for other solvers and graph tools."""
@@ -160,8 +163,8 @@ def export(
         if len(boards) > 1:
             raise PuzzleError(f"a {to} file holds one board, not {len(boards):,}; give one")
         (board,) = boards
-    with Progress(lambda: "working"):
-        text = flipkit.export(puzzle, board, to=to)
+    with Ticker(lambda: "working"):
+        text = flipkit.export(puzzle, board, to=to, max_cost=max_cost)
     _save(text, output)
     return Exit.OK
 

@@ -11,7 +11,7 @@ from typing import IO, Annotated, Any, Protocol
 
 import typer
 
-from flipkit.cli.console import Format, Progress, note
+from flipkit.cli.console import Format, Ticker, note
 from flipkit.formats.files import opened
 from flipkit.formats.pack import file_lines, read_pack, rereadable
 from flipkit.formats.puzzle_file import blaming, declaration
@@ -19,7 +19,7 @@ from flipkit.model import board_text
 from flipkit.model.board import Board, Notation
 from flipkit.model.board_size import first_size
 from flipkit.model.errors import Place, PuzzleError, Text, place_of
-from flipkit.model.puzzle import Declaration, Puzzle
+from flipkit.model.puzzle import Declaration, Puzzle, declared, notation_of
 
 STDIN = "standard input"
 
@@ -75,7 +75,7 @@ class PuzzleArguments:
         with blaming(self.puzzle):
             if (self.size or "").strip().lower() == "auto":
                 changes["size"] = self._first_size(changes, lines)
-            return Puzzle._of(*self.declaration, changes)
+            return declared(self.declaration, changes)
 
     def load_with_start(self) -> Puzzle:
         """The puzzle with its own start, unless an override changes the layout that the start was written for."""
@@ -86,7 +86,7 @@ class PuzzleArguments:
         if layout.kind != "grid":
             raise PuzzleError("only a grid can take its size from a board; give a number", changes["size"])
         unsized = dict.fromkeys(["start", "goal", "costs", "locked"]) | {"size": 1}
-        notation = Puzzle._of(layout, settings, changes | unsized)._notation
+        notation = notation_of(declared(self.declaration, changes | unsized))
         if lines:
             return first_size(lines[0](notation), notation.symbols, lines[1])
         if not isinstance(start := settings.get("start"), str | list):
@@ -114,10 +114,10 @@ class BoardArguments:
             puzzle = arguments.load(start=True)
             if _is_piped():
                 note("warning: using the puzzle's start, not standard input; to read that, add - after the puzzle")
-            return puzzle, [puzzle._notation.board(puzzle.start or ())]
-        with self._lines() as (lines, place), Progress(lambda: "reading"):
+            return puzzle, [notation_of(puzzle).board(puzzle.start or ())]
+        with self._lines() as (lines, place), Ticker(lambda: "reading"):
             puzzle = arguments.load((lines, place))
-            notation = puzzle._notation
+            notation = notation_of(puzzle)
             if self.board is not None and notation.symbols.is_one(self.board):
                 return puzzle, [notation.board(Text.at(self.board, place))]
             boards = read_pack(notation, lines(notation), place)

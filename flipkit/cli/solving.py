@@ -9,7 +9,8 @@ from typing import Annotated
 import typer
 
 import flipkit
-from flipkit.cli.console import EXITS, Exit, Format, Progress, chosen, note, printable_rows, rendered, rich_console
+from flipkit.backends.progress import Stats
+from flipkit.cli.console import EXITS, Exit, Format, Ticker, chosen, note, printable_rows, rendered, rich_console
 from flipkit.cli.inputs import STDIN, BoardArguments, FormatOption, PuzzleArguments, Seed, TimeLimit, readable
 from flipkit.formats.answers import Answers, heading
 from flipkit.formats.files import lines_of
@@ -17,7 +18,7 @@ from flipkit.jobs.solve import BACKENDS, Solver
 from flipkit.model.board import Board
 from flipkit.model.errors import Place, PuzzleError, plural, printable
 from flipkit.model.puzzle import Puzzle
-from flipkit.model.result import Result
+from flipkit.model.result import Result, evidence_of
 
 BackendName = StrEnum("BackendName", ["auto", *BACKENDS])  # type: ignore[misc]
 Numbered = tuple[int, int, Result]  # the board's number, the solution's number or 0, and the result
@@ -34,6 +35,7 @@ def solve(
     threads: Annotated[int | None, typer.Option(metavar="N", help="By default, one for each core.")] = None,
     every: Annotated[bool, typer.Option("--all", help="Every cheapest solution, in tie-break order.")] = False,
     limit: Annotated[int | None, typer.Option(metavar="N", min=1, help="With --all, stop after N.")] = None,
+    stats: Annotated[bool, typer.Option("--stats", help="Say which methods ran, and what each spent.")] = False,
     format: FormatOption = None,
 ) -> Exit:
     """Find the cheapest solution of each board, or prove that there is none."""
@@ -48,9 +50,12 @@ def solve(
 
         summary = Summary()
     code, done, gap = Exit.OK, 0, ""
-    with Progress(lambda: searching(solver, done, len(boards))) as progress:
-        for done, nth, result in _numbered(solver, boards, every, limit):
-            progress.write(gap + write(done, nth, result), flush=every or not solver.backend.batch)
+    with Ticker(lambda: searching(solver, done, len(boards))) as ticker:
+        for done, nth, result in _numbered(solver, boards, every, limit, alone=stats):
+            text = write(done, nth, result)
+            if stats:
+                text = _with_stats(text, solver.progress.stats, format, done)
+            ticker.write(gap + text, flush=every or not solver.in_bulk)
             code, gap = max(code, EXITS[result.status]), "" if format == Format.JSON else "\n"
             if summary and nth <= 1:
                 summary.add(done, result)
@@ -62,19 +67,35 @@ def solve(
 
 
 def searching(solver: Solver, done: int, total: int) -> str:
-    watch = solver.watch
-    state = "working" if watch.cost is None else f"best cost {watch.cost:,}, bound {watch.bound:,}"
+    found = solver.progress
+    state = "working" if found.cost is None else f"best cost {found.cost:,}, bound {found.bound:,}"
     return state if total == 1 else f"{done:,} of {total:,} boards done, {state}"
 
 
-def _numbered(solver: Solver, boards: Iterable[Board], every: bool, limit: int | None) -> Iterator[Numbered]:
-    if not every:
+def _numbered(
+    solver: Solver, boards: Iterable[Board], every: bool, limit: int | None, alone: bool
+) -> Iterator[Numbered]:
+    if not every and not alone:
         return ((number, 0, result) for number, result in enumerate(solver.results(boards), 1))
+    most = limit and min(limit, sys.maxsize) if every else 1
     return (
-        (number, nth, result)
+        (number, nth * every, result)
         for number, board in enumerate(boards, 1)
-        for nth, result in enumerate(solver.cheapest(board, limit and min(limit, sys.maxsize)), 1)
+        for nth, result in enumerate(solver.cheapest(board, most), 1)
     )
+
+
+def _with_stats(text: str, stats: Stats, format: Format, number: int) -> str:
+    """Plain and grid are read by judges, so there the figures go to standard error."""
+    if format == Format.JSON:
+        tried = {name: {"seconds": round(each.seconds, 4), "work": each.work} for name, each in stats.efforts.items()}
+        return f'{text[:-2]}, "stats": {json.dumps({"finished": stats.method, "methods": tried})}}}\n'
+    spent = ", ".join(f"{name} {each.seconds:.2f} s (work {each.work:,})" for name, each in stats.efforts.items())
+    line = f"finished by {stats.method or 'no method'}; {spent}"
+    if format == Format.PRETTY:
+        return f"{text}{line.capitalize()}\n"
+    note(f"board {number}: {line}")
+    return text
 
 
 def _writer(puzzle: Puzzle, format: Format, boards: int) -> Callable[[int, int, Result], str]:
@@ -122,10 +143,10 @@ def crosscheck(
         puzzle = arguments.load()
         boards = flipkit.random_boards(puzzle, random, seed=seed)
     answers, code, done = Answers(puzzle), Exit.OK, 0
-    with Progress(lambda: f"{plural(done, 'board')} done") as progress:
+    with Ticker(lambda: f"{plural(done, 'board')} done") as ticker:
         for done, comparison in enumerate(flipkit.crosscheck(puzzle, boards, time_limit=time_limit), 1):
             write = _comparison_json if format == Format.JSON else _comparison_text
-            progress.write(write(done, comparison, answers))
+            ticker.write(write(done, comparison, answers))
             code = max(code, OUTCOMES[comparison.outcome])
     if code == Exit.UNPROVED:
         note("fewer than two back ends finished some board; a longer --time-limit may help")
@@ -152,7 +173,7 @@ def _comparison_text(number: int, comparison: "flipkit.Comparison", _: Answers) 
         return f"{line} ({', '.join(f'{name}: {said[name]}' for name in BACKENDS)})\n"
     lines = [f"{line} on {_one_line(comparison.board)}"]
     for name in BACKENDS:
-        counts = comparison.results[name]._counts if name in comparison.results else None
+        counts = evidence_of(comparison.results[name]).counts if name in comparison.results else None
         lines.append(f"  {name}: {said[name]}" + (f", counts {' '.join(map(str, counts))}" if counts else ""))
     return "\n".join(lines) + "\n"
 
@@ -171,7 +192,7 @@ def verify(
 ) -> Exit:
     """Judge somebody else's answers: wrong, too costly, or cheapest."""
     from flipkit.formats.claims import read_claims
-    from flipkit.jobs.verify import judge
+    from flipkit.jobs.verify import Judge
 
     if presses == given.boards == "-":
         raise PuzzleError("the boards and --presses cannot both come from standard input; put one in a file")
@@ -183,11 +204,11 @@ def verify(
     if len(claims) != len(boards):
         found = f"{plural(len(claims), 'answer')} for {plural(len(boards), 'board')}"
         raise PuzzleError(f"{found}; give one answer for each board", Place(source))
-    solver, code, done = Solver(puzzle, time_limit=time_limit), Exit.OK, 0
-    with Progress(lambda: searching(solver, done, len(boards))) as progress:
+    judge, code, done = Judge(puzzle, time_limit), Exit.OK, 0
+    with Ticker(lambda: searching(judge.solver, done, len(boards))) as ticker:
         for done, (board, claim) in enumerate(zip(boards, claims, strict=True), 1):
-            verdict = judge(solver, board, claim, exact)
-            progress.write((_verdict_json if format == Format.JSON else _verdict_text)(done, verdict))
+            verdict = judge.verdict(board, claim, exact)
+            ticker.write((_verdict_json if format == Format.JSON else _verdict_text)(done, verdict))
             code = max(code, RULINGS.get(verdict.status, Exit.DISAGREEMENT))
     return code
 

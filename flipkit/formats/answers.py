@@ -6,15 +6,15 @@ from operator import mul
 
 from flipkit.model.board import lay_out
 from flipkit.model.errors import printable
-from flipkit.model.puzzle import Puzzle
-from flipkit.model.result import Result
+from flipkit.model.puzzle import Puzzle, layout_of
+from flipkit.model.result import Result, evidence_of
 
 CountRows = tuple[list[bytes], list[int] | None]
 
 
 def plain_names(puzzle: Puzzle) -> list[str]:
     """Each switch as the plain format writes it: a cell has spaces for its commas."""
-    layout = puzzle._layout
+    layout = layout_of(puzzle)
     cells = set(layout.light_names) if layout.kind == "switches" and layout.rows else ()
     if layout.rows and layout.kind != "switches":
         return [name.replace(",", " ") for name in layout.switch_names]
@@ -23,7 +23,7 @@ def plain_names(puzzle: Puzzle) -> list[str]:
 
 def count_rows(puzzle: Puzzle) -> CountRows:
     """The rows in which the grid format lays out the counts, and the switch at each cell if they are reordered."""
-    layout = puzzle._layout
+    layout = layout_of(puzzle)
     if layout.rows and layout.cells_are_switches:
         return list(layout.rows), None
     if layout.rows and sorted(layout.switch_names) == sorted(layout.light_names):
@@ -43,18 +43,18 @@ class Answers:
 
     @cached_property
     def _strings(self) -> list[str]:
-        return [f"{name}, " for name in map(json.encoder.encode_basestring_ascii, self._puzzle._layout.switch_names)]
+        return [f"{name}, " for name in map(json.encoder.encode_basestring_ascii, layout_of(self._puzzle).switch_names)]
 
     @cached_property
     def _rows(self) -> CountRows:
         return count_rows(self._puzzle)
 
     def plain(self, result: Result) -> str:
-        counts = result._counts or b""
+        counts = evidence_of(result).counts or b""
         return _framed(result, f"{sum(counts)}\n{''.join(map(mul, self._lines, counts))}")
 
     def grid(self, result: Result) -> str:
-        if (counts := result._counts) is None:
+        if (counts := evidence_of(result).counts) is None:
             return _framed(result, "")
         rows, order = self._rows
         cells = map(str, counts if order is None else map(counts.__getitem__, order))
@@ -65,15 +65,16 @@ class Answers:
 
     def fields(self, result: Result) -> str:
         """The inside of a result's JSON object."""
-        if result._counts is None:
+        evidence = evidence_of(result)
+        if evidence.counts is None:
             found = '"cost": null, "bound": null, "presses": null'
         else:
-            presses = "".join(map(mul, self._strings, result._counts))[:-2]
+            presses = "".join(map(mul, self._strings, evidence.counts))[:-2]
             found = f'"cost": {result.cost}, "bound": {result.bound}, "presses": [{presses}]'
         fields = f'"status": "{result.status}", {found}, "backend": "{result.backend}"'
-        if result._weights is None:
+        if evidence.weights is None:
             return fields
-        weights = zip(self._puzzle._layout.light_names, result._weights, strict=True)
+        weights = zip(layout_of(self._puzzle).light_names, evidence.weights, strict=True)
         return f'{fields}, "certificate": {json.dumps({name: weight for name, weight in weights if weight})}'
 
 
@@ -83,6 +84,6 @@ def heading(number: int, title: str | None) -> str:
 
 
 def _framed(result: Result, presses: str) -> str:
-    if result._counts is None:
+    if evidence_of(result).counts is None:
         return "impossible\n" if result.status == "unsolvable" else "unknown\n"
     return presses if result.status == "optimal" else f"unproved\n{presses}"

@@ -5,15 +5,21 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import compress, islice
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from flipkit.formats.answers import CountRows, count_rows, plain_names
 from flipkit.model.board_lines import Fault
 from flipkit.model.errors import Place, PuzzleError, plural, quote
-from flipkit.model.puzzle import Puzzle
+from flipkit.model.puzzle import Puzzle, layout_of
 
-# Press counts by the switch's position, or the claim that there is no solution, or no claim.
-Claim = Counter[int] | Literal["impossible", "unknown"]
+
+class Presses(NamedTuple):
+    counts: Counter[int]  # by the switch's position
+    cost: object = None  # as the answer states it, if it does
+
+
+# Presses, or the claim that there is no solution, or no claim.
+Claim = Presses | Literal["impossible", "unknown"]
 Lines = Iterator[tuple[int, str]]
 
 NUMBER = re.compile("[0-9]{1,9}")
@@ -46,14 +52,14 @@ def _from_lines(puzzle: Puzzle, lines: Lines, grid: bool) -> Iterator[Claim]:
         elif line.lower() == "unproved":
             continue
         elif rows:
-            yield _grid(puzzle, rows, (number, line), lines)
+            yield Presses(_grid(puzzle, rows, (number, line), lines))
         elif not NUMBER.fullmatch(line) or line != str(int(line)):
             raise Fault(number, f"expected the number of presses or 'impossible', not {quote(line)}")
         else:
             presses = list(islice(lines, int(line)))
             if len(presses) < int(line):
                 raise Fault(number, f"the answer promises {plural(int(line), 'press')}, but {len(presses)} follow")
-            yield Counter(written[name] if name in written else _switch(puzzle, name, at) for at, name in presses)
+            yield Presses(Counter(written[n] if n in written else _switch(puzzle, n, at) for at, n in presses))
 
 
 def _grid(puzzle: Puzzle, laid_out: CountRows, first: tuple[int, str], rest: Lines) -> Counter[int]:
@@ -90,7 +96,10 @@ def _from_json(puzzle: Puzzle, text: str) -> Iterator[Claim]:
                 line, f"answer {number} is for board {quote(fields['board'])}; give one for each board, in order"
             )
         if isinstance(presses := fields.get("presses"), list):
-            yield Counter(_switch(puzzle, tuple(name) if isinstance(name, list) else name, line) for name in presses)
+            if fields.get("status") in ("unsolvable", "impossible"):
+                raise Fault(line, 'this answer lists "presses" but says that there are none; keep one')
+            names = (tuple(name) if isinstance(name, list) else name for name in presses)
+            yield Presses(Counter(_switch(puzzle, name, line) for name in names), fields.get("cost"))
         elif (status := str(fields.get("status"))) in WORDS:
             yield WORDS[status]
         else:
@@ -99,6 +108,6 @@ def _from_json(puzzle: Puzzle, text: str) -> Iterator[Claim]:
 
 def _switch(puzzle: Puzzle, name: object, line: int) -> int:
     try:
-        return puzzle._layout.switch_names.find(name)
+        return layout_of(puzzle).switch_names.find(name)
     except PuzzleError as error:
         raise Fault(line, error.cause) from None

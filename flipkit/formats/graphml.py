@@ -10,7 +10,7 @@ from flipkit.model.board import lay_out
 from flipkit.model.errors import PuzzleError, printable
 from flipkit.model.layout import Layout
 from flipkit.model.network import Network, Rewired, Switches
-from flipkit.model.puzzle import SIZED, Declaration, Puzzle
+from flipkit.model.puzzle import SIZED, Declaration, Puzzle, layout_of, notation_of
 from flipkit.model.values import cell_of, name_of
 
 # The graph attribute that holds, as JSON, what is not on a node or an edge.
@@ -18,7 +18,7 @@ MARK = "flipkit"
 
 
 def write(puzzle: Puzzle) -> str:
-    layout = puzzle._layout
+    layout = layout_of(puzzle)
     graph = nx.relabel_nodes(puzzle.graph, lambda label: printable(name_of(label)))
     for role, names in ("light", layout.light_names), ("switch", layout.switch_names):
         nx.set_node_attributes(graph, {printable(name): at for at, name in enumerate(names)}, role)
@@ -27,7 +27,7 @@ def write(puzzle: Puzzle) -> str:
         "name": puzzle.name,
         "description": puzzle.description,
         "states": puzzle.states,
-        "symbols": puzzle._settings.get("symbols"),
+        "symbols": notation_of(puzzle).symbols.given,
         "tie_break": puzzle.tie_break,
         "start": puzzle.start and list(puzzle.start),
         "goal": puzzle.goal,

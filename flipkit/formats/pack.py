@@ -13,7 +13,7 @@ from flipkit.formats.files import lines_of, opened
 from flipkit.model import board_text
 from flipkit.model.board import Board, Notation
 from flipkit.model.errors import Place, PuzzleError, quote
-from flipkit.model.puzzle import Puzzle
+from flipkit.model.puzzle import Puzzle, notation_of
 
 IN_MEMORY = 2**20
 
@@ -44,7 +44,9 @@ class Pack:
 def read_boards(puzzle: Puzzle, path: str | os.PathLike[str]) -> Iterator[Board]:
     """The boards in a file of board text, with their titles. A fault anywhere in it is raised at once."""
     with opened(path) as file, rereadable(file) as copy:
-        return iter(read_pack(puzzle._notation, file_lines(puzzle._notation, copy, str(path)), Place(str(path), 1)))
+        return iter(
+            read_pack(notation_of(puzzle), file_lines(notation_of(puzzle), copy, str(path)), Place(str(path), 1))
+        )
 
 
 def parse_boards(puzzle: Puzzle, text: str) -> Iterator[Board]:
@@ -52,7 +54,7 @@ def parse_boards(puzzle: Puzzle, text: str) -> Iterator[Board]:
     place = Place("the text", 1)
     if not isinstance(text, str):
         raise PuzzleError(f"parse_boards takes a string of board text, not {quote(text)}")
-    return iter(read_pack(puzzle._notation, puzzle._notation.lines(text, place), place))
+    return iter(read_pack(notation_of(puzzle), notation_of(puzzle).lines(text, place), place))
 
 
 def read_pack(notation: Notation, lines: board_text.Lines, place: Place) -> Pack:

@@ -12,7 +12,7 @@ from flipkit.formats.yaml_traps import refuse_broken_picture, refuse_traps
 from flipkit.formats.yaml_values import Fields, parse
 from flipkit.model.errors import Place, PuzzleError, quote, suggest
 from flipkit.model.network import Switches
-from flipkit.model.puzzle import SIZED, Changes, Declaration, Puzzle, Settings
+from flipkit.model.puzzle import SIZED, Changes, Declaration, Puzzle, Settings, declared
 
 FORMAT = "1"
 LAYOUTS = [*SIZED, "graph", "switches"]
@@ -33,7 +33,7 @@ def load(source: str | os.PathLike[str], **changes: Unpack[Changes]) -> Puzzle:
     if not isinstance(source, str | os.PathLike):
         raise PuzzleError(f"load takes a name or a path, not {quote(source)}; see Puzzle's constructors")
     with blaming(source):
-        return Puzzle._of(*declaration(source), changes)
+        return declared(declaration(source), changes)
 
 
 @contextmanager

@@ -1,41 +1,47 @@
 """A puzzle for other tools: DIMACS CNF and WCNF for SAT and MaxSAT solvers, and GraphML."""
 
-from flipkit.backends.sat.cnf import Cnf, require_encodable
-from flipkit.backends.system import Reduction
-from flipkit.backends.watch import Watch
-from flipkit.jobs.solve import as_array, board_of, require_puzzle
+from flipkit.backends.limits import Limits
+from flipkit.backends.sat.cost_bound import cost_bound
+from flipkit.backends.sat.encoding import Encoding, encodable
+from flipkit.jobs.solve import as_array, board_of
 from flipkit.model.board import Board, BoardLike
-from flipkit.model.errors import printable
-from flipkit.model.puzzle import Puzzle
-from flipkit.model.values import one_of
+from flipkit.model.errors import PuzzleError, printable
+from flipkit.model.puzzle import Puzzle, layout_of, problem_of, require_puzzle
+from flipkit.model.values import one_of, whole_number
 
 FORMATS = "cnf", "wcnf", "graphml"
 
 
-def export(puzzle: Puzzle, board: BoardLike | None = None, *, to: str) -> str:
-    """The text of the file. The models of the CNF are the board's solutions; the WCNF adds their cost."""
-    kind = one_of(to, "format", FORMATS)
+def export(puzzle: Puzzle, board: BoardLike | None = None, *, to: str, max_cost: int | None = None) -> str:
+    """The text of the file. The CNF holds for the board's solutions, up to `max_cost`; the WCNF adds their cost."""
+    puzzle, kind = require_puzzle(puzzle), one_of(to, "format", FORMATS)
+    if max_cost is not None:
+        if kind != "cnf":
+            raise PuzzleError(f"a greatest cost is for cnf, not for {kind}; remove it, or export to cnf")
+        max_cost = whole_number(max_cost, "the greatest cost", 0, 10**18)
     if kind != "graphml":
-        return _dimacs(puzzle, board_of(puzzle, board), weighted=kind == "wcnf")
+        return _dimacs(puzzle, board_of(puzzle, board), kind == "wcnf", max_cost)
     from flipkit.formats import graphml
 
-    return graphml.write(require_puzzle(puzzle) if board is None else puzzle.replace(start=board_of(puzzle, board)))
+    return graphml.write(puzzle if board is None else puzzle.replace(start=board_of(puzzle, board)))
 
 
-def _dimacs(puzzle: Puzzle, board: Board, weighted: bool) -> str:
-    reduction = Reduction(puzzle)
-    require_encodable(reduction.system)
+def _dimacs(puzzle: Puzzle, board: Board, weighted: bool, max_cost: int | None) -> str:
+    if not (support := encodable(problem := problem_of(puzzle))):
+        raise PuzzleError(f"this puzzle cannot be written as clauses: {support.refusal}")
     hard: list[str] = []
-    cnf = Cnf(reduction.system, lambda clause: hard.append(" ".join(map(str, clause))), Watch())
-    hard += map(str, cnf.literals(reduction.targets(as_array([board]))[0]))
+    encoding = Encoding(problem, as_array([board])[0], lambda clause: hard.append(" ".join(map(str, clause))), Limits())
+    cnf = encoding.cnf
+    if max_cost is not None:
+        cnf.add([cost_bound(cnf, encoding.cost)(max_cost)])
     lines = ["c Each switch's press count is a binary number. Its variables are listed lowest bit first."]
-    for switch, bits in zip(reduction.switches, cnf.bits, strict=True):
-        lines.append(f"c switch {printable(puzzle._layout.switch_names[switch])} = {' '.join(map(str, bits))}")
+    for switch, bits in zip(encoding.switches, encoding.bits, strict=True):
+        lines.append(f"c switch {printable(layout_of(puzzle).switch_names[switch])} = {' '.join(map(str, bits))}")
     if weighted:
-        top = sum(cnf.weights) + 1
-        lines.append(f"p wcnf {cnf.variables} {len(hard) + len(cnf.weights)} {top}")
+        top = sum(amount for _, amount in encoding.cost) + 1
+        lines.append(f"p wcnf {cnf.variables} {len(hard) + len(encoding.cost)} {top}")
         lines += (f"{top} {clause} 0" for clause in hard)
-        lines += (f"{weight} {-bit} 0" for bit, weight in enumerate(cnf.weights, 1))
+        lines += (f"{amount} {-bit} 0" for bit, amount in encoding.cost)
     else:
         lines.append(f"p cnf {cnf.variables} {len(hard)}")
         lines += (f"{clause} 0" for clause in hard)

@@ -14,19 +14,19 @@ from itertools import repeat
 
 import numpy as np
 
-from flipkit.backends.algebra.backend import Algebra
 from flipkit.backends.algebra.census import Census, census
+from flipkit.backends.algebra.equations import Equations
 from flipkit.backends.algebra.search.ball import Ball, ball_size
 from flipkit.backends.base import TooLarge
-from flipkit.backends.watch import GaveUp, Watch
+from flipkit.backends.limits import GaveUp
 from flipkit.jobs.sampling import Presses, Sampler
-from flipkit.jobs.solve import Solver
+from flipkit.jobs.solve import Solver, refuted
 from flipkit.model import check
 from flipkit.model.board import Board
 from flipkit.model.errors import PuzzleError, plural
 from flipkit.model.layout import Array
-from flipkit.model.puzzle import Puzzle
-from flipkit.model.result import Result
+from flipkit.model.puzzle import Puzzle, notation_of, problem_of
+from flipkit.model.result import Result, evidence_of
 from flipkit.model.values import whole_number
 
 MOST = 10**15
@@ -59,18 +59,17 @@ def generate(
         first, last = par if isinstance(par, tuple | list) and len(par) == 2 else (par, par)
         least = whole_number(first, "par", 1, MOST)
         ends = least, whole_number(last, "the end of the par range", least, MOST)
-    levels = _Levels(Solver(puzzle, time_limit=time_limit), Sampler(puzzle, seed), ends, unique, unsolvable)
+    levels = _Levels(Solver(puzzle, time_limit=time_limit), Sampler(problem_of(puzzle), seed), ends, unique, unsolvable)
     return levels.first(whole_number(count, "count", 1, MOST))
 
 
 class _Levels:
     def __init__(self, solver: Solver, sampler: Sampler, par: tuple[int, int] | None, unique: bool, unsolvable: bool):
-        assert isinstance(solver.backend, Algebra)
-        self._solver, self._algebra, self._sampler = solver, solver.backend, sampler
+        self._solver, self._equations, self._sampler = solver, Equations(solver.problem), sampler
         self._par, self._unique, self._unsolvable = par, unique, unsolvable
         self._least, self._most = par or (1, MOST)
-        self._puzzle, self._system, self._time_limit = solver.puzzle, solver.reduction.system, solver.time_limit
-        self._alike = solver.reduction.alike
+        self._puzzle, self._system = solver.puzzle, self._equations.system
+        self._alike = self._equations.reduction.alike
         self._census: Census | None = None
         self._counted = False
         self._found: set[Board] = set()
@@ -78,7 +77,7 @@ class _Levels:
     def first(self, count: int) -> Iterator[Board]:
         self._restart()
         try:
-            self._elimination = self._algebra.elimination(self._watch)
+            self._elimination = self._equations.elimination(self._limits)
             for board in self._draws():
                 if board not in self._found:
                     self._found.add(board)
@@ -87,27 +86,27 @@ class _Levels:
                         return
                     self._restart()
             self._count()
-        except GaveUp:
-            raise TimeoutError(f"time ran out after {len(self._found):,} of {plural(count, 'level')}") from None
+        except GaveUp as stop:
+            raise TimeoutError(f"{stop} after {len(self._found):,} of {plural(count, 'level')}") from None
         raise Unattainable(self._shortage())
 
     def _restart(self) -> None:
-        self._watch, self._since = Watch(self._time_limit), time.monotonic()
+        self._limits, self._since = self._solver.limits(), time.monotonic()
 
     def _draws(self) -> Iterator[Board]:
         """Boards that meet the request, with repeats. They end only when all have been found."""
-        k, sampler, reduction = self._puzzle.states, self._sampler, self._solver.reduction
+        k, sampler, reduction = self._puzzle.states, self._sampler, self._equations.reduction
         targets = k**self._system.columns // self._elimination.quiet
         if self._unsolvable:
             while len(self._found) < (k**self._system.rows - targets) * self._alike:
-                self._watch.check()
+                self._limits.check()
                 boards = sampler.boards(sampler.batch)
-                yield from self._as_boards(boards[self._solver.unsolvable(boards, self._watch)])
+                yield from self._as_boards(boards[refuted(self._equations, boards, self._limits)])
         elif self._par is None and not self._unique:
             while len(self._found) < (targets - 1) * self._alike:
-                self._watch.check()
+                self._limits.check()
                 boards = sampler.solvable(sampler.batch)
-                yield from self._as_boards(boards[~check.at_goal(self._puzzle, boards)])
+                yield from self._as_boards(boards[~check.at_goal(self._solver.problem, boards)])
         elif self._least <= self._ceiling:
             for presses in self._presses(targets):
                 if self._exhausted():
@@ -121,7 +120,7 @@ class _Levels:
         costs, k, sampler = self._system.costs, self._system.states, self._sampler
         most, radices = min(self._most, self._ceiling), np.full(len(costs), k)
         if self._alike == 1 and ball_size(costs, radices, most) <= MOST_LISTED:
-            ball = Ball(costs, radices, most, self._watch)
+            ball = Ball(costs, radices, most, self._limits)
             vectors = np.flatnonzero(ball.costs >= self._least)
             vectors = vectors[np.argsort(sampler.rng.random(len(vectors)), kind="stable")]
             return map(ball.counts, np.array_split(vectors, len(vectors) // sampler.batch + 1))
@@ -129,30 +128,24 @@ class _Levels:
         return presses.batches(sampler.rng, sampler.batch) if presses.log_count < math.log(targets) else repeat(None)
 
     def _fitting(self, boards: Array, counts: Array | None) -> Iterator[Board]:
-        for at, result in enumerate(_proved(self._solver.results(self._timed(self._as_boards(boards))))):
+        for at, result in enumerate(_proved(self._solver.results(self._as_boards(boards), self._limits))):
+            self._limits.check()
             if counts is None:
                 fits = self._least <= (result.cost or 0) <= self._most
             else:
-                fits = result._counts == bytes(counts[at])
+                fits = evidence_of(result).counts == bytes(counts[at])
             if fits and self._unique and result.board not in self._found:
-                fits = len(list(_proved(self._solver.cheapest(result.board, limit=2)))) == 1
+                fits = len(list(_proved(self._solver.cheapest(result.board, 2, self._limits)))) == 1
             if fits:
                 yield result.board
 
-    def _timed(self, boards: Iterator[Board]) -> Iterator[Board]:
-        """Each solve gets what is left of the level's time."""
-        for board in boards:
-            self._watch.check()
-            self._solver.time_limit = self._watch.deadline - time.monotonic()
-            yield board
-
     def _as_boards(self, boards: Array) -> Iterator[Board]:
-        return (Board(row.tobytes(), self._puzzle._notation) for row in boards)
+        return (Board(row.tobytes(), notation_of(self._puzzle)) for row in boards)
 
     @cached_property
     def _ceiling(self) -> int:
         """No board's least cost is above the mean cost of its solutions."""
-        k, patterns = self._system.states, self._elimination.patterns(self._watch)
+        k, patterns = self._system.states, self._elimination.patterns(self._limits)
         strides = np.gcd.reduce(patterns, axis=0, initial=k, dtype=np.int16)
         return int(self._system.costs @ (k + strides - 2)) // 2
 
@@ -160,10 +153,10 @@ class _Levels:
         if not self._counted:
             self._counted = True
             with suppress(TooLarge):
-                self._census = census(self._system, self._elimination, self._watch)
+                self._census = census(self._system, self._elimination, self._limits)
 
     def _exhausted(self) -> bool:
-        self._watch.check()
+        self._limits.check()
         if time.monotonic() - self._since > PATIENCE:
             self._count()
         if self._census is None:
@@ -191,5 +184,5 @@ def _proved(results: Iterator[Result]) -> Iterator[Result]:
     for result in results:
         if result.status != "optimal":
             next(results, None)  # if Ctrl-C stopped the solve, this raises it
-            raise GaveUp
+            raise GaveUp(evidence_of(result).reason)
         yield result

@@ -7,7 +7,7 @@ import numpy as np
 
 from flipkit.model import check
 from flipkit.model.layout import Array
-from flipkit.model.puzzle import Puzzle
+from flipkit.model.problem import Problem
 from flipkit.model.symbols import ANY
 from flipkit.model.values import whole_number
 
@@ -15,34 +15,34 @@ from flipkit.model.values import whole_number
 class Sampler:
     """The same seed gives the same draws. It uses only the generator's raw floats, which NumPy keeps stable."""
 
-    def __init__(self, puzzle: Puzzle, seed: int | None) -> None:
-        self._puzzle = puzzle
+    def __init__(self, problem: Problem, seed: int | None) -> None:
+        self._problem = problem
         seed = None if seed is None else whole_number(seed, "a seed", 0, 2**64 - 1)
         self.rng = np.random.Generator(np.random.PCG64(seed))
-        self.batch = max(1, min(2048, 2**20 // (len(puzzle._edges.step) + len(puzzle.lights) + len(puzzle.switches))))
+        self.batch = max(1, min(2048, 2**20 // (len(problem.edges.step) + problem.lights + problem.switches)))
 
     def _states(self, *shape: int) -> Array:
-        return np.asarray(self.rng.random(shape) * self._puzzle.states).astype(np.uint8)
+        return np.asarray(self.rng.random(shape) * self._problem.states).astype(np.uint8)
 
     def boards(self, count: int) -> Array:
-        return self._states(count, len(self._puzzle.lights))
+        return self._states(count, self._problem.lights)
 
     def solvable(self, count: int) -> Array:
         """Every solvable board has the same number of solutions, so uniform presses give uniform boards."""
-        return self.solved_by(self._states(count, len(self._puzzle.switches)) * ~self._puzzle._locked)
+        return self.solved_by(self._states(count, self._problem.switches) * ~self._problem.locked)
 
     def solved_by(self, counts: Array) -> Array:
         """For each row of counts, a board that they take to a random goal board."""
-        puzzle, goals = self._puzzle, self.boards(len(counts))
+        problem, goals = self._problem, self.boards(len(counts))
         goals = (
-            goals[:, [0] * goals.shape[1]] if puzzle._uniform else np.where(puzzle._goal == ANY, goals, puzzle._goal)
+            goals[:, [0] * goals.shape[1]] if problem.uniform else np.where(problem.goal == ANY, goals, problem.goal)
         )
-        return before(puzzle, goals, counts)
+        return before(problem, goals, counts)
 
 
-def before(puzzle: Puzzle, boards: Array, counts: Array) -> Array:
+def before(problem: Problem, boards: Array, counts: Array) -> Array:
     """The boards as they were before the presses."""
-    return check.replay(puzzle, boards, -counts.astype(np.int16) % puzzle.states)
+    return check.replay(problem, boards, -counts.astype(np.int16) % problem.states)
 
 
 class Presses:

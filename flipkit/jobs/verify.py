@@ -7,14 +7,15 @@ from typing import Literal
 
 import numpy as np
 
-from flipkit.backends.watch import GaveUp, Watch
-from flipkit.formats.claims import Claim, read_claims
-from flipkit.jobs.solve import Solver, as_array, board_of
+from flipkit.backends.algebra.equations import Equations
+from flipkit.backends.limits import GaveUp
+from flipkit.formats.claims import Claim, Presses, read_claims
+from flipkit.jobs.solve import Solver, as_array, board_of, refuted
 from flipkit.model import check
 from flipkit.model.board import Board, BoardLike
-from flipkit.model.errors import Place, PuzzleError, plural
-from flipkit.model.puzzle import Puzzle
-from flipkit.model.result import Result
+from flipkit.model.errors import Place, PuzzleError, plural, quote
+from flipkit.model.puzzle import Puzzle, layout_of, notation_of
+from flipkit.model.result import Result, evidence_of
 from flipkit.model.values import Label, items, whole_number
 
 Ruling = Literal["cheapest", "tie", "costly", "wrong", "unproved"]
@@ -41,61 +42,73 @@ def verify(
     time_limit: float | None = None,
 ) -> Verdict:
     """Judge presses in any order, counts by switch, or an answer's text. None claims that the board is impossible."""
-    solver = Solver(puzzle, time_limit=time_limit)
-    return judge(solver, board_of(puzzle, board), _claim(puzzle, presses), exact)
+    return Judge(puzzle, time_limit).verdict(board_of(puzzle, board), _claim(puzzle, presses), exact)
 
 
 def _claim(puzzle: Puzzle, presses: str | Iterable[Label] | Mapping[Label, int] | None) -> Claim:
-    find = puzzle._layout.switch_names.find
+    find = layout_of(puzzle).switch_names.find
     if presses is None:
         return "impossible"
     if isinstance(presses, Mapping):
-        return Counter({find(switch): whole_number(count, "a count", 0, 10**9) for switch, count in presses.items()})
+        return Presses(Counter({find(s): whole_number(count, "a count", 0, 10**9) for s, count in presses.items()}))
     if not isinstance(presses, str):
-        return Counter(map(find, items(presses, "presses")))
+        return Presses(Counter(map(find, items(presses, "presses"))))
     claims = read_claims(puzzle, presses, Place("the answer", 1))
     if len(claims) != 1:
         raise PuzzleError(f"the text holds {plural(len(claims), 'answer')}; give one")
     return claims[0]
 
 
-def judge(solver: Solver, board: Board, claim: Claim, exact: bool) -> Verdict:
-    puzzle = solver.puzzle
-    if claim == "unknown":
-        return Verdict("wrong", "no answer is given", board)
-    if claim == "impossible":
-        return _judge_impossible(solver, board)
-    counts = np.zeros(len(puzzle.switches), np.int64)
-    counts[list(claim)] = list(claim.values())
-    cost = int(counts @ puzzle._costs)
-    if len(locked := np.flatnonzero(counts * puzzle._locked)):
-        return Verdict("wrong", f"it presses {puzzle._layout.switch_names[locked[0]]}, which is locked", board, cost)
-    after = check.replay(puzzle, as_array([board]), counts[None] % puzzle.states)
-    if not check.at_goal(puzzle, after)[0]:
-        leaves = Board(after.tobytes(), puzzle._notation)
-        return Verdict("wrong", "the presses do not reach the goal", board, cost, leaves=leaves)
-    (best,) = solver.results([board])
-    return _judge_cost(best, cost, exact and counts.tolist() != list(best._counts or b""))
+class Judge:
+    """Verdicts on one puzzle, with the preparation shared."""
 
+    def __init__(self, puzzle: Puzzle, time_limit: float | None) -> None:
+        self.solver = Solver(puzzle, time_limit=time_limit)
+        self._equations = Equations(self.solver.problem)
 
-def _judge_impossible(solver: Solver, board: Board) -> Verdict:
-    try:
-        (unsolvable,) = solver.unsolvable(as_array([board]), Watch(solver.time_limit))
-    except GaveUp:
-        return Verdict("unproved", "time ran out before the board was proved solvable or not", board)
-    if not unsolvable:
-        return Verdict("wrong", "the board is not impossible", board)
-    return Verdict("cheapest", "the board is indeed impossible", board)
+    def verdict(self, board: Board, claim: Claim, exact: bool) -> Verdict:
+        puzzle, problem = self.solver.puzzle, self.solver.problem
+        if claim == "unknown":
+            return Verdict("wrong", "no answer is given", board)
+        if claim == "impossible":
+            return self._impossible(board)
+        counts = np.zeros(problem.switches, np.int64)
+        counts[list(claim.counts)] = list(claim.counts.values())
+        cost = int(counts @ problem.costs)
+        if claim.cost not in (None, cost):
+            return Verdict("wrong", f"it says that it costs {quote(claim.cost)}, but it costs {cost}", board, cost)
+        if len(locked := np.flatnonzero(counts * problem.locked)):
+            name = layout_of(puzzle).switch_names[locked[0]]
+            return Verdict("wrong", f"it presses {name}, which is locked", board, cost)
+        after = check.replay(problem, as_array([board]), counts[None] % problem.states)
+        if not check.at_goal(problem, after)[0]:
+            leaves = Board(after.tobytes(), notation_of(puzzle))
+            return Verdict("wrong", "the presses do not reach the goal", board, cost, leaves=leaves)
+        (best,) = self.solver.results([board])
+        return _judge_cost(best, cost, exact and counts.tolist() != list(evidence_of(best).counts or b""))
+
+    def _impossible(self, board: Board) -> Verdict:
+        try:
+            (unsolvable,) = refuted(self._equations, as_array([board]), self.solver.limits())
+        except GaveUp as stop:
+            return Verdict("unproved", f"{stop} before the board was proved solvable or not", board)
+        if not unsolvable:
+            return Verdict("wrong", "the board is not impossible", board)
+        return Verdict("cheapest", "the board is indeed impossible", board)
 
 
 def _judge_cost(best: Result, cost: int, differs: bool) -> Verdict:
+    if best.status == "unsolvable" or cost < (best.bound or 0):
+        proved = "that there is no solution" if best.bound is None else f"that none costs less than {best.bound}"
+        raise check.WrongAnswer(f"the answer works at a cost of {cost}, but {best.backend} claimed {proved}")
     if best.cost is not None and cost > best.cost:
         if best.status != "optimal":
             return Verdict("costly", f"it works, but costs at least {cost - best.cost} too much", best.board, cost)
         reason = f"it works, but costs {cost - best.cost} too much: {cost}, where {best.cost} will do"
         return Verdict("costly", reason, best.board, cost, cost - best.cost)
     if best.status != "optimal":
-        return Verdict("unproved", "it works, but time ran out before the least cost was proved", best.board, cost)
+        reason = f"it works, but {evidence_of(best).reason} before the least cost was proved"
+        return Verdict("unproved", reason, best.board, cost)
     if differs:
         return Verdict(
             "tie",

@@ -15,6 +15,7 @@ from flipkit.model.grid import Grid, Shape
 from flipkit.model.hexagon import Hexagon
 from flipkit.model.layout import Array, Layout, Rule
 from flipkit.model.network import Network, Switches, toggle_graph
+from flipkit.model.problem import Problem
 from flipkit.model.symbols import ANY, Symbols, listed
 from flipkit.model.values import Frozen, Label, items, mapping, name_of, one_of, text, whole_number
 
@@ -136,21 +137,21 @@ class Puzzle:
         self.tie_break = one_of(settings.get("tie_break", "presses"), "tie-break", TIE_BREAKS)
         self._notation = Notation(layout, Symbols(self.states, settings.get("symbols")))
         self.symbols = self._notation.symbols.names
-        self._edges = layout.edges(Rule(*map(settings.get, Rule._fields)))
+        edges = layout.edges(Rule(*map(settings.get, Rule._fields)))
         self.start: Board | None = self._notation.board(settings["start"], "start") if "start" in settings else None
         goal = settings.get("goal", 0)
-        self._uniform = isinstance(goal, str) and goal.strip().lower() == "uniform"
-        if (
-            not self._uniform
-            and isinstance(goal, str)
-            and get_close_matches(goal[:20].lower(), ["uniform"], cutoff=0.8)
-        ):
+        uniform = isinstance(goal, str) and goal.strip().lower() == "uniform"
+        if not uniform and isinstance(goal, str) and get_close_matches(goal[:20].lower(), ["uniform"], cutoff=0.8):
             raise PuzzleError(f"unknown goal {quote(goal)}; did you mean 'uniform'?", goal)
-        self._goal = np.array(self._notation.read(0 if self._uniform else goal, "goal", goal=True)[0], np.int16)
-        self._costs = _costs(layout, mapping(settings.get("costs", {}), "costs"))
-        self._locked = np.zeros(len(layout.switches), bool)
-        for switch in items(settings.get("locked", ()), "locked"):
-            self._locked[layout.switch_names.find(switch)] = True
+        self._problem = Problem(
+            states=self.states,
+            edges=edges,
+            goal=np.array(self._notation.read(0 if uniform else goal, "goal", goal=True)[0], np.int16),
+            uniform=uniform,
+            costs=_costs(layout, mapping(settings.get("costs", {}), "costs")),
+            locked=_chosen(layout, items(settings.get("locked", ()), "locked")),
+            greatest=self.tie_break == "presses",
+        )
         self._settings = self._as_built(settings)
 
     def _as_built(self, settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -162,8 +163,8 @@ class Puzzle:
             return tuple(states)
 
         built = {key: tuple(value) if isinstance(value, list) else value for key, value in settings.items()}
-        built |= {"locked": tuple(self._switches_where(self._locked))}
-        built |= {"costs": {s: self.costs[s] for s in self._switches_where(self._costs > 1)}}
+        built |= {"locked": tuple(self._switches_where(self._problem.locked))}
+        built |= {"costs": {s: self.costs[s] for s in self._switches_where(self._problem.costs > 1)}}
         if "symbols" in settings:
             built["symbols"] = self.symbols
         if self.start is not None:
@@ -193,16 +194,18 @@ class Puzzle:
 
     @cached_property
     def costs(self) -> Mapping[Label, int]:
-        return Frozen(zip(self.switches, self._costs.tolist(), strict=True))
+        return Frozen(zip(self.switches, self._problem.costs.tolist(), strict=True))
 
     @cached_property
     def locked(self) -> frozenset[Label]:
-        return frozenset(self._switches_where(self._locked))
+        return frozenset(self._switches_where(self._problem.locked))
 
     @cached_property
     def goal(self) -> tuple[int | None, ...] | Literal["uniform"]:
         """A state for each light, or None where any will do."""
-        return "uniform" if self._uniform else tuple(None if state == ANY else state for state in self._goal.tolist())
+        if self._problem.uniform:
+            return "uniform"
+        return tuple(None if state == ANY else state for state in self._problem.goal.tolist())
 
     @cached_property
     def graph(self) -> "nx.DiGraph[Any]":
@@ -212,7 +215,7 @@ class Puzzle:
         graph: nx.DiGraph[Any] = nx.DiGraph()
         graph.add_nodes_from(self.lights)
         graph.add_nodes_from((switch, {"cost": cost}) for switch, cost in self.costs.items())
-        edges = zip(*(column.tolist() for column in self._edges), strict=True)
+        edges = zip(*(column.tolist() for column in self._problem.edges), strict=True)
         graph.add_weighted_edges_from(((self.switches[s], self.lights[i], step) for s, i, step in edges), "step")
         nx.freeze(graph)
         return graph
@@ -225,6 +228,38 @@ class Puzzle:
         from flipkit.views.svg import preview
 
         return preview(self)
+
+
+def declared(declaration: Declaration, changes: Mapping[str, Any]) -> Puzzle:
+    """The puzzle of a file, with the changes applied before its boards are read."""
+    return Puzzle._of(*declaration, changes)
+
+
+# A Puzzle's attributes are promised to users for good, so the package reads the rest through these functions.
+
+
+def require_puzzle(puzzle: object) -> Puzzle:
+    if not isinstance(puzzle, Puzzle):
+        raise PuzzleError(f"{quote(puzzle)} is not a Puzzle; get one from flipkit.load or a Puzzle constructor")
+    return puzzle
+
+
+def problem_of(puzzle: Puzzle) -> Problem:
+    return require_puzzle(puzzle)._problem
+
+
+def layout_of(puzzle: Puzzle) -> Layout:
+    return require_puzzle(puzzle)._layout
+
+
+def notation_of(puzzle: Puzzle) -> Notation:
+    return require_puzzle(puzzle)._notation
+
+
+def _chosen(layout: Layout, switches: Iterable[Label]) -> Array:
+    chosen = np.zeros(len(layout.switches), bool)
+    chosen[[layout.switch_names.find(switch) for switch in switches]] = True
+    return chosen
 
 
 def _costs(layout: Layout, given: Mapping[Any, Any]) -> Array:

@@ -18,6 +18,7 @@ class Symbols:
     def __init__(self, states: int, given: object = None) -> None:
         digits = tuple(map(str, range(states)))
         self.names = digits if given is None else _checked(given, states)
+        self.given = None if given is None else self.names
         self.has_aliases = given is None and states == 2
         own = {name.replace(MINUS, "-"): state for state, name in enumerate(self.names)}
         uses_digits = given is not None and any(name.isdigit() for name in own)

@@ -8,21 +8,22 @@ from typing import Any, TypeVar
 from flipkit.model.errors import PuzzleError, place_of, quote, suggest
 
 Label = Hashable
+K = TypeVar("K")
 V = TypeVar("V")
 
 CELL = re.compile(r"([1-9][0-9]{0,8})(?: *, *| +)([1-9][0-9]{0,8})")
 
 
-class Frozen(Mapping[Label, V]):
+class Frozen(Mapping[K, V]):
     """A mapping that cannot be changed and, unlike a mapping proxy, can be pickled."""
 
-    def __init__(self, items: Iterable[tuple[Label, V]]) -> None:
+    def __init__(self, items: Iterable[tuple[K, V]]) -> None:
         self._items = dict(items)
 
-    def __getitem__(self, label: Label) -> V:
-        return self._items[label]
+    def __getitem__(self, key: K) -> V:
+        return self._items[key]
 
-    def __iter__(self) -> Iterator[Label]:
+    def __iter__(self) -> Iterator[K]:
         return iter(self._items)
 
     def __len__(self) -> int:

@@ -5,6 +5,7 @@ from typing import Any
 
 import flipkit
 from flipkit.jobs.solve import board_of
+from flipkit.model.puzzle import notation_of, problem_of
 from flipkit.views.geometry import geometry
 from flipkit.views.svg import shades, size_of
 
@@ -21,7 +22,7 @@ def describe(puzzle: flipkit.Puzzle) -> Json:
         raise flipkit.PuzzleError(f"the puzzle is too large for a page: the limit is {MOST_NODES:,} lights or switches")
     places = geometry(puzzle)
     effects: list[list[tuple[int, int]]] = [[] for _ in puzzle.switches]
-    for switch, light, step in zip(*(column.tolist() for column in puzzle._edges), strict=True):
+    for switch, light, step in zip(*(column.tolist() for column in problem_of(puzzle).edges), strict=True):
         effects[switch].append((light, step % puzzle.states))
     return places._asdict() | {
         "nodes": [node._asdict() for node in places.nodes],
@@ -33,7 +34,7 @@ def describe(puzzle: flipkit.Puzzle) -> Json:
         "costs": list(puzzle.costs.values()),
         "locked": [switch in puzzle.locked for switch in puzzle.switches],
         "goal": puzzle.goal,
-        "goalText": None if puzzle.goal == "uniform" else puzzle._notation.write(puzzle.goal),
+        "goalText": None if puzzle.goal == "uniform" else notation_of(puzzle).write(puzzle.goal),
         "start": puzzle.start and list(puzzle.start),
     }
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from flipkit.model.cube import FACES
 from flipkit.model.layout import Array
-from flipkit.model.puzzle import Puzzle
+from flipkit.model.puzzle import Puzzle, layout_of, problem_of
 
 Point = tuple[float, float]
 
@@ -54,7 +54,7 @@ HEXAGON = "M0 -.54L.468 -.27V.27L0 .54L-.468 .27V-.27Z"
 
 
 def geometry(puzzle: Puzzle) -> Geometry:
-    layout = puzzle._layout
+    layout = layout_of(puzzle)
     lights, names = len(layout.lights), list(layout.light_names)
     switch_of: list[int | None] = list(range(lights))
     apart: list[int] = []
@@ -72,8 +72,10 @@ def geometry(puzzle: Puzzle) -> Geometry:
     outline = CIRCLE if centres is None else HEXAGON if layout.kind == "hex" else SQUARE
     frames = []
     if centres is None:
-        if len(puzzle._edges.step) <= MOST_LINKS:
-            edges = zip(node_of[puzzle._edges.switch].tolist(), puzzle._edges.light.tolist(), strict=True)
+        if len(problem_of(puzzle).edges.step) <= MOST_LINKS:
+            edges = zip(
+                node_of[problem_of(puzzle).edges.switch].tolist(), problem_of(puzzle).edges.light.tolist(), strict=True
+            )
             pairs = [(a, b) for a, b in edges if a != b]
         centres = _untangled(len(names), pairs)
     elif layout.kind == "cube":

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from html import escape
 
 from flipkit.model.errors import PuzzleError, printable
-from flipkit.model.puzzle import Puzzle
-from flipkit.model.result import Result
+from flipkit.model.puzzle import Puzzle, problem_of
+from flipkit.model.result import Result, evidence_of
 from flipkit.views.geometry import Geometry, Node, geometry
 from flipkit.views.words import explain, weight_marks
 
@@ -91,7 +91,7 @@ def _caption(subject: Puzzle | Result, width: float) -> list[tuple[str, bool]]:
 def _board(subject: Puzzle | Result, puzzle: Puzzle, places: Geometry) -> Iterator[str]:
     result = subject if isinstance(subject, Result) else None
     board = result.board if result else puzzle.start or bytes(len(puzzle.lights))
-    counts = (result and result._counts) or bytes(len(puzzle.switches))
+    counts = (result and evidence_of(result).counts) or bytes(len(puzzle.switches))
     marks = weight_marks(result) if result else [""] * len(board)
     colours = shades(puzzle.states)
     for x, y, side, name in places.frames:
@@ -104,7 +104,9 @@ def _board(subject: Puzzle | Result, puzzle: Puzzle, places: Geometry) -> Iterat
     for node in places.nodes:
         fill, ink = (PAPER, INK) if node.light is None else colours[board[node.light]]
         symbol = "" if node.light is None else puzzle.symbols[board[node.light]]
-        count, locked = (0, False) if node.switch is None else (counts[node.switch], puzzle._locked[node.switch])
+        count, locked = (
+            (0, False) if node.switch is None else (counts[node.switch], problem_of(puzzle).locked[node.switch])
+        )
         yield f'<g transform="translate({node.x * UNIT:.1f} {node.y * UNIT:.1f})"><title>{_safe(node.name)}</title>'
         yield f'<path d="{node.outline}" transform="scale({UNIT})" fill="{fill}" stroke="{INK}" stroke-width=".02"/>'
         yield from _marks(node, symbol, ink, count, puzzle.states > 2, "" if node.light is None else marks[node.light])

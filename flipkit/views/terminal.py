@@ -8,8 +8,8 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from flipkit.model.errors import plural, printable
-from flipkit.model.puzzle import Puzzle
-from flipkit.model.result import Result
+from flipkit.model.puzzle import Puzzle, layout_of, notation_of
+from flipkit.model.result import Result, evidence_of
 from flipkit.model.values import Label
 from flipkit.views.words import explain, weight_marks
 
@@ -20,17 +20,17 @@ MOST_LISTED = 200
 
 
 def result_lines(result: Result, heading: str, width: int) -> Iterator[Text]:
-    puzzle, names = result.puzzle, result.puzzle._layout.switch_names
+    puzzle, names = result.puzzle, layout_of(result.puzzle).switch_names
     if heading:
         yield Text(printable(heading), "bold")
-    counts, marks = result._counts or bytes(len(names)), weight_marks(result)
+    counts, marks = evidence_of(result).counts or bytes(len(names)), weight_marks(result)
     drawing = board_drawing(puzzle, result.board, width, counts, marks)
     yield drawing or Text("(too large to draw here; try --format grid, or flipkit draw)", "dim")
     yield Text(explain(result), VERDICTS[result.status])
     if any(counts):
         yield _presses(names, counts)
     if any(marks) and not drawing:
-        marked = zip(puzzle._layout.light_names, marks, strict=True)
+        marked = zip(layout_of(puzzle).light_names, marks, strict=True)
         yield _listed("Marked", [name + mark for name, mark in marked if mark])
 
 
@@ -38,7 +38,7 @@ def board_drawing(
     puzzle: Puzzle, board: Sequence[int], width: int, counts: bytes = b"", marks: Sequence[str] = ()
 ) -> Text | None:
     """The board with pressed cells in brackets and a certificate's lights starred; None if it does not fit."""
-    layout, symbols = puzzle._layout, puzzle._notation.symbols
+    layout, symbols = layout_of(puzzle), notation_of(puzzle).symbols
     if len(board) > width**2:
         return None
     names = ("\N{MIDDLE DOT}", "\N{BLACK CIRCLE}") if symbols.has_aliases else list(map(printable, symbols.names))
@@ -63,7 +63,7 @@ def board_drawing(
 
 def pattern_drawing(puzzle: Puzzle, pattern: Mapping[Label, int], width: int) -> Text:
     """Press counts on the board if the switches are its cells, and otherwise as a list."""
-    layout = puzzle._layout
+    layout = layout_of(puzzle)
     counts = [pattern.get(switch, 0) for switch in puzzle.switches]
     if layout.rows and layout.cells_are_switches and len(counts) <= width**2:
         cells = [Text(str(count), "bold yellow") if count else Text("\N{MIDDLE DOT}", "dim") for count in counts]
@@ -86,7 +86,7 @@ def _listed(what: str, names: list[str]) -> Text:
 
 
 def _placed(puzzle: Puzzle, cells: list[Text], width: int) -> Text | None:
-    layout = puzzle._layout
+    layout = layout_of(puzzle)
     centres = layout.centres()
     assert centres is not None
     step = max(cell_len(cell.plain) for cell in cells) + 1

@@ -7,95 +7,113 @@ from collections.abc import Iterator
 from functools import partial
 
 from flipkit.backends.algebra.elimination import Elimination
+from flipkit.backends.algebra.equations import Equations
 from flipkit.backends.algebra.part import Part, independent_parts
 from flipkit.backends.algebra.search.best import Search
 from flipkit.backends.algebra.search.listing import Listing
-from flipkit.backends.base import Backend, TooLarge, Unsolvable
-from flipkit.backends.system import System
-from flipkit.backends.watch import GaveUp, Watch
+from flipkit.backends.algebra.system import System
+from flipkit.backends.base import Backend, Bulk, Outcome, Support, TooLarge
+from flipkit.backends.limits import GaveUp, Limits
+from flipkit.backends.progress import Progress
 from flipkit.model.layout import Array
+from flipkit.model.problem import Problem
 
 MOST_BATCH = 4096
 
 
-def parts_of(system: System, elimination: Elimination, watch: Watch) -> list[tuple[Array, Part]]:
+def parts_of(system: System, elimination: Elimination, limits: Limits) -> list[tuple[Array, Part]]:
     """Each independent part with its switches, smallest first."""
-    patterns = elimination.patterns(watch)
+    patterns = elimination.patterns(limits)
     parts = []
-    for rows, switches in independent_parts(patterns, watch):
+    for rows, switches in independent_parts(patterns, limits):
         radices = [elimination.orders[row] for row in rows]
         own = patterns[rows].take(switches, axis=1)
         parts.append((switches, Part(own, radices, system.states, system.costs[switches], system.greatest)))
     return sorted(parts, key=lambda entry: entry[1].size)
 
 
-def search_for(part: Part, watch: Watch) -> Search:
+def search_for(part: Part) -> Search:
     if Listing.fits(part):
         return Listing(part)
     from flipkit.backends.algebra.search.race import Race
     from flipkit.backends.algebra.search.table import Table
 
-    return Table(part, watch) if Table.fits(part) else Race(part)
+    return Table(part) if Table.fits(part) else Race(part)
 
 
 class Algebra(Backend):
-    def __init__(self, system: System) -> None:
-        super().__init__(system)
-        self._elimination: Elimination | None = None
+    name = "algebra"
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self.equations = Equations(problem)
         self._searches: list[tuple[Array, Search]] | None = None
 
-    def elimination(self, watch: Watch) -> Elimination:
-        self._elimination = self._elimination or Elimination(self.system, watch)
-        return self._elimination
+    @classmethod
+    def supports(cls, problem: Problem) -> Support:
+        return Support()
 
-    def solutions(self, target: Array, watch: Watch) -> Iterator[Array]:
-        (solution,), (certificate,) = self.elimination(watch).solve(target[None], watch)
-        if certificate.any():
-            raise Unsolvable(certificate)
-        costs = self.system.costs
-        watch.found(solution, int(solution @ costs))
-        searches = self._prepared(watch)
-        # What is proved so far: the switches in no part, and then each part that has been searched.
-        settled = int(solution @ costs - sum(solution[switches] @ costs[switches] for switches, _ in searches))
-        watch.proved(settled)
+    def outcomes(self, board: Array, limits: Limits, progress: Progress) -> Iterator[Outcome]:
+        progress.stats.begin("elimination")
+        (solution,), (weights,) = self.equations.solve(board[None], limits)
+        progress.stats.count(self.equations.system.rows)
+        if weights.any():
+            yield Outcome(self.name, certificate=weights)
+            return
+        for cheapest in self._cheapest(solution, limits, progress):
+            yield Outcome(self.name, self.equations.reduction.counts(cheapest[None])[0])
+
+    def _cheapest(self, solution: Array, limits: Limits, progress: Progress) -> Iterator[Array]:
+        reduction, costs = self.equations.reduction, self.equations.system.costs
+
+        def found() -> None:
+            if (cost := int(solution @ costs)) < (progress.cost or cost + 1):
+                progress.found(self.name, reduction.counts(solution[None])[0], cost)
 
         def report(switches: Array, best: Array, bound: int) -> None:
             solution[switches] = best
-            watch.found(solution, int(solution @ costs))
-            watch.proved(settled + bound)
+            found()
+            progress.proved(settled + bound)
 
+        found()
+        searches = self._prepared(limits)
+        # What is proved so far: the switches in no part, and then each part that has been searched.
+        settled = int(solution @ costs - sum(solution[switches] @ costs[switches] for switches, _ in searches))
+        progress.proved(settled)
         streams = []
         for switches, search in searches:
-            watch.check()
-            streams.append(_Stream(switches, search.solutions(solution[switches], watch, partial(report, switches))))
+            limits.check()
+            solutions = search.solutions(solution[switches], limits, progress.stats, partial(report, switches))
+            streams.append(_Stream(switches, solutions))
             settled += int(streams[-1].current @ costs[switches])
             report(switches, streams[-1].current, 0)
-        yield from _interleaved(solution, streams, watch)
+        yield from _interleaved(solution, streams, limits)
 
-    def answers(self, targets: Array) -> tuple[Array, Array]:
-        watch = Watch()
-        solutions, certificates = self.elimination(watch).solve(targets, watch)
-        for switches, search in self._prepared(watch):
-            assert isinstance(search, Listing)
-            solutions[:, switches] = search.first(solutions[:, switches])
-        return solutions, certificates
-
-    def _prepared(self, watch: Watch) -> list[tuple[Array, Search]]:
+    def _prepared(self, limits: Limits) -> list[tuple[Array, Search]]:
         if self._searches is None:
-            system, elimination = self.system, self.elimination(watch)
             try:
-                parts = parts_of(system, elimination, watch)
+                parts = parts_of(self.equations.system, self.equations.elimination(limits), limits)
             except TooLarge:
-                import logging
-
-                logging.getLogger("flipkit").warning("the quiet patterns are too many to hold, so none is searched")
-                raise GaveUp from None
-            self._searches = [(own, search_for(part, watch)) for own, part in parts]
-            if all(isinstance(search, Listing) for _, search in self._searches):
-                work = len(system.step) + system.rows + system.columns
-                work += sum(search.part.size for _, search in self._searches)
-                self.batch = min(MOST_BATCH, 2**20 // (work + 1))
+                raise GaveUp("the quiet patterns proved too many to search") from None
+            self._searches = [(own, search_for(part)) for own, part in parts]
         return self._searches
+
+    def bulk(self) -> Bulk | None:
+        listings = [(own, search) for own, search in self._searches or [] if isinstance(search, Listing)]
+        if self._searches is None or len(listings) < len(self._searches):
+            return None
+
+        def answers(boards: Array) -> tuple[Array, Array]:
+            solutions, weights = self.equations.solve(boards, Limits())
+            for switches, listing in listings:
+                solutions[:, switches] = listing.first(solutions[:, switches])
+            return self.equations.reduction.counts(solutions), weights
+
+        # The check replays a batch along every edge, even those that the System leaves out.
+        problem = self.problem
+        work = max(len(problem.edges.step), len(self.equations.system.step)) + problem.lights + problem.switches
+        most = min(MOST_BATCH, 2**20 // (work + sum(listing.part.size for _, listing in listings)))
+        return Bulk(self.name, most, answers) if most else None
 
 
 class _Stream:
@@ -126,11 +144,11 @@ class _Stream:
             self.at -= 1
 
 
-def _interleaved(solution: Array, streams: list[_Stream], watch: Watch) -> Iterator[Array]:
+def _interleaved(solution: Array, streams: list[_Stream], limits: Limits) -> Iterator[Array]:
     """Every combination of the parts' solutions, in order: as on an odometer, the latest possible switch moves."""
     while True:
         yield solution.copy()
-        watch.check()
+        limits.check()
         changes = [stream.next_change() for stream in streams]
         if (latest := max(changes, default=-1)) < 0:
             return

@@ -14,9 +14,9 @@ from flipkit.backends.algebra.elimination import Elimination
 from flipkit.backends.algebra.modular import scale
 from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.search.effects import Effects
+from flipkit.backends.algebra.system import System
 from flipkit.backends.base import TooLarge
-from flipkit.backends.system import System
-from flipkit.backends.watch import Watch
+from flipkit.backends.limits import Limits
 from flipkit.model.errors import magnitude
 from flipkit.model.layout import Array
 
@@ -33,9 +33,9 @@ class Census(NamedTuple):
     hardest: Array  # presses that make a target of the greatest least cost
 
 
-def census(system: System, elimination: Elimination, watch: Watch) -> Census:
+def census(system: System, elimination: Elimination, limits: Limits) -> Census:
     k = system.states
-    parts = parts_of(system, elimination, watch)
+    parts = parts_of(system, elimination, limits)
     alone = np.ones(system.columns, bool)
     for switches, part in parts:
         alone[switches] = False
@@ -48,17 +48,17 @@ def census(system: System, elimination: Elimination, watch: Watch) -> Census:
     every, unique = np.ones(1, object), np.ones(1, object)
     hardest = np.full(system.columns, k - 1, np.uint8)
     for cost in system.costs[alone].tolist():
-        watch.check()
+        limits.check()
         every = unique = _times(every, np.bincount(np.arange(k) * cost))
     for switches, part in parts:
-        once, tied, hardest[switches] = _tabulate(part, watch)
+        once, tied, hardest[switches] = _tabulate(part, limits)
         every, unique = _times(every, once + tied), _times(unique, once)
     return Census(every.tolist(), unique.tolist(), hardest)
 
 
-def _tabulate(part: Part, watch: Watch) -> tuple[Array, Array, Array]:
+def _tabulate(part: Part, limits: Limits) -> tuple[Array, Array, Array]:
     """By least cost, the effects with one cheapest solution and those with several; and presses for a hardest one."""
-    k, effects = part.states, Effects(part, watch)
+    k, effects = part.states, Effects(part, limits)
     # An entry is twice the least cost, plus 1 if that cost is reached in more than one way.
     never = 2 * int(part.costs.sum()) * (k - 1) + 2
     table = np.full(part.boards, never, np.min_scalar_type(never + 2 * int(part.costs.max()) * k))
@@ -66,14 +66,14 @@ def _tabulate(part: Part, watch: Watch) -> tuple[Array, Array, Array]:
     for effect, cost in zip(effects.of_switch, part.costs.tolist(), strict=True):
         pressed = table
         for _ in range(1, k):
-            watch.check()
+            limits.check()
             pressed = effects.shifted(pressed, effect) + 2 * cost
             table = np.minimum(table, pressed) | ((table ^ pressed) < 2)
     size = int(table.max()) // 2 * 2 + 2
     tally = np.sum([np.bincount(slab, minlength=size) for slab in np.array_split(table, len(table) // 2**22 + 1)], 0)
     digits = np.array(np.unravel_index(table.argmax(), tuple(effects.orders)), np.uint8)
     target = scale(digits, k // effects.orders, k)
-    (presses,), _ = Elimination(System.of_matrix(effects.functions, k), watch).solve(target[None], watch)
+    (presses,), _ = Elimination(System.of_matrix(effects.functions, k), limits).solve(target[None], limits)
     return tally[::2], tally[1::2], presses
 
 

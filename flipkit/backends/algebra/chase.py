@@ -9,21 +9,21 @@ import numpy as np
 
 from flipkit.backends.algebra.compiler import kernel, prepare
 from flipkit.backends.algebra.modular import inverses, scale
-from flipkit.backends.system import System
-from flipkit.backends.watch import Watch
+from flipkit.backends.algebra.system import System
+from flipkit.backends.limits import Limits
 from flipkit.model.layout import Array
 
 MOST_BYTES = 2**28  # of values chased at once
-SLICE = 2**26  # bytes added between looks at the watch
+SLICE = 2**26  # bytes added between checks of the limits
 
 
 class Chase:
     """Targets, solutions and certificates come a column each."""
 
-    def __init__(self, system: System, watch: Watch) -> None:
+    def __init__(self, system: System, limits: Limits) -> None:
         self._k, self._columns = system.states, system.columns
         by_column = np.argsort(system.column, kind="stable")
-        watch.check()
+        limits.check()
         column_starts = np.concatenate([[0], np.cumsum(np.bincount(system.column, minlength=system.columns))])
         self._by_row = system.row_starts(), system.column, system.step
         self._by_column = column_starts, system.row[by_column], system.step[by_column]
@@ -31,35 +31,35 @@ class Chase:
         scratch = np.full((2, len(system.step) + system.rows), -1, np.int32), np.full(system.columns + 2, -1, np.int32)
         left, known = np.diff(self._by_row[0]), np.zeros(system.columns, bool)
         arguments = (*self._by_row, *self._by_column[:2], inverses(self._k), left, known, *scratch, plan)
-        prepare(_plan, arguments, watch)
+        prepare(_plan, arguments, limits)
         self._rows, self._solved, self._inverse = plan[:, : _plan(*arguments)]
         self._leftover = np.delete(np.arange(system.rows, dtype=np.int32), self._rows)
         self._symbolic = np.delete(np.arange(system.columns), self._solved)
         self.shape = len(self._leftover), len(self._symbolic)
 
-    def core(self, watch: Watch) -> Array:
+    def core(self, limits: Limits) -> Array:
         """What each symbolic unknown adds to each leftover equation."""
         symbolic = np.eye(len(self._symbolic), dtype=np.uint8)
-        return scale(self._run(None, symbolic, slice(self._columns, None), watch), self._k - 1, self._k)
+        return scale(self._run(None, symbolic, slice(self._columns, None), limits), self._k - 1, self._k)
 
-    def reduce(self, targets: Array, watch: Watch) -> Array:
+    def reduce(self, targets: Array, limits: Limits) -> Array:
         """The core's targets."""
         symbolic = np.zeros((len(self._symbolic), targets.shape[1]), np.uint8)
-        return self._run(targets, symbolic, slice(self._columns, None), watch)
+        return self._run(targets, symbolic, slice(self._columns, None), limits)
 
-    def extend(self, targets: Array | None, symbolic: Array, watch: Watch) -> Array:
+    def extend(self, targets: Array | None, symbolic: Array, limits: Limits) -> Array:
         """Whole solutions from the core's; with no targets, whole quiet patterns."""
-        return self._run(targets, symbolic, slice(self._columns), watch)
+        return self._run(targets, symbolic, slice(self._columns), limits)
 
-    def certificates(self, core: Array, watch: Watch) -> Array:
+    def certificates(self, core: Array, limits: Limits) -> Array:
         """Whole certificates from the core's, by the same chase backwards."""
         weights = np.zeros((len(self._rows) + len(self._leftover), core.shape[1]), np.uint8)
         weights[self._leftover] = core
         backwards = np.stack([self._solved, self._rows, self._inverse])[:, ::-1]
-        self._substitute(self._by_column, backwards, weights, watch)
+        self._substitute(self._by_column, backwards, weights, limits)
         return weights
 
-    def _run(self, targets: Array | None, symbolic: Array, wanted: slice, watch: Watch) -> Array:
+    def _run(self, targets: Array | None, symbolic: Array, wanted: slice, limits: Limits) -> Array:
         """Every unknown, and below them what each leftover equation still lacks."""
         k, size = self._k, self._columns + len(self._leftover)
         lacks = np.arange(self._columns, size, dtype=np.int32)
@@ -73,7 +73,7 @@ class Chase:
             values[self._symbolic] = seeds
             if targets is not None:
                 values[plan[1]] = self._packed(targets[block])[plan[0]]
-            self._substitute(self._by_row, plan, values, watch)
+            self._substitute(self._by_row, plan, values, limits)
             found = values[wanted]
             result[block] = np.unpackbits(found, axis=1, count=symbolic[block].shape[1]) if k == 2 else found
         return result
@@ -81,12 +81,12 @@ class Chase:
     def _packed(self, values: Array) -> Array:
         return np.packbits(values, axis=1) if self._k == 2 else values
 
-    def _substitute(self, matrix: tuple[Array, Array, Array], plan: Array, values: Array, watch: Watch) -> None:
+    def _substitute(self, matrix: tuple[Array, Array, Array], plan: Array, values: Array, limits: Limits) -> None:
         steps = np.ascontiguousarray(plan.T)
         total = np.empty(values.shape[1])
-        prepare(_substitute, (*matrix, steps, self._k, values, total), watch)
+        prepare(_substitute, (*matrix, steps, self._k, values, total), limits)
         for part in np.array_split(steps, 1 + len(matrix[1]) * (values.shape[1] + 16) // SLICE):
-            watch.check()
+            limits.check()
             _substitute(*matrix, part, self._k, values, total)
 
 

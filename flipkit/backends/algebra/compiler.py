@@ -1,4 +1,4 @@
-"""Numba, behind the watch. Importing this costs half a second, so only large puzzles do."""
+"""Numba, within the limits. Importing this costs half a second, so only large puzzles do."""
 
 import logging
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import event
 
-from flipkit.backends.watch import Watch
+from flipkit.backends.limits import Limits
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -29,7 +29,7 @@ def helper(function: F) -> F:
     return cast(F, numba.njit(function, no_cpython_wrapper=True, _nrt=False, forceinline=True))
 
 
-def prepare(function: Any, arguments: tuple[object, ...], watch: Watch) -> None:
+def prepare(function: Any, arguments: tuple[object, ...], limits: Limits) -> None:
     """Load or compile a kernel for these arguments, on another thread so that the time limit and Ctrl-C hold."""
     signature = tuple(map(numba.typeof, arguments))
     if signature not in function.signatures:
@@ -37,7 +37,7 @@ def prepare(function: Any, arguments: tuple[object, ...], watch: Watch) -> None:
         compiling = pool.submit(_compile, function, signature)
         pool.shutdown(wait=False)
         while not wait([compiling], POLL_SECONDS).done:
-            watch.check()
+            limits.check()
         compiling.result()
 
 

@@ -11,9 +11,9 @@ import numpy as np
 
 from flipkit.backends.algebra.exchange import Exchange
 from flipkit.backends.algebra.modular import add, mod, prime_powers, scale
+from flipkit.backends.algebra.system import System
 from flipkit.backends.base import TooLarge
-from flipkit.backends.system import System
-from flipkit.backends.watch import Watch
+from flipkit.backends.limits import Limits
 from flipkit.model.layout import Array
 
 MOST_CELLS = 2**30  # in one dense matrix
@@ -23,23 +23,23 @@ CHASE_FROM = 2e9  # byte operations of dense elimination that take as long as lo
 class Elimination:
     """Targets, solutions, certificates and patterns come a row each."""
 
-    def __init__(self, system: System, watch: Watch) -> None:
+    def __init__(self, system: System, limits: Limits) -> None:
         self._k = k = system.states
         rows, columns = system.rows, system.columns
         self._chase = None
         if rows * columns * min(rows, columns) / (16 if k == 2 else 1) > CHASE_FROM:
             from flipkit.backends.algebra.chase import Chase
 
-            self._chase = Chase(system, watch)
+            self._chase = Chase(system, limits)
             rows, columns = self._chase.shape
         if max(rows, columns if self._chase else 0) * columns > MOST_CELLS:
             raise TooLarge(
                 f"algebra cannot eliminate this puzzle: its dense core is {rows:,} by {columns:,}, "
                 f"and the limit is {MOST_CELLS:,} entries"
             )
-        core = self._chase.core(watch) if self._chase else system.matrix()
+        core = self._chase.core(limits) if self._chase else system.matrix()
         self._columns, self._switches = columns, system.columns
-        self._exchanges = {q: Exchange(self._modulo(core, q), p, q, watch) for p, q in prime_powers(k).items()}
+        self._exchanges = {q: Exchange(self._modulo(core, q), p, q, limits) for p, q in prime_powers(k).items()}
         # The quiet patterns are a direct sum of cyclic groups of these orders, each a prime power.
         self.orders = [order for exchange in self._exchanges.values() for order in exchange.orders]
 
@@ -48,35 +48,35 @@ class Elimination:
         """The number of quiet patterns."""
         return prod(int(order ** self.orders.count(order)) for order in set(self.orders))
 
-    def solve(self, targets: Array, watch: Watch) -> tuple[Array, Array]:
+    def solve(self, targets: Array, limits: Limits) -> tuple[Array, Array]:
         """Solutions and certificates. A certificate is zero exactly where the solution holds."""
         k = self._k
-        core = self._chase.reduce(targets.T, watch) if self._chase else targets.T
+        core = self._chase.reduce(targets.T, limits) if self._chase else targets.T
         solutions, certificates = np.zeros((self._columns, len(targets)), np.uint8), np.zeros_like(core)
         for q, exchange in self._exchanges.items():
             solution, certificate = exchange.solve(self._modulo(core, q))
             solutions = add(solutions, solution, k, k // q * pow(k // q, -1, q))
             certificates = np.where(certificates.any(axis=0), certificates, scale(certificate, k // q, k))
         if self._chase:
-            return self._chase.extend(targets.T, solutions, watch).T, self._chase.certificates(certificates, watch).T
+            return self._chase.extend(targets.T, solutions, limits).T, self._chase.certificates(certificates, limits).T
         return solutions.T, certificates.T
 
-    def patterns(self, watch: Watch) -> Array:
+    def patterns(self, limits: Limits) -> Array:
         """A quiet pattern of each order."""
         k = self._k
         if self._switches * len(self.orders) > MOST_CELLS:
             raise TooLarge(f"the puzzle's {len(self.orders):,} independent quiet patterns are too many to hold")
         core = np.hstack([scale(exchange.patterns(), k // q, k) for q, exchange in self._exchanges.items()])
-        return np.ascontiguousarray((self._chase.extend(None, core, watch) if self._chase else core).T)
+        return np.ascontiguousarray((self._chase.extend(None, core, limits) if self._chase else core).T)
 
     @property
     def invariant_factors(self) -> list[int]:
         """The orders of as few cyclic groups as sum to the quiet patterns. Each divides the next."""
         return [prod(self.orders[row] for row in rows) for rows in self._coprime_rows()]
 
-    def generators(self, watch: Watch) -> Array:
+    def generators(self, limits: Limits) -> Array:
         """A quiet pattern for each invariant factor."""
-        patterns = self.patterns(watch)
+        patterns = self.patterns(limits)
         sums = [patterns[rows].sum(axis=0) % self._k for rows in self._coprime_rows()]
         return np.array(sums, np.uint8).reshape(len(sums), self._switches)
 

@@ -10,26 +10,26 @@ the depth at which a column finds its pivot is its entry in the Smith form.
 import numpy as np
 
 from flipkit.backends.algebra.modular import add, inverses, product, scale
-from flipkit.backends.watch import Watch
+from flipkit.backends.limits import Limits
 from flipkit.model.layout import Array
 
 
 class Exchange:
     """Targets, solutions and certificates come a column each."""
 
-    def __init__(self, matrix: Array, p: int, q: int, watch: Watch) -> None:
+    def __init__(self, matrix: Array, p: int, q: int, limits: Limits) -> None:
         self._p, self._q, self._shape = p, q, matrix.shape
-        table, self._rows, self._pivots = _exchange(matrix, q, watch)
+        table, self._rows, self.pivots = _exchange(matrix, q, limits)
         self._others = np.delete(np.arange(len(table)), self._rows)
-        self._free = np.delete(np.arange(table.shape[1]), self._pivots)
+        self._free = np.delete(np.arange(table.shape[1]), self.pivots)
         solved, unsolved = table[self._rows], table[self._others]
-        self._by_target, self._by_free = solved.take(self._pivots, axis=1), solved.take(self._free, axis=1)
-        self._implied = unsolved.take(self._pivots, axis=1)
-        self._deeper = Exchange(unsolved.take(self._free, axis=1) // p, p, q // p, watch) if q > p else None
+        self._by_target, self._by_free = solved.take(self.pivots, axis=1), solved.take(self._free, axis=1)
+        self._implied = unsolved.take(self.pivots, axis=1)
+        self._deeper = Exchange(unsolved.take(self._free, axis=1) // p, p, q // p, limits) if q > p else None
         # The quiet patterns are a direct sum of cyclic groups of these orders.
         self.orders: list[int] = [p] * len(self._free)
         if self._deeper:
-            self.orders = [p] * len(self._deeper._pivots) + [p * order for order in self._deeper.orders]
+            self.orders = [p] * len(self._deeper.pivots) + [p * order for order in self._deeper.orders]
 
     def solve(self, targets: Array) -> tuple[Array, Array]:
         """Solutions and certificates. A certificate is zero exactly where the solution holds."""
@@ -52,30 +52,30 @@ class Exchange:
 
     def patterns(self) -> Array:
         """A quiet pattern of each order."""
-        return scale(self._directions(), self._q // np.array(self.orders, np.int64), self._q)
+        return scale(self.directions(), self._q // np.array(self.orders, np.int64), self._q)
 
-    def _directions(self) -> Array:
+    def directions(self) -> Array:
         """For each order, a vector whose effect is a multiple of it."""
         free = np.eye(len(self._free), dtype=np.uint8)
         if not self._deeper:
             return self._joined(self._by_free, free)
-        free = np.hstack([free[:, self._deeper._pivots], self._deeper._directions()])
+        free = np.hstack([free[:, self._deeper.pivots], self._deeper.directions()])
         return self._joined(product(self._by_free, free, self._q), free)
 
     def _joined(self, pivots: Array, free: Array) -> Array:
         vectors = np.empty((self._shape[1], free.shape[1]), np.uint8)
-        vectors[self._pivots], vectors[self._free] = pivots, free
+        vectors[self.pivots], vectors[self._free] = pivots, free
         return vectors
 
 
-def _exchange(matrix: Array, q: int, watch: Watch) -> tuple[Array, Array, Array]:
+def _exchange(matrix: Array, q: int, limits: Limits) -> tuple[Array, Array, Array]:
     """The table after every exchange, and the pivots' rows and columns. Two states are packed eight to a byte."""
     rows, columns = matrix.shape
     table = np.packbits(matrix, axis=1, bitorder="little") if q == 2 else matrix.copy()
     inverse = inverses(q)
     pivot_of_row = np.full(rows, -1)
     for column in range(columns):
-        watch.check()
+        limits.check()
         entries = table[:, column >> 3] >> (column & 7) & 1 if q == 2 else table[:, column].copy()
         touched = np.flatnonzero(entries)
         candidates = touched[(pivot_of_row[touched] < 0) & (inverse[entries[touched]] != 0)]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from flipkit.backends.algebra.modular import add, as_strings, normalisers, scale
-from flipkit.backends.watch import Watch
+from flipkit.backends.limits import Limits
 from flipkit.model.layout import Array
 
 
@@ -42,12 +42,12 @@ def decide(patterns: Array, values: Array, k: int) -> Decision:
     return Decision(lead, radix, np.delete(patterns, changed[~patterns[changed].any(axis=1)], axis=0))
 
 
-def mixed_radix(patterns: Array, k: int, watch: Watch) -> tuple[Array, list[int]]:
+def mixed_radix(patterns: Array, k: int, limits: Limits) -> tuple[Array, list[int]]:
     """Generators and radices that count through the group without repeats."""
     leads, radices = [], []
     width = patterns.shape[1]
     while len(patterns):
-        watch.check()
+        limits.check()
         lead, radix, patterns = decide(patterns, patterns[:, (patterns[0] != 0).argmax()], k)
         leads.append(lead)
         radices.append(radix)
@@ -63,8 +63,8 @@ class Part:
         self.switches = len(costs)
         self.size = prod(radices)
 
-    def subgroup(self, patterns: Array, watch: Watch) -> "Part":
-        return Part(*mixed_radix(patterns, self.states, watch), self.states, self.costs, self.greatest)
+    def subgroup(self, patterns: Array, limits: Limits) -> "Part":
+        return Part(*mixed_radix(patterns, self.states, limits), self.states, self.costs, self.greatest)
 
     @property
     def boards(self) -> int:
@@ -79,12 +79,12 @@ class Part:
         return iter(solutions[np.argsort(as_strings(self.keys(solutions)))])
 
 
-def independent_parts(patterns: Array, watch: Watch) -> list[tuple[Array, Array]]:
+def independent_parts(patterns: Array, limits: Limits) -> list[tuple[Array, Array]]:
     """The patterns and the switches of each set of patterns that shares no switch with the others."""
     owner = np.full(patterns.shape[1], -1)
     part = np.arange(len(patterns))
     for row, pattern in enumerate(patterns):
-        watch.check()
+        limits.check()
         switches = np.flatnonzero(pattern)
         owners = owner[switches]
         met = np.zeros(len(patterns), bool)

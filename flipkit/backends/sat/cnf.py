@@ -1,53 +1,22 @@
-"""A System as clauses, with no elimination.
+"""Sums as clauses. A term is a literal and the amount that it adds when it is true."""
 
-A switch's count is a binary number. Each bit adds a constant to a row's running sum mod k, which has one literal for
-each value that it can take. With two states, that is a chain of exclusive ors. The target is not in the clauses: it is
-a set of literals, so that one solver can serve every board.
-"""
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import combinations, product
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise, product
-
-from flipkit.backends.base import TooLarge
-from flipkit.backends.system import System
-from flipkit.backends.watch import Watch
-from flipkit.model.layout import Array
+from flipkit.backends.limits import Limits
 
 Clause = list[int]
-
-MOST_CLAUSES = 50_000_000
-
-
-def require_encodable(system: System) -> None:
-    k = system.states
-    clauses = (len(system.step) * (4 if k == 2 else 5 * k) + 28 * system.columns) * (k - 1).bit_length()
-    if clauses > MOST_CLAUSES:
-        raise TooLarge(f"sat would need about {clauses:,} clauses, and its limit is {MOST_CLAUSES:,}")
+Term = tuple[int, int]
 
 
 class Cnf:
-    """Writes a System's clauses to `add`. Variables 1, 2, ... are the switches' bits, lowest first."""
+    """Writes clauses to `add`. The variables of a residue or a binary sum follow from its terms, and add no models."""
 
-    def __init__(self, system: System, add: Callable[[Clause], object], watch: Watch) -> None:
-        self.add, self.states = add, system.states
-        width = (self.states - 1).bit_length()
-        self.bits = [range(1 + switch * width, 1 + (switch + 1) * width) for switch in range(system.columns)]
-        self.weights = [cost << place for cost in system.costs.tolist() for place in range(width)]
-        self.variables = len(self.weights)
+    def __init__(self, add: Callable[[Clause], object], variables: int, limits: Limits) -> None:
+        self.add, self.variables, self.limits = add, variables, limits
         self.true = self.variable()
         add([self.true])
-        for bits in self.bits:
-            watch.check()
-            for clause in at_most(bits, self.states - 1):
-                add(clause)
-        self._sums = []
-        for start, end in pairwise(system.row_starts().tolist()):
-            total = {0: self.true}
-            for switch, step in zip(system.column[start:end].tolist(), system.step[start:end].tolist(), strict=True):
-                watch.check()
-                for place, bit in enumerate(self.bits[switch]):
-                    total = self._plus(total, bit, (step << place) % self.states)
-            self._sums.append(total)
 
     def variable(self) -> int:
         self.variables += 1
@@ -60,32 +29,68 @@ class Cnf:
             self.add([*map(int.__mul__, signs, literals), odd if signs.count(-1) % 2 else -odd])
         return odd
 
-    def _plus(self, old: dict[int, int], bit: int, step: int) -> dict[int, int]:
-        """The sum after adding `step` if `bit` is true."""
-        k, false = self.states, -self.true
-        if step == 0:
+    def residue(self, terms: Iterable[Term], k: int) -> dict[int, int]:
+        """A literal for each value that the sum can have mod k. With two states, this is a chain of exclusive ors."""
+        total = {0: self.true}
+        for literal, amount in terms:
+            self.limits.check()
+            total = self._plus(total, literal, amount % k, k)
+        return total
+
+    def _plus(self, old: dict[int, int], literal: int, amount: int, k: int) -> dict[int, int]:
+        if amount == 0:
             return old
         if len(old) == 1:
-            return {0: -bit, step: bit}
-        if k == 2:
-            odd = self.parity([old[1], bit])
-            return {0: -odd, 1: odd}
-        new = {value: self.variable() for value in sorted({*old, *((value + step) % k for value in old)})}
+            return {0: -literal, amount: literal}
+        if old.keys() == {0, amount} and 2 * amount == k:
+            odd = self.parity([old[amount], literal])
+            return {0: -odd, amount: odd}
+        new = {value: self.variable() for value in sorted({*old, *((value + amount) % k for value in old)})}
         for value, was in old.items():
-            same, moved = new[value], new[(value + step) % k]
-            for clause in [-was, bit, same], [-was, -bit, moved], [-was, same, moved]:
+            same, moved = new[value], new[(value + amount) % k]
+            for clause in [-was, literal, same], [-was, -literal, moved], [-was, same, moved]:
                 self.add(clause)
         for value, now in new.items():
-            self.add([-now, bit, old.get(value, false)])
-            self.add([-now, -bit, old.get((value - step) % k, false)])
+            self.add([-now, literal, old.get(value, -self.true)])
+            self.add([-now, -literal, old.get((value - amount) % k, -self.true)])
         return new
 
-    def literals(self, target: Array) -> list[int]:
-        """What must be true for each row to reach its target."""
-        literals = []
-        for total, wanted in zip(self._sums, target.tolist(), strict=True):
-            literals += [total.get(wanted, -self.true), *(-total[value] for value in total if value != wanted)]
-        return list(dict.fromkeys(literals))
+    def binary(self, terms: Iterable[Term]) -> list[int]:
+        """The bits of the sum, lowest first, through full adders. No amount is negative."""
+        places: defaultdict[int, deque[int]] = defaultdict(deque)
+        for literal, amount in terms:
+            for place in range(amount.bit_length()):
+                if amount >> place & 1:
+                    places[place].append(literal)
+        total: list[int] = []
+        while places:
+            waiting = places.pop(len(total), deque([-self.true]))
+            while len(waiting) > 1:
+                self.limits.check()
+                inputs = [waiting.popleft() if waiting else -self.true for _ in range(3)]
+                waiting.append(self.parity(inputs))
+                carry = self.variable()
+                places[len(total) + 1].append(carry)
+                for a, b in combinations(inputs, 2):
+                    self.add([-a, -b, carry])
+                    self.add([a, b, -carry])
+            total.append(waiting[0])
+        return total
+
+    def unary(self, literals: Sequence[int]) -> list[int]:
+        """For each n from 0, a literal that is forced true when more than n of these are: a totalizer.
+
+        python-sat has one too, but it cannot be stopped, and turns Ctrl-C into an error of its own.
+        """
+        if len(literals) < 2:
+            return list(literals)
+        left, right = self.unary(literals[: len(literals) // 2]), self.unary(literals[len(literals) // 2 :])
+        more_than = [self.variable() for _ in literals]
+        for i in range(len(left) + 1):
+            self.limits.check()
+            for j in range(i == 0, len(right) + 1):
+                self.add([*[-left[i - 1]] * (i > 0), *[-right[j - 1]] * (j > 0), more_than[i + j - 1]])
+        return more_than
 
 
 def at_most(bits: Sequence[int], limit: int) -> Iterator[Clause]:

@@ -8,32 +8,38 @@ the assumptions can hold, their models are exactly the cheapest solutions.
 from collections import Counter
 from itertools import pairwise
 
-from flipkit.backends.sat.backend import Sat
-from flipkit.backends.sat.cost_bound import unary_sum
-from flipkit.backends.watch import Watch
+from flipkit.backends.progress import Progress
+from flipkit.backends.sat.backend import Model, Sat
+from flipkit.backends.sat.encoding import Encoding
+from flipkit.backends.sat.oracle import Oracle
 
 
 class Cores(Sat):
-    def _minimised(self, board: list[int], model: set[int], watch: Watch) -> tuple[list[int], set[int]]:
-        weights = Counter({-bit: weight for bit, weight in enumerate(self._cnf.weights, 1)})
+    method = "cores"
+
+    def minimise(self, oracle: Oracle, encoding: Encoding, progress: Progress) -> Model | None:
+        weights = Counter({-bit: amount for bit, amount in encoding.cost})
         weaker: dict[int, int] = {}  # from "at most n fail" to "at most n + 1"
         bound = 0
-        while (cheapest := self._model([*board, *weights], watch)) is None:
-            core = self._core(board, [literal for literal in self._solver.get_core() if literal in weights], watch)
+        while (cheapest := oracle.model(list(weights), encoding.variables)) is None:
+            if not (core := _smaller(oracle, oracle.core())):
+                return None
             least = min(weights[literal] for literal in core)
-            watch.proved(bound := bound + least)
-            at_most = [-more for more in unary_sum(self._cnf, [-literal for literal in core])[1:]]
+            progress.proved(bound := bound + least)
+            at_most = [-more for more in encoding.cnf.unary([-literal for literal in core])[1:]]
             weaker.update(pairwise(at_most))
             weights.update(dict.fromkeys([*at_most[:1], *(weaker[each] for each in core if each in weaker)], least))
             weights -= Counter(dict.fromkeys(core, least))
-        watch.found(self._counts(cheapest), bound)
-        return [*board, *weights], cheapest
+        self.found(encoding, cheapest, progress)
+        for literal in weights:
+            oracle.add([literal])
+        return cheapest
 
-    def _core(self, board: list[int], core: list[int], watch: Watch) -> list[int]:
-        """The core without the assumptions that it is quickly seen not to need."""
-        for literal in core:
-            watch.check()
-            rest = [other for other in core if other != literal]
-            if self._verdict([*board, *rest], conflicts=100) is False:
-                core = rest
-        return core
+
+def _smaller(oracle: Oracle, core: list[int]) -> list[int]:
+    """The core without the assumptions that it is quickly seen not to need."""
+    for literal in core:
+        rest = [other for other in core if other != literal]
+        if oracle.verdict(rest, conflicts=100) is False:
+            core = rest
+    return core

@@ -5,14 +5,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from flipkit.backends.watch import Watch
+from flipkit.backends.limits import Limits
 from flipkit.model.layout import Array
 
 
 class Ball:
     """Each vector is an earlier one, its parent, with one later switch pressed. Vector 0 presses nothing."""
 
-    def __init__(self, costs: Array, radices: Array, radius: int, watch: Watch) -> None:
+    def __init__(self, costs: Array, radices: Array, radius: int, limits: Limits) -> None:
         self._switches = len(costs)
         self._runs: list[tuple[int, int, Array]] = []  # switch, count and parents of each run of new vectors
         totals = [np.zeros(1, np.int64)]
@@ -21,7 +21,7 @@ class Ball:
         for switch, (cost, radix) in enumerate(zip(costs.tolist(), radices.tolist(), strict=True)):
             vectors, spent = [open_vectors], [open_totals]
             for count in range(1, min(radix, radius // cost + 1) if cost else radix):
-                watch.check()
+                limits.check()
                 fits = open_totals <= radius - count * cost
                 self._runs.append((switch, count, open_vectors[fits].astype(np.int32)))
                 totals.append(open_totals[fits] + count * cost)
@@ -37,11 +37,11 @@ class Ball:
         self.moves = np.array([(0, 0), *(run[:2] for run in self._runs)], np.intp)
         self._move = np.repeat(np.arange(len(totals), dtype=np.int32), list(map(len, totals)))
 
-    def effects(self, origin: Array, press: Callable[[Array, int, int], Array], watch: Watch) -> Array:
+    def effects(self, origin: Array, press: Callable[[Array, int, int], Array], limits: Limits) -> Array:
         """What each vector makes of the origin, if `press(effects, switch, count)` adds one switch to many."""
         effects = np.full(len(self.costs), origin)
         for (switch, count, parents), start in zip(self._runs, self._starts.tolist(), strict=False):
-            watch.check()
+            limits.check()
             effects[start : start + len(parents)] = press(effects[parents], switch, count)
         return effects
 

@@ -7,7 +7,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from flipkit.backends.algebra.part import Part
-from flipkit.backends.watch import Watch
+from flipkit.backends.limits import Limits
+from flipkit.backends.progress import Stats
 from flipkit.model.layout import Array
 
 Report = Callable[[Array, int], None]  # takes the best solution so far and a lower bound on the cost
@@ -19,7 +20,7 @@ MOST_TIE_BYTES = 2**25
 class Search(Protocol):
     part: Part
 
-    def solutions(self, start: Array, watch: Watch, report: Report) -> Iterator[Array]:
+    def solutions(self, start: Array, limits: Limits, stats: Stats, report: Report) -> Iterator[Array]:
         """Every cheapest sum of `start` and a quiet pattern, in tie-break order."""
 
 
@@ -77,9 +78,11 @@ class Estimate(NamedTuple):
 class Method(Protocol):
     """A search in rounds. It keeps what it prepares for the part, and forgets the rest at `begin`."""
 
+    name: str
+
     def begin(self, best: Best) -> None: ...
 
     def estimate(self) -> Estimate: ...
 
-    def advance(self, watch: Watch) -> None:
-        """Do the next round: offer solutions to `best`, and raise its floor."""
+    def advance(self, limits: Limits, stats: Stats) -> None:
+        """Do the next round: offer solutions to `best`, raise its floor, and count the work."""

@@ -8,17 +8,17 @@ import numpy as np
 
 from flipkit.backends.algebra.elimination import Elimination
 from flipkit.backends.algebra.part import Part
-from flipkit.backends.system import System
-from flipkit.backends.watch import Watch
+from flipkit.backends.algebra.system import System
+from flipkit.backends.limits import Limits
 from flipkit.model.layout import Array
 
 
 class Effects:
     """An effect is a vector of digits, each below its order. Every such vector is the effect of some presses."""
 
-    def __init__(self, part: Part, watch: Watch) -> None:
-        dual = Elimination(System.of_matrix(part.patterns, part.states), watch)
-        self.functions = dual.generators(watch)
+    def __init__(self, part: Part, limits: Limits) -> None:
+        dual = Elimination(System.of_matrix(part.patterns, part.states), limits)
+        self.functions = dual.generators(limits)
         self.orders = np.array(dual.invariant_factors, np.int64)
         self.of_switch = self.functions.T // (part.states // self.orders)
 

@@ -20,7 +20,8 @@ from flipkit.backends.algebra.modular import add, product
 from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.search.best import Best, Estimate
 from flipkit.backends.algebra.search.fold_plan import LANES, Level, plan
-from flipkit.backends.watch import Watch
+from flipkit.backends.limits import Limits
+from flipkit.backends.progress import Stats
 from flipkit.model.layout import Array
 
 BEAM_ENTRIES = 2**23  # in all its levels
@@ -40,6 +41,8 @@ class Nodes(NamedTuple):
 
 
 class Fold:
+    name = "fold"
+
     def __init__(self, part: Part) -> None:
         self._part = part
         self._levels: list[Level] = []
@@ -61,16 +64,16 @@ class Fold:
             return Estimate(0.02, self._seconds + loading)
         return Estimate(self._seconds + loading, self._seconds + loading)
 
-    def advance(self, watch: Watch) -> None:
-        best = self._best
+    def advance(self, limits: Limits, stats: Stats) -> None:
+        best, self._stats = self._best, stats
         if self._surveyed is None:
-            self._levels = self._levels or plan(self._part, watch)
+            self._levels = self._levels or plan(self._part, limits)
             self._root = self._first_fold()
-            self._beam(watch)
+            self._beam(limits)
         if self._surveyed is None or best.ceiling < self._surveyed:
-            self._surveyed, self._seconds = best.ceiling, 0.0 if best.proved else self._survey(watch)
+            self._surveyed, self._seconds = best.ceiling, 0.0 if best.proved else self._survey(limits)
         else:
-            self._search(watch)
+            self._search(limits)
 
     def _first_fold(self) -> Nodes:
         part = self._part
@@ -96,21 +99,22 @@ class Fold:
         decisions = np.column_stack([np.tile(nodes.decisions, (level.radix, 1)), choices])
         return Nodes(decisions, tables, tables.min(axis=1).sum(axis=0))
 
-    def _descend(self, keep: Callable[[Nodes, Level], Array | None], watch: Watch) -> Nodes:
+    def _descend(self, keep: Callable[[Nodes, Level], Array | None], limits: Limits) -> Nodes:
         """Walk down the levels with the nodes that `keep` picks, until it picks None or none are left."""
         nodes = self._root
         for level in self._levels[1:]:
-            watch.check()
+            limits.check()
             nodes = nodes.take(np.flatnonzero(nodes.bounds <= self._best.ceiling))
             if not len(nodes.bounds) or (chosen := keep(nodes, level)) is None:
                 break
             nodes = self._children(nodes.take(chosen), level)
+            self._stats.count(len(nodes.bounds))
         return nodes.take(np.flatnonzero(nodes.bounds <= self._best.ceiling))
 
     def _entries(self, level: Level) -> int:
         return len(level.members) * self._part.states * level.radix
 
-    def _beam(self, watch: Watch) -> None:
+    def _beam(self, limits: Limits) -> None:
         """Follow the nodes of least bound. Whatever the beam missed costs at least the least bound that it dropped."""
         width = max(1, min(1024, BEAM_ENTRIES // sum(map(self._entries, self._levels))))
         dropped = [math.inf]
@@ -120,11 +124,11 @@ class Fold:
             dropped.extend(nodes.bounds[order[width : width + 1]].tolist())
             return order[:width]
 
-        leaves = self._descend(keep, watch)
+        leaves = self._descend(keep, limits)
         self._offer(leaves.decisions[leaves.bounds == leaves.bounds.min(initial=self._best.ceiling)])
         self._best.raise_floor(min(dropped))
 
-    def _survey(self, watch: Watch) -> float:
+    def _survey(self, limits: Limits) -> float:
         """The seconds that a full search would take, by Knuth's estimate: follow a random few, and scale up."""
         rng = np.random.default_rng(0)
         weight, unpruned, seconds = 1.0, 1.0, 0.0
@@ -137,24 +141,24 @@ class Fold:
             weight, unpruned = min(weight * alive / len(chosen), 1e100), min(unpruned * level.radix, 1e100)
             return chosen
 
-        self._descend(keep, watch)
-        return seconds / watch.threads
+        self._descend(keep, limits)
+        return seconds / limits.threads
 
-    def _search(self, watch: Watch) -> None:
-        wanted = LANES * min(max(self._seconds / TASK_SECONDS, 1) * watch.threads, 32 * watch.threads)
+    def _search(self, limits: Limits) -> None:
+        wanted = LANES * min(max(self._seconds / TASK_SECONDS, 1) * limits.threads, 32 * limits.threads)
 
         def keep(nodes: Nodes, level: Level) -> Array | None:
             alive = len(nodes.bounds)
             return None if alive >= wanted or alive * self._entries(level) > 8 * LEVEL_ENTRIES else np.arange(alive)
 
-        tops = self._descend(keep, watch)
+        tops = self._descend(keep, limits)
         if len(tops.bounds) and (depth := tops.decisions.shape[1]) < len(self._levels):
             from flipkit.backends.algebra.search.fold_tasks import Subtrees
 
             tops = tops.take(np.argsort(tops.bounds, kind="stable"))
             self._best.raise_floor(int(tops.bounds[0]))
             subtrees = Subtrees(self._part, self._levels[depth - 1 :], self._integers)
-            subtrees.search(tops.decisions, tops.tables, self._best, watch, self._offer)
+            subtrees.search(tops.decisions, tops.tables, self._best, limits, self._offer)
         else:
             self._offer(tops.decisions)
         self._best.raise_floor()

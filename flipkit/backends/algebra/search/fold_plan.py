@@ -11,7 +11,7 @@ import numpy as np
 
 from flipkit.backends.algebra.modular import Words, add, as_strings, inverses, normalisers, product, scale
 from flipkit.backends.algebra.part import Part, decide
-from flipkit.backends.watch import Watch
+from flipkit.backends.limits import Limits
 from flipkit.model.layout import Array
 
 LANES = 32  # subtrees that follow the plan side by side, in one vector
@@ -33,7 +33,7 @@ class Level(NamedTuple):
     switches: Array  # a switch of each new class; -1 stands for class 0's
 
 
-def plan(part: Part, watch: Watch) -> list[Level]:
+def plan(part: Part, limits: Limits) -> list[Level]:
     """The levels. The first decides nothing: it folds the switches, after a spare one for class 0."""
     k, rng = part.states, np.random.default_rng(0)
     patterns = np.pad(part.patterns, ((0, 0), (0, 1)))
@@ -41,10 +41,10 @@ def plan(part: Part, watch: Watch) -> list[Level]:
     pattern, radix = np.zeros(part.switches + 1, np.uint8), 1
     levels = []
     while True:
-        watch.check()
+        limits.check()
         columns = scale(patterns.take(switches, axis=1), units, k)
         members, starts, normal = _classes(columns, k)
-        watch.check()
+        limits.check()
         firsts = members[starts[:-1]]
         columns = scale(columns[:, firsts], normal[firsts], k)
         lead = scale(pattern[switches], units, k)
@@ -55,7 +55,7 @@ def plan(part: Part, watch: Watch) -> list[Level]:
         )
         if not len(patterns):
             return levels
-        watch.check()
+        limits.check()
         pattern, radix, patterns = decide(patterns, _best_difference(columns, k, rng), k)
 
 

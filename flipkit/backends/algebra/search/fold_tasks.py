@@ -11,7 +11,7 @@ from flipkit.backends.algebra.search import fold_kernel
 from flipkit.backends.algebra.search.best import Best
 from flipkit.backends.algebra.search.fold_kernel import NEED, STOP, Program
 from flipkit.backends.algebra.search.fold_plan import LANES, Level
-from flipkit.backends.watch import Watch
+from flipkit.backends.limits import Limits
 from flipkit.model.layout import Array
 
 LEAF_DEPTHS = 12, 9, 6  # the transform works three levels at a time, and 2^12 vectors fit a core's own cache
@@ -25,7 +25,7 @@ class Subtrees:
         self._leaf_depth = _leaf_depth(levels) if self._k == 2 else 0
         self._program = _program(levels, self._k, self._leaf_depth)
 
-    def search(self, above: Array, tables: Array, best: Best, watch: Watch, offer: Callable[[Array], None]) -> None:
+    def search(self, above: Array, tables: Array, best: Best, limits: Limits, offer: Callable[[Array], None]) -> None:
         """Search below nodes, given by their decisions and tables. `offer` passes leaves' decisions on to `best`."""
         scores = self._scores(tables)
         shared = np.array([self._score(best.ceiling), 0])
@@ -44,12 +44,12 @@ class Subtrees:
             last = hits[:, [1]] >> np.arange(self._leaf_depth) & 1
             return np.hstack([above[first + hits[:, 0]], hits[:, 2:], last]).astype(np.uint8)
 
-        prepare(fold_kernel.search, arguments(0), watch)
-        with ThreadPoolExecutor(watch.threads) as pool:
+        prepare(fold_kernel.search, arguments(0), limits)
+        with ThreadPoolExecutor(limits.threads) as pool:
             waiting = {pool.submit(task, first) for first in range(0, scores.shape[1], LANES)}
             try:
                 while waiting and not best.proved:
-                    watch.check()
+                    limits.check()
                     for done in wait(waiting, POLL_SECONDS, FIRST_COMPLETED).done:
                         offer(done.result())
                         waiting.remove(done)

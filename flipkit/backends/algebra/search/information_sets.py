@@ -18,7 +18,8 @@ from flipkit.backends.algebra.part import Part, decide, mixed_radix
 from flipkit.backends.algebra.search import sums
 from flipkit.backends.algebra.search.ball import Ball, ball_size
 from flipkit.backends.algebra.search.best import Best, Estimate
-from flipkit.backends.watch import Watch
+from flipkit.backends.limits import Limits
+from flipkit.backends.progress import Stats
 from flipkit.model.layout import Array
 
 MOST_SETS = 64
@@ -29,6 +30,8 @@ HALVES = slice(0, None, 2), slice(1, None, 2)
 
 
 class InformationSets:
+    name = "information_sets"
+
     def __init__(self, part: Part) -> None:
         self._part = part
         self._sets: list[_Set] = []
@@ -55,21 +58,21 @@ class InformationSets:
         step = max(1, self._sets[at].typical_cost // 2, tried // 8) if tried >= 0 else 1
         return proof, at, max(tried + 1, min(tried + step, ceiling // used))
 
-    def advance(self, watch: Watch) -> None:
+    def advance(self, limits: Limits, stats: Stats) -> None:
         if not self._sets:
-            self._sets = list(self._disjoint_sets(watch))
+            self._sets = list(self._disjoint_sets(limits))
             return
         _, at, radius = self._next()
-        self._sets[at].search(self._tried[at], radius, self._best, watch)
+        self._sets[at].search(self._tried[at], radius, self._best, limits, stats)
         self._tried[at] = radius
         exhausted = radius >= self._sets[at].greatest_cost
         self._best.raise_floor(math.inf if exhausted else sum(self._tried) + len(self._tried))
 
-    def _disjoint_sets(self, watch: Watch) -> Iterator["_Set"]:
+    def _disjoint_sets(self, limits: Limits) -> Iterator["_Set"]:
         # Neighbouring switches often depend on each other, so take them in a shuffled order.
         unused = np.random.default_rng(0).permutation(self._part.switches)
         for _ in range(self._most):
-            found = _Set(self._part, unused, watch)
+            found = _Set(self._part, unused, limits)
             yield found
             unused = unused[~np.isin(unused, found.switches)]
             if not len(unused) or not found.switches:
@@ -79,12 +82,12 @@ class InformationSets:
 class _Set:
     """Patterns that each press one switch of the set once and none of its others, then the undecided ones."""
 
-    def __init__(self, part: Part, candidates: Array, watch: Watch) -> None:
+    def __init__(self, part: Part, candidates: Array, limits: Limits) -> None:
         self._part, k = part, part.states
         self.switches: list[int] = []
         leads, rest = np.empty_like(part.patterns), part.patterns
         while len(rest):
-            watch.check()
+            limits.check()
             spans = [(rest if p == k else rest % p).any(axis=0) for p in prime_powers(k)]
             free = np.logical_and.reduce(spans)[candidates]
             if not free.any():
@@ -94,7 +97,7 @@ class _Set:
             rows = np.flatnonzero(leads[:count, switch])
             leads[rows] = add(leads[rows], leads[count], k, (k - leads[rows, switch].astype(np.int64))[:, None])
             self.switches.append(switch)
-        undecided, radices = mixed_radix(rest, k, watch)
+        undecided, radices = mixed_radix(rest, k, limits)
         self._patterns = np.vstack([leads[: len(self.switches)], undecided])
         self._radices = np.array([k] * len(self.switches) + radices, np.int64)
         self._costs = np.concatenate([part.costs[self.switches], np.zeros(len(radices), np.int64)])
@@ -111,13 +114,13 @@ class _Set:
         pairs = ball_size(self._costs, self._radices, radius)
         return pairs * (1e-9 + 4e-11 * terms) + halves * (1e-7 + 3e-9 * terms) + 1e-3 * min(radius + 1, 10)
 
-    def search(self, tried: int, radius: int, best: Best, watch: Watch) -> None:
+    def search(self, tried: int, radius: int, best: Best, limits: Limits, stats: Stats) -> None:
         """Try every choice that costs more than `tried` and at most `radius`, as a sum of choices on two halves."""
         part, k = self._part, self._part.states
         cleared = product(best.start[None, self.switches], self._patterns[: len(self.switches)], k)
         origins = add(best.start, cleared[0], k, k - 1), np.zeros_like(best.start)
         left, right = (
-            _Half(Ball(self._costs[half], self._radices[half], radius, watch), self._patterns[half], origin, k)
+            _Half(Ball(self._costs[half], self._radices[half], radius, limits), self._patterns[half], origin, k)
             for half, origin in zip(HALVES, origins, strict=True)
         )
         tile = max(1, min(1024, TILE_TERMS // sums.terms(part)))
@@ -127,7 +130,8 @@ class _Set:
             for xs in short.tiles(few, tile):
                 gains = sums.gains(part, xs)
                 for ys in long.tiles(many, tile):
-                    watch.check()
+                    limits.check()
+                    stats.count(len(xs) * len(ys))
                     costs = gains @ sums.indicators(part, ys)
                     if (least := costs.min()) <= best.ceiling:
                         i, j = (axis[: best.room + 1] for axis in np.nonzero(costs == least))

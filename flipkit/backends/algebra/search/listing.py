@@ -8,7 +8,8 @@ from flipkit.backends.algebra.modular import add, as_strings
 from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.search import sums
 from flipkit.backends.algebra.search.best import Report
-from flipkit.backends.watch import Watch
+from flipkit.backends.limits import Limits
+from flipkit.backends.progress import Stats
 from flipkit.model.layout import Array
 
 MOST_TERMS = 2**21
@@ -26,7 +27,9 @@ class Listing:
             patterns = np.vstack([add(patterns, pattern, part.states, times) for times in range(radix)])
         self._patterns, self._indicators = patterns, sums.indicators(part, patterns)
 
-    def solutions(self, start: Array, watch: Watch, report: Report) -> Iterator[Array]:
+    def solutions(self, start: Array, limits: Limits, stats: Stats, report: Report) -> Iterator[Array]:
+        stats.begin("listing")
+        stats.count(self.part.size)
         return self.part.in_order(self._cheapest(start[None])[1])
 
     def first(self, starts: Array) -> Array:

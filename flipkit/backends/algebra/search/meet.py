@@ -15,7 +15,8 @@ from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.search.ball import Ball, ball_size
 from flipkit.backends.algebra.search.best import Best, Estimate
 from flipkit.backends.algebra.search.effects import Effects
-from flipkit.backends.watch import Watch
+from flipkit.backends.limits import Limits
+from flipkit.backends.progress import Stats
 from flipkit.model.layout import Array
 
 SPREAD = np.uint64(0x9E3779B97F4A7C15)
@@ -24,6 +25,8 @@ MOST_VECTORS = 2**23
 
 
 class Meet:
+    name = "meet"
+
     def __init__(self, part: Part) -> None:
         self._part, self._words = part, Words(part.states)
         self._radices = np.full(part.switches, part.states)
@@ -49,30 +52,31 @@ class Meet:
         moves = part.switches * (part.states - 1)
         return math.inf if far > MOST_VECTORS else 4e-7 * far + 5e-9 * near * moves + 1e-4 * moves
 
-    def advance(self, watch: Watch) -> None:
+    def advance(self, limits: Limits, stats: Stats) -> None:
         part, k, best = self._part, self._part.states, self._best
         if self._functions is None:
-            self._functions = Effects(part, watch).functions
+            self._functions = Effects(part, limits).functions
             self._usable = len(self._functions) <= self._words.digits
         if not self._usable:
             return
         reach = self._next_reach()
         if self._index is None or self._index.radius != reach // 2:
-            ball = Ball(part.costs, self._radices, reach // 2, watch)
-            words = self._effects(ball, self._functions.T, np.zeros((), np.uint64), watch)
-            self._index = _Index(reach // 2, ball, words, watch)
-        for first, second in self._meetings(self._functions, self._index, (reach - 1) // 2, watch):
+            ball = Ball(part.costs, self._radices, reach // 2, limits)
+            words = self._effects(ball, self._functions.T, np.zeros((), np.uint64), limits)
+            self._index = _Index(reach // 2, ball, words, limits)
+        stats.count(len(self._index.ball.costs))
+        for first, second in self._meetings(self._functions, self._index, (reach - 1) // 2, limits):
             best.offer(add(first, second, k))
             if best.proved:
                 return
         self._reach = reach
         best.raise_floor(reach + 1)
 
-    def _meetings(self, functions: Array, index: "_Index", near: int, watch: Watch) -> Iterator[tuple[Array, Array]]:
+    def _meetings(self, functions: Array, index: "_Index", near: int, limits: Limits) -> Iterator[tuple[Array, Array]]:
         part, k = self._part, self._part.states
-        ball, undo = Ball(part.costs, self._radices, near, watch), scale(functions.T, k - 1, k)
+        ball, undo = Ball(part.costs, self._radices, near, limits), scale(functions.T, k - 1, k)
         wanted = self._words.pack(product(self._best.start[None], functions.T, k))
-        left = self._effects(ball, undo, wanted[0], watch)
+        left = self._effects(ball, undo, wanted[0], limits)
         for _, seconds in index.matches(wanted, np.zeros(1, np.int64), self._best):
             yield np.zeros_like(seconds), seconds
         for switch, cost in enumerate(part.costs.tolist()):
@@ -80,30 +84,30 @@ class Meet:
             for count in range(1, min(k, self._best.ceiling // cost + 1)):
                 move = self._words.pack(scale(undo[[switch]], count, k))
                 for at in range(0, before, SLICE):
-                    watch.check()
+                    limits.check()
                     spent = ball.costs[at : min(at + SLICE, before)] + count * cost
                     vectors = np.flatnonzero((spent > near) & (spent <= self._best.ceiling))
                     undone = self._words.add(left[at + vectors], move)
                     for rows, seconds in index.matches(undone, spent[vectors], self._best):
-                        watch.check()
+                        limits.check()
                         firsts = ball.counts(at + vectors[rows])
                         firsts[:, switch] = count
                         yield firsts, seconds
 
-    def _effects(self, ball: Ball, of_switch: Array, origin: Array, watch: Watch) -> Array:
+    def _effects(self, ball: Ball, of_switch: Array, origin: Array, limits: Limits) -> Array:
         def press(words: Array, switch: int, count: int) -> Array:
             return self._words.add(words, self._words.pack(scale(of_switch[[switch]], count, self._part.states)))
 
-        return ball.effects(origin, press, watch)
+        return ball.effects(origin, press, limits)
 
 
 class _Index:
     """A ball's vectors by their effects. Only the cheapest for each effect can be in a cheapest solution."""
 
-    def __init__(self, radius: int, ball: Ball, words: Array, watch: Watch) -> None:
-        self.radius, self._ball = radius, ball
+    def __init__(self, radius: int, ball: Ball, words: Array, limits: Limits) -> None:
+        self.radius, self.ball = radius, ball
         order = np.argsort(words)
-        watch.check()
+        limits.check()
         words, costs = words[order], ball.costs[order]
         starts = np.flatnonzero(np.concatenate([[True], words[1:] != words[:-1]]))
         self._words, self._least = words[starts], np.minimum.reduceat(costs, starts)
@@ -130,4 +134,4 @@ class _Index:
             if not len(batch):
                 return
             runs = [self._vectors[self._starts[at] : self._starts[at + 1]][: best.room + 1] for at in places[batch]]
-            yield np.repeat(rows[batch], list(map(len, runs))), self._ball.counts(np.concatenate(runs))
+            yield np.repeat(rows[batch], list(map(len, runs))), self.ball.counts(np.concatenate(runs))

@@ -19,7 +19,8 @@ from flipkit.backends.algebra.search.best import Best, Method, Report
 from flipkit.backends.algebra.search.fold import Fold
 from flipkit.backends.algebra.search.information_sets import InformationSets
 from flipkit.backends.algebra.search.meet import Meet
-from flipkit.backends.watch import Watch
+from flipkit.backends.limits import Limits
+from flipkit.backends.progress import Stats
 from flipkit.model.layout import Array
 
 METHODS = InformationSets, Meet, Fold
@@ -33,39 +34,40 @@ class Race:
         self.part = part
         self._methods: list[Method] = [method(part) for method in METHODS]
 
-    def solutions(self, start: Array, watch: Watch, report: Report) -> Iterator[Array]:
+    def solutions(self, start: Array, limits: Limits, stats: Stats, report: Report) -> Iterator[Array]:
         waiting = [(self, Best(self.part, start, report))]
         while waiting:
             race, best = waiting.pop()
-            race._prove(best, watch)
+            race.prove(best, limits, stats)
             if best.crowded:
-                waiting += reversed(race._branches(best, watch))
+                waiting += reversed(race.branches(best, limits))
             else:
                 yield from self.part.in_order(best.ties)
 
-    def _prove(self, best: Best, watch: Watch) -> None:
+    def prove(self, best: Best, limits: Limits, stats: Stats) -> None:
         if not len(self.part.patterns):
             return
         for method in self._methods:
             method.begin(best)
         spent = dict.fromkeys(self._methods, 0.0)
-        with _blas().limit(limits=watch.threads):
+        with _blas().limit(limits=limits.threads):
             while not best.proved:
-                watch.check()
+                limits.check()
                 estimates = {method: method.estimate() for method in self._methods}
                 chosen = min(estimates, key=lambda method: estimates[method].proof)
                 quickest = min(estimates, key=lambda method: spent[method] + estimates[method].round)
                 if spent[quickest] + estimates[quickest].round < SHARE * estimates[chosen].proof:
                     chosen = quickest
                 spent[chosen] += estimates[chosen].round
-                chosen.advance(watch)
+                stats.begin(chosen.name)
+                chosen.advance(limits, stats)
 
-    def _branches(self, best: Best, watch: Watch) -> list[tuple["Race", Best]]:
+    def branches(self, best: Best, limits: Limits) -> list[tuple["Race", Best]]:
         """A smaller search for each count of the first undecided switch, in tie-break order."""
         part, ties = self.part, best.ties
         switch = part.patterns.any(axis=0).argmax()
         decision = decide(part.patterns, part.patterns[:, switch], part.states)
-        race = Race(part.subgroup(decision.rest, watch))
+        race = Race(part.subgroup(decision.rest, limits))
         branches = []
         for start in part.in_order(add(best.start, decision.lead, part.states, np.arange(decision.radix)[:, None])):
             branch = Best(race.part, start, cost=best.cost)

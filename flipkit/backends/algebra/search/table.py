@@ -12,7 +12,8 @@ import numpy as np
 from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.search.best import Report
 from flipkit.backends.algebra.search.effects import Effects
-from flipkit.backends.watch import Watch
+from flipkit.backends.limits import Limits
+from flipkit.backends.progress import Stats
 from flipkit.model.layout import Array
 
 MOST_WORK = 2**25
@@ -24,32 +25,40 @@ class Table:
     def fits(part: Part) -> bool:
         return part.boards * part.switches * (part.states - 1) <= MOST_WORK
 
-    def __init__(self, part: Part, watch: Watch) -> None:
-        self.part, self._effects = part, Effects(part, watch)
-        self._least = np.full((part.switches + 1, part.boards), NEVER, np.int32)
-        self._least[-1, 0] = 0
-        for switch in reversed(range(part.switches)):
-            watch.check()
-            least = pressed = self._least[switch + 1]
-            for _ in range(1, part.states):
-                pressed = self._effects.shifted(pressed, self._effects.of_switch[switch]) + int(part.costs[switch])
-                least = np.minimum(least, pressed)
-            self._least[switch] = least
+    def __init__(self, part: Part) -> None:
+        self.part = part
+        self._tables: tuple[Effects, Array] | None = None
 
-    def solutions(self, start: Array, watch: Watch, report: Report) -> Iterator[Array]:
-        part, effects = self.part, self._effects
+    def _tabulated(self, limits: Limits, stats: Stats) -> tuple[Effects, Array]:
+        part, effects = self.part, Effects(self.part, limits)
+        tables = np.full((part.switches + 1, part.boards), NEVER, np.int32)
+        tables[-1, 0] = 0
+        for switch in reversed(range(part.switches)):
+            limits.check()
+            stats.count(part.boards)
+            least = pressed = tables[switch + 1]
+            for _ in range(1, part.states):
+                pressed = effects.shifted(pressed, effects.of_switch[switch]) + int(part.costs[switch])
+                least = np.minimum(least, pressed)
+            tables[switch] = least
+        return effects, tables
+
+    def solutions(self, start: Array, limits: Limits, stats: Stats, report: Report) -> Iterator[Array]:
+        stats.begin("table")
+        self._tables = self._tables or self._tabulated(limits, stats)
+        part, (effects, tables) = self.part, self._tables
         last_to_first = range(part.states) if part.greatest else range(part.states - 1, -1, -1)
         counts = np.zeros(part.switches + 1, np.uint8)  # with a spare place for switch -1, the walk's root
         waiting = [(-1, 0, effects.of(start))]
         while waiting:
-            watch.check()
+            limits.check()
             switch, counts[switch], effect = waiting.pop()
             switch += 1
             if switch == part.switches:
                 yield counts[:-1].copy()
                 continue
-            least = self._least[switch, effects.index(effect)]
+            least = tables[switch, effects.index(effect)]
             for count in last_to_first:
                 rest = effect - count * effects.of_switch[switch]
-                if count * part.costs[switch] + self._least[switch + 1, effects.index(rest)] == least:
+                if count * part.costs[switch] + tables[switch + 1, effects.index(rest)] == least:
                     waiting.append((switch, count, rest))

@@ -1,13 +1,12 @@
-"""A puzzle as `A·x ≡ target (mod k)`. Variants end here: back ends see no names, locks or goals."""
+"""A puzzle as `A·x ≡ target (mod k)`. Variants end here: elimination and the searches see no locks or goals."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from flipkit.model.layout import Array, Edges
-from flipkit.model.puzzle import Puzzle
+from flipkit.model.problem import Problem
 from flipkit.model.symbols import ANY
 
 
@@ -33,11 +32,6 @@ class System:
     def columns(self) -> int:
         return len(self.costs)
 
-    def least_cost(self, target: Array) -> int:
-        """A quick lower bound: a press can change only so many of the rows that must change."""
-        reach = np.bincount(self.column, target[self.row] != 0, self.columns)
-        return math.ceil(np.count_nonzero(target) / (reach / self.costs).max() - 1e-6) if reach.any() else 0
-
     def row_starts(self) -> Array:
         return np.concatenate([[0], np.cumsum(np.bincount(self.row, minlength=self.rows))])
 
@@ -48,18 +42,18 @@ class System:
 
 
 class Reduction:
-    """The way from a puzzle to its System, and back. Boards, targets, counts and weights come a row each.
+    """The way from a Problem to its System, and back. Boards, targets, counts and weights come a row each.
 
     A locked switch is a dropped column, and a `?` light a dropped row. A uniform goal asks that each light equal one
     reference light: the one with the fewest switches, since its edges are copied into every row.
     """
 
-    def __init__(self, puzzle: Puzzle) -> None:
-        self.puzzle, k = puzzle, puzzle.states
-        unlocked, wanted = ~puzzle._locked, puzzle._goal != ANY
-        switch, light, step = _where(unlocked[puzzle._edges.switch], *puzzle._edges)
+    def __init__(self, problem: Problem) -> None:
+        self.problem, k = problem, problem.states
+        unlocked, wanted = ~problem.locked, problem.goal != ANY
+        switch, light, step = _where(unlocked[problem.edges.switch], *problem.edges)
         self._reference = None
-        if puzzle._uniform:
+        if problem.uniform:
             self._reference = int(np.bincount(light, minlength=len(wanted)).argmin())
             wanted[self._reference] = False
             own = light == self._reference
@@ -77,26 +71,26 @@ class Reduction:
             row=(np.cumsum(wanted, dtype=np.int32) - 1)[light[by_light]],
             column=(np.cumsum(unlocked, dtype=np.int32) - 1)[switch[by_light]],
             step=step[by_light],
-            costs=puzzle._costs[unlocked],
-            greatest=puzzle.tie_break == "presses",
+            costs=problem.costs[unlocked],
+            greatest=problem.greatest,
         )
 
     @cached_property
     def alike(self) -> int:
         """How many boards share each target: they differ only where the goal does not look."""
-        return int(self.system.states ** (len(self.puzzle.lights) - self.system.rows))
+        return int(self.system.states ** (self.problem.lights - self.system.rows))
 
     def targets(self, boards: Array) -> Array:
-        goal = self.puzzle._goal[self.lights] if self._reference is None else boards[:, [self._reference]]
+        goal = self.problem.goal[self.lights] if self._reference is None else boards[:, [self._reference]]
         return ((goal.astype(np.int16) - boards[:, self.lights]) % self.system.states).astype(np.uint8)
 
     def counts(self, solutions: Array) -> Array:
-        counts = np.zeros((len(solutions), len(self.puzzle._locked)), np.uint8)
+        counts = np.zeros((len(solutions), self.problem.switches), np.uint8)
         counts[:, self.switches] = solutions
         return counts
 
     def weights(self, certificates: Array) -> Array:
-        weights = np.zeros((len(certificates), len(self.puzzle._goal)), np.uint8)
+        weights = np.zeros((len(certificates), self.problem.lights), np.uint8)
         weights[:, self.lights] = certificates
         if self._reference is not None:
             weights[:, self._reference] = -certificates.sum(axis=1, dtype=np.int64) % self.system.states

@@ -1,0 +1,36 @@
+"""What one piece of work may use."""
+
+import math
+import os
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+
+class GaveUp(Exception):
+    """The work stopped at a limit, before a proof. Its text says which limit."""
+
+    def __init__(self, reason: str = "time ran out") -> None:
+        super().__init__(reason)
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@dataclass(frozen=True)
+class Limits:
+    deadline: float = math.inf  # by `time.monotonic`
+    threads: int = field(default_factory=cores)
+    pause: Callable[[], None] | None = None  # returns when it is this work's turn again
+
+    @classmethod
+    def from_now(cls, seconds: float | None, threads: int | None = None) -> "Limits":
+        return cls(time.monotonic() + (math.inf if seconds is None else seconds), threads or cores())
+
+    def check(self) -> None:
+        """Every loop that can run long calls this several times a second."""
+        if self.pause:
+            self.pause()
+        if time.monotonic() > self.deadline:
+            raise GaveUp

@@ -1,0 +1,48 @@
+"""CaDiCaL, within the limits. python-sat is imported here alone, and only when it is used."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+from flipkit.backends.limits import Limits
+from flipkit.backends.progress import Stats
+from flipkit.backends.sat.cnf import Clause
+
+SLICE_SECONDS = 0.1
+
+
+class Oracle:
+    def __init__(self, limits: Limits, stats: Stats) -> None:
+        from pysat.solvers import Cadical153
+
+        self._solver, self._limits, self._stats = Cadical153(), limits, stats
+        # On the main thread python-sat takes over SIGINT, raises an error of its own, and leaves the signal blocked.
+        self._worker = ThreadPoolExecutor(1)
+        self.add: Callable[[Clause], object] = self._solver.add_clause
+        self._conflicts, self._counted = 100, 0
+
+    def model(self, assumptions: list[int], variables: int) -> set[int] | None:
+        """The true literals among the first variables. CaDiCaL cannot be interrupted, so it runs in slices."""
+        while True:
+            began = time.monotonic()
+            verdict = self.verdict(assumptions, self._conflicts)
+            if verdict is False:
+                return None
+            if verdict:
+                model = set(self._solver.get_model()[:variables])
+                return {bit if bit in model else -bit for bit in range(1, variables + 1)}
+            scale = SLICE_SECONDS / max(time.monotonic() - began, SLICE_SECONDS / 2)
+            self._conflicts = max(10, int(self._conflicts * scale))
+
+    def verdict(self, assumptions: list[int], conflicts: int) -> bool | None:
+        """Whether the assumptions can hold; None if that takes more conflicts."""
+        self._limits.check()
+        self._solver.conf_budget(conflicts)
+        verdict: bool | None = self._worker.submit(self._solver.solve_limited, assumptions).result()
+        counted, self._counted = self._counted, self._solver.accum_stats()["conflicts"]
+        self._stats.count(self._counted - counted)
+        return verdict
+
+    def core(self) -> list[int]:
+        """After a failure, assumptions that cannot all hold."""
+        return self._solver.get_core() or []

@@ -1,0 +1,66 @@
+"""Congruences between unknowns, and others that follow from them.
+
+A SAT solver cannot add one parity constraint to another, so it stalls on systems that row reduction would untangle.
+Any sum of rows is true of every solution, so the reduced rows can stand beside the originals, which remain the
+definition. This elimination shares nothing with the back end `algebra`.
+"""
+
+from collections.abc import Iterator
+from math import gcd
+from typing import NamedTuple
+
+import numpy as np
+
+from flipkit.backends.limits import Limits
+from flipkit.model.layout import Array
+
+MOST_CELLS = 2**22
+MOST_SUMS = 2**20  # values of running sums that the reduced rows may add
+
+
+class Row(NamedTuple):
+    """The unknowns, each times its step, sum to `target` mod `modulus`."""
+
+    steps: dict[int, int]
+    target: int
+    modulus: int
+
+
+def reduced(rows: list[Row], unknowns: int, limits: Limits) -> list[Row]:
+    """The rows in reduced form, for each prime power in their moduli; none where that would not pay."""
+    if len(rows) * unknowns > MOST_CELLS:
+        return []
+    found = []
+    for p, q in _prime_powers({row.modulus for row in rows}):
+        table = np.zeros((len(rows), unknowns + 1), np.int64)
+        for line, row in zip(table, rows, strict=True):
+            line[[*row.steps, -1]] = np.array([*row.steps.values(), row.target]) * (q // gcd(q, row.modulus)) % q
+        _reduce(table, p, q, limits)
+        for *steps, target in table[table.any(axis=1)].tolist():
+            found.append(Row({unknown: step for unknown, step in enumerate(steps) if step}, target, q))
+    return found if sum(len(row.steps) * row.modulus for row in found) <= MOST_SUMS else []
+
+
+def _reduce(table: Array, p: int, q: int, limits: Limits) -> None:
+    """Gauss-Jordan mod q, a power of p. Pivots are units while there are any, then p times a unit, and so on."""
+    unused, power = np.ones(len(table), bool), 1
+    while power < q:
+        for column in range(table.shape[1] - 1):
+            limits.check()
+            if len(candidates := np.flatnonzero(unused & (table[:, column] % (power * p) != 0))):
+                pivot = candidates[0]
+                unused[pivot] = False
+                table[pivot] = table[pivot] * pow(int(table[pivot, column]) // power, -1, q) % q
+                times = table[:, column] // power
+                times[pivot] = 0
+                others = np.flatnonzero(times)
+                table[others] = (table[others] - times[others, None] * table[pivot]) % q
+        power *= p
+
+
+def _prime_powers(moduli: set[int]) -> Iterator[tuple[int, int]]:
+    """Each prime in the moduli, with its greatest power that divides one."""
+    for p in range(2, max(moduli, default=0) + 1):
+        if powers := [gcd(modulus, p**16) for modulus in moduli if modulus % p == 0]:
+            moduli = {modulus // gcd(modulus, p**16) for modulus in moduli}
+            yield p, max(powers)

@@ -1,0 +1,86 @@
+"""Back ends that take turns on one board.
+
+Each runs on a thread of its own, and only one thread runs at a time. A turn ends inside `Limits.check`, which then
+waits, so a search goes on from where it was and needs no code of its own to pause.
+"""
+
+import math
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+from queue import SimpleQueue
+from threading import Thread
+
+from flipkit.backends.base import Backend, Outcome, TooLarge
+from flipkit.backends.limits import GaveUp, Limits
+from flipkit.backends.progress import Progress
+from flipkit.model.layout import Array
+
+FIRST_TURN = 0.1  # seconds
+GROWTH = 1.5
+
+
+def in_turns(backends: Sequence[Backend], board: Array, limits: Limits, progress: Progress) -> Iterator[Outcome]:
+    """The outcomes of the first back end to reach a verdict. One that meets a limit of its own drops out."""
+    runners = [_Runner(backend, board, limits, progress) for backend in backends]
+    try:
+        winner, first = _first_verdict(list(runners))
+    finally:
+        for runner in runners:
+            runner.stop()
+    yield first
+    yield from winner.outcomes
+
+
+def _first_verdict(runners: list["_Runner"]) -> tuple["_Runner", Outcome]:
+    for lap in count():
+        for runner in list(runners):
+            try:
+                if outcome := runner.run(FIRST_TURN * GROWTH**lap if len(runners) > 1 else math.inf):
+                    return runner, outcome
+            except (GaveUp, TooLarge):
+                runners.remove(runner)
+                if not runners:
+                    raise
+    raise AssertionError
+
+
+class _Runner:
+    def __init__(self, backend: Backend, board: Array, limits: Limits, progress: Progress) -> None:
+        self.outcomes = backend.outcomes(board, replace(limits, pause=self._pause), progress)
+        self._stats, self._until = progress.stats, math.inf
+        self._go: SimpleQueue[bool] = SimpleQueue()
+        self._back: SimpleQueue[Outcome | BaseException | None] = SimpleQueue()
+        self._thread = Thread(target=self._work, daemon=True)
+        self._thread.start()
+
+    def run(self, seconds: float) -> Outcome | None:
+        """Give it a turn: its first outcome, or None if it paused."""
+        self._until = time.monotonic() + seconds
+        self._go.put(True)
+        if isinstance(reply := self._back.get(), BaseException):
+            raise reply
+        return reply
+
+    def stop(self) -> None:
+        """End its thread. Outcomes after the first are then worked out on the caller's, without pauses."""
+        self._until = -math.inf
+        self._go.put(False)
+        self._thread.join()
+        self._until = math.inf
+
+    def _work(self) -> None:
+        try:
+            if self._go.get():
+                self._back.put(next(self.outcomes))
+        except BaseException as error:
+            self._back.put(error)
+
+    def _pause(self) -> None:
+        if time.monotonic() > self._until:
+            method = self._stats.method
+            self._back.put(None)
+            if not self._go.get():
+                raise GaveUp
+            self._stats.begin(method)
