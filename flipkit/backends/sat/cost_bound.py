@@ -1,11 +1,12 @@
 """`sum <= limit` as one literal to assume, so that the bound can tighten.
 
-A few equal amounts are counted in unary by a totalizer, which propagates best. That takes n² clauses, so many or
-unequal amounts go through binary adders, which take a few clauses for each bit of each amount.
+A small sum is counted in unary by a totalizer, which propagates best. That takes n² clauses, so a large sum
+goes through binary adders, which take a few clauses for each bit of each amount.
 """
 
 from collections.abc import Callable
 from functools import cache
+from math import gcd
 
 from flipkit.backends.sat.cnf import Cnf, Term, at_most
 
@@ -13,9 +14,10 @@ MOST_UNARY = 500
 
 
 def cost_bound(cnf: Cnf, terms: list[Term]) -> Callable[[int], int]:
-    if len({amount for _, amount in terms}) == 1 and len(terms) <= MOST_UNARY:
-        more_than = [*cnf.unary([literal for literal, _ in terms]), -cnf.true]
-        return lambda limit: -more_than[min(limit // terms[0][1], len(terms))]
+    unit = gcd(*(amount for _, amount in terms)) or 1
+    if (units := sum(amount for _, amount in terms) // unit) <= MOST_UNARY:
+        more_than = [*cnf.unary([literal for literal, amount in terms for _ in range(amount // unit)]), -cnf.true]
+        return lambda limit: -more_than[min(limit // unit, units)]
     total = cnf.binary(terms)
 
     @cache
