@@ -1,6 +1,6 @@
 """The three back ends against each other, and against the definition."""
 
-from itertools import islice
+from itertools import islice, product
 
 import numpy as np
 import pytest
@@ -13,9 +13,11 @@ from flipkit import Puzzle
 from flipkit.backends.algebra.backend import Algebra
 from flipkit.backends.base import Outcome
 from flipkit.backends.enumerate import Enumerate
-from flipkit.backends.limits import GaveUp
+from flipkit.backends.limits import GaveUp, Limits
+from flipkit.backends.progress import Progress
 from flipkit.jobs.solve import BACKENDS
 from flipkit.model.check import WrongAnswer
+from flipkit.model.puzzle import problem_of
 
 
 def listed(puzzle, board, backend, most=12):
@@ -134,3 +136,21 @@ def test_a_wrong_answer_is_never_returned(wrong, monkeypatch):
     monkeypatch.setitem(BACKENDS, "algebra", wrong)
     with pytest.raises(WrongAnswer):
         flipkit.solve(flipkit.load("lights-out"), 1, backend="algebra")
+
+
+@pytest.mark.parametrize(("name", "size"), [("alien-tiles", 7), ("arrow-hex", 4), ("lights-out", 25)])
+def test_sat_finishes_what_needs_row_reduction(name, size):
+    puzzle = flipkit.load(name, size=size)
+    (comparison,) = flipkit.crosscheck(puzzle, flipkit.generate(puzzle, seed=1), time_limit=None)
+    assert (comparison.outcome, comparison.results["sat"].status) == ("agree", "optimal")
+
+
+def test_a_batch_is_smaller_where_there_are_more_edges_to_replay():
+    def batch(toggles):
+        algebra = Algebra(
+            problem_of(Puzzle.from_grid(9, toggles=toggles, locked=list(product(range(1, 10), repeat=2))))
+        )
+        next(algebra.outcomes(np.zeros(81, np.uint8), Limits(), Progress()))
+        return algebra.bulk().most
+
+    assert 4 * batch("row+column") < batch("self")

@@ -264,3 +264,12 @@ def test_version_list_and_help(run):
     assert run("--version").stdout == f"flipkit {flipkit.__version__}\n"
     assert [line.split()[0] for line in run("list").stdout.splitlines()] == list(flipkit.bundled())
     assert "flipkit solve pilots" in run("solve", "--help").stdout
+
+
+def test_stats_name_the_methods_for_each_board(run):
+    done = run("solve", "pilots", "--stats", "--format", "json", stdin=SAMPLE * 2)
+    assert [list(answer["stats"]["methods"]) for answer in objects(done.stdout)] == [["elimination"]] * 2
+    (answer,) = objects(run("solve", "lights-out", "--board", "1", "--stats", "--format", "json").stdout)
+    assert (answer["stats"]["finished"], answer["stats"]["methods"]["listing"]["work"]) == ("listing", 4)
+    done = run("solve", "pilots", "--stats", "--backend", "sat", stdin=SAMPLE)
+    assert done.stdout == ANSWER and "finished by tightening" in done.stderr

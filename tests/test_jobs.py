@@ -1,6 +1,7 @@
 """analyze, generate, verify, draw and export, each against an independent count or reader."""
 
 import io
+import pickle
 from collections import Counter
 from itertools import product
 from math import prod
@@ -191,3 +192,23 @@ def test_names_stay_text_in_svg_and_graphml():
 )
 def test_an_impossible_board_is_explained(puzzle, board, sentence):
     assert sentence in flipkit.explain(flipkit.solve(puzzle, board))
+
+
+@given(problems(vectors=2000))
+def test_a_greatest_cost_makes_the_cnf_check_a_minimum(problem):
+    least = flipkit.solve(*problem).cost
+    for most in {max((least or 0) - 1, 0), least or 0, 10**9}:
+        with Cadical153(bootstrap_with=CNF(from_string=flipkit.export(*problem, to="cnf", max_cost=most))) as solver:
+            assert solver.solve() == (least is not None and least <= most)
+
+
+def test_every_result_can_be_pickled_and_shown():
+    wide = Puzzle.from_switches({switch: [] for switch in range(2000)}, lights=[0], states=256)
+    for value in *flipkit.crosscheck(LIGHTS_OUT, [1]), flipkit.verify(LIGHTS_OUT, 1, []), flipkit.analyze(wide):
+        assert repr(pickle.loads(pickle.dumps(value))) == repr(value)
+
+
+@pytest.mark.parametrize("job", [flipkit.explain, flipkit.draw, flipkit.analyze, flipkit.generate, flipkit.solve_all])
+def test_a_wrong_argument_is_a_puzzle_error(job):
+    with pytest.raises(PuzzleError):
+        job("pilots")

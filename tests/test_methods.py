@@ -1,46 +1,21 @@
 """Each search method alone, forced onto puzzles small enough for `enumerate`."""
 
 import random
-from contextlib import ExitStack
 from itertools import islice, product
 from unittest.mock import patch
 
 import numpy as np
 import pytest
-from hypothesis import assume, example, given
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
+from routes import ROUTES, forced, wide_problems
 from strategies import after, is_certificate, problems
 
 import flipkit
 from flipkit import Puzzle
-from flipkit.backends.algebra import backend, chase, elimination
+from flipkit.backends.algebra import chase, elimination
 from flipkit.backends.algebra.part import decide
-from flipkit.backends.algebra.search import best, fold, fold_tasks, race
-from flipkit.backends.algebra.search.information_sets import InformationSets
-from flipkit.backends.algebra.search.meet import Meet
-from flipkit.backends.algebra.search.table import Table
-from flipkit.backends.sat.cores import Cores
-from flipkit.jobs.solve import BACKENDS
-
-
-class CompiledFold(fold.Fold):
-    """Without the beam, which alone would settle a small puzzle."""
-
-    def _beam(self, limits):
-        pass
-
-
-METHODS = {"sets": [InformationSets], "meet": [Meet], "fold": [fold.Fold], "kernel": [CompiledFold]}
-
-
-def forced(method, ties=best.MOST_TIES, tops=1):
-    stack = ExitStack()
-    search = Table if method == "table" else race.Race
-    stack.enter_context(patch.object(backend, "search_for", search))
-    stack.enter_context(patch.object(race, "METHODS", METHODS.get(method)))
-    stack.enter_context(patch.object(best, "MOST_TIES", ties))
-    stack.enter_context(patch.object(fold, "LANES", tops))
-    return stack
+from flipkit.backends.algebra.search import fold_tasks
 
 
 def answers(puzzle, board, **options):
@@ -48,24 +23,24 @@ def answers(puzzle, board, **options):
     return [(r.status, r.cost, r.presses) for r in islice(flipkit.solve_all(puzzle, board, **options), 20)]
 
 
-@st.composite
-def wide_problems(draw):
-    """More switches than lights, so that there is something to search."""
-    rng = random.Random(draw(st.integers(0, 2**32)))
-    k, switches = rng.choice([(2, 16), (2, 12), (3, 10), (4, 8), (6, 6), (8, 5), (9, 5), (12, 5)])
-    lights, density, dear = rng.randint(1, switches - 2), rng.choice([0.3, 0.6, 1]), rng.choice([1, 1, 3, 1000])
-    effects = {j: {i: rng.randrange(k) for i in range(lights) if rng.random() < density} for j in range(switches)}
-    costs = {j: rng.randint(1, dear) for j in effects}
-    tie_break = rng.choice(["presses", "counts"])
-    puzzle = Puzzle.from_switches(effects, lights=range(lights), states=k, costs=costs, tie_break=tie_break)
-    return puzzle, after(puzzle, [0] * lights, [j for j in effects for _ in range(rng.randrange(k))])
+@pytest.mark.parametrize("route", [route for route in ROUTES if route != "enumerate"])
+@settings(max_examples=settings().max_examples // 2)
+@given(problem=wide_problems() | problems(), ties=st.sampled_from([1, 2, 2048]), threads=st.integers(1, 4))
+def test_every_route_matches_enumerate(route, problem, ties, threads):
+    expected = answers(*problem, backend="enumerate")
+    with forced(route, ties):
+        assert answers(*problem, backend=ROUTES[route], threads=threads) == expected
 
 
-@pytest.mark.parametrize("method", [*METHODS, "table"])
-@given(problem=wide_problems(), ties=st.sampled_from([1, 2, 2048]))
-def test_method_matches_enumerate(method, problem, ties):
-    with forced(method, ties):
-        assert answers(*problem, threads=2) == answers(*problem, backend="enumerate")
+@pytest.mark.parametrize(("states", "cost"), [(2, 1000), (256, 1000)])
+def test_fold_holds_sums_past_16_bits(states, cost):
+    effects = {j: [j, j + 1] for j in range(99)} | {99: {99: 1, 0: 1}}
+    puzzle = Puzzle.from_switches(effects, states=states, costs=dict.fromkeys(effects, cost))
+    (board,) = flipkit.generate(puzzle, seed=1)
+    expected = answers(puzzle, board)
+    for route in "fold", "kernel":
+        with forced(route):
+            assert answers(puzzle, board) == expected
 
 
 def span(patterns, k):
@@ -81,12 +56,6 @@ def test_a_decision_splits_the_group_and_leaves_no_empty_pattern(k, rows):
     assert rest.any(axis=1).all() and not rest[:, 0].any()
     counted = [tuple((times * lead.astype(int) + other) % k) for times in range(radix) for other in span(rest, k)]
     assert sorted(counted) == sorted(span(patterns, k))
-
-
-@given(wide_problems() | problems())
-def test_cores_match_enumerate(problem):
-    with patch.dict(BACKENDS, sat=Cores):
-        assert answers(*problem, backend="sat") == answers(*problem, backend="enumerate")
 
 
 @pytest.mark.parametrize("depth", [0, 6, 9, 12])

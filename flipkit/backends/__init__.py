@@ -1,1 +1,1 @@
-"""Three independent ways to find the cheapest solution of a System."""
+"""Independent ways to find the cheapest solution of a Problem."""

@@ -1,4 +1,7 @@
-"""The check that every answer passes before it is returned. It shares nothing with the back ends."""
+"""The check that every answer passes before it is returned. It shares nothing with the back ends.
+
+It shows that presses reach the goal, or that a certificate holds. It cannot show that no presses are cheaper.
+"""
 
 import numpy as np
 
