@@ -137,3 +137,55 @@ def test_bad_input_raises_puzzle_error(call):
 def test_every_public_name_exists():
     assert all(hasattr(flipkit, name) for name in flipkit.__all__)
     assert not hasattr(flipkit, "Solver")
+
+
+@pytest.mark.parametrize("build", [Puzzle, Puzzle.from_graph])
+@pytest.mark.parametrize("kind", [nx.MultiGraph, nx.MultiDiGraph])
+def test_parallel_edges_count_once_or_are_refused(build, kind):
+    graph = kind([("a", "b", {"step": 2})] * 2)
+    assert build(graph, states=5).graph["a"]["b"] == {"step": 2}
+    graph.add_edge("a", "b")
+    with pytest.raises(PuzzleError, match="different steps"):
+        build(graph, states=5)
+
+
+def pair(**attributes):
+    graph = nx.Graph([("a", "b")])
+    graph.nodes["a"].update(attributes)
+    return graph
+
+
+def test_node_costs_come_and_go_with_their_graph():
+    costly = Puzzle.from_graph(pair(cost=5), costs={"b": 2})
+    assert costly.costs == costly.replace(states=3).costs == {"a": 5, "b": 2}
+    assert costly.replace(graph=pair()).costs == {"a": 1, "b": 2}
+    assert costly.replace(graph=pair(cost=7), costs={"b": 3}).costs == {"a": 7, "b": 3}
+    assert costly.replace(costs={"b": 3}).replace(states=3).costs == {"a": 1, "b": 3}
+    assert Puzzle.from_graph(pair(cost=5), costs={"a": 1}).replace(states=3).costs == {"a": 1, "b": 1}
+    assert flipkit.load("lights-out", graph=pair(cost=5)).costs == {"a": 5, "b": 1}
+
+
+@pytest.mark.parametrize(
+    ("build", "cause"),
+    [
+        (lambda: Puzzle(pair(cost=5), switches=["b"], lights=["a"]), "has a cost, but is no switch"),
+        (lambda: Puzzle(nx.path_graph(3), switches=[0]), "no switch"),
+        (lambda: Puzzle.from_graph(pair(step=2)), "has a 'step'"),
+        (lambda: Puzzle.from_graph(pair(locked=True)), "has 'locked'"),
+        (lambda: Puzzle.from_graph(nx.Graph([(0, 1, {"cost": 2})])), "has a 'cost'"),
+    ],
+)
+def test_what_a_graph_says_in_the_wrong_place_is_refused(build, cause):
+    with pytest.raises(PuzzleError, match=cause):
+        build()
+
+
+def test_only_a_copy_of_a_puzzles_graph_can_be_edited():
+    built = Puzzle.from_graph(pair(cost=5)).graph
+    for graph in built, pickle.loads(pickle.dumps(built)):
+        for attributes in graph.graph, graph.nodes["a"], graph["a"]["b"]:
+            with pytest.raises(TypeError, match="copy"):
+                attributes["cost"] = 9
+    for graph in built.copy(), nx.DiGraph(built), built.to_undirected(), built.reverse():
+        graph.nodes["b"]["cost"] = graph["a"]["b"]["step"] = 9
+        assert Puzzle(graph).costs == {"a": 5, "b": 9}

@@ -9,7 +9,7 @@ import networkx as nx
 from flipkit.model.board import lay_out
 from flipkit.model.errors import PuzzleError, printable
 from flipkit.model.layout import Layout
-from flipkit.model.network import Network, Rewired, Switches
+from flipkit.model.network import Network, Rewired, toggle_graph
 from flipkit.model.puzzle import SIZED, Declaration, Puzzle, layout_of, notation_of
 from flipkit.model.values import cell_of, name_of
 
@@ -61,19 +61,17 @@ def declaration(graph: "nx.Graph[Any]") -> Declaration:
     saved = json.loads(graph.graph[MARK])
     if saved["format"] != 1:
         raise PuzzleError(f"this flipkit reads format 1, not {saved['format']}; upgrade flipkit")
-    costs = nx.get_node_attributes(graph, "cost")
-    locked = [node for node, is_locked in nx.get_node_attributes(graph, "locked").items() if is_locked]
-    settings = saved["settings"] | {"costs": costs, "locked": locked}
+    locked = [node for node, data in graph.nodes.items() if data.pop("locked", False)]
+    settings = saved["settings"] | {"locked": locked}
     if saved["layout"] != "switches":
         sized = SIZED.get(saved["layout"])
         layout = Rewired(sized(saved["size"]), graph) if sized else Network(graph)
         return layout, settings | {"toggles": "adjacent"}
-    lights, switches = (nx.get_node_attributes(graph, role) for role in ("light", "switch"))
-    effects = {
-        _label(switch): {light: data.get("step", 1) for light, data in graph[switch].items()}
-        for switch in sorted(switches, key=switches.__getitem__)
-    }
-    return Switches(effects, map(_label, sorted(lights, key=lights.__getitem__))), settings
+    graph = nx.relabel_nodes(graph, _label)
+    switches, lights = (nx.get_node_attributes(graph, role) for role in ("switch", "light"))
+    return toggle_graph(
+        graph, sorted(switches, key=switches.__getitem__), sorted(lights, key=lights.__getitem__)
+    ), settings
 
 
 def _label(name: str) -> object:

@@ -1,19 +1,32 @@
 """The layouts that list their edges: `graph`, where a node is light and switch, and `switches`."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from copy import copy
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from flipkit.model.errors import PuzzleError, quote
-from flipkit.model.layout import MOST_STEP, Array, Edges, Layout, Names, Neighbourhood, Rule, require_size
-from flipkit.model.values import Label, cell_of, items, mapping, name_of, whole_number
+from flipkit.model.graphs import node_costs, require_graph, step_of, steps
+from flipkit.model.layout import Array, Edges, Layout, Names, Neighbourhood, Rule, require_size
+from flipkit.model.values import Frozen, Label, cell_of, items, mapping, name_of
 
 if TYPE_CHECKING:
     import networkx as nx
 
 
-class Network(Neighbourhood):
+class Listed(Layout):
+    """A layout that lists its edges. If they came from a graph, so may some costs."""
+
+    node_costs: Mapping[Label, Any] = Frozen(())
+
+    def without_costs(self) -> "Listed":
+        layout = copy(self)
+        layout.node_costs = {}
+        return layout
+
+
+class Network(Listed, Neighbourhood):
     """A graph whose nodes are adjacent to their successors."""
 
     kind = "graph"
@@ -26,11 +39,8 @@ class Network(Neighbourhood):
         self._nodes = tuple(graph)
         self.light_names.require_distinct()
         position = {node: at for at, node in enumerate(graph)}
-        self._adjacent = _edges(
-            (position[node], position[other], _step(data.get("step", 1)))
-            for node, neighbours in graph.adjacency()
-            for other, data in neighbours.items()
-        )
+        self._adjacent = _edges((position[node], position[other], step) for node, other, step in steps(graph))
+        self.node_costs = node_costs(graph)
 
     @property
     def lights(self) -> Sequence[Label]:
@@ -40,7 +50,7 @@ class Network(Neighbourhood):
         return self._adjacent
 
 
-class Switches(Layout):
+class Switches(Listed):
     """Switches that each list their lights. Lights named like the cells of a rectangle form a grid."""
 
     kind = "switches"
@@ -83,12 +93,13 @@ class Switches(Layout):
         return self._edges
 
 
-class Rewired(Layout):
+class Rewired(Listed):
     """Another layout's cells, with the edges of a toggle graph on them. `adjacent` takes those as they stand."""
 
     def __init__(self, cells: Layout, graph: "nx.Graph[Any]") -> None:
         self.kind, self.rows, self._cells = cells.kind, cells.rows, cells
         self._network = Network(graph)
+        self.node_costs = self._network.node_costs
         if list(self._network.light_names) != list(cells.light_names):
             raise PuzzleError(f"the nodes are not the cells of the {cells.kind}; export the puzzle again")
 
@@ -109,23 +120,21 @@ class Rewired(Layout):
 def toggle_graph(graph: "nx.Graph[Any]", switches: Iterable[Label] | None, lights: Iterable[Label] | None) -> Switches:
     """The layout of a toggle graph as it stands."""
     require_graph(graph)
-    if graph.is_multigraph():
-        raise PuzzleError("a toggle graph has one edge from a switch to a light; add up parallel edges in its 'step'")
     nodes = Names(list(graph), "node")
     nodes.require_distinct()
     switches = list(graph) if switches is None else [nodes.labels[nodes.find(n)] for n in items(switches, "switches")]
     lights = list(graph) if lights is None else [nodes.labels[nodes.find(node)] for node in items(lights, "lights")]
-    effects = {s: {light: data.get("step", 1) for light, data in graph[s].items()} for s in switches}
-    if graph.is_directed() and (strays := [node for node in graph if graph[node] and node not in effects]):
-        raise PuzzleError(f"an edge leaves {quote(name_of(strays[0]))}, which is no switch; add it to switches=")
-    return Switches(effects, lights)
-
-
-def require_graph(graph: object) -> None:
-    import networkx as nx
-
-    if not isinstance(graph, nx.Graph):
-        raise PuzzleError(f"expected a networkx graph, not {quote(type(graph).__name__)}")
+    effects: dict[Label, dict[Label, int]] = {switch: {} for switch in switches}
+    for node, other, step in steps(graph):
+        if node in effects:
+            effects[node][other] = step
+        elif graph.is_directed() or other not in effects:
+            raise PuzzleError(f"an edge leaves {quote(name_of(node))}, which is no switch; add it to switches=")
+    layout = Switches(effects, lights)
+    layout.node_costs = node_costs(graph)
+    if strays := [node for node in layout.node_costs if node not in effects]:
+        raise PuzzleError(f"{quote(name_of(strays[0]))} has a cost, but is no switch; remove the cost")
+    return layout
 
 
 def label_of(given: Any) -> Label:
@@ -151,12 +160,8 @@ def each_once(labels: Iterable[Any], where: str) -> list[Any]:
 def _effect(switch: Label, effect: Any) -> list[tuple[Any, int]]:
     where = f"switch {quote(name_of(switch))}"
     if isinstance(effect, Mapping):
-        return [(light, _step(effect[light])) for light in each_once(effect, f"under {where}")]
+        return [(light, step_of(effect[light])) for light in each_once(effect, f"under {where}")]
     return [(light, 1) for light in each_once(items(effect, f"the lights of {where}"), f"under {where}")]
-
-
-def _step(step: object) -> int:
-    return 1 if type(step) is int and step == 1 else whole_number(step, "a step", -MOST_STEP, MOST_STEP)
 
 
 def _edges(triples: Iterable[tuple[int, int, int]]) -> Edges:

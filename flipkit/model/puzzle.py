@@ -11,13 +11,14 @@ import numpy as np
 from flipkit.model.board import Board, BoardLike, Notation
 from flipkit.model.cube import Cube
 from flipkit.model.errors import PuzzleError, plural, quote, suggest
+from flipkit.model.graphs import frozen_graph
 from flipkit.model.grid import Grid, Shape
 from flipkit.model.hexagon import Hexagon
 from flipkit.model.layout import Array, Layout, Rule
-from flipkit.model.network import Network, Switches, toggle_graph
+from flipkit.model.network import Listed, Network, Switches, toggle_graph
 from flipkit.model.problem import Problem
 from flipkit.model.symbols import ANY, Symbols, listed
-from flipkit.model.values import Frozen, Label, items, mapping, name_of, one_of, text, whole_number
+from flipkit.model.values import Frozen, Label, items, mapping, one_of, text, whole_number
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -72,8 +73,7 @@ class Puzzle:
         lights: Iterable[Label] | None = None,
         **settings: Unpack[Settings],
     ) -> None:
-        layout = toggle_graph(graph, switches, lights)
-        self._build(layout, _with_costs(settings, graph, layout))
+        self._build(toggle_graph(graph, switches, lights), settings)
 
     @classmethod
     def from_grid(cls, size: int | str | tuple[int, int], **settings: Unpack[Settings]) -> Self:
@@ -98,8 +98,7 @@ class Puzzle:
     @classmethod
     def from_graph(cls, graph: "nx.Graph[Any]", **settings: Unpack[Settings]) -> Self:
         """Each node is a light and a switch, adjacent to its successors."""
-        layout = Network(graph)
-        return cls._of(layout, _with_costs(settings, graph, layout))
+        return cls._of(Network(graph), settings)
 
     @classmethod
     def from_switches(
@@ -164,7 +163,8 @@ class Puzzle:
 
         built = {key: tuple(value) if isinstance(value, list) else value for key, value in settings.items()}
         built |= {"locked": tuple(self._switches_where(self._problem.locked))}
-        built |= {"costs": {s: self.costs[s] for s in self._switches_where(self._problem.costs > 1)}}
+        named = map(self._layout.switch_names.find, settings.get("costs", ()))
+        built |= {"costs": {self.switches[at]: int(self._problem.costs[at]) for at in named}}
         if "symbols" in settings:
             built["symbols"] = self.symbols
         if self.start is not None:
@@ -210,15 +210,9 @@ class Puzzle:
     @cached_property
     def graph(self) -> "nx.DiGraph[Any]":
         """The toggle graph, frozen. It is built on first use: networkx is slow to import and large for a big grid."""
-        import networkx as nx
-
-        graph: nx.DiGraph[Any] = nx.DiGraph()
-        graph.add_nodes_from(self.lights)
-        graph.add_nodes_from((switch, {"cost": cost}) for switch, cost in self.costs.items())
         edges = zip(*(column.tolist() for column in self._problem.edges), strict=True)
-        graph.add_weighted_edges_from(((self.switches[s], self.lights[i], step) for s, i, step in edges), "step")
-        nx.freeze(graph)
-        return graph
+        labelled = ((self.switches[s], self.lights[i], step) for s, i, step in edges)
+        return frozen_graph(self.lights, self.costs.items(), labelled)
 
     def __repr__(self) -> str:
         sizes = plural(len(self.lights), "light"), plural(len(self.switches), "switch"), f"{self.states} states"
@@ -263,24 +257,24 @@ def _chosen(layout: Layout, switches: Iterable[Label]) -> Array:
 
 
 def _costs(layout: Layout, given: Mapping[Any, Any]) -> Array:
-    costs = np.zeros(len(layout.switches), np.int64)
+    """The given costs, and the nodes' own where none is given."""
+    find = layout.switch_names.find
+    named: dict[int, Any] = {}
     for switch, cost in given.items():
-        if costs[at := layout.switch_names.find(switch)]:
+        if (at := find(switch)) in named:
             raise PuzzleError(f"the cost of {quote(layout.switch_names[at])} is given twice; keep one", switch)
-        costs[at] = whole_number(cost, f"the cost of {quote(name_of(switch))}", 1, MOST_COST)
-    return np.maximum(costs, 1)
-
-
-def _with_costs(settings: Settings, graph: "nx.Graph[Any]", layout: Layout) -> Mapping[str, Any]:
-    """The settings, with the nodes' own costs where they give none."""
-    given = mapping(settings.get("costs") or {}, "costs")
-    named = set(map(layout.switch_names.find, given))
-    nodes = (node for at, node in enumerate(layout.switches) if at not in named and "cost" in graph.nodes[node])
-    return {**settings, "costs": {node: graph.nodes[node]["cost"] for node in nodes} | dict(given)}
+        named[at] = cost
+    own = {find(node): cost for node, cost in layout.node_costs.items()} if isinstance(layout, Listed) else {}
+    costs = np.ones(len(layout.switches), np.int64)
+    for at, cost in (own | named).items():
+        costs[at] = whole_number(cost, f"the cost of {quote(layout.switch_names[at])}", 1, MOST_COST)
+    return costs
 
 
 def _changed(layout: Layout, settings: dict[str, Any], changes: dict[str, Any]) -> Declaration:
     """The layout and settings after the changes, less whatever those displace."""
+    if "costs" in changes and isinstance(layout, Listed):
+        layout = layout.without_costs()
     if "graph" in changes:
         layout = Network(changes.pop("graph"))
         settings |= {"wrap": None, "stencil": None}
