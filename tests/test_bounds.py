@@ -114,8 +114,8 @@ def test_a_paused_search_goes_on_from_where_it_was(monkeypatch):
 
 
 def test_too_much_to_search_is_not_called_a_time_out(monkeypatch):
-    puzzle = Puzzle.from_switches({"a": {"x": 2}, "b": {"x": 2}, "c": {"x": 2}}, states=4)
+    puzzle = Puzzle.from_switches({"a": ["x"], "b": ["x"], "c": ["x"]}, states=16)
     monkeypatch.setattr(elimination, "MOST_CELLS", 5)
-    result = flipkit.solve(puzzle, [2], backend="algebra")
+    result = flipkit.solve(puzzle, [15])
     assert result.status == "feasible" and "too many to search" in flipkit.explain(result)
-    assert "too many to search" in flipkit.verify(puzzle, [2], ["a"]).reason
+    assert "too many to search" in flipkit.verify(puzzle, [15], ["a"]).reason
