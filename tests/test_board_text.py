@@ -211,3 +211,14 @@ def test_what_is_written_is_read_back(data):
     puzzle = puzzle.replace(symbols=names and names[: puzzle.states])
     pack = [flipkit.solve(puzzle, board).board for board in data.draw(st.lists(boards(puzzle), min_size=1, max_size=3))]
     assert list(flipkit.parse_boards(puzzle, "\n\n".join(map(str, pack)))) == pack
+
+
+@pytest.mark.parametrize("between", [",", ";", "\t", ", "])
+def test_empty_cells_must_stand_at_the_holes(between):
+    def row(shape, text):
+        return read(Puzzle.from_shape([shape]), text.replace(",", between))
+
+    assert row(".oo", ",1,0") == row(".o.o", ",1,,0") == row("o..o.", "1,,,0,") == [[1, 0]]
+    for shape, text in (".oo", "1,,1"), ("oo.", "1,,1"), ("oo.o", "1,,1,0"), ("o..o", "1,,1"):
+        with pytest.raises(PuzzleError, match="empty cells"):
+            row(shape, text)

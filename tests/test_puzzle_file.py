@@ -1,3 +1,5 @@
+import gc
+import inspect
 from pathlib import Path
 
 import networkx as nx
@@ -5,7 +7,7 @@ import pytest
 
 import flipkit
 from flipkit import Puzzle, PuzzleError
-from flipkit.formats import generators
+from flipkit.formats import generators, graphml
 
 
 @pytest.fixture
@@ -157,6 +159,12 @@ def test_lights_that_fill_a_rectangle_read_as_a_grid(load):
         ("graph: {generator: hypercube_graph, args: [40]}", 1, "too large"),
         ("graph: {generator: balanced_tree, args: [99999999, 99999999]}", 1, "too large"),
         ("graph: {generator: complete_graph, args: [100000]}", 1, "too large"),
+        ("graph: {generator: complete_graph, args: [7071]}", 1, "8,000,000 edges"),
+        ("graph: {generator: gnp_random_graph, args: [7000, 0.9], seed: 1}", 1, "8,000,000 edges"),
+        ("graph: {generator: cycle_graph, args: [[1, 2, 3]]}", 1, "takes n"),
+        ("graph:\n  generator: petersen_graph\n  seed: 1", 3, "not random"),
+        ("switches:\n  a: [x]\n  b: [y, x, y]", 3, "'y' stands twice under switch 'b'"),
+        ('grid: 1x2\nstart:\n  1 1: 0\n  1 2: 0\n  "1,1": 1', 5, "given twice"),
         ("graph: {generator: null_graph}", 1, "no nodes"),
     ],
     ids=lambda value: str(value)[:30],
@@ -190,6 +198,9 @@ def test_graph_files_are_found_beside_the_puzzle(folder, write):
         ("g.txt", "a b c"),
         ("g.txt", "3\n0 1"),
         ("g.txt", "a b {oops}"),
+        ("g.txt", "a b {'step': 2}\nb a"),
+        ("g.graphml", "<graphml><graph><node id='a'/></graph><graph><node id='b'/></graph></graphml>"),
+        ("g.graphml", "<graphml><graph><node id='a'><graph><node id='b'/></graph></node></graph></graphml>"),
         ("g.png", ""),
         ("g.xml", "<!ENTITY"),
     ],
@@ -219,11 +230,13 @@ def test_no_generator_builds_more_than_its_stated_size(name):
     built = 0
     for args in [*lists, *numbers]:
         try:
-            nodes, edges = generators.SIZES[name](*args)
-            assert nodes < 3000
-            graph = generators.generate(name, [as_text(arg) for arg in args], "1")
-        except (PuzzleError, TypeError, AssertionError, OverflowError, ValueError):
-            continue
+            nodes, edges, *_ = map(float, generators.SIZES[name](*args))
+            if nodes >= 3000:
+                continue
+            seed = "1" if "seed" in inspect.signature(getattr(nx, name, len)).parameters else None
+            graph = generators.generate(name, [as_text(arg) for arg in args], seed)
+        except (PuzzleError, TypeError, OverflowError, ValueError):
+            continue  # these arguments are another generator's
         built += 1
         assert len(graph) <= nodes + 0.01 and graph.number_of_edges() <= 2 * edges + 1
     assert built or not hasattr(nx, name)
@@ -247,3 +260,54 @@ def test_the_same_puzzle_in_yaml_and_in_python(load):
     built = Puzzle.from_shape(["oo.", "ooo"], stencil=".2./.11/...", states=3, wrap="horizontal")
     assert nx.utils.graphs_equal(written.graph, built.graph)
     assert effect(built, (2, 3)) == {(2, 3): 1, (2, 1): 1}
+
+
+def write_graphml(keys, edges):
+    nodes = '<node id="a"/><node id="b"/>'
+    Path("g.graphml").write_text(f'<graphml>{keys}<graph edgedefault="directed">{nodes}{edges}</graph></graphml>')
+
+
+@pytest.mark.parametrize("scopes", [('for="edge"', 'for="node"'), ('for="all"', "")])
+def test_graphml_defaults_count(load, scopes):
+    keys = "".join(
+        f'<key id="{name}" {scope} attr.name="{name}" attr.type="int"><default>2</default></key>'
+        for name, scope in zip(["step", "cost"], scopes, strict=True)
+    )
+    write_graphml(keys, '<edge source="a" target="b"/><edge source="b" target="a"><data key="step">3</data></edge>')
+    puzzle = load("graph: {file: g.graphml}\nstates: 5\ntoggles: adjacent\ncosts: {b: 4}")
+    assert (effect(puzzle, "a"), effect(puzzle, "b"), puzzle.costs) == ({"b": 2}, {"a": 3}, {"a": 2, "b": 4})
+
+
+def test_a_repeated_graphml_edge_counts_once_or_is_refused(load):
+    key = '<key id="s" for="edge" attr.name="step" attr.type="int"/>'
+    edge = '<edge id="e" source="a" target="b"><data key="s">{}</data></edge>'.format
+    write_graphml(key, edge(2) + edge(2))
+    assert effect(load("graph: {file: g.graphml}\nstates: 5"), "a") == {"a": 1, "b": 2}
+    write_graphml(key, edge(2) + edge(3))
+    with pytest.raises(PuzzleError, match="different steps"):
+        load("graph: {file: g.graphml}\nstates: 5")
+
+
+@pytest.mark.parametrize("write", [nx.write_graphml, nx.write_gml])
+def test_node_costs_count_in_graph_files(load, write):
+    graph = nx.Graph([("a", "b")])
+    graph.nodes["a"]["cost"] = 5
+    write(graph, name := f"g.{write.__name__.split('_')[1]}")
+    assert load(f"graph: {{file: {name}}}").costs == {"a": 5, "b": 1}
+
+
+def test_graphml_is_written_only_if_it_can_be_loaded(folder, monkeypatch):
+    puzzle = Puzzle.from_grid(4)
+    size = Path("g.graphml").write_bytes(flipkit.export(puzzle, to="graphml").encode())
+    monkeypatch.setattr(graphml, "MOST_BYTES", size)
+    assert len(flipkit.load("g.graphml").lights) == 16
+    monkeypatch.setattr(graphml, "MOST_BYTES", size - 1)
+    for call in lambda: flipkit.load("g.graphml"), lambda: flipkit.export(puzzle, to="graphml"):
+        with pytest.raises(PuzzleError, match="too large"):
+            call()
+
+
+def test_a_refusal_leaves_the_collector_running(load):
+    with pytest.raises(PuzzleError):
+        load("grid: [")
+    assert gc.isenabled()

@@ -26,7 +26,11 @@ def read(text: str, place: Place) -> "nx.Graph[Any]":
             continue
         if len(nodes) != 2:
             raise PuzzleError(f"{quote(line)} is not an edge; write two nodes a line", place._replace(line=number))
-        graph.add_edge(nodes[0], nodes[1], step=data.get("step", 1))
+        attributes = {"step": 1} | {key: data[key] for key in ("step", "cost") if key in data}
+        if graph.get_edge_data(nodes[0], nodes[1], attributes) != attributes:
+            cause = f"{quote(line)} repeats an edge with another step; an edge runs both ways, so keep one"
+            raise PuzzleError(cause, place._replace(line=number))
+        graph.add_edge(nodes[0], nodes[1], **attributes)
     return graph
 
 

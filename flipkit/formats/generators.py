@@ -13,19 +13,26 @@ import networkx as nx
 
 from flipkit.formats.yaml_values import parse
 from flipkit.model.errors import PuzzleError, Text, place_of, quote, suggest
-from flipkit.model.layout import require_size
+from flipkit.model.layout import MOST_NODES, require_size
 from flipkit.model.values import text, whole_number
 
-Size = Callable[..., tuple[float, float]]
+Size = Callable[..., tuple[float, ...]]
+
+MOST_BUILT = 2 * MOST_NODES  # edges: networkx takes microseconds and hundreds of bytes for each
 
 
 def _pairs(n: float) -> float:
     return n * (n - 1) / 2
 
 
-def _dense(n: float, *_: object) -> tuple[float, float]:
-    """For a generator that makes an edge of every pair, or looks at every pair."""
+def _dense(n: float) -> tuple[float, float]:
+    """For a generator that may make an edge of every pair."""
     return n, _pairs(n)
+
+
+def _sifted(n: float, share: float = 0) -> tuple[float, float, float]:
+    """For a generator that looks at every pair, and keeps about this share of them, or only a few for each node."""
+    return n, _pairs(n), _pairs(n) * min(share, 1)
 
 
 def _sparse(n: float) -> tuple[float, float]:
@@ -48,13 +55,13 @@ def _kneser(n: float, k: float) -> tuple[float, float]:
     return choose(n), choose(n) * (k + choose(n - k))
 
 
-# For the arguments that each takes here: its nodes, and its edges or the work that it does instead.
+# For the arguments that each takes here: its nodes, its work if that exceeds its edges, and its edges.
 SIZES: dict[str, Size] = {
     "LCF_graph": lambda n, shift_list, repeats: (n, n + len(shift_list) * repeats),
     "balanced_tree": _tree,
     "barabasi_albert_graph": lambda n, m: (n, n * m),
     "barbell_graph": lambda m1, m2: (2 * m1 + m2, 2 * _pairs(m1) + m2),
-    "binomial_graph": lambda n, p: _dense(n),
+    "binomial_graph": lambda n, p: _sifted(n, p),
     "binomial_tree": lambda n: _sparse(2**n),
     "caveman_graph": lambda cliques, k: (cliques * max(k, 1), cliques * _pairs(k)),
     "chordal_cycle_graph": _sparse,
@@ -65,24 +72,24 @@ SIZES: dict[str, Size] = {
     "complete_multipartite_graph": lambda *sizes: (sum(sizes), _pairs(sum(sizes)) - sum(map(_pairs, sizes))),
     "configuration_model": lambda degrees: (len(degrees), sum(degrees)),
     "connected_caveman_graph": lambda cliques, k: (cliques * max(k, 1), cliques * _pairs(k)),
-    "connected_watts_strogatz_graph": lambda n, k, p: (n, 10 * n * k),
+    "connected_watts_strogatz_graph": lambda n, k, p: (n, 10 * n * k, n * k),
     "cycle_graph": _sparse,
     "degree_sequence_tree": lambda degrees: (len(degrees), sum(degrees)),
-    "dense_gnm_random_graph": lambda n, m: _dense(n),
+    "dense_gnm_random_graph": lambda n, m: (n, _pairs(n), min(m, _pairs(n))),
     "dorogovtsev_goltsev_mendes_graph": lambda n: _sparse((3**n + 3) / 2),
     "dual_barabasi_albert_graph": lambda n, m1, m2, p: (n, n * max(m1, m2)),
     "empty_graph": _sparse,
-    "erdos_renyi_graph": lambda n, p: _dense(n),
+    "erdos_renyi_graph": lambda n, p: _sifted(n, p),
     "expected_degree_graph": lambda degrees: (len(degrees), sum(degrees)),
-    "extended_barabasi_albert_graph": lambda n, m, p, q: (n, n * n * m),
+    "extended_barabasi_albert_graph": lambda n, m, p, q: (n, n * n * m, n * m),
     "fast_gnp_random_graph": lambda n, p: (n, _pairs(n) * p),
     "full_rary_tree": lambda r, n: (n, n + r),
     "generalized_petersen_graph": lambda n, k: _sparse(2 * n),
     "geographical_threshold_graph": lambda n, theta: _dense(n),
-    "gn_graph": lambda n: _dense(n),
+    "gn_graph": lambda n: _sifted(n),
     "gnc_graph": lambda n: (n, n * math.log(n + 1)),
     "gnm_random_graph": lambda n, m: (n, min(m, _pairs(n))),
-    "gnp_random_graph": lambda n, p: _dense(n),
+    "gnp_random_graph": lambda n, p: _sifted(n, p),
     "gnr_graph": lambda n, p: _sparse(n),
     "graph_atlas": lambda i: _dense(7),
     "grid_2d_graph": lambda m, n, periodic=False: _sparse(max(m, 1) * max(n, 1)),
@@ -98,36 +105,36 @@ SIZES: dict[str, Size] = {
     "lollipop_graph": lambda m, n: (m + n, _pairs(m) + n),
     "margulis_gabber_galil_graph": lambda n: (n * n, 4 * n * n),
     "mycielski_graph": lambda n: (3 * 2 ** (n - 2), 3.5 * 3 ** (n - 2)),
-    "navigable_small_world_graph": lambda n: _dense(n * n),
+    "navigable_small_world_graph": lambda n: _sifted(n * n),
     "newman_watts_strogatz_graph": lambda n, k, p: (n, n * k),
     "paley_graph": lambda p: _dense(p),
     "path_graph": _sparse,
-    "planted_partition_graph": lambda groups, k, p_in, p_out: _dense(groups * max(k, 1)),
+    "planted_partition_graph": lambda groups, k, p_in, p_out: _sifted(groups * max(k, 1), max(p_in, p_out)),
     "powerlaw_cluster_graph": lambda n, m, p: (n, n * m),
     "random_cograph": lambda n: _dense(2**n),
-    "random_geometric_graph": lambda n, radius: _dense(n),
-    "random_internet_as_graph": lambda n: _dense(n + 6),
-    "random_k_out_graph": lambda n, k, alpha: (n, n * n * k),
+    "random_geometric_graph": lambda n, radius: _sifted(n, math.pi * radius**2),
+    "random_internet_as_graph": lambda n: _sifted(n + 6),
+    "random_k_out_graph": lambda n, k, alpha: (n, n * n * k, n * k),
     "random_labeled_rooted_tree": _sparse,
     "random_labeled_tree": _sparse,
     "random_lobster_graph": _lobster,
     "random_powerlaw_tree": _sparse,
-    "random_partition_graph": lambda sizes, p_in, p_out: _dense(sum(sizes) + len(sizes)),
+    "random_partition_graph": lambda sizes, p_in, p_out: _sifted(sum(sizes) + len(sizes), max(p_in, p_out)),
     "random_regular_graph": lambda d, n: (n, n * d / 2),
-    "random_unlabeled_rooted_tree": lambda n: (n, n**2.5),
-    "random_unlabeled_tree": lambda n: (n, n**2.5),
+    "random_unlabeled_rooted_tree": lambda n: (n, n**2.5, n),
+    "random_unlabeled_tree": lambda n: (n, n**2.5, n),
     "relaxed_caveman_graph": lambda cliques, k, p: (cliques * max(k, 1), cliques * _pairs(k)),
     "ring_of_cliques": lambda cliques, size: (cliques * size, cliques * (_pairs(size) + 1)),
     "scale_free_graph": lambda n: (n, 3 * n),
     "star_graph": lambda n: _sparse(n + 1),
-    "stochastic_block_model": lambda sizes, p: _dense(sum(sizes) + len(sizes)),
+    "stochastic_block_model": lambda sizes, p: _sifted(sum(sizes) + len(sizes), max(map(max, p))),
     "sudoku_graph": lambda n=3: (n**4, 1.5 * n**6),
     "tadpole_graph": lambda m, n: _sparse(m + n),
     "triangular_lattice_graph": lambda m, n, periodic=False: (v := (m + 1) * (n + 3) / 2, 3 * v),
     "turan_graph": lambda n, r: _dense(n),
-    "visibility_graph": lambda series: (len(series), len(series) ** 3 / 6),
+    "visibility_graph": lambda series: (len(series), len(series) ** 3 / 6, _pairs(len(series))),
     "watts_strogatz_graph": lambda n, k, p: (n, n * k / 2),
-    "waxman_graph": lambda n, beta=0.4, alpha=0.1: _dense(n),
+    "waxman_graph": lambda n, beta=0.4, alpha=0.1: _sifted(n, beta * alpha),
     "wheel_graph": _sparse,
     "windmill_graph": lambda n, k: (n * k, n * _pairs(k) + n * k),
 }
@@ -154,15 +161,19 @@ def generate(name: object, args: Sequence[Any], seed: object) -> "nx.Graph[Any]"
     parameters = inspect.signature(function).parameters
     if "seed" in parameters and seed is None:
         raise PuzzleError(f"{key} is random, so it needs a seed: 'seed: 1' in a file, or seed=1 in --graph", name)
+    if "seed" not in parameters and seed is not None:
+        raise PuzzleError(f"{key} is not random, so a seed has no meaning for it; remove the seed", seed)
     seeded = {"seed": whole_number(seed, "a seed", 0, 2**32 - 1)} if "seed" in parameters else {}
     try:
-        nodes, edges = size(*map(_magnitude, values))
+        nodes, *counts = map(float, size(*map(_magnitude, values)))
     except OverflowError:
-        nodes = edges = math.inf
+        nodes, counts = math.inf, [math.inf]
     except (TypeError, ValueError):
         wanted = ", ".join(list(parameters)[: len(inspect.signature(size).parameters)]) or "no arguments"
         raise PuzzleError(f"{key} takes {wanted}; change its args", name) from None
-    require_size(nodes, 2 * edges, name)
+    require_size(nodes, 2 * counts[0], name)
+    if counts[-1] > MOST_BUILT:
+        raise PuzzleError(f"the graph is too large: the limit for a generator is {MOST_BUILT:,} edges", name)
     try:
         graph: nx.Graph[Any] = function(*values, **seeded)
     except Exception as error:  # the generators raise whatever their arithmetic does
@@ -178,7 +189,9 @@ def from_flag(flag: Text) -> "nx.Graph[Any]":
     except PuzzleError:
         raise PuzzleError("write the arguments after the name, as in circulant_graph:8,[1,2]", flag) from None
     seeds = [word for word in words if str(word).startswith("seed=")]
-    seed = Text.at(seeds[-1].removeprefix("seed="), flag.place) if seeds else None
+    if len(seeds) > 1:
+        raise PuzzleError("the seed is given twice; keep one", flag)
+    seed = Text.at(seeds[0].removeprefix("seed="), flag.place) if seeds else None
     return generate(Text.at(name, flag.place), [word for word in words if word not in seeds], seed)
 
 

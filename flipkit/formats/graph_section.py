@@ -9,7 +9,7 @@ from typing import Any
 import networkx as nx
 
 from flipkit.formats import edge_list, graphml
-from flipkit.formats.files import read_bytes, read_text
+from flipkit.formats.files import read_text
 from flipkit.formats.generators import generate
 from flipkit.formats.yaml_values import QUOTE_CELLS
 from flipkit.model.errors import Place, PuzzleError, quote, suggest
@@ -47,7 +47,7 @@ def read(section: Any, settings: dict[str, Any], folder: Path) -> Declaration:
 def _from_edges(section: Any) -> "nx.Graph[Any]":
     directed = one_of(section.get("directed", "false"), "value for 'directed'", ["true", "false"]) == "true"
     graph: nx.Graph[Any] = nx.DiGraph() if directed else nx.Graph()
-    graph.add_nodes_from(map(label_of, each_once(items(section.get("nodes", []), "nodes"), "in 'nodes'")))
+    graph.add_nodes_from(each_once(items(section.get("nodes", []), "nodes"), "in 'nodes'"))
     for edge in items(section["edges"], "edges"):
         if not isinstance(edge, list) or len(edge) != 2:
             raise PuzzleError(f"an edge is a pair of nodes, as in [a, b]; {QUOTE_CELLS}", edge)
@@ -65,7 +65,7 @@ def from_file(path: Path) -> Declaration:
         return Network(edge_list.read(read_text(path), place), place), {}
     try:
         if suffix in (".graphml", ".xml"):
-            graph = graphml.parse(read_bytes(path))
+            graph = graphml.read(path)
         elif suffix == ".gml":
             content = read_text(path)
             graph = nx.parse_gml(content, label="label" if re.search(r"\bnode\s*\[[^\]]*\blabel\b", content) else "id")

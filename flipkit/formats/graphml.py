@@ -2,23 +2,32 @@
 
 import io
 import json
+from pathlib import Path
 from typing import Any
 
 import networkx as nx
+from networkx.readwrite.graphml import GraphMLReader
 
+from flipkit.formats.files import opened
 from flipkit.model.board import lay_out
 from flipkit.model.errors import PuzzleError, printable
 from flipkit.model.layout import Layout
 from flipkit.model.network import Network, Rewired, toggle_graph
-from flipkit.model.puzzle import SIZED, Declaration, Puzzle, layout_of, notation_of
+from flipkit.model.puzzle import SIZED, Declaration, Puzzle, layout_of, notation_of, problem_of
 from flipkit.model.values import cell_of, name_of
 
 # The graph attribute that holds, as JSON, what is not on a node or an edge.
 MARK = "flipkit"
+MOST_BYTES = 128 * 2**20  # more than for other files, because an edge takes some 90 bytes
+SHORTEST_EDGE = len('<edge source="a" target="b"><data key="step">1</data></edge>')
+NAMESPACE = f"{{{GraphMLReader.NS_GRAPHML}}}"
+# The attributes that count, and what each stands on.
+SCOPES = {"step": "edge", "cost": "node", "locked": "node"}
 
 
 def write(puzzle: Puzzle) -> str:
     layout = layout_of(puzzle)
+    _require_loadable(len(problem_of(puzzle).edges.step) * SHORTEST_EDGE)
     graph = nx.relabel_nodes(puzzle.graph, lambda label: printable(name_of(label)))
     for role, names in ("light", layout.light_names), ("switch", layout.switch_names):
         nx.set_node_attributes(graph, {printable(name): at for at, name in enumerate(names)}, role)
@@ -35,7 +44,13 @@ def write(puzzle: Puzzle) -> str:
     graph.graph[MARK] = json.dumps({"format": 1, "layout": layout.kind, "size": _size(layout), "settings": settings})
     buffer = io.BytesIO()
     nx.write_graphml_xml(graph, buffer, named_key_ids=True)
+    _require_loadable(buffer.tell())
     return buffer.getvalue().decode()
+
+
+def _require_loadable(size: int) -> None:
+    if size > MOST_BYTES:
+        raise PuzzleError(f"the puzzle is too large for a GraphML file: the limit is {MOST_BYTES >> 20} MB")
 
 
 def _size(layout: Layout) -> object:
@@ -46,10 +61,28 @@ def _size(layout: Layout) -> object:
     return [len(rows), len(rows[0])] if layout.kind == "grid" else len(rows[0]) if rows else None
 
 
-def parse(data: bytes) -> "nx.Graph[Any]":
+def read(path: Path) -> "nx.Graph[Any]":
+    """The file's one graph. networkx would take the first of many, and leave defaults unapplied."""
+    with opened(path) as file:
+        data = file.read(MOST_BYTES + 1)
+    _require_loadable(len(data))
     if b"<!ENTITY" in data.replace(b"\0", b""):
         raise PuzzleError("a graph file may not define XML entities; save it as plain GraphML")
-    graph: nx.Graph[Any] = nx.read_graphml(io.BytesIO(data))
+    # With no keys, parallel edges stay apart even if they share an id.
+    reader: Any = GraphMLReader(edge_key_type=lambda _: None)
+    graphs = list(reader(string=data.replace(b"<graphml>", f'<graphml xmlns="{reader.NS_GRAPHML}">'.encode(), 1)))
+    if len(graphs) != 1:
+        raise PuzzleError(f"the file holds {len(graphs)} GraphML graphs; give one")
+    graph: nx.Graph[Any] = graphs[0]
+    if any(node.get("id") not in graph for node in reader.xml.iter(f"{NAMESPACE}node")):
+        raise PuzzleError("a node holds a graph of its own; put all the nodes in one graph")
+    keys, defaults = reader.find_graphml_keys(reader.xml)
+    for key, default in defaults.items():
+        name, scope = keys[key]["name"], keys[key]["for"]
+        if name in SCOPES:
+            on_edges = (scope if scope in ("node", "edge") else SCOPES[name]) == "edge"
+            for *_, attributes in graph.edges(data=True) if on_edges else graph.nodes(data=True):
+                attributes.setdefault(name, default)
     return graph
 
 

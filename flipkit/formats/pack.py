@@ -43,10 +43,11 @@ class Pack:
 
 def read_boards(puzzle: Puzzle, path: str | os.PathLike[str]) -> Iterator[Board]:
     """The boards in a file of board text, with their titles. A fault anywhere in it is raised at once."""
+    notation = notation_of(puzzle)
+    if not isinstance(path, str | os.PathLike):
+        raise PuzzleError(f"read_boards takes a path, not {quote(path)}; for text, use parse_boards")
     with opened(path) as file, rereadable(file) as copy:
-        return iter(
-            read_pack(notation_of(puzzle), file_lines(notation_of(puzzle), copy, str(path)), Place(str(path), 1))
-        )
+        return iter(read_pack(notation, file_lines(notation, copy, str(path)), Place(str(path), 1)))
 
 
 def parse_boards(puzzle: Puzzle, text: str) -> Iterator[Board]:

@@ -9,7 +9,7 @@ from typing import Unpack
 from flipkit.formats import flip_id
 from flipkit.formats.files import read_text
 from flipkit.formats.yaml_traps import refuse_broken_picture, refuse_traps
-from flipkit.formats.yaml_values import Fields, parse
+from flipkit.formats.yaml_values import Fields, parse, uncollected
 from flipkit.model.errors import Place, PuzzleError, quote, suggest
 from flipkit.model.network import Switches
 from flipkit.model.puzzle import SIZED, Changes, Declaration, Puzzle, Settings, declared
@@ -60,7 +60,8 @@ def declaration(source: str | os.PathLike[str]) -> Declaration:
         from flipkit.formats.graph_section import from_file
 
         return from_file(path)
-    return _from_yaml(read_text(path), path)
+    with uncollected():
+        return _from_yaml(read_text(path), path)
 
 
 def _from_yaml(text: str, path: Path) -> Declaration:

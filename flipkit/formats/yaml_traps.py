@@ -32,8 +32,9 @@ def refuse_traps(fields: Fields, text: str) -> None:
     if isinstance(switches, Fields):
         cells = any(map(cell_of, switches))
         _refuse_split_cells(fields.get("locked"), cells)
-        for names in fields.get("lights"), *switches.values():
-            _refuse_split_cells(names, cells and "lights" not in fields)
+        if re.search(r"\d,\d", text):  # spares a large file the walk
+            for names in fields.get("lights"), *switches.values():
+                _refuse_split_cells(names, cells and "lights" not in fields)
     if isinstance(graph, Fields):
         _refuse_split_cells(graph.get("nodes"), expect_cells=False)
 

@@ -4,33 +4,58 @@ Values are built from the parser's events. So a scalar stays as it was typed (`o
 anything, and size and depth are counted before they can do harm.
 """
 
+import gc
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import yaml
 
 from flipkit.formats.files import MOST_BYTES
-from flipkit.model.errors import Place, PuzzleError, Text, quote
+from flipkit.model.errors import Place, PuzzleError, quote
 
 MOST_DEPTH = 20
 MOST_VALUES = 2_000_000
 LINE_BREAK = re.compile("[\n\x85\u2028\u2029]")
+PLAIN_TAGS = "tag:yaml.org,2002:str", "tag:yaml.org,2002:int"
 QUOTE_CELLS = 'a name with a comma needs quotes, as in "1,1"'
 
 
-class Scalar(Text):
-    style: str  # "" if plain, or the quote or block indicator
+class Scalar(str):
+    """A file may hold millions, so each keeps little, and works out its place only when asked."""
+
+    __slots__ = "end", "source", "start", "style"
+    source: str
+    style: str | None  # the quote or block indicator, if any
     start: Any
     end: Any
 
+    @property
+    def place(self) -> Place:
+        return Place(self.source, self.start.line + 1 + (self.style in ("|", ">")))
+
 
 class Items(list[Any]):
+    __slots__ = ("place",)
     place: Place
 
 
 class Fields(dict[Any, Any]):
+    __slots__ = ("place",)
     place: Place
+
+
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """Pause the cycle collector. Values hold no cycles, yet it would walk them all again and again as they grow."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def parse(text: str, source: str) -> Any:
@@ -58,7 +83,7 @@ def scalars(value: Any) -> Iterator[Scalar]:
 
 class _Builder:
     def __init__(self, text: str, source: str) -> None:
-        self._events = yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        self._events = iter(getattr(yaml, "CSafeLoader", yaml.SafeLoader)(text).get_event, None)
         self._source = source
         self._anchors: dict[str, tuple[Any, int, int, int]] = {}
         self._values = self._characters = self._deepest = 0
@@ -71,43 +96,59 @@ class _Builder:
         return documents[0] if documents else None
 
     def _value(self, event: Any, depth: int) -> Any:
-        line = event.start_mark.line + 1
-        place = Place(self._source, line)
-        if getattr(event, "tag", None) not in (None, "tag:yaml.org,2002:str", "tag:yaml.org,2002:int"):
-            raise PuzzleError("a puzzle file takes no YAML tags; put quotes round text that starts with '!'", place)
-        if isinstance(event, yaml.AliasEvent):
-            if event.anchor not in self._anchors:
-                raise PuzzleError(f"*{event.anchor} names no anchor; put quotes round text that starts with '*'", place)
-            value, values, characters, height = self._anchors[str(event.anchor)]
-            self._count(values, characters, depth + height, place)
-            return value
-        values, characters, deepest, self._deepest = self._values, self._characters, self._deepest, depth
-        self._count(1, len(getattr(event, "value", "")), depth, place)
-        if isinstance(event, yaml.ScalarEvent):
-            style = event.style or ""
-            value = Scalar.at(event.value, Place(self._source, line + (style in ("|", ">"))))
-            value.style, value.start, value.end = style, event.start_mark, event.end_mark
-        else:
-            inner = []
-            while not isinstance(following := next(self._events), yaml.CollectionEndEvent):
-                inner.append(self._value(following, depth + 1))
-            value = Items(inner) if isinstance(event, yaml.SequenceStartEvent) else _fields(inner)
-            value.place = place
+        if type(event) is yaml.AliasEvent:
+            return self._alias(event, depth)
+        if event.tag and event.tag not in PLAIN_TAGS:
+            mend = "put quotes round text that starts with '!'"
+            raise PuzzleError(f"a puzzle file takes no YAML tags; {mend}", self._place(event))
         if event.anchor:
-            sizes = self._values - values, self._characters - characters, self._deepest - depth
-            self._anchors[event.anchor] = value, *sizes
+            return self._anchored(event, depth)
+        if type(event) is yaml.ScalarEvent:
+            self._count(1, len(event.value), depth, event)
+            scalar = Scalar(event.value)
+            scalar.source, scalar.style = self._source, event.style
+            scalar.start, scalar.end = event.start_mark, event.end_mark
+            return scalar
+        self._count(1, 0, depth, event)
+        inner = Items()
+        for following in self._events:
+            if isinstance(following, yaml.CollectionEndEvent):
+                break
+            inner.append(self._value(following, depth + 1))
+        value = inner if type(event) is yaml.SequenceStartEvent else _fields(inner)
+        value.place = self._place(event)
+        return value
+
+    def _anchored(self, event: Any, depth: int) -> Any:
+        """The value, kept with its size for the aliases that repeat it."""
+        anchor, event.anchor = event.anchor, None
+        values, characters, deepest, self._deepest = self._values, self._characters, self._deepest, depth
+        value = self._value(event, depth)
+        self._anchors[anchor] = value, self._values - values, self._characters - characters, self._deepest - depth
         self._deepest = max(deepest, self._deepest)
         return value
 
-    def _count(self, values: int, characters: int, depth: int, place: Place) -> None:
+    def _alias(self, event: Any, depth: int) -> Any:
+        if event.anchor not in self._anchors:
+            mend = "put quotes round text that starts with '*'"
+            raise PuzzleError(f"*{event.anchor} names no anchor; {mend}", self._place(event))
+        value, values, characters, height = self._anchors[event.anchor]
+        self._count(values, characters, depth + height, event)
+        return value
+
+    def _count(self, values: int, characters: int, depth: int, event: Any) -> None:
         self._values += values
         self._characters += characters
-        self._deepest = max(self._deepest, depth)
-        if depth > MOST_DEPTH:
-            raise PuzzleError(f"lists are nested too deeply: the limit is {MOST_DEPTH} levels", place)
+        if depth > self._deepest:
+            self._deepest = depth
+            if depth > MOST_DEPTH:
+                raise PuzzleError(f"lists are nested too deeply: the limit is {MOST_DEPTH} levels", self._place(event))
         if self._values > MOST_VALUES or self._characters > MOST_BYTES:
-            limits = f"{MOST_VALUES:,} values and {MOST_BYTES >> 20} MB"
-            raise PuzzleError(f"the file is too large, with its aliases expanded: the limit is {limits}", place)
+            limit = f"the limit is {MOST_VALUES:,} values and {MOST_BYTES >> 20} MB"
+            raise PuzzleError(f"the file is too large, with its aliases expanded: {limit}", self._place(event))
+
+    def _place(self, event: Any) -> Place:
+        return Place(self._source, event.start_mark.line + 1)
 
 
 def _fields(inner: list[Any]) -> Fields:
@@ -130,4 +171,4 @@ def touches(left: object, right: object) -> bool:
     """Whether two unquoted values have only a comma between them, like the halves of `1,1`."""
     if not (isinstance(left, Scalar) and isinstance(right, Scalar)) or left.style or right.style:
         return False
-    return right.isdigit() and (left.end.line, left.end.column + 1) == (right.start.line, right.start.column)
+    return right.start.column == left.end.column + 1 and right.start.line == left.end.line and right.isdigit()

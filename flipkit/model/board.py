@@ -102,7 +102,11 @@ class Notation:
 
     def _from_mapping(self, given: Mapping[Any, Any], place: Place, goal: bool) -> list[int]:
         names = self.layout.light_names
-        states = {names.find(light): self._state(cell, place, goal) for light, cell in given.items()}
+        states: dict[int, int] = {}
+        for light, cell in given.items():
+            if (at := names.find(light)) in states:
+                raise PuzzleError(f"light {quote(names[at])} is given twice; keep one", place_of(light) or place)
+            states[at] = self._state(cell, place, goal)
         if len(states) < len(names):
             missing = next(name for at, name in enumerate(names) if at not in states)
             raise PuzzleError(f"light {quote(missing)} has no state; give every light one", place)

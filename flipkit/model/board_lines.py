@@ -90,13 +90,20 @@ def _bracketed(first: int, line: str, rest: Iterator[tuple[int, str]], symbols: 
 
 
 def split_rows(text: str, symbols: Symbols) -> list[Row]:
-    rows = (Row(part.strip(), tuple(symbols.cells(part))) for part in text.split("/"))
-    return [row for row in rows if row.cells]
+    parts = text.split("/")
+    rows = {part: Row(part.strip(), tuple(symbols.cells(part))) for part in set(parts)}
+    return [rows[part] for part in parts if rows[part].cells]
+
+
+def filled(row: Row, symbols: Symbols) -> bytes:
+    """From a row's first cell to its last, 1 at each cell and 0 at each that is left empty."""
+    fields = re.split("[,;]" if re.search("[,;]", row.text) else "\t", row.text)
+    return b"".join(b"\1" * len(symbols.cells(field)) or b"\0" for field in fields).strip(b"\0")
 
 
 def rows_of(words: list[str], symbols: Symbols) -> list[Row]:
     """The rows in a flat list: one row if each item is a cell, and otherwise a row for each item."""
-    rows = [row for word in words for row in split_rows(word, symbols)]
+    rows = split_rows("/".join(words), symbols)
     if rows and all(len(row.cells) == 1 for row in rows):
         return [Row(" ".join(words), tuple(row.cells[0] for row in rows))]
     return rows

@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import compress
 from typing import NamedTuple, TypeVar
 
-from flipkit.model.board_lines import Fault, Line, Row
+from flipkit.model.board_lines import EMPTY_CELL, Fault, Line, Row, filled
 from flipkit.model.errors import Place, plural, quote
 from flipkit.model.layout import Layout
 from flipkit.model.symbols import ANY, Symbols
@@ -158,6 +158,8 @@ class _Reader:
             wanted = f"{sum(mask)}" + (f", or {len(mask)} with its holes" if not all(mask) else "")
             found = plural(len(row.cells), "cell")
             raise Fault(0, f"{quote(row.text)} has {found}, but this row needs {wanted}{self._resize()}")
+        if mask and EMPTY_CELL.search(row.text) and filled(row, self.symbols) != mask.strip(b"\0"):
+            raise Fault(0, f"the empty cells of {quote(row.text)} are not at this row's holes; write '.' at each hole")
         return list(map(states.__getitem__, cells))
 
     def _state(self, cell: str, row: Row) -> int:

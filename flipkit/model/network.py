@@ -1,6 +1,6 @@
 """The layouts that list their edges: `graph`, where a node is light and switch, and `switches`."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from copy import copy
 from typing import TYPE_CHECKING, Any
 
@@ -56,23 +56,40 @@ class Switches(Listed):
     kind = "switches"
 
     def __init__(self, switches: object, lights: object = None) -> None:
-        effects = [_effect(switch, effect) for switch, effect in mapping(switches, "switches").items()]
-        self._switches = tuple(map(label_of, mapping(switches, "switches")))
+        declared = mapping(switches, "switches")
+        effects = [_effect(switch, effect) for switch, effect in declared.items()]
+        named = [light for effect, _ in effects for light in effect]
+        self._switches = tuple(each_once(declared, "in 'switches'"))
         if lights is None:
-            named = (label_of(light) for effect in effects for light, _ in effect)
-            self._lights = tuple(dict.fromkeys(named))
+            self._lights = tuple(dict.fromkeys(map(label_of, named)))
         else:
-            self._lights = tuple(map(label_of, each_once(items(lights, "lights"), "in 'lights'")))
+            self._lights = tuple(each_once(items(lights, "lights"), "in 'lights'"))
         if not self._lights:
             raise PuzzleError("the puzzle has no lights; list some under a switch, as in 'a: [x, y]'", switches)
-        require_size(max(len(self._lights), len(effects)), sum(map(len, effects)), switches)
+        require_size(max(len(self._lights), len(effects)), len(named), switches)
         self._arrange()
         self.light_names.require_distinct()
-        each_once(mapping(switches, "switches"), "in 'switches'")
-        find = self.light_names.find
-        self._edges = _edges((at, find(light), step) for at, effect in enumerate(effects) for light, step in effect)
+        self._edges = Edges.summed(
+            np.repeat(np.arange(len(effects)), [len(effect) for effect, _ in effects]),
+            np.array(self._positions(named), np.int32),
+            np.array([step for _, steps in effects for step in steps], np.int32),
+        )
+        if len(self._edges.light) < len(named):
+            for switch, (effect, _) in zip(declared, effects, strict=True):
+                spelled = (self._lights[self.light_names.find(light)] for light in effect)
+                each_once(spelled, f"under switch {quote(name_of(switch))}", effect)
+
+    def _positions(self, named: list[Any]) -> list[int]:
+        """Most lights are written just as they are named, and need no search."""
+        known = {name: at for at, name in enumerate(self.light_names)}
+        return [
+            known[light] if isinstance(light, str) and light in known else self.light_names.find(light)
+            for light in named
+        ]
 
     def _arrange(self) -> None:
+        if not cell_of(name_of(self._lights[0])):
+            return
         cells = {cell: light for light in self._lights if (cell := cell_of(name_of(light)))}
         if len(cells) == len(self._lights):
             rows, columns = map(max, zip(*cells, strict=True))
@@ -139,29 +156,41 @@ def toggle_graph(graph: "nx.Graph[Any]", switches: Iterable[Label] | None, light
 
 def label_of(given: Any) -> Label:
     """A name read from a file becomes a plain string, or a cell's row and column; other labels stay as they are."""
-    if not isinstance(given, Hashable) or given == "":
-        raise PuzzleError(f'{quote(given)} is not a name; write a word, or a cell as "2,3"', given)
-    if isinstance(given, str) and type(given) is not str:
+    if isinstance(given, str) and type(given) is not str and given:
         return cell_of(given) or str(given)
-    return given
+    if not _is_hashable(given) or given == "":
+        raise PuzzleError(f'{quote(given)} is not a name; write a word, or a cell as "2,3"', given)
+    label: Label = given
+    return label
 
 
-def each_once(labels: Iterable[Any], where: str) -> list[Any]:
-    seen: dict[str, Any] = {}
-    for label in labels:
-        name = name_of(label_of(label))
+def _is_hashable(given: object) -> bool:
+    try:
+        hash(given)
+    except TypeError:
+        return False
+    return True
+
+
+def each_once(given: Iterable[Any], where: str, about: object = None) -> list[Label]:
+    """The labels of the given names, none of which may come twice."""
+    seen: dict[str, Label] = {}
+    for each in given:
+        name = name_of(label := label_of(each))
         if name in seen:
             mend = 'write a cell in quotes, as in "1,1"' if name.isdigit() else "name it once"
-            raise PuzzleError(f"{quote(name)} stands twice {where}; {mend}", label)
+            raise PuzzleError(f"{quote(name)} stands twice {where}; {mend}", about or each)
         seen[name] = label
     return list(seen.values())
 
 
-def _effect(switch: Label, effect: Any) -> list[tuple[Any, int]]:
-    where = f"switch {quote(name_of(switch))}"
-    if isinstance(effect, Mapping):
-        return [(light, step_of(effect[light])) for light in each_once(effect, f"under {where}")]
-    return [(light, 1) for light in each_once(items(effect, f"the lights of {where}"), f"under {where}")]
+def _effect(switch: Label, effect: Any) -> tuple[Collection[Any], list[int]]:
+    """A switch's lights, and their steps."""
+    if not isinstance(effect, list):
+        if isinstance(effect, Mapping):
+            return effect, list(map(step_of, effect.values()))
+        effect = items(effect, f"the lights of switch {quote(name_of(switch))}")
+    return effect, [1] * len(effect)
 
 
 def _edges(triples: Iterable[tuple[int, int, int]]) -> Edges:

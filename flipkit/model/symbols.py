@@ -1,7 +1,9 @@
 """How states are written."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 from flipkit.model.errors import PuzzleError, quote
 from flipkit.model.values import items
@@ -9,7 +11,6 @@ from flipkit.model.values import items
 ANY = -1  # the state of a light whose goal is `?`
 ALIASES = {".": 0, "-": 0, "#": 1, "*": 1, "x": 1, "+": 1}
 MINUS = "\N{MINUS SIGN}"
-SEPARATORS = re.compile(r"[\s,;]+")
 
 
 class Symbols:
@@ -40,27 +41,31 @@ class Symbols:
 
     def cells(self, row: str) -> list[str]:
         """A row split into cells, known symbols or not."""
-        cells = []
-        for word in SEPARATORS.split(row):
-            if len(word) > 2 and word[0] == word[-1] and word[0] in "\"'" and word[0] not in self._exact:
-                word = word[1:-1]
-            cells += list(word) if self._is_run(word) else [word]
-        return cells
+        words = row.replace(",", " ").replace(";", " ").split()
+        split = {word: self._split(word) for word in set(words)}  # a long row has few different words
+        return list(chain.from_iterable(map(split.__getitem__, words)))
+
+    def _split(self, word: str) -> Sequence[str]:
+        if len(word) > 2 and word[0] == word[-1] and word[0] in "\"'" and word[0] not in self._exact:
+            word = word[1:-1]
+        return word if self._is_run(word) else [word]
 
     def _is_run(self, word: str) -> bool:
         if re.search("[0-9]", word):
             return self._digits_run and (self.run_together or not word.strip("0123456789?._"))
-        return not word or self.run_together or (not word.strip("?") and self.state(word) is None)
+        return self.run_together or (not word.strip("?") and self.state(word) is None)
 
     def is_title(self, line: str) -> bool:
         """Whether the line holds a word, and mostly characters that are no symbols."""
         if not re.search(r"[^\W\d_]{2}", line):
             return False
-        rows = [self.cells(row) for row in line.split("/")]
-        cells = [cell for row in rows for cell in row if cell not in "._?"]
-        if len(rows) > 1 and len(set(map(len, rows))) == 1 and any(self.state(cell) is not None for cell in cells):
+        widths = {len(self.cells(row)) for row in set(line.split("/"))} if "/" in line else set()
+        counts = Counter(self.cells(line.replace("/", " ")))
+        lengths = {cell: len(cell) * count for cell, count in counts.items() if cell not in "._?"}
+        known = sum(length for cell, length in lengths.items() if self.state(cell) is not None)
+        if len(widths) == 1 and known:
             return False  # it has the shape of a board
-        return 2 * sum(len(cell) for cell in cells if self.state(cell) is not None) < sum(map(len, cells))
+        return 2 * known < sum(lengths.values())
 
     def write(self, states: Sequence[int | None]) -> list[str]:
         return ["?" if state is None or state == ANY else self.names[state] for state in states]
