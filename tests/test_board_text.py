@@ -6,6 +6,7 @@ from strategies import boards, puzzles
 
 import flipkit
 from flipkit import Puzzle, PuzzleError
+from flipkit.model.symbols import Symbols
 
 PILOTS = flipkit.load("pilots")
 ROWS = ["-+--", "----", "----", "-+--"]
@@ -222,3 +223,29 @@ def test_empty_cells_must_stand_at_the_holes(between):
     for shape, text in (".oo", "1,,1"), ("oo.", "1,,1"), ("oo.o", "1,,1,0"), ("o..o", "1,,1"):
         with pytest.raises(PuzzleError, match="empty cells"):
             row(shape, text)
+
+
+def test_a_line_is_split_once_however_many_readings_are_tried(monkeypatch):
+    rows, cells = [], Symbols.cells
+    monkeypatch.setattr(Symbols, "cells", lambda self, row: rows.append(row) or cells(self, row))
+    with pytest.raises(PuzzleError, match="'q'"):
+        read(PILOTS, "0 1 " * 1000 + "q")
+    assert len(rows) == 1
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: flipkit.read_boards(PILOTS, None),
+        lambda: flipkit.read_boards("pilots", "b.txt"),
+        lambda: flipkit.parse_boards("pilots", SAMPLE),
+        lambda: flipkit.parse_boards(PILOTS, SAMPLE.encode()),
+        lambda: flipkit.load(PILOTS),
+        lambda: PILOTS.replace(locked=np.array(3)),
+        lambda: PILOTS.replace(states=np.array([2, 3])),
+        lambda: Puzzle.from_switches({"a": [(1, [2])]}),
+    ],
+)
+def test_wrong_arguments_raise_puzzle_error(call):
+    with pytest.raises(PuzzleError):
+        call()

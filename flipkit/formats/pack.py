@@ -63,7 +63,7 @@ def read_pack(notation: Notation, lines: board_text.Lines, place: Place) -> Pack
 
 
 def file_lines(notation: Notation, file: IO[bytes], source: str) -> board_text.Lines:
-    return lambda: notation.classify(lines_of(file, source))
+    return notation.classify(lambda: lines_of(file, source))
 
 
 def rereadable(file: IO[bytes]) -> IO[bytes]:

@@ -1,6 +1,6 @@
 """Boards, and the ways to give one: text, a mapping, a sequence or an array."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from itertools import islice
 from numbers import Integral
@@ -58,8 +58,8 @@ class Notation:
         hole = "_" if "." in self.symbols.names else "."
         return lay_out(cells, self.layout.rows, hole, "" if self.symbols.run_together else " ")
 
-    def classify(self, lines: Iterable[str]) -> Iterator[Line]:
-        return classify(lines, self.symbols, holes=self.layout.kind == "shape")
+    def classify(self, text: Callable[[], Iterable[str]]) -> board_text.Lines:
+        return classify(text, self.symbols, holes=self.layout.kind == "shape")
 
     def board(self, given: BoardLike, what: str = "the board") -> Board:
         if isinstance(given, Board) and given._notation is self:
@@ -115,7 +115,7 @@ class Notation:
     def lines(self, given: str | list[Any], place: Place, goal: bool = False) -> board_text.Lines:
         """A text, or a list of rows, ready to be read."""
         if isinstance(given, str):
-            return lambda: self.classify(given.replace("\ufeff", "").splitlines())
+            return self.classify(given.replace("\ufeff", "").splitlines)
         lines = self._listed(given, place, goal)
         return lambda: lines
 

@@ -1,12 +1,12 @@
 """The first step in reading board text: each line is a gap, a title or some rows of cells."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from flipkit.model.errors import Place, PuzzleError, quote
-from flipkit.model.symbols import Symbols
+from flipkit.model.symbols import Symbols, words_of
 
 
 class Row(NamedTuple):
@@ -33,8 +33,16 @@ class Fault(Exception):
         return PuzzleError(self.cause, Place(place.source, place.line and place.line + max(self.line, 1) - 1))
 
 
-def classify(lines: Iterable[str], symbols: Symbols, holes: bool = False) -> Iterator[Line]:
-    """The content of the lines, with their numbers. Where the layout has holes, a cell may be left empty."""
+def has_empty_cell(text: str) -> bool:
+    may_have = "\t\t" in text or re.search(r",\s*,", text.replace(";", ","))  # far quicker on a long line
+    return bool(may_have and EMPTY_CELL.search(text))
+
+
+def classify(text: Callable[[], Iterable[str]], symbols: Symbols, holes: bool) -> Callable[[], Iterator[Line]]:
+    """The content of the lines, with their numbers. Where the layout has holes, a cell may be left empty.
+
+    A text may be read several times over, so the readings share what they find.
+    """
 
     @lru_cache(maxsize=256)
     def content(line: str) -> Content | None:
@@ -44,21 +52,28 @@ def classify(lines: Iterable[str], symbols: Symbols, holes: bool = False) -> Ite
             return None
         if symbols.is_title(bare):
             return bare
-        if not holes and EMPTY_CELL.search(line):
+        if not holes and has_empty_cell(line):
             raise Fault(0, f"a cell of {quote(bare)} is empty; write a symbol in every cell")
         return tuple(split_rows(bare, symbols))
 
-    numbered = enumerate(lines, 1)
-    for number, line in numbered:
-        if "[" in line and line.lstrip().startswith("[") and not symbols.is_title(re.sub(r"[\[\]]", " ", line)):
-            yield from _bracketed(number, line, numbered, symbols)
-            continue
-        try:
-            found = content(line)
-        except Fault as fault:
-            raise Fault(number, fault.cause) from None
-        if found is not None:
-            yield number, found
+    @lru_cache(maxsize=256)
+    def opens_list(line: str) -> bool:
+        return line.lstrip().startswith("[") and not symbols.is_title(line.replace("[", " ").replace("]", " "))
+
+    def read() -> Iterator[Line]:
+        numbered = enumerate(text(), 1)
+        for number, line in numbered:
+            if "[" in line and opens_list(line):
+                yield from _bracketed(number, line, numbered, symbols)
+                continue
+            try:
+                found = content(line)
+            except Fault as fault:
+                raise Fault(number, fault.cause) from None
+            if found is not None:
+                yield number, found
+
+    return read
 
 
 def _bracketed(first: int, line: str, rest: Iterator[tuple[int, str]], symbols: Symbols) -> Iterator[Line]:
@@ -67,7 +82,10 @@ def _bracketed(first: int, line: str, rest: Iterator[tuple[int, str]], symbols: 
     holds_lists: list[bool] = []
     number = first
     while True:
-        for token in re.findall(r"[\[\]]|[^\s,;\[\]]+", line):
+        for piece in re.split(r"([\[\]])", line):
+            if not (tokens := words_of(piece)):
+                continue
+            token = tokens[0]
             if token == "[":
                 if words or len(holds_lists) == DEEPEST:
                     raise Fault(number, "brackets hold either cells or lists of cells, as in [[0, 1], [1, 0]]")
@@ -75,7 +93,7 @@ def _bracketed(first: int, line: str, rest: Iterator[tuple[int, str]], symbols: 
             elif not holds_lists:
                 raise Fault(number, f"{quote(token)} stands outside the brackets")
             elif token != "]":
-                words.append(token)
+                words += tokens
             else:
                 rows = rows_of(words, symbols)
                 yield from ((number, (row,)) for row in rows)
@@ -91,8 +109,8 @@ def _bracketed(first: int, line: str, rest: Iterator[tuple[int, str]], symbols: 
 
 def split_rows(text: str, symbols: Symbols) -> list[Row]:
     parts = text.split("/")
-    rows = {part: Row(part.strip(), tuple(symbols.cells(part))) for part in set(parts)}
-    return [rows[part] for part in parts if rows[part].cells]
+    rows = {part: Row(part.strip(), cells) for part in set(parts) if (cells := tuple(symbols.cells(part)))}
+    return list(filter(None, map(rows.get, parts)))
 
 
 def filled(row: Row, symbols: Symbols) -> bytes:
@@ -103,7 +121,7 @@ def filled(row: Row, symbols: Symbols) -> bytes:
 
 def rows_of(words: list[str], symbols: Symbols) -> list[Row]:
     """The rows in a flat list: one row if each item is a cell, and otherwise a row for each item."""
-    rows = split_rows("/".join(words), symbols)
-    if rows and all(len(row.cells) == 1 for row in rows):
-        return [Row(" ".join(words), tuple(row.cells[0] for row in rows))]
-    return rows
+    text = " ".join(words)
+    if {len(row.cells) for word in set(words) for row in split_rows(word, symbols)} == {1}:
+        return [Row(text, tuple(symbols.cells(text.replace("/", " "))))]
+    return split_rows("/".join(words), symbols)

@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import compress
 from typing import NamedTuple, TypeVar
 
-from flipkit.model.board_lines import EMPTY_CELL, Fault, Line, Row, filled
+from flipkit.model.board_lines import Fault, Line, Row, filled, has_empty_cell
 from flipkit.model.errors import Place, plural, quote
 from flipkit.model.layout import Layout
 from flipkit.model.symbols import ANY, Symbols
@@ -158,7 +158,7 @@ class _Reader:
             wanted = f"{sum(mask)}" + (f", or {len(mask)} with its holes" if not all(mask) else "")
             found = plural(len(row.cells), "cell")
             raise Fault(0, f"{quote(row.text)} has {found}, but this row needs {wanted}{self._resize()}")
-        if mask and EMPTY_CELL.search(row.text) and filled(row, self.symbols) != mask.strip(b"\0"):
+        if mask and has_empty_cell(row.text) and filled(row, self.symbols) != mask.strip(b"\0"):
             raise Fault(0, f"the empty cells of {quote(row.text)} are not at this row's holes; write '.' at each hole")
         return list(map(states.__getitem__, cells))
 
@@ -170,7 +170,7 @@ class _Reader:
         state = self.symbols.state(cell)
         if state is None:
             mend = "; separate the cells" if len(cell) > 1 and cell.isdigit() else ""
-            if re.search(r"[^\W\d_]{2}", row.text) and self.symbols.run_together:
+            if re.search(r"[^\W\d_]{2}", row.text[:1000]) and self.symbols.run_together:
                 mend = "; if this line is a comment, start it with //"
             raise Fault(0, f"{quote(cell)} in {quote(row.text)} is no state; the symbols are {self.symbols}{mend}")
         if self.symbols.has_aliases and (other := self._spellings.setdefault(state, cell.lower())) != cell.lower():

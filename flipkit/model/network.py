@@ -82,10 +82,8 @@ class Switches(Listed):
     def _positions(self, named: list[Any]) -> list[int]:
         """Most lights are written just as they are named, and need no search."""
         known = {name: at for at, name in enumerate(self.light_names)}
-        return [
-            known[light] if isinstance(light, str) and light in known else self.light_names.find(light)
-            for light in named
-        ]
+        found = [known.get(light) if isinstance(light, str) else None for light in named]
+        return [self.light_names.find(light) if at is None else at for light, at in zip(named, found, strict=True)]
 
     def _arrange(self) -> None:
         if not cell_of(name_of(self._lights[0])):

@@ -283,7 +283,7 @@ def _changed(layout: Layout, settings: dict[str, Any], changes: dict[str, Any]) 
     if changes.get("toggles") is not None or changes.get("stencil") is not None:
         settings |= {"toggles": None, "stencil": None}
     if "states" in changes and settings.get("symbols") is not None:
-        states = whole_number(changes["states"] or 2, "states", 2, MOST_STATES)
+        states = whole_number(2 if changes["states"] is None else changes["states"], "states", 2, MOST_STATES)
         if len(listed(settings["symbols"])) != states:
             settings["symbols"] = None
     return layout, settings | changes

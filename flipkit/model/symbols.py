@@ -41,7 +41,7 @@ class Symbols:
 
     def cells(self, row: str) -> list[str]:
         """A row split into cells, known symbols or not."""
-        words = row.replace(",", " ").replace(";", " ").split()
+        words = words_of(row)
         split = {word: self._split(word) for word in set(words)}  # a long row has few different words
         return list(chain.from_iterable(map(split.__getitem__, words)))
 
@@ -73,6 +73,10 @@ class Symbols:
     def __str__(self) -> str:
         names = self.names if len(self.names) <= 10 else (*self.names[:3], "...", self.names[-1])
         return " ".join(names) + (" (or . or - for 0, and #, *, x or + for 1)" if self.has_aliases else "")
+
+
+def words_of(text: str) -> list[str]:
+    return text.replace(",", " ").replace(";", " ").split()
 
 
 def listed(given: object) -> list[object]:

@@ -68,7 +68,7 @@ def text(value: object, what: str) -> str:
 
 
 def items(value: Any, what: str) -> list[Any]:
-    if isinstance(value, str | Mapping) or not isinstance(value, Iterable):
+    if isinstance(value, str | Mapping) or not isinstance(value, Iterable) or getattr(value, "ndim", 1) == 0:
         raise PuzzleError(f"{what} must be a list, as in [a, b], not {quote(value)}", value)
     return list(value)
 
