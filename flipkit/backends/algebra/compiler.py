@@ -3,12 +3,14 @@
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
 
+from flipkit.backends.algebra.kernel_cache import KernelCache
 from flipkit.backends.limits import Limits
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -18,10 +20,10 @@ POLL_SECONDS = 0.05
 
 def kernel(function: F) -> F:
     """Compile the function on first use. It releases the GIL, and is cached wherever a folder is writable."""
-    try:
-        return cast(F, numba.njit(function, nogil=True, cache=True))
-    except RuntimeError:
-        return cast(F, numba.njit(function, nogil=True))
+    compiled = numba.njit(function, nogil=True)
+    with suppress(RuntimeError, OSError):
+        compiled._cache = KernelCache(function)  # noqa: SLF001 (as cache=True does, which takes no class)
+    return cast(F, compiled)
 
 
 def helper(function: F) -> F:
