@@ -8,14 +8,13 @@ first undecided switch is fixed, count by count in tie-break order, and each sma
 """
 
 from collections.abc import Iterator
-from functools import cache
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from flipkit.backends.algebra.modular import add
 from flipkit.backends.algebra.part import Part, decide
 from flipkit.backends.algebra.search.best import Best, Method, Report
+from flipkit.backends.algebra.search.blas import blas_within
 from flipkit.backends.algebra.search.fold import Fold
 from flipkit.backends.algebra.search.information_sets import InformationSets
 from flipkit.backends.algebra.search.meet import Meet
@@ -25,8 +24,6 @@ from flipkit.model.layout import Array
 
 METHODS = InformationSets, Meet, Fold
 SHARE = 0.1
-
-_blas = cache(ThreadpoolController)
 
 
 class Race:
@@ -50,16 +47,16 @@ class Race:
         for method in self._methods:
             method.begin(best)
         spent = dict.fromkeys(self._methods, 0.0)
-        with _blas().limit(limits=limits.threads):
-            while not best.proved:
-                limits.check()
-                estimates = {method: method.estimate() for method in self._methods}
-                chosen = min(estimates, key=lambda method: estimates[method].proof)
-                quickest = min(estimates, key=lambda method: spent[method] + estimates[method].round)
-                if spent[quickest] + estimates[quickest].round < SHARE * estimates[chosen].proof:
-                    chosen = quickest
-                spent[chosen] += estimates[chosen].round
-                stats.begin(chosen.name)
+        while not best.proved:
+            limits.check()
+            estimates = {method: method.estimate() for method in self._methods}
+            chosen = min(estimates, key=lambda method: estimates[method].proof)
+            quickest = min(estimates, key=lambda method: spent[method] + estimates[method].round)
+            if spent[quickest] + estimates[quickest].round < SHARE * estimates[chosen].proof:
+                chosen = quickest
+            spent[chosen] += estimates[chosen].round
+            stats.begin(chosen.name)
+            with blas_within(limits.threads):
                 chosen.advance(limits, stats)
 
     def branches(self, best: Best, limits: Limits) -> list[tuple["Race", Best]]:
