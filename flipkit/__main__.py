@@ -2,26 +2,35 @@
 
 import gc
 import os
+import signal
 import sys
 import threading
 
 
 def main() -> None:
     sys.set_int_max_str_digits(0)  # analyze prints exact integers of any size
-    sys.stdout.reconfigure(errors="replace", write_through=False)  # type: ignore[union-attr]
     gc.set_threshold(100_000)  # imports and packs make many objects, and next to no cycles
-    try:
-        from flipkit.cli.app import app
+    stopped_by = signal.SIGINT
 
-        app(prog_name="flipkit")
+    def terminate(*_: object) -> None:
+        nonlocal stopped_by
+        stopped_by = signal.SIGTERM
+        raise KeyboardInterrupt
+
+    try:
+        if signal.getsignal(signal.SIGTERM) != signal.SIG_IGN:
+            signal.signal(signal.SIGTERM, terminate)
+        from flipkit.cli.app import run
+
+        code = run()
     except KeyboardInterrupt:
-        sys.exit(130)
-    except SystemExit as end:
-        if threading.active_count() > 1:  # do not wait for a compile that a limit cut short
-            sys.stdout.flush()
-            os._exit(int(end.code or 0))
-        gc.freeze()
-        raise
+        code = 128 + signal.SIGINT
+    if code == 128 + signal.SIGINT:
+        code = 128 + stopped_by
+    if threading.active_count() > 1:  # do not wait for a compile that a limit cut short
+        os._exit(code)
+    gc.freeze()
+    sys.exit(code)
 
 
 if __name__ == "__main__":

@@ -8,15 +8,37 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 import flipkit
 from flipkit.cli import designing, solving
-from flipkit.cli.console import Exit, note
+from flipkit.cli.console import Exit, note, reopen_output
 from flipkit.cli.inputs import PuzzleArguments
 from flipkit.model.check import WrongAnswer
 from flipkit.model.errors import PuzzleError
 
+
+class _BareFlags:
+    """A flag takes no value, but typer's help shows `<bool>` for one unless it has a metavar."""
+
+    def get_params(self, context: Any) -> Any:
+        parameters = super().get_params(context)  # type: ignore[misc]
+        for each in parameters:
+            if getattr(each, "is_flag", False):
+                each.metavar = ""
+        return parameters
+
+
+class _Command(_BareFlags, TyperCommand):
+    pass
+
+
+class _Group(_BareFlags, TyperGroup):
+    pass
+
+
 app = typer.Typer(
+    cls=_Group,
     help="Find the fewest presses for Lights Out and every other toggle puzzle, with proof.",
     epilog="Try: flipkit solve pilots --board=-+--/----/----/-+--\n\n"
     "Exit codes: 0 solved, 2 bad input, 3 unsolvable, 4 out of time, 5 a disagreement or a bad verdict.",
@@ -83,10 +105,26 @@ def _add(name: str, function: Callable[..., Exit], *examples: str) -> None:
     command.__annotations__ = {each.name: each.annotation for each in parameters}
     command.__signature__ = inspect.Signature([each.replace(kind=each.KEYWORD_ONLY) for each in parameters])  # type: ignore[attr-defined]
     epilog = "\n\n".join(["Examples:", *(f"flipkit {name} {example}" for example in examples)]) if examples else None
-    app.command(name, help=function.__doc__, epilog=epilog)(command)
+    app.command(name, cls=_Command, help=function.__doc__, epilog=epilog)(command)
 
 
-def _guarded(command: Callable[[], Exit]) -> Exit:
+def run() -> int:
+    """Run the process's command line, and give its exit code once all output is written."""
+    reopen_output()
+    return _guarded(_dispatch)
+
+
+def _dispatch() -> int:
+    try:
+        app(prog_name="flipkit")
+    except SystemExit as end:
+        if isinstance(end.__context__, BrokenPipeError):  # while it writes help, typer makes this exit 1
+            raise end.__context__ from None
+        return int(end.code or 0)
+    return Exit.OK
+
+
+def _guarded(command: Callable[[], int]) -> int:
     try:
         try:
             return command()

@@ -1,5 +1,6 @@
 """Standard output and standard error."""
 
+import os
 import sys
 import threading
 import time
@@ -39,6 +40,16 @@ class Format(StrEnum):
 
 def chosen(format: Format | None) -> Format:
     return format or (Format.PRETTY if sys.stdout.isatty() else Format.PLAIN)
+
+
+def reopen_output() -> None:
+    """Give standard output a buffer even under `python -u`, where a short write is lost in silence.
+
+    Files and pipes get UTF-8, which holds every name and is what flipkit reads. A terminal keeps its own encoding.
+    """
+    descriptor = sys.stdout.fileno() if sys.stdout else os.open(os.devnull, os.O_RDONLY)  # if closed, writes fail
+    encoding = sys.stdout.encoding if sys.stdout and sys.stdout.isatty() else "utf-8"
+    sys.stdout = open(descriptor, "w", encoding=encoding, errors="backslashreplace", closefd=False)  # noqa: SIM115
 
 
 def note(message: str) -> None:

@@ -4,7 +4,7 @@ import codecs
 import io
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -80,17 +80,34 @@ def _encoding(head: bytes) -> str:
 def write_whole(path: Path, text: str) -> None:
     """Write beside the file and then rename, so that a failure leaves the old file as it was."""
     try:
-        if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
-            path.write_text(text, "utf-8")
-            return
-        target = path.resolve()
-        draft = target.with_name(f".flipkit-{os.getpid()}.part")
-        try:
-            draft.write_bytes(text.encode())
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        with suppress(FileNotFoundError):
+            path.stat()  # refuses a loop of links
+        if (descriptor := _descriptor(path)) is not None:  # opening it anew would wipe a log that it appends to
+            with open(descriptor, "wb", closefd=False) as file:
+                file.write(text.encode())
+        elif path.exists() and not path.is_file():  # a device or a pipe must not be replaced
+            path.write_bytes(text.encode())
+        else:
+            _replace(path.resolve(), text.encode())
+    except BrokenPipeError:
+        raise
     except OSError as error:
         raise PuzzleError(f"cannot write this file ({error.strerror}); check the path", Place(str(path))) from None
+
+
+def _descriptor(path: Path) -> int | None:
+    """The open file that a path such as /dev/stdout or /dev/fd/3 stands for."""
+    if path.name.isdecimal() and path.exists() and path.parent.resolve() == Path("/dev/fd").resolve():
+        return int(path.name)
+    return _descriptor(path.parent / path.readlink()) if path.is_symlink() else None
+
+
+def _replace(target: Path, data: bytes) -> None:
+    draft = target.with_name(f".flipkit-{os.getpid()}.part")
+    try:
+        draft.write_bytes(data)
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
