@@ -99,3 +99,13 @@ def test_the_chase_matches_dense_elimination(problem):
         assert flipkit.analyze(puzzle).invariant_factors == factors
         if certificate := flipkit.solve(puzzle, board).certificate:
             assert is_certificate(puzzle, board, certificate)
+
+
+@pytest.mark.parametrize("route", ["listing", "sets"])
+def test_sums_tell_apart_dear_solutions_that_differ_by_little(route):
+    """The quiet pattern is every switch, and the two best solutions cost over 2^24 and differ by one part in 10^5."""
+    effects = {j: {j: 1, (j + 1) % 300: -1} for j in range(300)}
+    puzzle = Puzzle.from_switches(effects, states=256, costs=dict.fromkeys(effects, 1000) | {0: 999})
+    board = after(puzzle, [0] * 300, [j for j in range(150) for _ in range(128)])
+    with forced(route):
+        assert [cost for _, cost, _ in answers(puzzle, board)] == [150 * 128 * 1000 - 128]
