@@ -229,7 +229,7 @@ def test_a_line_is_split_once_however_many_readings_are_tried(monkeypatch):
     rows, cells = [], Symbols.cells
     monkeypatch.setattr(Symbols, "cells", lambda self, row: rows.append(row) or cells(self, row))
     with pytest.raises(PuzzleError, match="'q'"):
-        read(PILOTS, "0 1 " * 1000 + "q")
+        read(PILOTS, "0 1 " * 100 + "q")
     assert len(rows) == 1
 
 

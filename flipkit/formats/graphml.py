@@ -8,6 +8,7 @@ from typing import Any
 import networkx as nx
 from networkx.readwrite.graphml import GraphMLReader
 
+from flipkit.formats.collector import uncollected
 from flipkit.formats.files import opened
 from flipkit.model.board import lay_out
 from flipkit.model.errors import PuzzleError, printable
@@ -25,6 +26,7 @@ NAMESPACE = f"{{{GraphMLReader.NS_GRAPHML}}}"
 SCOPES = {"step": "edge", "cost": "node", "locked": "node"}
 
 
+@uncollected()
 def write(puzzle: Puzzle) -> str:
     layout = layout_of(puzzle)
     _require_loadable(len(problem_of(puzzle).edges.step) * SHORTEST_EDGE)
@@ -61,6 +63,7 @@ def _size(layout: Layout) -> object:
     return [len(rows), len(rows[0])] if layout.kind == "grid" else len(rows[0]) if rows else None
 
 
+@uncollected()
 def read(path: Path) -> "nx.Graph[Any]":
     """The file's one graph. networkx would take the first of many, and leave defaults unapplied."""
     with opened(path) as file:

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Unpack
 
 from flipkit.formats import flip_id
+from flipkit.formats.collector import uncollected
 from flipkit.formats.files import read_text
 from flipkit.formats.yaml_traps import refuse_broken_picture, refuse_traps
-from flipkit.formats.yaml_values import Fields, parse, uncollected
+from flipkit.formats.yaml_values import Fields, parse
 from flipkit.model.errors import Place, PuzzleError, quote, suggest
 from flipkit.model.network import Switches
 from flipkit.model.puzzle import SIZED, Changes, Declaration, Puzzle, Settings, declared

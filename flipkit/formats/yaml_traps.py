@@ -29,12 +29,11 @@ def refuse_traps(fields: Fields, text: str) -> None:
             mend = "put quotes round a value that starts with '#'" if "#" in lines[key.start.line] else "give one"
             raise PuzzleError(f"{quote(key)} has no value; {mend}, or remove the key", key)
     switches, graph = fields.get("switches"), fields.get("graph")
-    if isinstance(switches, Fields):
+    if isinstance(switches, Fields) and re.search(r",\d", text):  # the search spares most large files the walk
         cells = any(map(cell_of, switches))
         _refuse_split_cells(fields.get("locked"), cells)
-        if re.search(r"\d,\d", text):  # spares a large file the walk
-            for names in fields.get("lights"), *switches.values():
-                _refuse_split_cells(names, cells and "lights" not in fields)
+        for names in fields.get("lights"), *switches.values():
+            _refuse_split_cells(names, cells and "lights" not in fields)
     if isinstance(graph, Fields):
         _refuse_split_cells(graph.get("nodes"), expect_cells=False)
 

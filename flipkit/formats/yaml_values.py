@@ -4,10 +4,8 @@ Values are built from the parser's events. So a scalar stays as it was typed (`o
 anything, and size and depth are counted before they can do harm.
 """
 
-import gc
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import yaml
@@ -44,18 +42,6 @@ class Items(list[Any]):
 class Fields(dict[Any, Any]):
     __slots__ = ("place",)
     place: Place
-
-
-@contextmanager
-def uncollected() -> Iterator[None]:
-    """Pause the cycle collector. Values hold no cycles, yet it would walk them all again and again as they grow."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def parse(text: str, source: str) -> Any:

@@ -7,7 +7,7 @@ size. The first reading that takes the whole text wins. If none does, the one th
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import compress
+from itertools import compress, islice
 from typing import NamedTuple, TypeVar
 
 from flipkit.model.board_lines import Fault, Line, Row, filled, has_empty_cell
@@ -153,7 +153,9 @@ class _Reader:
                 if cell not in "._" and self.symbols.state(cell) != 0 and not (self.goal and cell == "?"):
                     raise Fault(0, f"{quote(cell)} stands on a hole in {quote(row.text)}; write '.' there")
             cells = list(compress(cells, mask))
-        states = {cell: self._state(cell, row) for cell in dict.fromkeys(cells)}
+        # Of a row that is far too long, the start is enough to find a better cause than its length.
+        looked_at = islice(cells, len(mask) + 1000 if mask else None)
+        states = {cell: self._state(cell, row) for cell in dict.fromkeys(looked_at)}
         if mask is not None and len(row.cells) not in (len(mask), sum(mask)):
             wanted = f"{sum(mask)}" + (f", or {len(mask)} with its holes" if not all(mask) else "")
             found = plural(len(row.cells), "cell")

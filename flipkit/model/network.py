@@ -174,7 +174,8 @@ def each_once(given: Iterable[Any], where: str, about: object = None) -> list[La
     """The labels of the given names, none of which may come twice."""
     seen: dict[str, Label] = {}
     for each in given:
-        name = name_of(label := label_of(each))
+        label = label_of(each)
+        name = label if type(label) is str else name_of(label)
         if name in seen:
             mend = 'write a cell in quotes, as in "1,1"' if name.isdigit() else "name it once"
             raise PuzzleError(f"{quote(name)} stands twice {where}; {mend}", about or each)

@@ -42,7 +42,7 @@ def name_of(label: Label) -> str:
 
 def cell_of(name: str) -> tuple[int, int] | None:
     """The row and column in a name such as `2,3` or `2 3`."""
-    match = CELL.fullmatch(name)
+    match = ("," in name or " " in name) and CELL.fullmatch(name)
     return (int(match[1]), int(match[2])) if match else None
 
 
