@@ -5,11 +5,13 @@ from flipkit.formats.puzzle_file import bundled, load
 from flipkit.jobs.analyze import Analysis, analyze
 from flipkit.jobs.crosscheck import Comparison, crosscheck, random_boards
 from flipkit.jobs.export import export
-from flipkit.jobs.generate import Unattainable, generate
+from flipkit.jobs.generate import generate
+from flipkit.jobs.levels.base import Unattainable
 from flipkit.jobs.solve import solve, solve_all, solve_many
 from flipkit.jobs.verify import Verdict, verify
 from flipkit.model.board import Board
 from flipkit.model.errors import PuzzleError
+from flipkit.model.moves import Backward
 from flipkit.model.puzzle import Puzzle
 from flipkit.model.result import Result
 from flipkit.views.svg import draw
@@ -17,6 +19,7 @@ from flipkit.views.words import explain
 
 __all__ = [
     "Analysis",
+    "Backward",
     "Board",
     "Comparison",
     "Puzzle",

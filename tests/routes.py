@@ -9,14 +9,14 @@ from strategies import after
 
 from flipkit import Puzzle
 from flipkit.backends import auto, turns
-from flipkit.backends.algebra import backend
+from flipkit.backends.algebra import minimiser
 from flipkit.backends.algebra.search import best, fold, race
 from flipkit.backends.algebra.search.information_sets import InformationSets
 from flipkit.backends.algebra.search.listing import Listing
 from flipkit.backends.algebra.search.meet import Meet
 from flipkit.backends.algebra.search.table import Table
 from flipkit.backends.sat.cores import Cores
-from flipkit.jobs.solve import BACKENDS
+from flipkit.jobs.solver import BACKENDS
 
 
 class CompiledFold(fold.Fold):
@@ -35,12 +35,13 @@ RACES = {
 }
 SEARCHES = {"listing": Listing, "table": Table} | dict.fromkeys(RACES, race.Race)
 ROUTES = dict.fromkeys(SEARCHES, "algebra") | {"sat": "sat", "cores": "sat", "turns": "auto", "enumerate": "enumerate"}
+ROUTES["integer"] = "integer"
 
 
 def forced(route, ties=best.MOST_TIES, tops=1):
     """A context in which the back end `ROUTES[route]` goes that way."""
     stack = ExitStack()
-    stack.enter_context(patch.object(backend, "search_for", SEARCHES.get(route, race.Race)))
+    stack.enter_context(patch.object(minimiser, "search_for", SEARCHES.get(route, race.Race)))
     stack.enter_context(patch.object(race, "METHODS", RACES.get(route, race.METHODS)))
     stack.enter_context(patch.object(best, "MOST_TIES", ties))
     stack.enter_context(patch.object(fold, "LANES", tops))
@@ -50,7 +51,7 @@ def forced(route, ties=best.MOST_TIES, tops=1):
         stack.enter_context(patch.dict(BACKENDS, sat=Cores))
     if route == "turns":
         stack.enter_context(patch.object(turns, "FIRST_TURN", 1e-4))
-        stack.enter_context(patch.object(auto.Auto, "_suits_cores", lambda *_: True))
+        stack.enter_context(patch.object(auto.Auto, "_is_loose", lambda *_: True))
     return stack
 
 

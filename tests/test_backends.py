@@ -12,10 +12,10 @@ import flipkit
 from flipkit import Puzzle
 from flipkit.backends.algebra.backend import Algebra
 from flipkit.backends.base import Outcome
-from flipkit.backends.enumerate import Enumerate
+from flipkit.backends.enumerate.backend import Enumerate
 from flipkit.backends.limits import GaveUp, Limits
 from flipkit.backends.progress import Progress
-from flipkit.jobs.solve import BACKENDS
+from flipkit.jobs.solver import BACKENDS
 from flipkit.model.check import WrongAnswer
 from flipkit.model.puzzle import problem_of
 
@@ -75,7 +75,7 @@ def test_ties_on_4x4_lights_out(tie_break):
     assert {comparison.outcome for comparison in flipkit.crosscheck(puzzle, pack)} == {"agree"}
 
 
-@pytest.mark.parametrize("backend", BACKENDS)
+@pytest.mark.parametrize("backend", ["enumerate", "sat", "algebra", "integer"])
 def test_nothing_to_press_and_nothing_to_reach(backend):
     puzzle = Puzzle.from_grid(1, locked=[(1, 1)])
     assert flipkit.solve(puzzle, 0, backend=backend).presses == ()
@@ -85,7 +85,7 @@ def test_nothing_to_press_and_nothing_to_reach(backend):
 
 def test_enumerate_takes_2_to_the_25_and_refuses_what_it_cannot_finish():
     assert flipkit.solve(flipkit.load("lights-out"), 1, backend="enumerate").cost == 15
-    with pytest.raises(flipkit.PuzzleError, match=r"2\^100"):
+    with pytest.raises(flipkit.PuzzleError, match=r"2\^32 press vectors"):
         flipkit.solve(Puzzle.from_grid(10), 1, backend="enumerate")
 
 

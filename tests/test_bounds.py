@@ -18,7 +18,7 @@ from flipkit.backends.algebra import elimination
 from flipkit.backends.base import Backend, Outcome, Support
 from flipkit.backends.limits import GaveUp, Limits
 from flipkit.backends.progress import Progress
-from flipkit.jobs.solve import BACKENDS
+from flipkit.jobs.solver import BACKENDS
 from flipkit.model.check import WrongAnswer
 
 FEWER = settings(max_examples=max(1, settings().max_examples // 4))
@@ -71,9 +71,9 @@ def test_verify_calls_it_a_fault_when_an_answer_beats_the_optimum(run, monkeypat
     class Costly(BACKENDS["enumerate"]):
         def outcomes(self, *arguments):
             for outcome in super().outcomes(*arguments):
-                yield outcome._replace(solution=outcome.solution + np.uint8([1, 1, 0]))
+                yield outcome._replace(solution=outcome.solution + np.array([1, 1, 0]))
 
-    monkeypatch.setattr("flipkit.jobs.solve.Auto", Costly)
+    monkeypatch.setattr("flipkit.jobs.solver.Auto", Costly)
     files = {"p.yaml": "switches: {a: [x], b: [x], c: [y]}\nstart: 0 1", "a.txt": "1\nc\n"}
     done = run("verify", "p.yaml", "--presses", "a.txt", files=files)
     assert (done.exit_code, "fault in flipkit" in done.stderr) == (1, True)

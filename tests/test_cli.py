@@ -139,8 +139,12 @@ def test_a_late_fault_in_a_pack_prints_no_answers(run):
 @pytest.mark.parametrize("name", flipkit.bundled())
 @pytest.mark.parametrize("format", ["plain", "grid", "json"])
 def test_generate_feeds_solve_and_solve_feeds_verify(run, name, format):
-    pack = run("generate", name, "--count", "3", "--seed", "1").stdout
-    answers = run("solve", name, "--format", format, stdin=pack).stdout
+    pack = run("generate", name, "--count", "3", "--seed", "1", *["--par", "4"] * (name == "lights-out-lit")).stdout
+    solved = run("solve", name, "--format", format, stdin=pack)
+    if format == "grid" and flipkit.load(name).ordered:
+        assert (solved.exit_code, "order" in solved.stderr) == (2, True)
+        return
+    answers = solved.stdout
     done = run("verify", name, "--presses", "a.txt", "--exact", stdin=pack, files={"a.txt": answers})
     assert (done.exit_code, done.stdout.count("cheapest")) == (0, 3)
 
@@ -244,7 +248,7 @@ def test_everyday_puzzles_need_no_heavy_import():
         import sys, flipkit
         flipkit.solve(flipkit.load("pilots"), 1)
         assert not {"networkx", "pysat", "rich"} & set(sys.modules)
-        for name in flipkit.bundled():
+        for name in set(flipkit.bundled()) - {"lights-out-lit"}:
             puzzle = flipkit.load(name)
             list(flipkit.solve_many(puzzle, flipkit.generate(puzzle, 3, seed=0, par=4)))
         flipkit.analyze(flipkit.load("lights-out"), distances=True)

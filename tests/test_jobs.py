@@ -19,7 +19,7 @@ from strategies import after, every_press_list, problems, puzzles, stop_once_fou
 import flipkit
 from flipkit import Puzzle, PuzzleError, Unattainable
 from flipkit.backends.limits import GaveUp
-from flipkit.jobs import generate
+from flipkit.jobs.levels import by_sums
 
 LIGHTS_OUT = flipkit.load("lights-out")
 SMALL = puzzles(vectors=40, states=range(2, 7)).filter(lambda puzzle: puzzle.states ** len(puzzle.lights) <= 250)
@@ -58,7 +58,7 @@ def test_generate_finds_exactly_the_boards_that_fit(puzzle, par, unique):
     fitting = {board for board in fitting if not unique or len(list(flipkit.solve_all(puzzle, board))) == 1}
     found = []
     with pytest.MonkeyPatch.context() as patch, pytest.raises(Unattainable):
-        patch.setattr(generate, "PATIENCE", 0)
+        patch.setattr(by_sums, "PATIENCE", 0)
         found.extend(flipkit.generate(puzzle, 1000, seed=0, par=par, unique=unique))
     assert len(found) == len(fitting) and set(found) == fitting
 
@@ -66,7 +66,7 @@ def test_generate_finds_exactly_the_boards_that_fit(puzzle, par, unique):
 @pytest.mark.parametrize(("par", "listed"), [(None, 0), ((1, 2), 0), ((1, 2), 2**17), ((2, 9), 0)])
 def test_generate_is_uniform(par, listed, monkeypatch):
     """Boards here have one, two or three cheapest solutions, so drawing presses without care would be far from it."""
-    monkeypatch.setattr(generate, "MOST_LISTED", listed)
+    monkeypatch.setattr(by_sums, "MOST_LISTED", listed)
     effects = {"a": [0], "b": [0], "c": [0], "d": [1], "e": [1, 2], "f": [2], "g": [3], "h": [4], "i": [5]}
     puzzle = Puzzle.from_switches(effects, costs={"i": 2})
     least, most = par or (1, 9)
@@ -167,9 +167,9 @@ def test_graphml_loads_again_as_the_same_puzzle(shared_folder, problem):
 @pytest.mark.parametrize("name", flipkit.bundled())
 def test_a_picture_rings_each_pressed_switch(name):
     puzzle = flipkit.load(name)
-    result = flipkit.solve(puzzle, *flipkit.generate(puzzle, seed=1))
+    result = flipkit.solve(puzzle, *flipkit.generate(puzzle, seed=1, par=5))
     rings = [ring for ring in ElementTree.fromstring(result._repr_svg_()).iter() if ring.get("r") == "15.5"]
-    assert len(rings) == len(set(result.presses))
+    assert len(rings) == len({getattr(press, "label", press) for press in result.presses})
     assert puzzle.name in "".join(ElementTree.fromstring(puzzle._repr_svg_()).itertext())
 
 

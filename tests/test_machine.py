@@ -20,7 +20,7 @@ resource = pytest.importorskip("resource", reason="needs POSIX signals and limit
 EXPORT = "export", "lights-out", "--size", "40", "--board", "1", "--to", "cnf"  # more than a pipe holds
 UNBUFFERED = os.environ | {"PYTHONUNBUFFERED": "1"}
 KERNEL = """
-from flipkit.backends.algebra.compiler import kernel
+from flipkit.backends.compiler import kernel
 
 @kernel
 def answer():

@@ -24,7 +24,7 @@ def effect(puzzle, switch):
 
 
 def test_every_bundled_puzzle_loads_and_is_solved():
-    assert len(flipkit.bundled()) == 14
+    assert len(flipkit.bundled()) == 18
     for name in flipkit.bundled():
         puzzle = flipkit.load(name)
         assert puzzle.name and puzzle.description and puzzle.start is None
@@ -104,7 +104,7 @@ def test_lights_that_fill_a_rectangle_read_as_a_grid(load):
         ("grid: 2001", 1, "4,000,000"),
         ("grid: 400\ntoggles: row", 2, "50,000,000"),
         ("hex: 1200", 1, "4,000,000"),
-        ("grid: 3\nstates: 257", 2, "2 to 256"),
+        ("grid: 3\nstates: 65537", 2, "2 to 65536"),
         ("grid: 3\ntoggles: row+colum", 2, "did you mean 'column'"),
         ("hex: 3\ntoggles: row", 2, "self, adjacent"),
         ("hex: 3\nwrap: true", 2, "no meaning"),

@@ -1,21 +1,25 @@
-"""The `auto` back end: algebra, taking turns with SAT on the one kind of system where that is often far faster.
+"""The `auto` back end: it holds the others, and chooses by a puzzle's structure.
 
-With many more switches than equations there are too many quiet patterns to search. But if each switch also has few
-lights, conflicts are local, and a core-guided SAT search finds them one by one. Neither can tell beforehand how long
-it will take, so they take turns.
+Where it cannot be told beforehand which will be the fastest, they take turns.
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from flipkit.backends.algebra.backend import Algebra
 from flipkit.backends.base import Backend, Bulk, Outcome, Support
+from flipkit.backends.enumerate.backend import Enumerate
+from flipkit.backends.integer.backend import Integer
 from flipkit.backends.limits import Limits
+from flipkit.backends.paths.backend import Paths
 from flipkit.backends.progress import Progress
+from flipkit.backends.sat.backend import Sat
 from flipkit.backends.sat.cores import Cores
 from flipkit.backends.turns import in_turns
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 
+FEW_BOARDS = 2**12  # that take less time to try than Numba or HiGHS take to load
 MOST_SWITCHES = 1200
 MOST_STATES = 12
 MOST_LIGHTS_A_SWITCH = 8
@@ -27,25 +31,45 @@ class Auto(Backend):
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
-        self._algebra, self._cores = Algebra(problem), Cores(problem)
+        self._algebra = Algebra(problem) if Algebra.supports(problem) else None
 
     @classmethod
     def supports(cls, problem: Problem) -> Support:
-        return Support()
+        supports = (kind.supports(problem) for kind in (Algebra, Paths, Integer, Enumerate))
+        return Support() if any(supports) else Sat.supports(problem)
 
     def outcomes(self, board: Array, limits: Limits, progress: Progress) -> Iterator[Outcome]:
-        # Only algebra has certificates, so it alone says that a board is unsolvable.
-        if self._suits_cores(limits, progress) and not self._algebra.equations.refutes(board, limits):
-            return in_turns([self._algebra, self._cores], board, limits, progress)
-        return self._algebra.outcomes(board, limits, progress)
+        backends = self._others if self._algebra is None else self._beside(self._algebra, board, limits, progress)
+        return in_turns(backends, board, limits, progress)
 
     def bulk(self) -> Bulk | None:
-        return self._algebra.bulk()
+        return self._algebra.bulk() if self._algebra else None
 
-    def _suits_cores(self, limits: Limits, progress: Progress) -> bool:
+    @cached_property
+    def _others(self) -> list[Backend]:
+        """For a puzzle that algebra does not take."""
+        problem = self.problem
+        if Enumerate.work(problem) <= FEW_BOARDS:
+            return [Enumerate(problem)]
+        kinds: list[type[Backend]] = [Paths] if problem.ordered else [Integer, Enumerate, Sat]
+        return [kind(problem) for kind in kinds if kind.supports(problem)]
+
+    def _beside(self, algebra: Algebra, board: Array, limits: Limits, progress: Progress) -> list[Backend]:
+        """With many more switches than equations, there are too many quiet patterns to search. But if each switch also
+        has few lights, conflicts are local, and a core-guided SAT search finds them one by one."""
         progress.stats.begin("elimination")
-        equations = self._algebra.equations
-        system, patterns = equations.system, len(equations.elimination(limits).orders)
+        system = algebra.reduction.system
+        if not self._is_loose(algebra, limits) and not (self.problem.closest and system.columns <= MOST_SWITCHES):
+            return [algebra]
+        if not algebra.reduction.solve(board[None], limits)[1].any():
+            return [algebra, Cores(self.problem)] if self._is_loose(algebra, limits) else [algebra]
+        # Only algebra has certificates, so it alone says that a board is unsolvable.
+        is_open = self.problem.closest and system.rows <= 2 * system.columns and Integer.supports(self.problem)
+        return [algebra, Integer(self.problem)] if is_open else [algebra]
+
+    @staticmethod
+    def _is_loose(algebra: Algebra, limits: Limits) -> bool:
+        system, patterns = algebra.reduction.system, len(algebra.reduction.equations.elimination(limits).orders)
         return (
             system.states <= MOST_STATES
             and system.columns <= min(MOST_SWITCHES, MOST_SWITCHES_A_PATTERN * patterns)

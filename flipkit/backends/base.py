@@ -30,8 +30,9 @@ class Outcome(NamedTuple):
     """A verdict, and who proved it: a cheapest solution or, without one, that there is none."""
 
     backend: str
-    solution: Array | None = None  # a count for each switch
+    solution: Array | None = None  # a count for each switch; or, where order matters, the moves in order
     certificate: Array | None = None  # a weight for each light
+    reason: str = ""  # how it was proved that there is no solution, to follow "proved by"
 
 
 class Bulk(NamedTuple):

@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+POLL_SECONDS = 0.05  # between checks, while waiting for work on another thread
+
 
 class GaveUp(Exception):
     """The work stopped at a limit, before a proof. Its text says which limit."""

@@ -34,18 +34,27 @@ class Stats:
 
 
 class Progress:
-    """It only improves: `bound` <= the least cost <= `cost`, whichever back end reports and whenever it stops."""
+    """It only improves, whichever back end reports. The best solution misses the fewest lights, then costs the least.
+
+    `bound` is proved of the cost of the answer, and `missed_bound` of the lights that the answer misses.
+    """
 
     def __init__(self) -> None:
         self.best: Array | None = None
-        self.cost: int | None = None
         self.backend = ""  # that found it
-        self.bound = 0
+        self.cost: int | None = None
+        self.missed = self.bound = self.missed_bound = 0
         self.stats = Stats()
 
     def proved(self, bound: int) -> None:
         self.bound = max(self.bound, bound)
 
-    def found(self, backend: str, solution: Array, cost: int) -> None:
-        if self.cost is None or cost < self.cost:
-            self.backend, self.best, self.cost = backend, solution.copy(), cost
+    def proved_missed(self, bound: int) -> None:
+        self.missed_bound = max(self.missed_bound, bound)
+
+    def improves(self, cost: int, missed: int = 0) -> bool:
+        return self.cost is None or (missed, cost) < (self.missed, self.cost)
+
+    def found(self, backend: str, solution: Array, cost: int, missed: int = 0) -> None:
+        if self.improves(cost, missed):
+            self.backend, self.best, self.cost, self.missed = backend, solution.copy(), cost, missed

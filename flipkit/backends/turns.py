@@ -23,6 +23,9 @@ GROWTH = 1.5
 
 def in_turns(backends: Sequence[Backend], board: Array, limits: Limits, progress: Progress) -> Iterator[Outcome]:
     """The outcomes of the first back end to reach a verdict. One that meets a limit of its own drops out."""
+    if len(backends) == 1:
+        yield from backends[0].outcomes(board, limits, progress)
+        return
     runners = [_Runner(backend, board, limits, progress) for backend in backends]
     try:
         winner, first = _first_verdict(list(runners))

@@ -39,6 +39,10 @@ def _override(metavar: str, help: str) -> Any:
     return typer.Option(metavar=metavar, help=help, rich_help_panel="Change the puzzle")
 
 
+def _rule(flag: str, help: str) -> Any:
+    return typer.Option(flag, help=help, rich_help_panel="Change the puzzle")
+
+
 @dataclass
 class PuzzleArguments:
     puzzle: Annotated[
@@ -47,10 +51,14 @@ class PuzzleArguments:
     size: Annotated[str | None, _override("RxC", "A side, rows x columns, or auto for the first board's.")] = None
     graph: Annotated[str | None, _override("NAME[:ARG,...]", "A networkx generator, such as cycle_graph:9.")] = None
     toggles: Annotated[str | None, _override("RULES", "What a press changes, such as row+column.")] = None
-    states: Annotated[str | None, _override("K", "The number of states, 2 to 256.")] = None
+    states: Annotated[str | None, _override("K[,K...]", "2 to 65,536 states: for all lights, or each.")] = None
     symbols: Annotated[str | None, _override("TEXT", "A symbol for each state: -+ or off,on.")] = None
     goal: Annotated[str | None, _override("BOARD", "A board, in which ? is any state; or uniform.")] = None
     tie_break: Annotated[str | None, _override("RULE", "presses or counts.")] = None
+    ends: Annotated[str | None, _override("RULE", "wrap; or stop, where lights jam at their ends.")] = None
+    reversible: Annotated[bool, _rule("--reversible", "Switches can be pressed backward too.")] = False
+    lit_only: Annotated[bool, _rule("--lit-only", "Only a switch whose own light is on can be pressed.")] = False
+    closest: Annotated[bool, _rule("--closest", "Miss the fewest lights, if the goal is out of reach.")] = False
 
     @cached_property
     def declaration(self) -> Declaration:
@@ -60,9 +68,9 @@ class PuzzleArguments:
     def load(self, lines: tuple[Lines, Place] | None = None, *, start: bool = False) -> Puzzle:
         """The puzzle after the overrides. `lines` are the boards, and `start` says whether its own start is needed."""
         changes: dict[str, Any] = {
-            field.name: Text.at(value, Place(f"--{field.name.replace('_', '-')}"))
+            field.name: Text.at(str(value), Place(f"--{field.name.replace('_', '-')}"))
             for field in fields(self)[1:]
-            if (value := getattr(self, field.name)) is not None
+            if (value := getattr(self, field.name)) not in (None, False)
         }
         if self.symbols and "," in self.symbols:
             changes["symbols"] = [symbol.strip() for symbol in self.symbols.strip("[]").split(",")]
@@ -85,7 +93,7 @@ class PuzzleArguments:
         layout, settings = self.declaration
         if layout.kind != "grid":
             raise PuzzleError("only a grid can take its size from a board; give a number", changes["size"])
-        unsized = dict.fromkeys(["start", "goal", "costs", "locked"]) | {"size": 1}
+        unsized = dict.fromkeys(["start", "goal", "costs", "locked", "reversible", "lit_only"]) | {"size": 1}
         notation = notation_of(declared(self.declaration, changes | unsized))
         if lines:
             return first_size(lines[0](notation), notation.symbols, lines[1])

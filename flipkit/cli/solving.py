@@ -12,13 +12,14 @@ import flipkit
 from flipkit.backends.progress import Stats
 from flipkit.cli.console import EXITS, Exit, Format, Ticker, chosen, note, printable_rows, rendered, rich_console
 from flipkit.cli.inputs import STDIN, BoardArguments, FormatOption, PuzzleArguments, Seed, TimeLimit, readable
-from flipkit.formats.answers import Answers, heading
+from flipkit.formats.answers import Answers, count_rows, heading
 from flipkit.formats.files import lines_of
-from flipkit.jobs.solve import BACKENDS, Solver
+from flipkit.jobs.solver import BACKENDS, Solver
 from flipkit.model.board import Board
 from flipkit.model.errors import Place, PuzzleError, plural, printable
 from flipkit.model.puzzle import Puzzle
-from flipkit.model.result import Result, evidence_of
+from flipkit.model.result import Result
+from flipkit.model.values import name_of
 
 BackendName = StrEnum("BackendName", ["auto", *BACKENDS])  # type: ignore[misc]
 Numbered = tuple[int, int, Result]  # the board's number, the solution's number or 0, and the result
@@ -68,7 +69,12 @@ def solve(
 
 def searching(solver: Solver, done: int, total: int) -> str:
     found = solver.progress
-    state = "working" if found.cost is None else f"best cost {found.cost:,}, bound {found.bound:,}"
+    if found.missed or found.missed_bound:
+        state = f"best misses {found.missed:,}, bound {found.missed_bound:,}" if found.missed else "working"
+    elif found.cost is None:
+        state = f"bound {found.bound:,}" if found.bound else "working"
+    else:
+        state = f"best cost {found.cost:,}, bound {found.bound:,}"
     return state if total == 1 else f"{done:,} of {total:,} boards done, {state}"
 
 
@@ -103,6 +109,8 @@ def _writer(puzzle: Puzzle, format: Format, boards: int) -> Callable[[int, int, 
     if format == Format.JSON:
         return lambda number, _, result: answers.json(result, number)
     if format != Format.PRETTY:
+        if format == Format.GRID:
+            count_rows(puzzle)  # it refuses an ordered puzzle, before any work
         write = answers.plain if format == Format.PLAIN else answers.grid
         return lambda _, __, result: write(result)
     from flipkit.views.terminal import result_lines
@@ -128,6 +136,7 @@ def crosscheck(
         int | None, typer.Option(metavar="N", min=1, help="Make N boards, half or more solvable.")
     ] = None,
     seed: Seed = None,
+    backends: Annotated[str | None, typer.Option(metavar="A,B", help="The back ends to compare.")] = None,
     time_limit: TimeLimit = 10,
     format: FormatOption = None,
 ) -> Exit:
@@ -144,7 +153,8 @@ def crosscheck(
         boards = flipkit.random_boards(puzzle, random, seed=seed)
     answers, code, done = Answers(puzzle), Exit.OK, 0
     with Ticker(lambda: f"{plural(done, 'board')} done") as ticker:
-        for done, comparison in enumerate(flipkit.crosscheck(puzzle, boards, time_limit=time_limit), 1):
+        names = None if backends is None else backends.split(",")
+        for done, comparison in enumerate(flipkit.crosscheck(puzzle, boards, time_limit=time_limit, backends=names), 1):
             write = _comparison_json if format == Format.JSON else _comparison_text
             ticker.write(write(done, comparison, answers))
             code = max(code, OUTCOMES[comparison.outcome])
@@ -167,14 +177,20 @@ def _comparison_json(number: int, comparison: "flipkit.Comparison", answers: Ans
 def _comparison_text(number: int, comparison: "flipkit.Comparison", _: Answers) -> str:
     said = dict.fromkeys(comparison.refused, "cannot take this puzzle") | dict(comparison.faulty)
     for name, result in comparison.results.items():
-        said[name] = {"optimal": f"cost {result.cost}", "unsolvable": "unsolvable"}.get(result.status, "gave up")
-    line = f"{_name(number, comparison.board)}: {comparison.outcome}"
+        cost = f"cost {result.cost}" + (f" missing {len(result.missed)}" if result.missed else "")
+        said[name] = {"optimal": cost, "unsolvable": "unsolvable"}.get(result.status, "gave up")
+    line, names = (
+        f"{_name(number, comparison.board)}: {comparison.outcome}",
+        [name for name in BACKENDS if name in said],
+    )
     if comparison.outcome != "disagree":
-        return f"{line} ({', '.join(f'{name}: {said[name]}' for name in BACKENDS)})\n"
+        return f"{line} ({', '.join(f'{name}: {said[name]}' for name in names)})\n"
     lines = [f"{line} on {_one_line(comparison.board)}"]
-    for name in BACKENDS:
-        counts = evidence_of(comparison.results[name]).counts if name in comparison.results else None
-        lines.append(f"  {name}: {said[name]}" + (f", counts {' '.join(map(str, counts))}" if counts else ""))
+    for name in names:
+        presses = comparison.results[name].presses if name in comparison.results else None
+        lines.append(
+            f"  {name}: {said[name]}" + (f", presses {printable(' '.join(map(name_of, presses)))}" if presses else "")
+        )
     return "\n".join(lines) + "\n"
 
 

@@ -2,19 +2,22 @@
 
 import json
 from functools import cached_property
-from operator import mul
 
 from flipkit.model.board import lay_out
-from flipkit.model.errors import printable
-from flipkit.model.puzzle import Puzzle, layout_of
+from flipkit.model.errors import PuzzleError, printable
+from flipkit.model.layout import Layout
+from flipkit.model.puzzle import Puzzle, layout_of, moves_of
 from flipkit.model.result import Result, evidence_of
 
 CountRows = tuple[list[bytes], list[int] | None]
 
 
 def plain_names(puzzle: Puzzle) -> list[str]:
-    """Each switch as the plain format writes it: a cell has spaces for its commas."""
-    layout = layout_of(puzzle)
+    """Each move as the plain format writes it: a cell has spaces for its commas."""
+    return moves_of(puzzle).both_ways(_plain_names(layout_of(puzzle)))
+
+
+def _plain_names(layout: Layout) -> list[str]:
     cells = set(layout.light_names) if layout.kind == "switches" and layout.rows else ()
     if layout.rows and layout.kind != "switches":
         return [name.replace(",", " ") for name in layout.switch_names]
@@ -23,6 +26,8 @@ def plain_names(puzzle: Puzzle) -> list[str]:
 
 def count_rows(puzzle: Puzzle) -> CountRows:
     """The rows in which the grid format lays out the counts, and the switch at each cell if they are reordered."""
+    if puzzle.ordered:
+        raise PuzzleError("the order of presses matters here, and a grid of counts has none; use plain or json")
     layout = layout_of(puzzle)
     if layout.rows and layout.cells_are_switches:
         return list(layout.rows), None
@@ -35,7 +40,7 @@ class Answers:
     """Writes the results of one puzzle. Names are prepared once, since a pack may hold a million boards."""
 
     def __init__(self, puzzle: Puzzle) -> None:
-        self._puzzle = puzzle
+        self._puzzle, self._ordered = puzzle, ', "ordered": true' * puzzle.ordered
 
     @cached_property
     def _lines(self) -> list[str]:
@@ -43,15 +48,15 @@ class Answers:
 
     @cached_property
     def _strings(self) -> list[str]:
-        return [f"{name}, " for name in map(json.encoder.encode_basestring_ascii, layout_of(self._puzzle).switch_names)]
+        return [f"{name}, " for name in map(json.encoder.encode_basestring_ascii, moves_of(self._puzzle).names)]
 
     @cached_property
     def _rows(self) -> CountRows:
         return count_rows(self._puzzle)
 
     def plain(self, result: Result) -> str:
-        counts = evidence_of(result).counts or b""
-        return _framed(result, f"{sum(counts)}\n{''.join(map(mul, self._lines, counts))}")
+        evidence = evidence_of(result)
+        return _framed(result, f"{evidence.presses}\n{evidence.written(self._lines)}")
 
     def grid(self, result: Result) -> str:
         if (counts := evidence_of(result).counts) is None:
@@ -66,16 +71,18 @@ class Answers:
     def fields(self, result: Result) -> str:
         """The inside of a result's JSON object."""
         evidence = evidence_of(result)
-        if evidence.counts is None:
-            found = '"cost": null, "bound": null, "presses": null'
-        else:
-            presses = "".join(map(mul, self._strings, evidence.counts))[:-2]
-            found = f'"cost": {result.cost}, "bound": {result.bound}, "presses": [{presses}]'
-        fields = f'"status": "{result.status}", {found}, "backend": "{result.backend}"'
-        if evidence.weights is None:
-            return fields
-        weights = zip(layout_of(self._puzzle).light_names, evidence.weights, strict=True)
-        return f'{fields}, "certificate": {json.dumps({name: weight for name, weight in weights if weight})}'
+        presses = "null" if evidence.counts is None else f"[{evidence.written(self._strings)[:-2]}]"
+        cost, bound = ("null" if number is None else number for number in (result.cost, result.bound))
+        fields = f'"status": "{result.status}", "cost": {cost}, "bound": {bound}, "presses": {presses}'
+        fields += f', "backend": "{result.backend}"{self._ordered}'
+        names = layout_of(self._puzzle).light_names if evidence.missed or evidence.weights else ()
+        if evidence.missed is not None:
+            missed = json.dumps([names[light] for light in evidence.missed])
+            fields += f', "missed": {missed}, "missed_bound": {evidence.missed_bound}'
+        if evidence.weights is not None:
+            weights = {name: weight for name, weight in zip(names, evidence.weights, strict=True) if weight}
+            fields += f', "certificate": {json.dumps(weights)}'
+        return fields
 
 
 def heading(number: int, title: str | None) -> str:
@@ -84,6 +91,8 @@ def heading(number: int, title: str | None) -> str:
 
 
 def _framed(result: Result, presses: str) -> str:
-    if evidence_of(result).counts is None:
+    if (evidence := evidence_of(result)).counts is None:
         return "impossible\n" if result.status == "unsolvable" else "unknown\n"
+    if evidence.missed:
+        presses = f"missed {len(evidence.missed)}\n{presses}"
     return presses if result.status == "optimal" else f"unproved\n{presses}"

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import Counter
 from collections.abc import Iterator
 from itertools import compress, islice
 from typing import Literal, NamedTuple
@@ -10,12 +9,14 @@ from typing import Literal, NamedTuple
 from flipkit.formats.answers import CountRows, count_rows, plain_names
 from flipkit.model.board_lines import Fault
 from flipkit.model.errors import Place, PuzzleError, plural, quote
-from flipkit.model.puzzle import Puzzle, layout_of
+from flipkit.model.puzzle import Puzzle, layout_of, moves_of, problem_of
+from flipkit.model.values import items
 
 
 class Presses(NamedTuple):
-    counts: Counter[int]  # by the switch's position
+    runs: list[tuple[int, int]]  # each move in turn, and how often it is made
     cost: object = None  # as the answer states it, if it does
+    missed: int | list[int] | None = None  # likewise: how many lights, or which
 
 
 # Presses, or the claim that there is no solution, or no claim.
@@ -23,6 +24,8 @@ Claim = Presses | Literal["impossible", "unknown"]
 Lines = Iterator[tuple[int, str]]
 
 NUMBER = re.compile("[0-9]{1,9}")
+COUNT = re.compile("-?[0-9]{1,15}")
+MISSED = re.compile(r"missed\s+([0-9]{1,9})", re.IGNORECASE)
 WORDS: dict[str, Claim] = {"impossible": "impossible", "unsolvable": "impossible", "unknown": "unknown"}
 
 
@@ -34,50 +37,72 @@ def read_claims(puzzle: Puzzle, text: str, place: Place) -> list[Claim]:
         try:
             return list(_from_lines(puzzle, iter(lines), grid=False))
         except Fault as not_plain:
+            if puzzle.ordered:
+                raise
             try:
                 return list(_from_lines(puzzle, iter(lines), grid=True))
             except Fault as not_grid:
-                first = next((line for _, line in lines if line.lower() not in (*WORDS, "unproved")), "")
+                first = next(
+                    (line for _, line in lines if line.lower() not in (*WORDS, "unproved") and not MISSED.match(line)),
+                    "",
+                )
                 raise (not_plain if len(first.split()) == 1 and not_grid.line <= not_plain.line else not_grid) from None
     except Fault as fault:
         raise fault.error(place) from None
 
 
 def _from_lines(puzzle: Puzzle, lines: Lines, grid: bool) -> Iterator[Claim]:
-    written = {} if grid else {name: at for at, name in enumerate(plain_names(puzzle))}
+    written = {} if grid else _written(puzzle)
     rows = count_rows(puzzle) if grid else None
+    missed = None
     for number, line in lines:
+        if missed is None and (stated := MISSED.fullmatch(line)):
+            missed = int(stated[1])
+            continue
         if line.lower() in WORDS:
             yield WORDS[line.lower()]
         elif line.lower() == "unproved":
             continue
         elif rows:
-            yield Presses(_grid(puzzle, rows, (number, line), lines))
+            yield Presses(_grid(puzzle, rows, (number, line), lines), missed=missed)
         elif not NUMBER.fullmatch(line) or line != str(int(line)):
             raise Fault(number, f"expected the number of presses or 'impossible', not {quote(line)}")
         else:
             presses = list(islice(lines, int(line)))
             if len(presses) < int(line):
                 raise Fault(number, f"the answer promises {plural(int(line), 'press')}, but {len(presses)} follow")
-            yield Presses(Counter(written[n] if n in written else _switch(puzzle, n, at) for at, n in presses))
+            moves = (written[name] if name in written else _move(puzzle, name, at) for at, name in presses)
+            yield Presses([(move, 1) for move in moves], missed=missed)
+        missed = None
+    if missed is not None:
+        raise Fault(number, "no presses follow this line")
 
 
-def _grid(puzzle: Puzzle, laid_out: CountRows, first: tuple[int, str], rest: Lines) -> Counter[int]:
+def _written(puzzle: Puzzle) -> dict[str, int]:
+    names, problem = plain_names(puzzle), problem_of(puzzle)
+    backward = (~switch for switch, is_reversible in enumerate(problem.reversible.tolist()) if is_reversible)
+    return {names[move]: move for move in (*backward, *range(problem.switches))}
+
+
+def _grid(puzzle: Puzzle, laid_out: CountRows, first: tuple[int, str], rest: Lines) -> list[tuple[int, int]]:
     masks, order = laid_out
     rows = [first, *islice(rest, len(masks) - 1)]
     counts: list[int] = []
     for (number, line), mask in zip(rows, masks, strict=False):
         cells = re.findall(r"[^\s,;]+", line)
-        cells = list(cells[0]) if len(cells) == 1 < sum(mask) and puzzle.states <= 10 else cells
+        cells = list(cells[0]) if len(cells) == 1 < sum(mask) and len(puzzle.symbols) <= 10 else cells
         if len(cells) == len(mask) and all(is_cell or cell in "._0" for cell, is_cell in zip(cells, mask, strict=True)):
             cells = list(compress(cells, mask))
-        if len(cells) != sum(mask) or not all(map(NUMBER.fullmatch, cells)):
+        if len(cells) != sum(mask) or not all(map(COUNT.fullmatch, cells)):
             wanted = f"the number of presses, 'impossible', or a row of {plural(sum(mask), 'press count')}"
             raise Fault(number, f"expected {wanted}, not {quote(line)}")
         counts += map(int, cells)
     if len(rows) < len(masks):
         raise Fault(first[0], f"this grid of counts has {plural(len(rows), 'row')}, but needs {len(masks)}")
-    return Counter(dict(zip(order or range(len(counts)), counts, strict=True)))
+    pairs, names = zip(order or range(len(counts)), counts, strict=True), layout_of(puzzle).switch_names
+    return [
+        (s, count) if count > 0 else (_move(puzzle, f"{names[s]}'", first[0]), -count) for s, count in pairs if count
+    ]
 
 
 def _from_json(puzzle: Puzzle, text: str) -> Iterator[Claim]:
@@ -99,15 +124,25 @@ def _from_json(puzzle: Puzzle, text: str) -> Iterator[Claim]:
             if fields.get("status") in ("unsolvable", "impossible"):
                 raise Fault(line, 'this answer lists "presses" but says that there are none; keep one')
             names = (tuple(name) if isinstance(name, list) else name for name in presses)
-            yield Presses(Counter(_switch(puzzle, name, line) for name in names), fields.get("cost"))
+            runs = [(_move(puzzle, name, line), 1) for name in names]
+            yield Presses(runs, fields.get("cost"), _missed(puzzle, fields.get("missed"), line))
         elif (status := str(fields.get("status"))) in WORDS:
             yield WORDS[status]
         else:
             raise Fault(line, 'an answer needs a list of "presses", or the "status" "unsolvable"')
 
 
-def _switch(puzzle: Puzzle, name: object, line: int) -> int:
+def _missed(puzzle: Puzzle, stated: object, line: int) -> int | list[int] | None:
+    if stated is None or type(stated) is int:
+        return stated
     try:
-        return layout_of(puzzle).switch_names.find(name)
+        return sorted(map(layout_of(puzzle).light_names.find, items(stated, '"missed"')))
+    except PuzzleError as error:
+        raise Fault(line, error.cause) from None
+
+
+def _move(puzzle: Puzzle, name: object, line: int) -> int:
+    try:
+        return moves_of(puzzle).find(name)
     except PuzzleError as error:
         raise Fault(line, error.cause) from None

@@ -6,14 +6,15 @@ from pathlib import Path
 from typing import Any
 
 import networkx as nx
+import numpy as np
 from networkx.readwrite.graphml import GraphMLReader
 
 from flipkit.formats.collector import uncollected
 from flipkit.formats.files import opened
 from flipkit.model.board import lay_out
 from flipkit.model.errors import PuzzleError, printable
-from flipkit.model.layout import Layout
-from flipkit.model.network import Network, Rewired, toggle_graph
+from flipkit.model.layout import Layout, Rule
+from flipkit.model.network import Network, Rewired, Switches, toggle_graph
 from flipkit.model.puzzle import SIZED, Declaration, Puzzle, layout_of, notation_of, problem_of
 from flipkit.model.values import cell_of, name_of
 
@@ -23,7 +24,7 @@ MOST_BYTES = 128 * 2**20  # more than for other files, because an edge takes som
 SHORTEST_EDGE = len('<edge source="a" target="b"><data key="step">1</data></edge>')
 NAMESPACE = f"{{{GraphMLReader.NS_GRAPHML}}}"
 # The attributes that count, and what each stands on.
-SCOPES = {"step": "edge", "cost": "node", "locked": "node"}
+SCOPES = {"step": "edge", "cost": "node", "locked": "node", "reversible": "node"}
 
 
 @uncollected()
@@ -33,7 +34,8 @@ def write(puzzle: Puzzle) -> str:
     graph = nx.relabel_nodes(puzzle.graph, lambda label: printable(name_of(label)))
     for role, names in ("light", layout.light_names), ("switch", layout.switch_names):
         nx.set_node_attributes(graph, {printable(name): at for at, name in enumerate(names)}, role)
-    nx.set_node_attributes(graph, {printable(name_of(switch)): True for switch in puzzle.locked}, "locked")
+    for role, switches in ("locked", puzzle.locked), ("reversible", puzzle.reversible):
+        nx.set_node_attributes(graph, {printable(name_of(switch)): True for switch in switches}, role)
     settings = {
         "name": puzzle.name,
         "description": puzzle.description,
@@ -43,6 +45,8 @@ def write(puzzle: Puzzle) -> str:
         "start": puzzle.start and list(puzzle.start),
         "goal": puzzle.goal,
     }
+    locks = {"ends": puzzle.ends == "stop" and "stop", "lit_only": puzzle.lit_only, "closest": puzzle.closest}
+    settings |= {key: value for key, value in locks.items() if value}
     graph.graph[MARK] = json.dumps({"format": 1, "layout": layout.kind, "size": _size(layout), "settings": settings})
     buffer = io.BytesIO()
     nx.write_graphml_xml(graph, buffer, named_key_ids=True)
@@ -97,17 +101,26 @@ def declaration(graph: "nx.Graph[Any]") -> Declaration:
     saved = json.loads(graph.graph[MARK])
     if saved["format"] != 1:
         raise PuzzleError(f"this flipkit reads format 1, not {saved['format']}; upgrade flipkit")
-    locked = [node for node, data in graph.nodes.items() if data.pop("locked", False)]
-    settings = saved["settings"] | {"locked": locked}
-    if saved["layout"] != "switches":
-        sized = SIZED.get(saved["layout"])
-        layout = Rewired(sized(saved["size"]), graph) if sized else Network(graph)
-        return layout, settings | {"toggles": "adjacent"}
+    roles = "locked", "reversible"
+    settings = saved["settings"] | {
+        role: [n for n, data in graph.nodes.items() if data.pop(role, False)] for role in roles
+    }
+    cells = SIZED[saved["layout"]](saved["size"]) if saved["layout"] in SIZED else None
+    if saved["layout"] != "switches" and (cells is None or len(cells.lights) == len(graph)):
+        return Rewired(cells, graph) if cells else Network(graph), settings | {"toggles": "adjacent"}
     graph = nx.relabel_nodes(graph, _label)
     switches, lights = (nx.get_node_attributes(graph, role) for role in ("switch", "light"))
-    return toggle_graph(
-        graph, sorted(switches, key=switches.__getitem__), sorted(lights, key=lights.__getitem__)
-    ), settings
+    layout = toggle_graph(graph, sorted(switches, key=switches.__getitem__), sorted(lights, key=lights.__getitem__))
+    return (layout, settings) if cells is None else _of_lines(cells, layout, settings)
+
+
+def _of_lines(cells: Layout, listed: Switches, settings: dict[str, Any]) -> Declaration:
+    """Only the rule `lines` gives a grid or a shape other switches than its cells."""
+    lines = cells.under(rule := Rule("lines"))
+    is_same = (lines.switches, lines.lights) == (listed.switches, listed.lights)
+    if not is_same or not all(map(np.array_equal, lines.edges(rule), listed.edges(Rule()))):
+        raise PuzzleError(f"the nodes and edges are not those of the {cells.kind}; export the puzzle again")
+    return cells, settings | {"toggles": "lines", "costs": listed.node_costs}
 
 
 def _label(name: str) -> object:

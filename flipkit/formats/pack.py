@@ -5,6 +5,7 @@ import os
 import shutil
 import weakref
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from tempfile import SpooledTemporaryFile
 from typing import IO
@@ -14,6 +15,7 @@ from flipkit.model import board_text
 from flipkit.model.board import Board, Notation
 from flipkit.model.errors import Place, PuzzleError, quote
 from flipkit.model.puzzle import Puzzle, notation_of
+from flipkit.model.values import packed
 
 IN_MEMORY = 2**20
 
@@ -27,7 +29,7 @@ class Pack:
         weakref.finalize(self, self._spool.close)
         self._blocks: list[tuple[int, int]] = []
         block_size = max(1, 2**16 // len(notation.layout.lights))
-        while block := [(bytes(states), title) for states, title in islice(boards, block_size)]:
+        while block := [(packed(states), title) for states, title in islice(boards, block_size)]:
             self._blocks.append((self._spool.tell(), self._spool.write(marshal.dumps(block))))
             self._count += len(block)
 
@@ -59,7 +61,9 @@ def parse_boards(puzzle: Puzzle, text: str) -> Iterator[Board]:
 
 
 def read_pack(notation: Notation, lines: board_text.Lines, place: Place) -> Pack:
-    return board_text.read(lines, notation.layout, notation.symbols, place, lambda boards: Pack(notation, boards))
+    return board_text.read(
+        lines, notation.layout, notation.symbols, place, partial(Pack, notation), misfit=notation.misfit
+    )
 
 
 def file_lines(notation: Notation, file: IO[bytes], source: str) -> board_text.Lines:

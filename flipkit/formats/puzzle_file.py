@@ -13,7 +13,8 @@ from flipkit.formats.yaml_traps import refuse_broken_picture, refuse_traps
 from flipkit.formats.yaml_values import Fields, parse
 from flipkit.model.errors import Place, PuzzleError, quote, suggest
 from flipkit.model.network import Switches
-from flipkit.model.puzzle import SIZED, Changes, Declaration, Puzzle, Settings, declared
+from flipkit.model.puzzle import SIZED, Changes, Declaration, Puzzle, declared
+from flipkit.model.settings import Settings
 
 FORMAT = "1"
 LAYOUTS = [*SIZED, "graph", "switches"]

@@ -31,7 +31,8 @@ def refuse_traps(fields: Fields, text: str) -> None:
     switches, graph = fields.get("switches"), fields.get("graph")
     if isinstance(switches, Fields) and re.search(r",\d", text):  # the search spares most large files the walk
         cells = any(map(cell_of, switches))
-        _refuse_split_cells(fields.get("locked"), cells)
+        for key in "locked", "reversible":
+            _refuse_split_cells(fields.get(key), cells)
         for names in fields.get("lights"), *switches.values():
             _refuse_split_cells(names, cells and "lights" not in fields)
     if isinstance(graph, Fields):

@@ -1,69 +1,140 @@
 """What is true of a puzzle's boards as a whole."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 
 import numpy as np
 
 from flipkit.backends.algebra.census import census
-from flipkit.backends.algebra.elimination import Elimination
-from flipkit.backends.algebra.system import Reduction
+from flipkit.backends.algebra.reduction import Reduction, reducible
+from flipkit.backends.base import TooLarge
+from flipkit.backends.enumerate.boards import MOST_BOARDS, NEVER, Boards
 from flipkit.backends.limits import Limits
+from flipkit.jobs import smith
 from flipkit.jobs.sampling import before
 from flipkit.model.board import Board
 from flipkit.model.errors import magnitude
+from flipkit.model.layout import Array
+from flipkit.model.problem import Problem
 from flipkit.model.puzzle import Puzzle, notation_of, problem_of
 from flipkit.model.symbols import ANY
-from flipkit.model.values import Frozen, Label
+from flipkit.model.values import Frozen, Label, packed
+
+MOST_ROWS = 2**25
+
+Patterns = Callable[[], list[list[int]]]  # gives counts for every switch, a row for each invariant factor
 
 
 @dataclass(frozen=True, repr=False)
 class Analysis:
+    """Where lights stop or presses need a lit light, presses form no group, and what describes that group is None."""
+
     puzzle: Puzzle
-    quiet: int  # the number of quiet patterns, the empty one included
-    invariant_factors: tuple[int, ...]  # of their group; each divides the next
-    solutions: int  # of each solvable board
-    one_in: int  # all boards for each solvable one
+    quiet: int | None  # the number of quiet patterns, the empty one included
+    invariant_factors: tuple[int, ...] | None  # of their group; each divides the next
+    solutions: int | None  # of each solvable board
+    one_in: int | None  # all boards for each solvable one
     distances: tuple[int, ...] | None  # solvable boards by least cost
     hardest: Board | None
-    _reduction: Reduction = field(compare=False)
-    _elimination: Elimination = field(compare=False)
+    _solvable: int | None = None
+    _patterns: Patterns | None = field(default=None, compare=False)
 
     def __repr__(self) -> str:
         """Python refuses to write an integer of thousands of digits."""
-        counts = (f"{name}={magnitude(getattr(self, name))}" for name in ("quiet", "solutions", "one_in"))
-        return f"<Analysis of {self.puzzle!r}: {'; '.join(counts)}>"
+        return f"<Analysis of {self.puzzle!r}: {magnitude(self.solvable)} solvable boards>"
 
     @cached_property
-    def patterns(self) -> tuple[Mapping[Label, int], ...]:
+    def solvable(self) -> int:
+        """The number of solvable boards."""
+        return self._solvable or problem_of(self.puzzle).boards // (self.one_in or 1)
+
+    @cached_property
+    def patterns(self) -> tuple[Mapping[Label, int], ...] | None:
         """A quiet pattern for each invariant factor, without its zeros. Their sums are all the quiet patterns."""
-        patterns = self._reduction.counts(self._elimination.generators(Limits())).tolist()
-        return tuple(
-            Frozen(pair for pair in zip(self.puzzle.switches, row, strict=True) if pair[1]) for row in patterns
-        )
+        if self._patterns is None:
+            return None
+        pairs = (zip(self.puzzle.switches, counts, strict=True) for counts in self._patterns())
+        return tuple(Frozen(pair for pair in own if pair[1]) for own in pairs)
 
 
 def analyze(puzzle: Puzzle, *, distances: bool = False) -> Analysis:
     """The quiet patterns and the share of solvable boards; with `distances`, the boards by least cost too."""
-    problem, limits = problem_of(puzzle), Limits()
-    k = problem.states
-    reduction = strict = Reduction(problem)
-    system = reduction.system
-    elimination = quiet = Elimination(system, limits)
-    # A quiet pattern changes nothing, even where the goal would not mind.
-    if system.rows < len(puzzle.lights):
-        strict = Reduction(problem_of(puzzle.replace(goal=None)))
-        quiet = Elimination(strict.system, limits)
-    table = hardest = None
-    if distances:
-        counted = census(system, elimination, limits)
-        table = tuple(targets * reduction.alike for targets in counted.every)
-        goal = np.where(problem.goal == ANY, 0, problem.goal)
-        hardest = Board(
-            before(problem, goal[None], reduction.counts(counted.hardest[None])).tobytes(), notation_of(puzzle)
-        )
-    factors = tuple(quiet.invariant_factors)
+    problem, limits = replace(problem_of(puzzle), closest=False), Limits()
+    reduction = Reduction(problem) if reducible(problem) else None
+    analysis = Analysis(puzzle, None, None, None, None, None, None)
+    if problem.linear:
+        is_equal = reduction is not None and len(problem.distinct_states) == 1
+        analysis = _eliminated(analysis, reduction, limits) if reduction and is_equal else _factored(analysis, problem)
+    if problem.linear and not distances:
+        return analysis
+    table, hardest = _counted(reduction, limits) if reduction else _searched(problem, limits)
+    analysis = replace(analysis, _solvable=sum(table))
+    if not distances:
+        return analysis
+    return replace(analysis, distances=tuple(table), hardest=Board(packed(hardest), notation_of(puzzle)))
+
+
+def _eliminated(analysis: Analysis, reduction: Reduction, limits: Limits) -> Analysis:
+    problem, system, strict = reduction.problem, reduction.system, reduction
+    if system.rows < problem.lights:  # a quiet pattern changes nothing, even where the goal would not mind
+        strict = Reduction(replace(problem, goal=np.zeros_like(problem.goal), uniform=False))
+    quiet, solutions = strict.equations.elimination(limits), reduction.equations.solutions_each(limits)
     surplus = system.rows - system.columns
-    one_in = elimination.quiet * k ** max(surplus, 0) // k ** max(-surplus, 0)
-    return Analysis(puzzle, quiet.quiet, factors, elimination.quiet, one_in, table, hardest, strict, quiet)
+    return replace(
+        analysis,
+        quiet=quiet.quiet,
+        invariant_factors=tuple(quiet.invariant_factors),
+        solutions=solutions,
+        one_in=solutions * system.states ** max(surplus, 0) // system.states ** max(-surplus, 0),
+        _patterns=partial(_generators, strict),
+    )
+
+
+def _generators(reduction: Reduction) -> list[list[int]]:
+    generators = reduction.equations.elimination(Limits()).generators(Limits())
+    counts = np.zeros((len(generators), reduction.problem.switches), np.uint8)
+    counts[:, reduction.switches] = generators
+    return list(counts.tolist())
+
+
+def _factored(analysis: Analysis, problem: Problem) -> Analysis:
+    smith.require_small(problem.lights, problem.switches)
+    matrix = np.zeros((problem.lights, problem.switches), np.int64)
+    matrix[problem.edges.light, problem.edges.switch] = problem.edges.step
+    periods = [1 if is_locked else period for period, is_locked in zip(problem.periods, problem.locked, strict=True)]
+    matrix *= ~problem.locked
+    quiet = smith.quiet_patterns(matrix, problem.states.tolist(), periods)
+    seen = np.arange(problem.lights) > 0 if problem.uniform else problem.goal != ANY
+    states = problem.states[seen].tolist()
+    unseen = smith.quiet_patterns((matrix - matrix[0] * problem.uniform)[seen], states, periods)
+    solutions = math.prod(order for order, _ in unseen)
+    return replace(
+        analysis,
+        quiet=math.prod(order for order, _ in quiet),
+        invariant_factors=tuple(order for order, _ in quiet),
+        solutions=solutions,
+        one_in=math.prod(states) * solutions // math.prod(periods),
+        _patterns=partial(list, [counts for _, counts in quiet]),
+    )
+
+
+def _counted(reduction: Reduction, limits: Limits) -> tuple[list[int], Array]:
+    """The solvable boards by least cost, and a hardest one."""
+    problem, counted = reduction.problem, census(reduction.equations, limits)
+    goal = np.where(problem.goal == ANY, 0, problem.goal)
+    (hardest,) = before(problem, goal[None], reduction.counts(counted.hardest[None]))
+    return [targets * reduction.alike for targets in counted.every], hardest
+
+
+def _searched(problem: Problem, limits: Limits) -> tuple[list[int], Array]:
+    if not problem.has_at_most(MOST_BOARDS):
+        found = f"this puzzle's boards can only be counted one by one, and there are {magnitude(problem.boards)}"
+        raise TooLarge(f"{found}; the limit is {MOST_BOARDS:,}")
+    boards = Boards(problem)
+    boards.grow(lambda _: False, limits)
+    solvable = np.flatnonzero(boards.distances < NEVER)
+    if (worst := (costs := boards.distances[solvable]).max()) >= MOST_ROWS:
+        raise TooLarge(f"the table of distances would have {worst + 1:,} rows, and the limit is {MOST_ROWS:,}")
+    return np.bincount(costs).tolist(), boards.states(solvable[[costs.argmax()]])[0]

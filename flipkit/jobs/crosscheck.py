@@ -6,12 +6,16 @@ from typing import Literal
 
 from flipkit.backends.base import TooLarge
 from flipkit.jobs.sampling import Sampler
-from flipkit.jobs.solve import BACKENDS, Solver, board_of, checked_time_limit, several
+from flipkit.jobs.solve import board_of, several
+from flipkit.jobs.solver import BACKENDS, Solver, checked_time_limit
 from flipkit.model.board import Board, BoardLike
 from flipkit.model.check import WrongAnswer
+from flipkit.model.errors import PuzzleError
 from flipkit.model.puzzle import Puzzle, notation_of, problem_of
 from flipkit.model.result import Result, evidence_of
-from flipkit.model.values import Frozen, whole_number
+from flipkit.model.values import Frozen, items, one_of, packed, whole_number
+
+USUAL = ["enumerate", "sat", "algebra"]
 
 
 @dataclass(frozen=True)
@@ -27,22 +31,39 @@ class Comparison:
     def outcome(self) -> Literal["agree", "disagree", "undecided"]:
         """Agreement takes two that finished. One that gave up never agrees, but what it found can contradict."""
         finished = [r for r in self.results.values() if r.status in ("optimal", "unsolvable")]
-        feasible = [r for r in self.results.values() if r.status == "feasible"]
-        contradicted = any(
-            done.cost is None or not (found.bound or 0) <= done.cost <= (found.cost or 0)
-            for done in finished
-            for found in feasible
-        )
-        if self.faulty or contradicted or len({(r.status, r.cost, evidence_of(r).counts) for r in finished}) > 1:
+        stopped = [r for r in self.results.values() if r.status in ("feasible", "unknown")]
+        contradicted = any(_contradicts(other, done) for done in finished for other in stopped)
+        answers = {(r.status, r.cost, evidence_of(r).counts, evidence_of(r).order) for r in finished}
+        if self.faulty or contradicted or len(answers) > 1:
             return "disagree"
         return "agree" if len(finished) > 1 else "undecided"
 
 
-def crosscheck(puzzle: Puzzle, boards: Iterable[BoardLike], *, time_limit: float | None = 10) -> Iterator[Comparison]:
+def _contradicts(stopped: Result, done: Result) -> bool:
+    if done.cost is None:
+        return stopped.cost is not None
+    missed = len(done.missed or ())
+    is_better = stopped.cost is not None and (len(stopped.missed or ()), stopped.cost) < (missed, done.cost)
+    return is_better or (stopped.bound or 0) > done.cost or (stopped.missed_bound or 0) > missed
+
+
+def crosscheck(
+    puzzle: Puzzle,
+    boards: Iterable[BoardLike],
+    *,
+    time_limit: float | None = 10,
+    backends: Iterable[str] | None = None,
+) -> Iterator[Comparison]:
     """Solve each board with every back end that can take the puzzle. The time limit is for each of those solves."""
     problem, time_limit = problem_of(puzzle), checked_time_limit(time_limit)
-    refused = {name: support.refusal for name, kind in BACKENDS.items() if not (support := kind.supports(problem))}
-    solvers = {name: Solver(puzzle, name, time_limit) for name in BACKENDS if name not in refused}
+    if backends is None:
+        names = USUAL if BACKENDS["algebra"].supports(problem) else list(BACKENDS)
+        refused = {name: support.refusal for name in names if not (support := BACKENDS[name].supports(problem))}
+    else:
+        names, refused = [one_of(name, "back end", list(BACKENDS)) for name in items(backends, "backends")], {}
+        if len(set(names)) < 2:
+            raise PuzzleError(f"a cross-check needs two back ends or more; choose from {', '.join(BACKENDS)}")
+    solvers = {name: Solver(puzzle, name, time_limit) for name in names if name not in refused}
     return (_compare(solvers, board_of(puzzle, board), dict(refused)) for board in several(boards))
 
 
@@ -62,4 +83,4 @@ def random_boards(puzzle: Puzzle, count: int, *, seed: int | None = None) -> Ite
     """Boards for a cross-check: every other one is solvable, and the rest are drawn from all boards."""
     sampler = Sampler(problem_of(puzzle), seed)
     draws = (sampler.boards if at % 2 else sampler.solvable for at in range(whole_number(count, "count", 1, 10**15)))
-    return (Board(draw(1).tobytes(), notation_of(puzzle)) for draw in draws)
+    return (Board(packed(draw(1)[0]), notation_of(puzzle)) for draw in draws)

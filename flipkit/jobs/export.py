@@ -1,12 +1,13 @@
 """A puzzle for other tools: DIMACS CNF and WCNF for SAT and MaxSAT solvers, and GraphML."""
 
+from flipkit.backends.base import Support
 from flipkit.backends.limits import Limits
 from flipkit.backends.sat.cost_bound import cost_bound
 from flipkit.backends.sat.encoding import Encoding, encodable
-from flipkit.jobs.solve import as_array, board_of
-from flipkit.model.board import Board, BoardLike
+from flipkit.jobs.solve import board_of
+from flipkit.model.board import Board, BoardLike, as_array
 from flipkit.model.errors import PuzzleError, printable
-from flipkit.model.puzzle import Puzzle, layout_of, problem_of, require_puzzle
+from flipkit.model.puzzle import Puzzle, moves_of, problem_of, require_puzzle
 from flipkit.model.values import one_of, whole_number
 
 FORMATS = "cnf", "wcnf", "graphml"
@@ -27,7 +28,10 @@ def export(puzzle: Puzzle, board: BoardLike | None = None, *, to: str, max_cost:
 
 
 def _dimacs(puzzle: Puzzle, board: Board, weighted: bool, max_cost: int | None) -> str:
-    if not (support := encodable(problem := problem_of(puzzle))):
+    problem = problem_of(puzzle)
+    if not (
+        support := Support("with 'closest', any presses are a solution") if problem.closest else encodable(problem)
+    ):
         raise PuzzleError(f"this puzzle cannot be written as clauses: {support.refusal}")
     hard: list[str] = []
     encoding = Encoding(problem, as_array([board])[0], lambda clause: hard.append(" ".join(map(str, clause))), Limits())
@@ -35,8 +39,8 @@ def _dimacs(puzzle: Puzzle, board: Board, weighted: bool, max_cost: int | None) 
     if max_cost is not None:
         cnf.add([cost_bound(cnf, encoding.cost)(max_cost)])
     lines = ["c Each switch's press count is a binary number. Its variables are listed lowest bit first."]
-    for switch, bits in zip(encoding.switches, encoding.bits, strict=True):
-        lines.append(f"c switch {printable(layout_of(puzzle).switch_names[switch])} = {' '.join(map(str, bits))}")
+    for move, bits in zip(problem.moves, encoding.bits, strict=True):
+        lines.append(f"c switch {printable(moves_of(puzzle).names[move])} = {' '.join(map(str, bits))}")
     if weighted:
         top = sum(amount for _, amount in encoding.cost) + 1
         lines.append(f"p wcnf {cnf.variables} {len(hard) + len(encoding.cost)} {top}")

@@ -11,9 +11,9 @@ import numpy as np
 from flipkit.model import board_text
 from flipkit.model.board_lines import Line, classify, rows_of, split_rows
 from flipkit.model.errors import Place, PuzzleError, place_of, plural, quote
-from flipkit.model.layout import Layout
+from flipkit.model.layout import Array, Layout
 from flipkit.model.symbols import ANY, Symbols
-from flipkit.model.values import items
+from flipkit.model.values import Packed, items, packed
 
 BoardLike = str | int | Mapping[Any, Any] | Iterable[Any]
 
@@ -22,7 +22,7 @@ BoardLike = str | int | Mapping[Any, Any] | Iterable[Any]
 class Board(Sequence[int]):
     """The state of every light, in the puzzle's order. `str(board)` is its board text."""
 
-    _states: bytes
+    _states: Packed
     _notation: "Notation" = field(compare=False)
     title: str | None = field(default=None, compare=False)
 
@@ -36,7 +36,7 @@ class Board(Sequence[int]):
         return iter(self._states)
 
     def __bytes__(self) -> bytes:
-        return self._states
+        return bytes(self._states)
 
     def __str__(self) -> str:
         return self._notation.write(self._states)
@@ -45,11 +45,31 @@ class Board(Sequence[int]):
         return f"<Board {str(self).replace(chr(10), '/')}>"
 
 
+def as_array(boards: Sequence[Board]) -> Array:
+    """The boards' states, a row each."""
+    states: list[Any] = [board._states for board in boards]
+    try:
+        return np.frombuffer(b"".join(states), np.uint8).reshape(len(boards), -1)
+    except TypeError:
+        return np.array(list(map(list, states)), np.int32)
+
+
 class Notation:
     """How the boards of one puzzle are read and written."""
 
-    def __init__(self, layout: Layout, symbols: Symbols) -> None:
-        self.layout, self.symbols = layout, symbols
+    def __init__(self, layout: Layout, symbols: Symbols, states: Array) -> None:
+        self.layout, self.symbols, self.states = layout, symbols, states
+        self._is_equal = states.min() == states.max()
+
+    def misfit(self, states: Sequence[int]) -> str:
+        """What is wrong, if a light is in a state that only larger lights have."""
+        if self._is_equal or not len(over := np.flatnonzero(self.states <= states)):
+            return ""
+        (given, last), name = (
+            self.symbols.write([states[over[0]], self.states[over[0]] - 1]),
+            self.layout.light_names[over[0]],
+        )
+        return f"light {quote(name)} has no state {quote(given)}; its last is {quote(last)}"
 
     def write(self, states: Sequence[int | None]) -> str:
         cells = self.symbols.write(states)
@@ -65,11 +85,17 @@ class Notation:
         if isinstance(given, Board) and given._notation is self:
             return given
         states, title = self.read(given, what)
-        return Board(bytes(states), self, given.title if isinstance(given, Board) else title)
+        return Board(packed(states), self, given.title if isinstance(given, Board) else title)
 
     def read(self, given: BoardLike, what: str, goal: bool = False) -> board_text.Titled:
         """Exactly one board. A goal may hold ANY."""
         place = place_of(given) or Place(what, 1 if isinstance(given, str) and "\n" in given else None)
+        states, title = self._read(given, what, place, goal)
+        if cause := self.misfit(states):
+            raise PuzzleError(cause, place)
+        return states, title
+
+    def _read(self, given: BoardLike, what: str, place: Place, goal: bool) -> board_text.Titled:
         if isinstance(given, Set):
             raise PuzzleError("a set has no order; give a list of states, or a mapping from light to state", place)
         if isinstance(given, Board) and self.layout.rows and given._notation.layout.rows not in ((), self.layout.rows):

@@ -35,12 +35,13 @@ def read(
     place: Place,
     collect: Callable[[Iterator[Titled]], T],
     goal: bool = False,
+    misfit: Callable[[list[int]], str] = lambda _: "",
 ) -> T:
     """The boards in the text, gathered by `collect`, which may be called again if a reading fails."""
     faults: list[tuple[float, Fault]] = []
     for headed in (False, True):
         for plan in _plans(layout):
-            reader = _Reader(layout, symbols, plan, goal)
+            reader = _Reader(layout, symbols, plan, goal, misfit)
             try:
                 return collect(reader.after_header(lines()) if headed else reader.boards(lines()))
             except Fault as fault:
@@ -70,7 +71,10 @@ def header_of(row: Row) -> list[int]:
 class _Reader:
     """One attempt to read a text."""
 
-    def __init__(self, layout: Layout, symbols: Symbols, plan: Plan, goal: bool) -> None:
+    def __init__(
+        self, layout: Layout, symbols: Symbols, plan: Plan, goal: bool, misfit: Callable[[list[int]], str]
+    ) -> None:
+        self._misfit = misfit
         self.layout, self.symbols, self.plan, self.goal = layout, symbols, plan, goal
         self.rows_read = 0.0
         self._spellings: dict[int, str] = {}
@@ -134,6 +138,8 @@ class _Reader:
             if row == len(masks) or (not masks and len(states) >= size):
                 if len(states) > size:
                     raise self._uneven(began, len(states), row)
+                if cause := self._misfit(states):
+                    raise Fault(began, cause)
                 yield states, str(title[1]) if title else None
                 states, title, row, count = [], None, 0, count + 1
         if row:

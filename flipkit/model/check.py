@@ -3,10 +3,13 @@
 It shows that presses reach the goal, or that a certificate holds. It cannot show that no presses are cheaper.
 """
 
+from collections.abc import Iterable
+from typing import NamedTuple
+
 import numpy as np
 
 from flipkit.model.layout import Array
-from flipkit.model.problem import Problem
+from flipkit.model.problem import Problem, switch_of
 from flipkit.model.symbols import ANY
 
 
@@ -14,35 +17,80 @@ class WrongAnswer(RuntimeError):
     """A back end's answer failed the check. That is a fault in flipkit, never in the input."""
 
 
+class Jam(NamedTuple):
+    """A press that cannot be made."""
+
+    number: int  # from 1
+    move: int
+    light: int  # that is in the way
+    unlit: bool  # whether that is the switch's own light at 0, or a light at its end
+
+
 def replay(problem: Problem, boards: Array, counts: Array) -> Array:
-    """Each board after its row of press counts."""
+    """Each board after its row of counts. Lights that stop are not held back, so they may end out of range."""
     switch, light, step = problem.edges
-    added = counts[:, switch] * (step % problem.states).astype(np.float64)
+    pressed = counts[:, switch]
+    if not problem.stops:
+        states = problem.modulus if len(problem.distinct_states) == 1 else problem.states[light]
+        pressed, step = pressed if counts.dtype == np.uint8 else pressed % states, step % states
     bins = np.arange(len(boards))[:, None] * boards.shape[1] + light
-    sums = np.bincount(bins.ravel(), added.ravel(), boards.size).reshape(boards.shape)
-    after: Array = ((boards + sums.astype(np.int64)) % problem.states).astype(np.uint8)
-    return after
+    sums = np.bincount(bins.ravel(), (pressed * step.astype(np.float64)).ravel(), boards.size).reshape(boards.shape)
+    after: Array = boards + sums.astype(np.int64)
+    return after if problem.stops else after % problem.states
 
 
-def at_goal(problem: Problem, boards: Array) -> Array:
-    """Whether each board is a goal board."""
-    right = boards == boards[:, :1] if problem.uniform else (boards == problem.goal) | (problem.goal == ANY)
-    return np.asarray(right.all(axis=1))
+def follow(problem: Problem, board: Array, runs: Iterable[tuple[int, int]]) -> tuple[Array, Jam | None]:
+    """The board after each move is made so many times, in order, up to the first press that cannot be made."""
+    board, made = board.astype(np.int64), 0
+    for move, times in runs:
+        lights, steps = problem.effect(move)
+        for at_once in [times] if problem.guards is None else [1] * times:
+            if problem.guards is not None and not board[guard := problem.guards[switch_of(move)]]:
+                return board, Jam(made + 1, move, int(guard), unlit=True)
+            if problem.stops and steps.any():
+                gaps = np.where(steps > 0, problem.states[lights] - 1 - board[lights], board[lights])
+                rooms = np.where(steps, gaps // np.maximum(abs(steps), 1), at_once)
+                if (room := int(rooms.min())) < at_once:
+                    board[lights] += room * steps
+                    return board, Jam(made + room + 1, move, int(lights[rooms.argmin()]), unlit=False)
+            board[lights] = (board[lights] + at_once % problem.states[lights] * steps) % problem.states[lights]
+            made += at_once
+    return board, None
 
 
-def solve_boards(problem: Problem, boards: Array, counts: Array) -> bool:
-    """Whether each row of counts is a solution of its board."""
-    allowed = (counts < problem.states).all() and not counts[:, problem.locked].any()
-    return bool(allowed and at_goal(problem, replay(problem, boards, counts)).all())
+def missed(problem: Problem, boards: Array) -> Array:
+    """For each board, which lights are not at the goal. A uniform goal is the commonest state, or the lowest such."""
+    if not problem.uniform:
+        return np.asarray((boards != problem.goal) & (problem.goal != ANY))
+    wrong = np.asarray(boards != boards[:, :1])
+    for at in np.flatnonzero(wrong.any(axis=1)):
+        wrong[at] = boards[at] != np.bincount(boards[at]).argmax()
+    return wrong
+
+
+def end_of_counts(problem: Problem, boards: Array, counts: Array) -> Array | None:
+    """Where each row of counts leaves its board; None unless all of them can be pressed. Order must not matter."""
+    if counts[:, problem.locked].any() or (counts[:, ~problem.reversible] < 0).any():
+        return None
+    after = replay(problem, boards, counts)
+    return None if problem.stops and ((after < 0) | (after >= problem.states)).any() else after
+
+
+def end_of_order(problem: Problem, board: Array, order: Array) -> Array | None:
+    """Where the moves leave the board, as a row of one; None unless each can be made in its turn."""
+    if not set(order.tolist()) <= set(problem.moves):
+        return None
+    after, jam = follow(problem, board, ((move, 1) for move in order.tolist()))
+    return None if jam else after[None]
 
 
 def refute_boards(problem: Problem, boards: Array, weights: Array) -> bool:
     """Whether each row of weights is a certificate for its board."""
     switch, light, step = problem.edges
-    k, switches = problem.states, problem.switches
+    k = problem.modulus
     for row in np.unique(weights, axis=0) if len(weights) > 1 else weights:
-        changes = np.bincount(switch, row[light] * (step % k).astype(np.float64), switches) % k
+        changes = np.bincount(switch, row[light] * (step % k).astype(np.float64), problem.switches) % k
         goal_sum_varies = row.sum() % k if problem.uniform else row[problem.goal == ANY].any()
-        if goal_sum_varies or changes[~problem.locked].any():
+        if goal_sum_varies or changes[~problem.locked].any() or (row * problem.states % k).any():
             return False
     return bool(((weights * (boards.astype(np.int64) - problem.goal)).sum(axis=1) % k).all())

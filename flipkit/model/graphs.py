@@ -42,12 +42,12 @@ def _between(node: Label, other: Label) -> str:
 
 
 def node_costs(graph: "nx.Graph[Any]") -> dict[Label, Any]:
-    """The costs that the nodes give. A node that gives a step or a lock is refused."""
+    """The costs that the nodes give. A node that gives a step or another setting is refused."""
     for node, data in graph.nodes.items():
         if "step" in data:
             raise PuzzleError(f"the node {quote(name_of(node))} has a 'step'; put it on the node's edges")
-        if data.get("locked"):
-            raise PuzzleError(f"the node {quote(name_of(node))} has 'locked'; move it to the puzzle's setting 'locked'")
+        if key := next((key for key in ("locked", "reversible", "states") if data.get(key)), None):
+            raise PuzzleError(f"the node {quote(name_of(node))} has '{key}'; move it to the puzzle's setting '{key}'")
     return {node: data["cost"] for node, data in graph.nodes.items() if "cost" in data}
 
 

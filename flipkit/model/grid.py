@@ -30,7 +30,7 @@ class Shape(Layout):
     """A rectangle of cells with holes in it."""
 
     kind = "shape"
-    rules = (*OFFSETS, "row", "column")
+    rules = (*OFFSETS, "row", "column", "lines")
 
     def __init__(self, drawing: object) -> None:
         rows = picture(drawing, "shape")
@@ -50,6 +50,12 @@ class Shape(Layout):
     def _numbers(self) -> Array:
         """Each cell's position among the lights, and -1 at holes."""
         return np.where(self.mask, np.cumsum(self.mask).reshape(self.mask.shape) - 1, -1).astype(np.int32)
+
+    def under(self, rule: Rule) -> Layout:
+        names = self.toggles(rule)
+        if "lines" in names and len(names) > 1:
+            raise PuzzleError("the rule 'lines' has switches of its own, so it stands alone", rule.toggles)
+        return Lines(self) if "lines" in names else self
 
     def edges(self, rule: Rule) -> Edges:
         wrap = WRAPS[one_of(False if rule.wrap is None else rule.wrap, "wrap", list(WRAPS))]
@@ -100,6 +106,33 @@ class Grid(Shape):
 
     def resized(self, size: object) -> Layout:
         return Grid(size)
+
+
+class Lines(Layout):
+    """A shape's cells, with a switch for each row and then for each column that has any."""
+
+    def __init__(self, cells: Shape) -> None:
+        self.kind, self.rows, self._cells = cells.kind, cells.rows, cells
+        self._lines = [np.flatnonzero(cells.mask.any(axis=axis)) for axis in (1, 0)]
+
+    @property
+    def lights(self) -> Sequence[Label]:
+        return self._cells.lights
+
+    @cached_property
+    def switches(self) -> Sequence[Label]:
+        return tuple(f"{kind}{at + 1}" for kind, lines in zip("rc", self._lines, strict=True) for at in lines)
+
+    def switch_centres(self) -> Array:
+        rows, columns = self._lines
+        return np.array([(-1.2, y) for y in rows] + [(x, -1.2) for x in columns])
+
+    def edges(self, rule: Rule) -> Edges:
+        if rule.stencil is not None or str(rule.wrap).lower() not in ("none", "false"):
+            raise PuzzleError("the rule 'lines' takes no 'stencil' or 'wrap'; remove it", rule.stencil or rule.wrap)
+        (rows, columns), (row, column) = self._lines, np.nonzero(self._cells.mask)
+        lights = np.arange(len(row))
+        return Edges.union([(rows.searchsorted(row), lights), (len(rows) + columns.searchsorted(column), lights)])
 
 
 def _stencil(drawing: object) -> dict[Offset, int]:

@@ -130,6 +130,14 @@ class Layout(ABC):
     def resized(self, size: object) -> "Layout":
         raise PuzzleError(f"a '{self.kind}' puzzle has no size to change; only a grid, hex or cube has", size)
 
+    def under(self, rule: Rule) -> "Layout":
+        """The layout that a puzzle with this rule has. A rule may bring switches of its own."""
+        return self
+
+    def switch_centres(self) -> Array | None:
+        """Where switches that are no lights are drawn; None if the layout does not say."""
+        return None
+
     @abstractmethod
     def edges(self, rule: Rule) -> Edges: ...
 

@@ -1,28 +1,46 @@
-"""A puzzle without its names: all that solving, checking and counting need."""
+"""A puzzle without its names: all that solving, checking and counting need.
 
+A **move** is a press with its direction: switch s forward is move s, and backward it is move ~s. A **count** is a
+switch's net presses, negative for backward.
+"""
+
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
+from flipkit.model.errors import plural
 from flipkit.model.layout import Array, Edges
+from flipkit.model.values import product_of
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
     """Lights and switches are their positions in the puzzle. The arrays cannot be written to."""
 
-    states: int
+    states: Array  # for each light
     edges: Edges
     costs: Array  # for each switch, of one press; at least 1
     locked: Array  # for each switch
-    goal: Array  # for each light, a state or ANY; all 0 if the goal is uniform
+    reversible: Array  # for each switch
+    goal: Array  # for each light, a state or ANY; all 0 if the goal is uniform, and then the states are equal
     uniform: bool
-    greatest: bool  # among equal costs, whether the greatest vector of counts is the answer, or the smallest
+    stops: bool  # whether lights jam at their ends, or wrap round
+    guards: Array | None  # with lit-only, for each unlocked switch the light that must not be 0
+    closest: bool
+    greatest: bool  # among equal costs, whether the most presses of the earliest move win, or the fewest
 
     def __post_init__(self) -> None:
         for value in (*vars(self).values(), *self.edges):
             if isinstance(value, np.ndarray):
                 value.setflags(write=False)
+
+    def __str__(self) -> str:
+        states = " to ".join(map(str, sorted({self.distinct_states[0], self.distinct_states[-1]})))
+        return f"{plural(self.lights, 'light')}, {plural(self.switches, 'switch')}, {states} states"
 
     @property
     def lights(self) -> int:
@@ -31,3 +49,80 @@ class Problem:
     @property
     def switches(self) -> int:
         return len(self.costs)
+
+    @cached_property
+    def distinct_states(self) -> list[int]:
+        return list(map(int, np.flatnonzero(np.bincount(self.states))))
+
+    @cached_property
+    def modulus(self) -> int:
+        """The least common multiple of the states."""
+        return math.lcm(*self.distinct_states)
+
+    @cached_property
+    def boards(self) -> int:
+        """How many boards there are."""
+        return product_of(self.states)
+
+    def has_at_most(self, boards: int) -> bool:
+        """Whether there are so few boards. This is quick even where their number has millions of digits."""
+        return self.lights <= boards.bit_length() and self.boards <= boards
+
+    @property
+    def linear(self) -> bool:
+        """Whether every press can always be made, so that a board is a sum of presses mod the states."""
+        return not self.stops and self.guards is None
+
+    @cached_property
+    def ordered(self) -> bool:
+        """Whether the order of presses matters. Where each light moves only one way, any order meets the same end."""
+        if self.guards is not None or not self.stops:
+            return self.guards is not None
+        switch, light, step = (column[~self.locked[self.edges.switch]] for column in self.edges)
+        both = self.reversible[switch] & (step != 0)
+        return bool(np.isin(light[(step > 0) | both], light[(step < 0) | both]).any())
+
+    @cached_property
+    def moves(self) -> list[int]:
+        """Those that are allowed, in tie-break order: a backward press comes right after its switch."""
+        unlocked = np.flatnonzero(~self.locked).tolist()
+        return [move for s in unlocked for move in ((s, ~s) if self.reversible[s] else (s,))]
+
+    def effect(self, move: int) -> tuple[Array, Array]:
+        """The lights that a move acts on, and its signed steps."""
+        own = slice(*self._starts[switch_of(move) :][:2])
+        return self.edges.light[own], self.edges.step[own].astype(np.int64) * (-1 if move < 0 else 1)
+
+    def counts_of(self, moves: Array, times: Array | int = 1) -> Array:
+        """Each switch's count, after each of the moves is made so many times."""
+        counts = np.zeros(self.switches, np.int64)
+        np.add.at(counts, np.maximum(moves, ~moves), np.where(moves < 0, -times, times))
+        return counts
+
+    @cached_property
+    def periods(self) -> list[int]:
+        """For each switch, a number of presses that takes all its lights full circle."""
+        if len(self.distinct_states) == 1:
+            return self.distinct_states * self.switches
+        return [math.lcm(*states) for states in self._by_switch(self.states[self.edges.light])]
+
+    @cached_property
+    def most_presses(self) -> list[int]:
+        """For each switch, the most presses one way that a cheapest solution can hold, unless order matters."""
+        if self.stops:
+            steps = abs(self.edges.step)
+            rooms = np.where(steps, (self.states[self.edges.light] - 1) // np.maximum(steps, 1), -1)
+            return [min((room for room in own if room >= 0), default=0) for own in self._by_switch(rooms)]
+        return [period // 2 if both else period - 1 for period, both in zip(self.periods, self.reversible, strict=True)]
+
+    @cached_property
+    def _starts(self) -> Array:
+        return np.searchsorted(self.edges.switch, np.arange(self.switches + 1))
+
+    def _by_switch(self, values: Array) -> Iterator[list[int]]:
+        listed = values.tolist()
+        return (listed[start:end] for start, end in pairwise(self._starts.tolist()))
+
+
+def switch_of(move: int) -> int:
+    return max(move, ~move)

@@ -1,53 +1,33 @@
 """A puzzle: a toggle graph, its states and its goal."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from difflib import get_close_matches
 from functools import cached_property
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, Literal, Self, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 import numpy as np
 
-from flipkit.model.board import Board, BoardLike, Notation
+from flipkit.model.board import Board, Notation
 from flipkit.model.cube import Cube
-from flipkit.model.errors import PuzzleError, plural, quote, suggest
+from flipkit.model.errors import PuzzleError, quote, suggest
 from flipkit.model.graphs import frozen_graph
 from flipkit.model.grid import Grid, Shape
 from flipkit.model.hexagon import Hexagon
-from flipkit.model.layout import Array, Layout, Rule
+from flipkit.model.layout import Array, Layout
+from flipkit.model.moves import Moves
 from flipkit.model.network import Listed, Network, Switches, toggle_graph
 from flipkit.model.problem import Problem
+from flipkit.model.settings import ENDS, TIE_BREAKS, Settings, problem_from, rule_of, states_of
 from flipkit.model.symbols import ANY, Symbols, listed
-from flipkit.model.values import Frozen, Label, items, mapping, one_of, text, whole_number
+from flipkit.model.values import Frozen, Label, text
 
 if TYPE_CHECKING:
     import networkx as nx
-
-MOST_STATES = 256
-MOST_COST = 1000
-TIE_BREAKS = ("presses", "counts")
 
 # The layouts that one value declares, by their key in a puzzle file.
 SIZED: dict[str, Callable[[Any], Layout]] = {"grid": Grid, "shape": Shape, "hex": Hexagon, "cube": Cube}
 
 Declaration = tuple[Layout, dict[str, Any]]  # a layout, and settings as they were written
-
-
-class Settings(TypedDict, total=False):
-    """The keys of a puzzle file other than its layout. None stands for the default."""
-
-    toggles: str | None
-    stencil: str | Sequence[str] | None
-    wrap: bool | str | None
-    states: int | None
-    symbols: Sequence[str] | None
-    start: BoardLike | None
-    goal: BoardLike | None
-    costs: Mapping[Any, int] | None
-    locked: Iterable[Label] | None
-    tie_break: str | None
-    name: str | None
-    description: str | None
 
 
 class Changes(Settings, total=False):
@@ -117,7 +97,7 @@ class Puzzle:
         if "size" in changes:  # as text, a board keeps its rows, so it cannot slip into another shape
             boards = {key: settings[key] for key in ("start", "goal") if isinstance(settings.get(key), tuple)}
             settings |= {key: self._notation.write(states) for key, states in boards.items()}
-        return self._of(self._layout, settings, changes)
+        return self._of(self._declared, settings, changes)
 
     @classmethod
     def _of(cls, layout: Layout, settings: Mapping[str, Any], changes: Mapping[str, Any] | None = None) -> Self:
@@ -129,28 +109,18 @@ class Puzzle:
         if key := next((key for key in given if key not in Settings.__annotations__), None):
             raise PuzzleError(f"unknown setting {quote(key)}; {suggest(key, Settings.__annotations__)}")
         settings = {key: value for key, value in given.items() if value is not None}
-        self._layout = layout
+        self._declared, self._layout = layout, layout.under(rule_of(settings))
         self.name = str(text(settings.get("name", ""), "name"))
         self.description = str(text(settings.get("description", ""), "description"))
-        self.states = whole_number(settings.get("states", 2), "states", 2, MOST_STATES)
-        self.tie_break = one_of(settings.get("tie_break", "presses"), "tie-break", TIE_BREAKS)
-        self._notation = Notation(layout, Symbols(self.states, settings.get("symbols")))
+        states = states_of(layout, settings.get("states", 2))
+        self._notation = Notation(self._layout, Symbols(int(states.max()), settings.get("symbols")), states)
         self.symbols = self._notation.symbols.names
-        edges = layout.edges(Rule(*map(settings.get, Rule._fields)))
         self.start: Board | None = self._notation.board(settings["start"], "start") if "start" in settings else None
-        goal = settings.get("goal", 0)
-        uniform = isinstance(goal, str) and goal.strip().lower() == "uniform"
-        if not uniform and isinstance(goal, str) and get_close_matches(goal[:20].lower(), ["uniform"], cutoff=0.8):
-            raise PuzzleError(f"unknown goal {quote(goal)}; did you mean 'uniform'?", goal)
-        self._problem = Problem(
-            states=self.states,
-            edges=edges,
-            goal=np.array(self._notation.read(0 if uniform else goal, "goal", goal=True)[0], np.int16),
-            uniform=uniform,
-            costs=_costs(layout, mapping(settings.get("costs", {}), "costs")),
-            locked=_chosen(layout, items(settings.get("locked", ()), "locked")),
-            greatest=self.tie_break == "presses",
-        )
+        self._problem = problem = problem_from(self._notation, settings)
+        self._moves = Moves(self._layout, problem.reversible)
+        self.states: int | tuple[int, ...] = problem.modulus if states.min() == states.max() else tuple(states.tolist())
+        self.ends, self.tie_break = ENDS[problem.stops], TIE_BREAKS[not problem.greatest]
+        self.lit_only, self.closest = problem.guards is not None, problem.closest
         self._settings = self._as_built(settings)
 
     def _as_built(self, settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -165,6 +135,9 @@ class Puzzle:
         built |= {"locked": tuple(self._switches_where(self._problem.locked))}
         named = map(self._layout.switch_names.find, settings.get("costs", ()))
         built |= {"costs": {self.switches[at]: int(self._problem.costs[at]) for at in named}}
+        built["states"] = self.states
+        if str(reversible := settings.get("reversible")).strip().lower() != "true" and reversible is not None:
+            built["reversible"] = tuple(self._switches_where(self._problem.reversible))
         if "symbols" in settings:
             built["symbols"] = self.symbols
         if self.start is not None:
@@ -201,6 +174,15 @@ class Puzzle:
         return frozenset(self._switches_where(self._problem.locked))
 
     @cached_property
+    def reversible(self) -> frozenset[Label]:
+        return frozenset(self._switches_where(self._problem.reversible))
+
+    @property
+    def ordered(self) -> bool:
+        """Whether the order of presses matters."""
+        return self._problem.ordered
+
+    @cached_property
     def goal(self) -> tuple[int | None, ...] | Literal["uniform"]:
         """A state for each light, or None where any will do."""
         if self._problem.uniform:
@@ -215,8 +197,7 @@ class Puzzle:
         return frozen_graph(self.lights, self.costs.items(), labelled)
 
     def __repr__(self) -> str:
-        sizes = plural(len(self.lights), "light"), plural(len(self.switches), "switch"), f"{self.states} states"
-        return f"<Puzzle {self.name!r}: {', '.join(sizes)}>" if self.name else f"<Puzzle: {', '.join(sizes)}>"
+        return f"<Puzzle {self.name!r}: {self._problem}>" if self.name else f"<Puzzle: {self._problem}>"
 
     def _repr_svg_(self) -> str | None:
         from flipkit.views.svg import preview
@@ -250,25 +231,8 @@ def notation_of(puzzle: Puzzle) -> Notation:
     return require_puzzle(puzzle)._notation
 
 
-def _chosen(layout: Layout, switches: Iterable[Label]) -> Array:
-    chosen = np.zeros(len(layout.switches), bool)
-    chosen[[layout.switch_names.find(switch) for switch in switches]] = True
-    return chosen
-
-
-def _costs(layout: Layout, given: Mapping[Any, Any]) -> Array:
-    """The given costs, and the nodes' own where none is given."""
-    find = layout.switch_names.find
-    named: dict[int, Any] = {}
-    for switch, cost in given.items():
-        if (at := find(switch)) in named:
-            raise PuzzleError(f"the cost of {quote(layout.switch_names[at])} is given twice; keep one", switch)
-        named[at] = cost
-    own = {find(node): cost for node, cost in layout.node_costs.items()} if isinstance(layout, Listed) else {}
-    costs = np.ones(len(layout.switches), np.int64)
-    for at, cost in (own | named).items():
-        costs[at] = whole_number(cost, f"the cost of {quote(layout.switch_names[at])}", 1, MOST_COST)
-    return costs
+def moves_of(puzzle: Puzzle) -> Moves:
+    return require_puzzle(puzzle)._moves
 
 
 def _changed(layout: Layout, settings: dict[str, Any], changes: dict[str, Any]) -> Declaration:
@@ -283,7 +247,7 @@ def _changed(layout: Layout, settings: dict[str, Any], changes: dict[str, Any]) 
     if changes.get("toggles") is not None or changes.get("stencil") is not None:
         settings |= {"toggles": None, "stencil": None}
     if "states" in changes and settings.get("symbols") is not None:
-        states = whole_number(2 if changes["states"] is None else changes["states"], "states", 2, MOST_STATES)
-        if len(listed(settings["symbols"])) != states:
+        states = states_of(layout, 2 if changes["states"] is None else changes["states"])
+        if len(listed(settings["symbols"])) != states.max():
             settings["symbols"] = None
     return layout, settings | changes

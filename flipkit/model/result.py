@@ -1,15 +1,16 @@
 """What solving a board gives."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain, repeat
+from itertools import chain, groupby, repeat
+from operator import mul
 from typing import Literal, NamedTuple
 
 from flipkit.model.board import Board
 from flipkit.model.errors import PuzzleError, quote
-from flipkit.model.puzzle import Puzzle
-from flipkit.model.values import Frozen, Label
+from flipkit.model.puzzle import Puzzle, moves_of
+from flipkit.model.values import Frozen, Label, Packed
 
 Status = Literal["optimal", "unsolvable", "feasible", "unknown"]
 
@@ -17,9 +18,28 @@ Status = Literal["optimal", "unsolvable", "feasible", "unknown"]
 class Evidence(NamedTuple):
     """What a result rests on, by position."""
 
-    counts: bytes | None = None  # for each switch
+    counts: Packed | None = None  # for each switch
+    order: tuple[int, ...] | None = None  # the moves, where their order matters
+    missed: tuple[int, ...] | None = None  # the lights, with `closest`
+    missed_bound: int | None = None
     weights: bytes | None = None  # for each light
-    reason: str = ""  # why the work stopped short of a proof
+    reason: str = ""  # why the work stopped short, or how it was proved that there is no solution
+
+    def runs(self) -> Iterator[tuple[int, int]]:
+        """Each move in turn, and how often it is made."""
+        if self.order is not None:
+            return ((move, len(list(same))) for move, same in groupby(self.order))
+        return ((s if count > 0 else ~s, abs(count)) for s, count in enumerate(self.counts or ()) if count)
+
+    @property
+    def presses(self) -> int:
+        return sum(map(abs, self.counts or ())) if self.order is None else len(self.order)
+
+    def written(self, names: Sequence[str]) -> str:
+        """The name of each press in turn, run together."""
+        if self.order is None and isinstance(self.counts, bytes):  # a pack may hold a million of these
+            return "".join(map(mul, names, self.counts))
+        return "".join(names[move] * times for move, times in self.runs())
 
 
 @dataclass(frozen=True)
@@ -36,17 +56,28 @@ class Result:
 
     @cached_property
     def presses(self) -> tuple[Label, ...] | None:
-        """The switches to press, in switch order, each as often as it is pressed."""
+        """The switches to press, each as often as it is pressed: in switch order, unless the puzzle is ordered."""
         if self._evidence.counts is None:
             return None
-        presses: Iterator[Label] = chain.from_iterable(map(repeat, self.puzzle.switches, self._evidence.counts))
-        return tuple(presses)
+        labels = moves_of(self.puzzle).labels
+        return tuple(chain.from_iterable(repeat(labels[move], times) for move, times in self._evidence.runs()))
 
     @cached_property
     def counts(self) -> Mapping[Label, int] | None:
-        """How often each switch is pressed, zeros included."""
+        """Each switch's net presses, negative for backward, zeros included."""
         counts = self._evidence.counts
         return None if counts is None else Frozen(zip(self.puzzle.switches, counts, strict=True))
+
+    @cached_property
+    def missed(self) -> tuple[Label, ...] | None:
+        """With `closest`, the lights that do not end at their goal."""
+        missed = self._evidence.missed
+        return None if missed is None else tuple(map(self.puzzle.lights.__getitem__, missed))
+
+    @property
+    def missed_bound(self) -> int | None:
+        """With `closest`, a proved lower bound on the lights missed."""
+        return self._evidence.missed_bound
 
     @cached_property
     def certificate(self) -> Mapping[Label, int] | None:

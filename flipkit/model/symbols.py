@@ -25,8 +25,8 @@ class Symbols:
         uses_digits = given is not None and any(name.isdigit() for name in own)
         self._exact = {} if uses_digits else {digit: state for state, digit in enumerate(digits)}
         self._exact |= own | (ALIASES if self.has_aliases else {})
-        folded = [name.casefold() for name in self._exact]
-        self._folded = {name.casefold(): s for name, s in self._exact.items() if folded.count(name.casefold()) == 1}
+        folded = Counter(map(str.casefold, self._exact))
+        self._folded = {name.casefold(): s for name, s in self._exact.items() if folded[name.casefold()] == 1}
         self.run_together = all(len(name) == 1 for name in own) and not (states > 10 and uses_digits)
         self._digits_run = states <= 10 and (self.run_together or not uses_digits)
 

@@ -1,13 +1,17 @@
 """Settings as people give them: Python values, or the text of a puzzle file or a flag."""
 
+import math
 import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from numbers import Integral
 from typing import Any, TypeVar
 
+import numpy as np
+
 from flipkit.model.errors import PuzzleError, place_of, quote, suggest
 
 Label = Hashable
+Packed = bytes | tuple[int, ...]
 K = TypeVar("K")
 V = TypeVar("V")
 
@@ -59,6 +63,12 @@ def one_of(value: object, what: str, choices: Sequence[str]) -> str:
     if word not in choices:
         raise PuzzleError(f"unknown {what} {quote(value)}; {suggest(value, choices)}", value)
     return word
+
+
+def truth(value: object, what: str, otherwise: str = "") -> bool:
+    if (word := str(value).strip().lower()) not in ("true", "false"):
+        raise PuzzleError(f"{what} must be true or false{otherwise and ', or '}{otherwise}, not {quote(value)}", value)
+    return word == "true"
 
 
 def text(value: object, what: str) -> str:
@@ -123,3 +133,17 @@ def picture(value: object, what: str) -> list[str]:
     if len({b - a == 1 for a, b in zip(columns[0], columns[0][1:], strict=False)}) > 1:
         raise PuzzleError(f"{what} has spaces inside a row; write '{what}: |' and then one row a line", value)
     return ["".join(line.split()) for line in lines]
+
+
+def product_of(numbers: Any) -> int:
+    """The exact product of an array of small whole numbers, however long."""
+    return math.prod(number ** int(times) for number, times in enumerate(np.bincount(numbers)) if times)
+
+
+def packed(numbers: Any) -> Packed:
+    """Whole numbers in a form that is small, cannot change, and is equal where they are."""
+    listed = numbers.tolist() if isinstance(numbers, np.ndarray) and numbers.dtype != np.uint8 else numbers
+    try:
+        return bytes(listed)
+    except ValueError:
+        return tuple(listed)

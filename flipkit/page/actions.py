@@ -6,6 +6,7 @@ from typing import Any
 import flipkit
 from flipkit.jobs.solve import board_of
 from flipkit.model.puzzle import notation_of, problem_of
+from flipkit.model.result import evidence_of
 from flipkit.views.geometry import geometry
 from flipkit.views.svg import shades, size_of
 
@@ -20,17 +21,22 @@ def describe(puzzle: flipkit.Puzzle) -> Json:
     """All that the page needs to draw the puzzle and to play it by itself."""
     if size_of(puzzle) > MOST_NODES:
         raise flipkit.PuzzleError(f"the puzzle is too large for a page: the limit is {MOST_NODES:,} lights or switches")
-    places = geometry(puzzle)
+    places, problem = geometry(puzzle), problem_of(puzzle)
     effects: list[list[tuple[int, int]]] = [[] for _ in puzzle.switches]
-    for switch, light, step in zip(*(column.tolist() for column in problem_of(puzzle).edges), strict=True):
-        effects[switch].append((light, step % puzzle.states))
+    for switch, light, step in zip(*(column.tolist() for column in problem.edges), strict=True):
+        effects[switch].append((light, step))
     return places._asdict() | {
         "nodes": [node._asdict() for node in places.nodes],
         "name": puzzle.name,
         "description": puzzle.description,
         "symbols": puzzle.symbols,
-        "shades": shades(puzzle.states),
+        "shades": shades(len(puzzle.symbols)),
         "effects": effects,
+        "states": problem.states.tolist(),
+        "stops": problem.stops,
+        "guards": None if problem.guards is None else problem.guards.tolist(),
+        "reversible": problem.reversible.tolist(),
+        "ordered": problem.ordered,
         "costs": list(puzzle.costs.values()),
         "locked": [switch in puzzle.locked for switch in puzzle.switches],
         "goal": puzzle.goal,
@@ -45,7 +51,8 @@ def solve(puzzle: flipkit.Puzzle, board: Any) -> Json:
     return {
         "status": result.status,
         "cost": result.cost,
-        "counts": list(result.counts.values()) if result.counts else [0] * len(puzzle.switches),
+        "missed": len(result.missed or ()),
+        "runs": list(evidence_of(result).runs()),
         "weights": [certificate.get(light, 0) for light in puzzle.lights],
         "sentence": flipkit.explain(result),
     }

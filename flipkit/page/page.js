@@ -10,30 +10,37 @@ const states = puzzle.symbols.length;
 const blank = puzzle.nodes.filter((node) => node.light !== null).map(() => 0);
 
 let start = blank; // the level
-let presses = []; // the switches pressed since
+let presses = []; // the moves made since: a switch, or ~switch for its backward press
 let par = null; // what the server said of the level
-let counts = []; // the marked presses, by switch
+let plan = []; // the marked moves in turn, each with how often it is to be made
 let weights = []; // the marked certificate, by light
 let turn = 0; // rises with every change, so that a late answer about an older board is dropped
 let waiting = 0;
 
 // The game
 
-function board() {
-  const now = [...start];
-  for (const pressed of presses) {
-    for (const [light, step] of puzzle.effects[pressed]) now[light] = (now[light] + step) % states;
+const switchOf = (move) => Math.max(move, ~move);
+
+// The board after the move, or null if a light would pass its end.
+function after(before, move) {
+  const now = [...before];
+  for (const [light, step] of puzzle.effects[switchOf(move)]) {
+    const [moved, k] = [now[light] + (move < 0 ? -step : step), puzzle.states[light]];
+    if (puzzle.stops && (moved < 0 || moved >= k)) return null;
+    now[light] = ((moved % k) + k) % k;
   }
   return now;
 }
 
+const board = () => presses.reduce(after, start);
+
 const isGoal = (now) =>
   now.every((state, light) => state === (puzzle.goal === "uniform" ? now[0] : (puzzle.goal[light] ?? state)));
-const spent = () => presses.reduce((sum, pressed) => sum + puzzle.costs[pressed], 0);
+const spent = () => presses.reduce((sum, pressed) => sum + puzzle.costs[switchOf(pressed)], 0);
 
 function changed(message = "") {
   turn += 1;
-  counts = [];
+  plan = [];
   weights = [];
   say(message);
 }
@@ -43,13 +50,18 @@ function setLevel(level, message) {
   changed(message);
 }
 
-function press(node) {
+function press(node, backward) {
   if (node.switch === null) return say(`${node.name} is a light, not a switch.`);
   if (puzzle.locked[node.switch]) return say(`${node.name} is locked.`);
-  const plan = counts[node.switch] ? counts.with(node.switch, counts[node.switch] - 1) : [];
-  presses.push(node.switch);
+  if (backward && !puzzle.reversible[node.switch]) return say(`${node.name} cannot be pressed backward.`);
+  const move = backward ? ~node.switch : node.switch;
+  if (puzzle.guards && !board()[puzzle.guards[node.switch]]) return say(`${node.name} is not lit.`);
+  if (!after(board(), move)) return say(`${node.name} jams: a light is at its end.`);
+  const at = plan.findIndex(([planned], turn) => planned === move && (turn === 0 || !puzzle.ordered));
+  const rest = at < 0 ? [] : plan.with(at, [move, plan[at][1] - 1]).filter(([, times]) => times);
+  presses.push(move);
   changed(isGoal(board()) ? verdict() : "");
-  counts = plan;
+  plan = rest;
 }
 
 function verdict() {
@@ -60,7 +72,7 @@ function verdict() {
 function edit(node) {
   if (node.light === null) return say(`${node.name} is a switch; choose Play to press it.`);
   const now = board();
-  setLevel(now.with(node.light, (now[node.light] + 1) % states));
+  setLevel(now.with(node.light, (now[node.light] + 1) % puzzle.states[node.light]));
 }
 
 // The server
@@ -88,14 +100,15 @@ async function mark(all) {
   const answer = presses.length === 0 && par?.status === "optimal" ? par : await ask("solve", board());
   if (asked !== turn) return;
   if (presses.length === 0) par = answer;
-  const next = answer.counts.findIndex((count) => count > 0);
   weights = answer.weights;
-  counts = all ? answer.counts : answer.counts.map((_, at) => Number(at === next));
-  if (next < 0) return say(answer.sentence);
+  if (answer.runs.length === 0) return say(answer.sentence);
+  const [[next]] = answer.runs;
+  plan = all ? answer.runs : [[next, 1]];
   $("play").checked = true;
-  const name = puzzle.nodes.find((node) => node.switch === next).name;
+  const name = puzzle.nodes.find((node) => node.switch === switchOf(next)).name + (next < 0 ? " backward" : "");
   const doubt = answer.status === "optimal" ? "" : " It leads to a solution, not proved cheapest.";
-  say(all ? `${answer.sentence} Press the ringed switches in any order.` : `Press ${name}, which is ringed.${doubt}`);
+  const how = puzzle.ordered ? "Follow the ring, in order." : "Press the ringed switches in any order.";
+  say(all ? `${answer.sentence} ${how}` : `Press ${name}, which is ringed.${doubt}`);
 }
 
 async function newLevel() {
@@ -147,7 +160,7 @@ function drawNode(node, at) {
   const badge = add(group, "g", { class: "badge", transform: "translate(13 -13)" });
   add(badge, "circle", { r: 8.5 });
   add(badge, "text", {});
-  const click = acting(() => ($("edit").checked ? edit(node) : press(node)));
+  const click = acting((event) => ($("edit").checked ? edit(node) : press(node, event.shiftKey !== $("backward").checked)));
   group.addEventListener("click", click);
   group.addEventListener("keydown", (event) => {
     if (event.key === "Enter" || event.key === " ") click(event);
@@ -174,8 +187,9 @@ function move(event, from) {
 function showNode(node, group, now, weighed) {
   const symbol = node.light === null ? "" : puzzle.symbols[now[node.light]];
   const [fill, ink] = node.light === null ? ["#fff", "#16202e"] : puzzle.shades[now[node.light]];
-  const [count, weight, locked] = [counts[node.switch], weights[node.light], puzzle.locked[node.switch]];
-  const number = (states > 2 && count) || (weighed && weight) || "";
+  const [move, times] = (puzzle.ordered ? plan.slice(0, 1) : plan).find(([each]) => switchOf(each) === node.switch) ?? [];
+  const [count, weight, locked] = [move < 0 ? -times : times, weights[node.light], puzzle.locked[node.switch]];
+  const number = ((states > 2 || count < 0) && count) || (weighed && weight) || "";
   const classes = { marked: count, weighted: weight, locked, numbered: number };
   for (const [name, on] of Object.entries(classes)) group.classList.toggle(name, Boolean(on));
   group.setAttribute("color", ink);
@@ -193,7 +207,7 @@ function show() {
   const weighed = new Set(weights.filter(Boolean)).size > 1;
   puzzle.nodes.forEach((node, at) => showNode(node, groups[at], now, weighed));
   const cost = puzzle.costs.some((each) => each > 1) ? `, cost ${spent()}` : "";
-  const pars = { optimal: `par ${par?.cost}`, feasible: `par at most ${par?.cost}`, unsolvable: "impossible" };
+  const pars = { optimal: `par ${par?.cost}${par?.missed ? `, missing ${par.missed}` : ""}`, feasible: `par at most ${par?.cost}`, unsolvable: "impossible" };
   const pressed = `${presses.length} ${presses.length === 1 ? "press" : "presses"}${cost}`;
   $("score").textContent = $("edit").checked ? "Editing" : [pressed, pars[par?.status]].filter(Boolean).join(" · ");
   for (const id of ["undo", "reset"]) $(id).setAttribute("aria-disabled", presses.length === 0);
@@ -212,7 +226,7 @@ function acting(action) {
     waiting += 1;
     document.body.setAttribute("aria-busy", true);
     try {
-      await action();
+      await action(event);
     } catch (error) {
       say(`${error.message[0].toUpperCase()}${error.message.slice(1)}.`, true);
     }
@@ -230,6 +244,7 @@ function goalSentence() {
 
 document.title = $("name").textContent = puzzle.name || "flipkit";
 $("description").textContent = puzzle.description;
+$("directions").hidden = !puzzle.reversible.includes(true);
 $("goal").textContent = goalSentence();
 $("board").setAttribute("viewBox", `0 0 ${puzzle.width * UNIT} ${puzzle.height * UNIT}`);
 for (const [x, y, side] of puzzle.frames) {

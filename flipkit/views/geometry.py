@@ -84,11 +84,13 @@ def geometry(puzzle: Puzzle) -> Geometry:
         frames = [
             (x * (side + 0.3) + 0.23, y * (side + 0.3) + 0.23, side + 0.14, name) for name, (x, y) in FACES.items()
         ]
+    elif (beside := layout.switch_centres()) is not None:
+        centres = np.vstack([centres, beside])
     elif apart:
         columns = max(len(layout.rows[0]), math.isqrt(len(apart)))
         centres = np.vstack([centres, _lattice(len(apart), columns) * (1.1, 1.3) + (0, len(layout.rows) + 0.4)])
     named = range(0 if outline == CIRCLE else lights, len(names))
-    labels = _labels(centres, pairs, named)
+    labels = _labels(centres, pairs, named) if layout.switch_centres() is None else dict.fromkeys(named, (0.0, 0.0))
     margin = np.array([max(1.0, 0.08 * min(max(map(len, names)), 24) + 0.45), 1.0] if named else [0.8, 0.8])
     centres = centres - centres.min(axis=0) + margin
     points = [(round(x, 3), round(y, 3)) for x, y in centres.tolist()]

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from html import escape
 
 from flipkit.model.errors import PuzzleError, printable
+from flipkit.model.problem import switch_of
 from flipkit.model.puzzle import Puzzle, problem_of
 from flipkit.model.result import Result, evidence_of
 from flipkit.views.geometry import Geometry, Node, geometry
-from flipkit.views.words import explain, weight_marks
+from flipkit.views.words import explain, light_marks, steps
 
 UNIT = 48  # pixels between neighbours
 MOST_NODES = 250_000
@@ -81,19 +82,23 @@ def _caption(subject: Puzzle | Result, width: float) -> list[tuple[str, bool]]:
         title, sentence = subject.name, subject.description
     else:
         title, sentence = subject.board.title or subject.puzzle.name, explain(subject)
+        if subject.puzzle.ordered and subject.cost:
+            sentence += f" In order: {'  '.join(steps(subject))}"
     return [
         (line, bold)
         for text, bold in ((title, True), (sentence, False))
-        for line in textwrap.wrap(printable(" ".join(text.split())), int(width * (5.5 if bold else 6.2)), max_lines=8)
+        for line in textwrap.wrap(
+            printable(" ".join(text.split())), int(width * (5.5 if bold else 6.2)), max_lines=8 if bold else 40
+        )
     ]
 
 
 def _board(subject: Puzzle | Result, puzzle: Puzzle, places: Geometry) -> Iterator[str]:
     result = subject if isinstance(subject, Result) else None
     board = result.board if result else puzzle.start or bytes(len(puzzle.lights))
-    counts = (result and evidence_of(result).counts) or bytes(len(puzzle.switches))
-    marks = weight_marks(result) if result else [""] * len(board)
-    colours = shades(puzzle.states)
+    badges = _badges(result) if result else {}
+    marks = light_marks(result) if result else [""] * len(board)
+    colours = shades(len(puzzle.symbols))
     for x, y, side, name in places.frames:
         box = f'x="{x * UNIT:.1f}" y="{y * UNIT:.1f}" width="{side * UNIT:.1f}" height="{side * UNIT:.1f}"'
         yield f'<rect {box} rx="7" fill="none" stroke="{RULE}"><title>face {name}</title></rect>'
@@ -104,28 +109,39 @@ def _board(subject: Puzzle | Result, puzzle: Puzzle, places: Geometry) -> Iterat
     for node in places.nodes:
         fill, ink = (PAPER, INK) if node.light is None else colours[board[node.light]]
         symbol = "" if node.light is None else puzzle.symbols[board[node.light]]
-        count, locked = (
-            (0, False) if node.switch is None else (counts[node.switch], problem_of(puzzle).locked[node.switch])
+        badge, locked = (
+            (None, False) if node.switch is None else (badges.get(node.switch), problem_of(puzzle).locked[node.switch])
         )
         yield f'<g transform="translate({node.x * UNIT:.1f} {node.y * UNIT:.1f})"><title>{_safe(node.name)}</title>'
         yield f'<path d="{node.outline}" transform="scale({UNIT})" fill="{fill}" stroke="{INK}" stroke-width=".02"/>'
-        yield from _marks(node, symbol, ink, count, puzzle.states > 2, "" if node.light is None else marks[node.light])
+        yield from _marks(node, symbol, ink, badge, "" if node.light is None else marks[node.light])
         if locked:
             yield f'<path d="M-15 15L15 -15" stroke="{ink}" stroke-width="1.5" stroke-dasharray="9 24.4"/>'
         yield "</g>"
 
 
-def _marks(node: Node, symbol: str, ink: str, count: int, numbered: bool, weight: str) -> Iterator[str]:
-    """A ring for a press and a diamond for a certificate, each with its number in a badge if that says more."""
+def _badges(result: Result) -> dict[int, str]:
+    """For each pressed switch, its count if that says more than its ring; or the first step that presses it."""
+    runs = list(evidence_of(result).runs())
+    if result.puzzle.ordered:
+        return {switch_of(move): f"{step}." for step, (move, _) in reversed(list(enumerate(runs, 1)))}
+    is_plain = len(result.puzzle.symbols) == 2
+    return {switch_of(move): f"-{times}" if move < 0 else "" if is_plain else str(times) for move, times in runs}
+
+
+def _marks(node: Node, symbol: str, ink: str, press: str | None, weight: str) -> Iterator[str]:
+    """A ring for a press, a diamond for a certificate and a cross for a miss, with any number in a badge."""
     if symbol:
         yield _text(symbol, 0, 0, min(0.36, 0.95 / len(symbol)), ink)
     if node.label:
         yield _text(node.name if len(node.name) <= 24 else f"{node.name[:21]}...", *node.label, 0.25, INK, halo=True)
-    if count:
+    if press is not None:
         yield f'<circle r="15.5" fill="none" stroke="{ink}" stroke-width="3.5"/>'
-    if weight:
+    if weight == "!":
+        yield f'<path d="M-19 -19L-9 -9M19 19L9 9M-19 19L-9 9M19 -19L9 -9" stroke="{ink}" stroke-width="3"/>'
+    elif weight:
         yield f'<path d="M0 -18L18 0L0 18L-18 0Z" fill="none" stroke="{ink}" stroke-width="3"/>'
-    if badge := str(count) if count and numbered else weight[1:]:
+    if badge := press or weight[1:]:
         yield f'<circle cx="13" cy="-13" r="8.5" fill="{PAPER}" stroke="{INK}"/>'
         yield _text(badge, 13 / UNIT, -13 / UNIT, min(0.25, 0.44 / len(badge)), INK, bold=True)
 

@@ -11,33 +11,43 @@ from flipkit.model.errors import plural, printable
 from flipkit.model.puzzle import Puzzle, layout_of, notation_of
 from flipkit.model.result import Result, evidence_of
 from flipkit.model.values import Label
-from flipkit.views.words import explain, weight_marks
+from flipkit.views.words import explain, light_marks, repeated, steps
 
-TIMES = "\N{MULTIPLICATION SIGN}"
 COLOURS = "yellow", "cyan", "green", "magenta", "blue", "red"
 VERDICTS = {"optimal": "green", "unsolvable": "red", "feasible": "yellow", "unknown": "yellow"}
 MOST_LISTED = 200
 
 
 def result_lines(result: Result, heading: str, width: int) -> Iterator[Text]:
-    puzzle, names = result.puzzle, layout_of(result.puzzle).switch_names
+    puzzle, evidence, marks = result.puzzle, evidence_of(result), light_marks(result)
     if heading:
         yield Text(printable(heading), "bold")
-    counts, marks = evidence_of(result).counts or bytes(len(names)), weight_marks(result)
-    drawing = board_drawing(puzzle, result.board, width, counts, marks)
-    yield drawing or Text("(too large to draw here; try --format grid, or flipkit draw)", "dim")
+    drawing = board_drawing(puzzle, result.board, width, () if puzzle.ordered else evidence.counts or (), marks)
+    yield drawing or Text("(too large to draw here; try --format json, or flipkit draw)", "dim")
     yield Text(explain(result), VERDICTS[result.status])
-    if any(counts):
-        yield _presses(names, counts)
-    if any(marks) and not drawing:
-        marked = zip(layout_of(puzzle).light_names, marks, strict=True)
-        yield _listed("Marked", [name + mark for name, mark in marked if mark])
+    if presses := steps(result):
+        yield _numbered(presses, width) if puzzle.ordered else _listed("Press", presses)
+    if any(move < 0 for move, _ in evidence.runs()):
+        yield Text("A ' after a name is a backward press.", "dim")
+    names = layout_of(puzzle).light_names
+    if evidence.missed:
+        yield _listed("Missed (!)", [names[light] for light in evidence.missed])
+    elif any(marks) and not drawing:
+        yield _listed("Marked", [name + mark for name, mark in zip(names, marks, strict=True) if mark])
+    if result.status == "unsolvable":
+        yield Text("Add --closest to miss as few lights as possible.", "dim")
+
+
+def _numbered(presses: list[str], width: int) -> Text:
+    digits = len(str(len(presses)))
+    cells = [Text.assemble((f"{at:>{digits}}. ", "dim"), printable(press)) for at, press in enumerate(presses, 1)]
+    return Text.assemble(("Press in this order:\n", "bold"), _tabulated(cells, min(width, 80)))
 
 
 def board_drawing(
-    puzzle: Puzzle, board: Sequence[int], width: int, counts: bytes = b"", marks: Sequence[str] = ()
+    puzzle: Puzzle, board: Sequence[int], width: int, counts: Sequence[int] = (), marks: Sequence[str] = ()
 ) -> Text | None:
-    """The board with pressed cells in brackets and a certificate's lights starred; None if it does not fit."""
+    """The board with pressed cells in brackets and the lights' marks; None if it does not fit."""
     layout, symbols = layout_of(puzzle), notation_of(puzzle).symbols
     if len(board) > width**2:
         return None
@@ -47,7 +57,11 @@ def board_drawing(
     for name, state, mark in zip(layout.light_names, board, marks or [""] * len(board), strict=True):
         symbol = Text(names[state], COLOURS[(state - 1) % len(COLOURS)] if state else "")
         if count := pressed.get(name):
-            cells.append(Text.assemble(("[", "bold"), symbol, (_times("]", count), "bold")))
+            cells.append(
+                Text.assemble(
+                    ("[", "bold"), symbol, (repeated("]" + "'" * (count < 0), abs(count)), "bold"), (mark, "bold red")
+                )
+            )
         else:
             cells.append(Text.assemble(" ", symbol, (mark, "bold red")))
     if layout.rows:
@@ -69,15 +83,7 @@ def pattern_drawing(puzzle: Puzzle, pattern: Mapping[Label, int], width: int) ->
         cells = [Text(str(count), "bold yellow") if count else Text("\N{MIDDLE DOT}", "dim") for count in counts]
         if drawing := _placed(puzzle, cells, width):
             return drawing
-    return _presses(layout.switch_names, counts)
-
-
-def _presses(names: Sequence[str], counts: Sequence[int]) -> Text:
-    return _listed("Press", [_times(name, count) for name, count in zip(names, counts, strict=True) if count])
-
-
-def _times(name: str, count: int) -> str:
-    return name if count == 1 else f"{name}{TIMES}{count}"
+    return _listed("Press", [repeated(*pair) for pair in zip(layout.switch_names, counts, strict=True) if pair[1]])
 
 
 def _listed(what: str, names: list[str]) -> Text:

@@ -3,9 +3,11 @@
 from math import gcd
 
 from flipkit.model.errors import plural
-from flipkit.model.puzzle import problem_of
+from flipkit.model.puzzle import moves_of, problem_of
 from flipkit.model.result import Result, evidence_of
 from flipkit.model.symbols import ANY
+
+TIMES = "\N{MULTIPLICATION SIGN}"
 
 
 def explain(result: Result) -> str:
@@ -14,18 +16,37 @@ def explain(result: Result) -> str:
     if result.status == "unsolvable":
         return f"Impossible: {_why(result)}."
     if evidence.counts is None:
-        return f"No solution was found before {evidence.reason}."
-    presses = sum(evidence.counts)
+        bound = f"; any costs at least {result.bound:,}" if result.bound else ""
+        return f"No solution was found before {evidence.reason}{bound}."
+    presses = evidence.presses
     found = plural(presses, "press") + ("" if presses == result.cost else f" at a cost of {result.cost:,}")
+    if missed := evidence.missed:
+        found = f"{plural(len(missed), 'light')} {'in ' + found if presses else 'as it stands'}"
+        if result.status == "optimal":
+            return f"The goal is out of reach. The closest misses {found}, proved best."
+        return f"The closest found misses {found}, but {evidence.reason}; none misses fewer than {result.missed_bound}."
     if result.status == "optimal":
         return f"Solvable in {found}, proved cheapest." if presses else "Already solved."
     if result.bound == result.cost:
         return f"Solvable in {found}, and none is cheaper, but {evidence.reason} before the tie was broken."
-    return f"Solvable in {found}, not proved cheapest: {evidence.reason}. The least cost is at least {result.bound:,}."
+    bound = "" if result.bound is None else f"; the least cost is at least {result.bound:,}"
+    return f"Solvable in {found}, not proved cheapest: {evidence.reason}{bound}."
 
 
-def weight_marks(result: Result) -> list[str]:
-    """For each light, what marks it in a drawing of the certificate: nothing, a star, or a star and its weight."""
+def steps(result: Result) -> list[str]:
+    """The presses in turn, with repeats grouped."""
+    names = moves_of(result.puzzle).names
+    return [repeated(names[move], times) for move, times in evidence_of(result).runs()]
+
+
+def repeated(name: str, times: int) -> str:
+    return name if times == 1 else f"{name}{TIMES}{times}"
+
+
+def light_marks(result: Result) -> list[str]:
+    """For each light, what marks it in a drawing: `!` if it is missed, or a certificate's star, with its weight."""
+    if missed := set(evidence_of(result).missed or ()):
+        return ["!" * (light in missed) for light in range(len(result.board))]
     weights = evidence_of(result).weights or bytes(len(result.board))
     alike = len(set(weights) - {0}) == 1
     return ["" if not weight else "*" if alike else f"*{weight}" for weight in weights]
@@ -33,9 +54,9 @@ def weight_marks(result: Result) -> list[str]:
 
 def _why(result: Result) -> str:
     if (weights := evidence_of(result).weights) is None:
-        return f"{result.backend} proved that no presses reach the goal"
+        return f"no presses reach the goal, as proved by {evidence_of(result).reason}"
     puzzle = result.puzzle
-    k, distinct = puzzle.states, set(weights) - {0}
+    k, distinct = problem_of(puzzle).modulus, set(weights) - {0}
     gaps = [
         0 if goal == ANY else goal - state
         for goal, state in zip(problem_of(puzzle).goal.tolist(), result.board, strict=True)

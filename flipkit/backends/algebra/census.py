@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flipkit.backends.algebra.backend import parts_of
 from flipkit.backends.algebra.elimination import Elimination
+from flipkit.backends.algebra.equations import Equations
 from flipkit.backends.algebra.modular import scale
 from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.search.effects import Effects
@@ -33,23 +33,25 @@ class Census(NamedTuple):
     hardest: Array  # presses that make a target of the greatest least cost
 
 
-def census(system: System, elimination: Elimination, limits: Limits) -> Census:
-    k = system.states
-    parts = parts_of(system, elimination, limits)
+def census(equations: Equations, limits: Limits) -> Census:
+    system, parts = equations.system, equations.parts(limits)
+    k, prices = system.states, system.prices
     alone = np.ones(system.columns, bool)
     for switches, part in parts:
         alone[switches] = False
         if part.boards > (limit := min(MOST_ENTRIES, MOST_UPDATES // (part.switches * (k - 1)))):
             raise TooLarge(f"the table of distances needs {magnitude(part.boards)} entries, and the limit is {limit:,}")
-    rows = int(system.costs.sum()) * (k - 1) + 1
+    rows = prices.most + 1
     if (rows * (system.columns * (k - 1)) if len(parts) + alone.sum() > 1 else rows) > MOST_PRODUCTS:
-        boards = magnitude(k**system.columns // elimination.quiet)
+        boards = magnitude(k**system.columns // equations.elimination(limits).quiet)
         raise TooLarge(f"the table of distances is too large: {boards} boards, in up to {rows:,} rows")
     every, unique = np.ones(1, object), np.ones(1, object)
-    hardest = np.full(system.columns, k - 1, np.uint8)
-    for cost in system.costs[alone].tolist():
+    hardest = prices.table.argmax(axis=1)[prices.kind].astype(np.uint8)
+    for switch in np.flatnonzero(alone).tolist():
         limits.check()
-        every = unique = _times(every, np.bincount(np.arange(k) * cost))
+        row, size = np.array(prices.rows[switch]), max(prices.rows[switch]) + 1
+        every = _times(every, np.bincount(row[row >= 0]))
+        unique = _times(unique, np.bincount(row[(row >= 0) & ~prices.is_half(switch)], minlength=size))
     for switches, part in parts:
         once, tied, hardest[switches] = _tabulate(part, limits)
         every, unique = _times(every, once + tied), _times(unique, once)
@@ -58,19 +60,23 @@ def census(system: System, elimination: Elimination, limits: Limits) -> Census:
 
 def _tabulate(part: Part, limits: Limits) -> tuple[Array, Array, Array]:
     """By least cost, the effects with one cheapest solution and those with several; and presses for a hardest one."""
-    k, effects = part.states, Effects(part, limits)
+    k, effects, prices = part.states, Effects(part, limits), part.prices
     # An entry is twice the least cost, plus 1 if that cost is reached in more than one way.
-    never = 2 * int(part.costs.sum()) * (k - 1) + 2
-    table = np.full(part.boards, never, np.min_scalar_type(never + 2 * int(part.costs.max()) * k))
+    never = 2 * prices.most + 2
+    table = np.full(part.boards, never, np.min_scalar_type(never + 2 * int(prices.table.max()) + 1))
     table[0] = 0
-    for effect, cost in zip(effects.of_switch, part.costs.tolist(), strict=True):
-        pressed = table
-        for _ in range(1, k):
+    for switch, effect in enumerate(effects.of_switch):
+        shifted = table
+        for price, is_half in zip(prices.rows[switch][1:], prices.is_half(switch).tolist()[1:], strict=True):
             limits.check()
-            pressed = effects.shifted(pressed, effect) + 2 * cost
-            table = np.minimum(table, pressed) | ((table ^ pressed) < 2)
+            shifted = effects.shifted(shifted, effect)
+            if price >= 0:
+                pressed = shifted + 2 * price | is_half
+                table = np.minimum(table, pressed) | ((table ^ pressed) < 2)
+    table[table >= never] = 0  # effects that would take values which the switches cannot have
     size = int(table.max()) // 2 * 2 + 2
     tally = np.sum([np.bincount(slab, minlength=size) for slab in np.array_split(table, len(table) // 2**22 + 1)], 0)
+    tally[0] = 1
     digits = np.array(np.unravel_index(table.argmax(), tuple(effects.orders)), np.uint8)
     target = scale(digits, k // effects.orders, k)
     (presses,), _ = Elimination(System.of_matrix(effects.functions, k), limits).solve(target[None], limits)

@@ -7,9 +7,9 @@ equations that gave nothing are a dense core over those alone: about n of them o
 
 import numpy as np
 
-from flipkit.backends.algebra.compiler import kernel, prepare
 from flipkit.backends.algebra.modular import inverses, scale
 from flipkit.backends.algebra.system import System
+from flipkit.backends.compiler import kernel, prepare
 from flipkit.backends.limits import Limits
 from flipkit.model.layout import Array
 

@@ -1,37 +1,58 @@
-"""What elimination alone says about a Problem's boards. The back end and the jobs both ask here."""
+"""All the solutions of a System: one, and the quiet patterns that lead to the rest. Values are as Prices reads them."""
 
-from functools import cached_property
+import numpy as np
 
 from flipkit.backends.algebra.elimination import Elimination
-from flipkit.backends.algebra.system import Reduction, System
+from flipkit.backends.algebra.modular import scale
+from flipkit.backends.algebra.part import Part, independent_parts, mixed_radix
+from flipkit.backends.algebra.system import System
 from flipkit.backends.limits import Limits
 from flipkit.model.layout import Array
-from flipkit.model.problem import Problem
+from flipkit.model.values import product_of
 
 
 class Equations:
-    """Each stage is worked out when it is first needed, within that caller's limits, and then kept."""
+    """The elimination is done when it is first needed, within that caller's limits, and then kept."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
+    def __init__(self, system: System) -> None:
+        self.system = system
+        self._strided = bool((system.prices.strides > 1).any())
         self._elimination: Elimination | None = None
-
-    @cached_property
-    def reduction(self) -> Reduction:
-        return Reduction(self.problem)
-
-    @property
-    def system(self) -> System:
-        return self.reduction.system
 
     def elimination(self, limits: Limits) -> Elimination:
         self._elimination = self._elimination or Elimination(self.system, limits)
         return self._elimination
 
-    def solve(self, boards: Array, limits: Limits) -> tuple[Array, Array]:
-        """For each board, some solution of the System and weights on the lights: a certificate, unless all are 0."""
-        solutions, certificates = self.elimination(limits).solve(self.reduction.targets(boards), limits)
-        return solutions, self.reduction.weights(certificates)
+    def solve(self, targets: Array, limits: Limits) -> tuple[Array, Array]:
+        """Solutions and certificates. A certificate is zero exactly where the solution holds."""
+        solutions, certificates = self.elimination(limits).solve(targets, limits)
+        return self._values(solutions), certificates
 
-    def refutes(self, board: Array, limits: Limits) -> bool:
-        return bool(self.solve(board[None], limits)[1].any())
+    def solutions_each(self, limits: Limits) -> int:
+        """How many solutions a solvable target has."""
+        return self.elimination(limits).quiet // product_of(self.system.prices.strides)
+
+    def whole(self, limits: Limits) -> Part:
+        """Every quiet pattern, on every switch."""
+        elimination = self.elimination(limits)
+        return self._part(self._values(elimination.patterns(limits)), elimination.orders, slice(None), limits)
+
+    def parts(self, limits: Limits) -> list[tuple[Array, Part]]:
+        """Each independent part with its switches, smallest first."""
+        elimination = self.elimination(limits)
+        patterns, orders = self._values(elimination.patterns(limits)), np.array(elimination.orders)
+        if self._strided:
+            patterns, orders = patterns[kept := patterns.any(axis=1)], orders[kept]
+        parts = [
+            (switches, self._part(patterns[rows].take(switches, axis=1), orders[rows].tolist(), switches, limits))
+            for rows, switches in independent_parts(patterns, limits)
+        ]
+        return sorted(parts, key=lambda entry: entry[1].size)
+
+    def _part(self, patterns: Array, orders: list[int], switches: Array | slice, limits: Limits) -> Part:
+        if self._strided:  # patterns that differed by whole periods are now one
+            patterns, orders = mixed_radix(patterns[patterns.any(axis=1)], self.system.states, limits)
+        return Part(patterns, orders, self.system.prices.take(switches))
+
+    def _values(self, counts: Array) -> Array:
+        return scale(counts, self.system.prices.strides, self.system.states) if self._strided else counts

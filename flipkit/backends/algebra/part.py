@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from flipkit.backends.algebra.modular import add, as_strings, normalisers, scale
+from flipkit.backends.algebra.prices import Prices
 from flipkit.backends.limits import Limits
 from flipkit.model.layout import Array
 
@@ -55,28 +56,22 @@ def mixed_radix(patterns: Array, k: int, limits: Limits) -> tuple[Array, list[in
 
 
 class Part:
-    """Quiet patterns that count through their group in mixed radix, with their switches' costs and the tie-break."""
+    """Quiet patterns that count through their group in mixed radix, with their switches' prices."""
 
-    def __init__(self, patterns: Array, radices: list[int], states: int, costs: Array, greatest: bool) -> None:
-        self.patterns, self.radices, self.states = patterns, radices, states
-        self.costs, self.greatest = costs, greatest
-        self.switches = len(costs)
-        self.size = prod(radices)
+    def __init__(self, patterns: Array, radices: list[int], prices: Prices) -> None:
+        self.patterns, self.radices, self.prices = patterns, radices, prices
+        self.states, self.switches, self.size = prices.k, len(prices), prod(radices)
 
     def subgroup(self, patterns: Array, limits: Limits) -> "Part":
-        return Part(*mixed_radix(patterns, self.states, limits), self.states, self.costs, self.greatest)
+        return Part(*mixed_radix(patterns, self.states, limits), self.prices)
 
     @property
     def boards(self) -> int:
         """How many different effects the switches can have."""
         return int(self.states**self.switches // self.size)
 
-    def keys(self, solutions: Array) -> Array:
-        """Bytes that sort lexicographically into tie-break order."""
-        return ~solutions if self.greatest else solutions
-
     def in_order(self, solutions: Array) -> Iterator[Array]:
-        return iter(solutions[np.argsort(as_strings(self.keys(solutions)))])
+        return iter(solutions[np.argsort(as_strings(self.prices.keys(solutions)))])
 
 
 def independent_parts(patterns: Array, limits: Limits) -> list[tuple[Array, Array]]:

@@ -1,10 +1,12 @@
 """The minimisation loop and the tie-break, on one incremental solver for each board."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from flipkit.backends.base import Backend, Outcome, Support
 from flipkit.backends.limits import Limits
 from flipkit.backends.progress import Progress
+from flipkit.backends.sat.cnf import Term
 from flipkit.backends.sat.cost_bound import cost_bound
 from flipkit.backends.sat.encoding import Encoding, encodable
 from flipkit.backends.sat.oracle import Oracle
@@ -12,6 +14,12 @@ from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 
 Model = set[int]
+Found = Callable[[Model], None]
+Proved = Callable[[int], None]
+
+
+def total(terms: list[Term], model: Model) -> int:
+    return sum(amount for literal, amount in terms if literal in model)
 
 
 class Sat(Backend):
@@ -26,30 +34,34 @@ class Sat(Backend):
         progress.stats.begin(self.method)
         oracle = Oracle(limits, progress.stats)
         encoding = Encoding(self.problem, board, oracle.add, limits)
-        model = self.minimise(oracle, encoding, progress)
-        if model is None:
-            yield Outcome(self.name)
-            return
+        self.prepare(encoding)
+        found = partial(self._found, encoding, progress)
+        if encoding.missed:
+            self.minimise(oracle, encoding, encoding.missed, found, progress.proved_missed)
+        if (model := self.minimise(oracle, encoding, encoding.cost, found, progress.proved)) is None:
+            yield Outcome(self.name, reason="a SAT solver")
         for cheapest in self._in_order(oracle, encoding, model):
             yield Outcome(self.name, encoding.counts(cheapest))
 
-    def minimise(self, oracle: Oracle, encoding: Encoding, progress: Progress) -> Model | None:
-        """Add clauses that leave only the cheapest solutions, and give one. Ask for a cheaper until there is none."""
+    def prepare(self, encoding: Encoding) -> None:
         encoding.add_reduced_rows()
+
+    def minimise(
+        self, oracle: Oracle, encoding: Encoding, terms: list[Term], found: Found, proved: Proved
+    ) -> Model | None:
+        """Add clauses that leave only the models of least sum, and give one. Ask for a better until there is none."""
         if (model := oracle.model([], encoding.variables)) is None:
             return None
-        cost = self.found(encoding, model, progress)
-        within = cost_bound(encoding.cnf, encoding.cost)
-        while cost and (cheaper := oracle.model([within(cost - 1)], encoding.variables)):
-            model, cost = cheaper, self.found(encoding, cheaper, progress)
-        progress.proved(cost)
-        oracle.add([within(cost)])
+        found(model)
+        within = cost_bound(encoding.cnf, terms)
+        while (least := total(terms, model)) and (better := oracle.model([within(least - 1)], encoding.variables)):
+            found(model := better)
+        proved(least)
+        oracle.add([within(least)])
         return model
 
-    def found(self, encoding: Encoding, model: Model, progress: Progress) -> int:
-        cost = sum(amount for bit, amount in encoding.cost if bit in model)
-        progress.found(self.name, encoding.counts(model), cost)
-        return cost
+    def _found(self, encoding: Encoding, progress: Progress, model: Model) -> None:
+        progress.found(self.name, encoding.counts(model), total(encoding.cost, model), total(encoding.missed, model))
 
     def _in_order(self, oracle: Oracle, encoding: Encoding, model: Model | None) -> Iterator[Model]:
         """Every model: fix each bit as the tie-break prefers while a model remains, then backtrack."""

@@ -77,6 +77,14 @@ class Cnf:
             total.append(waiting[0])
         return total
 
+    def equal(self, terms: Sequence[Term], target: int) -> list[int]:
+        """Literals that all hold exactly when the sum is the target. A negative amount counts where it is left out."""
+        target -= sum(amount for _, amount in terms if amount < 0)
+        total = self.binary((literal if amount > 0 else -literal, abs(amount)) for literal, amount in terms)
+        if target >> len(total):
+            return [-self.true]
+        return [bit if target >> place & 1 else -bit for place, bit in enumerate(total)]
+
     def unary(self, literals: Sequence[int]) -> list[int]:
         """For each n from 0, a literal that is forced true when more than n of these are: a totalizer.
 

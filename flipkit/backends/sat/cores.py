@@ -8,8 +8,8 @@ the assumptions can hold, their models are exactly the cheapest solutions.
 from collections import Counter
 from itertools import pairwise
 
-from flipkit.backends.progress import Progress
-from flipkit.backends.sat.backend import Model, Sat
+from flipkit.backends.sat.backend import Found, Model, Proved, Sat
+from flipkit.backends.sat.cnf import Term
 from flipkit.backends.sat.encoding import Encoding
 from flipkit.backends.sat.oracle import Oracle
 
@@ -17,20 +17,25 @@ from flipkit.backends.sat.oracle import Oracle
 class Cores(Sat):
     method = "cores"
 
-    def minimise(self, oracle: Oracle, encoding: Encoding, progress: Progress) -> Model | None:
-        weights = Counter({-bit: amount for bit, amount in encoding.cost})
+    def prepare(self, encoding: Encoding) -> None:
+        """Reduced rows are long, and would spoil the short conflicts that this search lives on."""
+
+    def minimise(
+        self, oracle: Oracle, encoding: Encoding, terms: list[Term], found: Found, proved: Proved
+    ) -> Model | None:
+        weights = Counter({-bit: amount for bit, amount in terms})
         weaker: dict[int, int] = {}  # from "at most n fail" to "at most n + 1"
         bound = 0
         while (cheapest := oracle.model(list(weights), encoding.variables)) is None:
             if not (core := _smaller(oracle, oracle.core())):
                 return None
             least = min(weights[literal] for literal in core)
-            progress.proved(bound := bound + least)
+            proved(bound := bound + least)
             at_most = [-more for more in encoding.cnf.unary([-literal for literal in core])[1:]]
             weaker.update(pairwise(at_most))
             weights.update(dict.fromkeys([*at_most[:1], *(weaker[each] for each in core if each in weaker)], least))
             weights -= Counter(dict.fromkeys(core, least))
-        self.found(encoding, cheapest, progress)
+        found(cheapest)
         for literal in weights:
             oracle.add([literal])
         return cheapest

@@ -15,11 +15,12 @@ from flipkit.backends.limits import Limits
 from flipkit.model.layout import Array
 
 MOST_CELLS = 2**22
+MOST_RESIDUES = 32  # a sum mod more than this is added in binary, and not kept as a literal for each value
 MOST_SUMS = 2**20  # values of running sums that the reduced rows may add
 
 
 class Row(NamedTuple):
-    """The unknowns, each times its step, sum to `target` mod `modulus`."""
+    """The unknowns, each times its step, sum to `target` mod `modulus`, or exactly if that is 0."""
 
     steps: dict[int, int]
     target: int
@@ -38,7 +39,7 @@ def reduced(rows: list[Row], unknowns: int, limits: Limits) -> list[Row]:
         _reduce(table, p, q, limits)
         for *steps, target in table[table.any(axis=1)].tolist():
             found.append(Row({unknown: step for unknown, step in enumerate(steps) if step}, target, q))
-    return found if sum(len(row.steps) * row.modulus for row in found) <= MOST_SUMS else []
+    return found if sum(len(row.steps) * min(row.modulus, MOST_RESIDUES) for row in found) <= MOST_SUMS else []
 
 
 def _reduce(table: Array, p: int, q: int, limits: Limits) -> None:

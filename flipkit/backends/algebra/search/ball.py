@@ -1,10 +1,11 @@
 """All the press vectors up to some cost: listed, or just counted."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
 
+from flipkit.backends.algebra.prices import Row
 from flipkit.backends.limits import Limits
 from flipkit.model.layout import Array
 
@@ -12,19 +13,21 @@ from flipkit.model.layout import Array
 class Ball:
     """Each vector is an earlier one, its parent, with one later switch pressed. Vector 0 presses nothing."""
 
-    def __init__(self, costs: Array, radices: Array, radius: int, limits: Limits) -> None:
-        self._switches = len(costs)
+    def __init__(self, prices: Sequence[Row], radius: int, limits: Limits) -> None:
+        self._switches = len(prices)
         self._runs: list[tuple[int, int, Array]] = []  # switch, count and parents of each run of new vectors
         totals = [np.zeros(1, np.int64)]
         open_vectors, open_totals, size = totals[0], totals[0], 1  # those with room for another press
-        room = radius - int(costs.min(initial=radius + 1))
-        for switch, (cost, radix) in enumerate(zip(costs.tolist(), radices.tolist(), strict=True)):
+        room = radius - min((price for row in set(prices) for price in row[1:] if price >= 0), default=radius + 1)
+        for switch, row in enumerate(prices):
             vectors, spent = [open_vectors], [open_totals]
-            for count in range(1, min(radix, radius // cost + 1) if cost else radix):
+            for count, price in enumerate(row):
+                if not count or not 0 <= price <= radius:
+                    continue
                 limits.check()
-                fits = open_totals <= radius - count * cost
+                fits = open_totals <= radius - price
                 self._runs.append((switch, count, open_vectors[fits].astype(np.int32)))
-                totals.append(open_totals[fits] + count * cost)
+                totals.append(open_totals[fits] + price)
                 still_open = np.flatnonzero(totals[-1] <= room)
                 vectors.append(size + still_open)
                 spent.append(totals[-1][still_open])
@@ -63,18 +66,18 @@ class Ball:
         return counts
 
 
-def ball_size(costs: Array, radices: Array, radius: int) -> float:
+def ball_size(prices: Sequence[Row], radius: int) -> float:
     """About how many vectors the ball holds."""
-    return _size(tuple(sorted(zip(costs.tolist(), radices.tolist(), strict=True))), radius) if radius >= 0 else 0.0
+    return _size(tuple(sorted(prices)), radius) if radius >= 0 else 0.0
 
 
 @lru_cache(maxsize=1024)
-def _size(switches: tuple[tuple[int, int], ...], radius: int) -> float:
+def _size(prices: tuple[Row, ...], radius: int) -> float:
     unit = radius // 512 + 1
     ways = np.zeros(radius // unit + 1)
     ways[0] = 1
-    for cost, radix in switches:
-        steps = np.arange(radix) * cost // unit
+    for row in prices:
+        steps = np.array([price // unit for price in row if price >= 0])
         ways = np.convolve(ways, np.bincount(steps[steps < len(ways)]))[: len(ways)]
         if ways.sum() > 1e100:
             break

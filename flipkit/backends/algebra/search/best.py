@@ -31,7 +31,7 @@ class Best:
         """With `cost`, nothing is cheaper and only solutions of that cost matter."""
         self.part, self.start, self._report = part, start, report
         self.room = max(1, min(MOST_TIES, MOST_TIE_BYTES // part.switches))
-        self.cost = int(start @ part.costs) if cost is None else cost
+        self.cost = int(part.prices.of(start)) if cost is None else cost
         self.floor: float = cost or 0  # every solution that costs less has been offered
         self._ties: set[bytes] = set()
         self.offer(start[None])
@@ -54,7 +54,7 @@ class Best:
         return np.frombuffer(b"".join(self._ties), np.uint8).reshape(-1, self.part.switches)
 
     def offer(self, solutions: Array) -> None:
-        costs = solutions @ self.part.costs
+        costs = self.part.prices.of(solutions)
         if not len(costs) or (least := int(costs.min())) > self.ceiling:
             return
         if least < self.cost:

@@ -46,7 +46,7 @@ class Fold:
     def __init__(self, part: Part) -> None:
         self._part = part
         self._levels: list[Level] = []
-        most = 2 * int(part.costs.sum()) * (part.states - 1)
+        most = 2 * part.prices.most
         self._integers = next(kind for kind in (np.int16, np.int32, np.int64) if most < np.iinfo(kind).max)
 
     def begin(self, best: Best) -> None:
@@ -77,8 +77,8 @@ class Fold:
 
     def _first_fold(self) -> Nodes:
         part = self._part
-        counts = add(self._best.start[:, None], np.arange(part.states, dtype=np.uint8), part.states)
-        tables = np.pad(counts * part.costs[:, None].astype(self._integers), ((1, 0), (0, 0)))
+        moved = add(self._best.start, np.arange(part.states, dtype=np.uint8)[:, None], part.states)
+        tables = np.pad(part.prices.each(moved).T.astype(self._integers), ((1, 0), (0, 0)))
         return self._children(Nodes(np.zeros((1, 0), np.uint8), tables[:, :, None], np.zeros(1)), self._levels[0])
 
     def _children(self, nodes: Nodes, level: Level) -> Nodes:

@@ -5,13 +5,13 @@ from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 
 import numpy as np
 
-from flipkit.backends.algebra.compiler import POLL_SECONDS, prepare
 from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.search import fold_kernel
 from flipkit.backends.algebra.search.best import Best
 from flipkit.backends.algebra.search.fold_kernel import NEED, STOP, Program
 from flipkit.backends.algebra.search.fold_plan import LANES, Level
-from flipkit.backends.limits import Limits
+from flipkit.backends.compiler import prepare
+from flipkit.backends.limits import POLL_SECONDS, Limits
 from flipkit.model.layout import Array
 
 LEAF_DEPTHS = 12, 9, 6  # the transform works three levels at a time, and 2^12 vectors fit a core's own cache
@@ -21,7 +21,7 @@ class Subtrees:
     """The search below the nodes of one level, which is the first of `levels`."""
 
     def __init__(self, part: Part, levels: list[Level], integers: type[np.signedinteger]) -> None:
-        self._k, self._total, self._integers = part.states, int(part.costs.sum()), integers
+        self._k, self._total, self._integers = part.states, part.prices.most, integers
         self._leaf_depth = _leaf_depth(levels) if self._k == 2 else 0
         self._program = _program(levels, self._k, self._leaf_depth)
 

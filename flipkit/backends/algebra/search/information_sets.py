@@ -99,19 +99,18 @@ class _Set:
             self.switches.append(switch)
         undecided, radices = mixed_radix(rest, k, limits)
         self._patterns = np.vstack([leads[: len(self.switches)], undecided])
-        self._radices = np.array([k] * len(self.switches) + radices, np.int64)
-        self._costs = np.concatenate([part.costs[self.switches], np.zeros(len(radices), np.int64)])
-        self.greatest_cost = int(self._costs.sum()) * (k - 1)
-        self.typical_cost = int(self._costs.sum()) // max(len(self.switches), 1)
+        self._prices = [part.prices.rows[switch] for switch in self.switches] + [(0,) * radix for radix in radices]
+        self.greatest_cost = sum(map(max, self._prices))
+        self.typical_cost = int(part.prices.costs[self.switches].sum()) // max(len(self.switches), 1)
         self.seconds = cache(self._seconds)
 
     def _seconds(self, radius: int) -> float:
         radius = min(radius, self.greatest_cost)
-        halves = sum(ball_size(self._costs[half], self._radices[half], radius) for half in HALVES)
+        halves = sum(ball_size(self._prices[half], radius) for half in HALVES)
         if halves > MOST_CHOICES:
             return math.inf
         terms = sums.terms(self._part)
-        pairs = ball_size(self._costs, self._radices, radius)
+        pairs = ball_size(self._prices, radius)
         return pairs * (1e-9 + 4e-11 * terms) + halves * (1e-7 + 3e-9 * terms) + 1e-3 * min(radius + 1, 10)
 
     def search(self, tried: int, radius: int, best: Best, limits: Limits, stats: Stats) -> None:
@@ -120,7 +119,7 @@ class _Set:
         cleared = product(best.start[None, self.switches], self._patterns[: len(self.switches)], k)
         origins = add(best.start, cleared[0], k, k - 1), np.zeros_like(best.start)
         left, right = (
-            _Half(Ball(self._costs[half], self._radices[half], radius, limits), self._patterns[half], origin, k)
+            _Half(Ball(self._prices[half], radius, limits), self._patterns[half], origin, k)
             for half, origin in zip(HALVES, origins, strict=True)
         )
         tile = max(1, min(1024, TILE_TERMS // sums.terms(part)))

@@ -15,6 +15,13 @@ from flipkit.model.layout import Array
 MOST_TERMS = 2**21
 
 
+def every_pattern(part: Part) -> Array:
+    patterns = np.zeros((1, part.switches), np.uint8)
+    for pattern, radix in zip(part.patterns, part.radices, strict=True):
+        patterns = np.vstack([add(patterns, pattern, part.states, times) for times in range(radix)])
+    return patterns
+
+
 class Listing:
     @staticmethod
     def fits(part: Part) -> bool:
@@ -22,10 +29,8 @@ class Listing:
 
     def __init__(self, part: Part) -> None:
         self.part = part
-        patterns = np.zeros((1, part.switches), np.uint8)
-        for pattern, radix in zip(part.patterns, part.radices, strict=True):
-            patterns = np.vstack([add(patterns, pattern, part.states, times) for times in range(radix)])
-        self._patterns, self._indicators = patterns, sums.indicators(part, patterns)
+        self._patterns = every_pattern(part)
+        self._indicators = sums.indicators(part, self._patterns)
 
     def solutions(self, start: Array, limits: Limits, stats: Stats, report: Report) -> Iterator[Array]:
         stats.begin("listing")
@@ -36,7 +41,7 @@ class Listing:
         """The answer for each start."""
         boards, ties = self._cheapest(starts)
         numbers = boards.astype(">u4").view(np.uint8).reshape(-1, 4)
-        order = np.argsort(as_strings(np.hstack([numbers, self.part.keys(ties)])))
+        order = np.argsort(as_strings(np.hstack([numbers, self.part.prices.keys(ties)])))
         return ties[order[np.searchsorted(boards, np.arange(len(starts)))]]
 
     def _cheapest(self, starts: Array) -> tuple[Array, Array]:

@@ -29,7 +29,6 @@ class Meet:
 
     def __init__(self, part: Part) -> None:
         self._part, self._words = part, Words(part.states)
-        self._radices = np.full(part.switches, part.states)
         self._functions: Array | None = None
         self._usable = part.boards <= part.states**self._words.digits
         self._index: _Index | None = None
@@ -38,7 +37,7 @@ class Meet:
         self._best, self._reach = best, 0
 
     def _next_reach(self) -> int:
-        step = max(1, int(self._part.costs.min()), self._reach // 8)
+        step = max(1, int(self._part.prices.costs.min()), self._reach // 8)
         return max(1, min(max(self._reach + step, int(self._best.floor)), self._best.ceiling))
 
     def estimate(self) -> Estimate:
@@ -48,7 +47,7 @@ class Meet:
 
     def _seconds(self, reach: int) -> float:
         part = self._part
-        near, far = (ball_size(part.costs, self._radices, radius) for radius in ((reach - 1) // 2, reach // 2))
+        near, far = (ball_size(part.prices.rows, radius) for radius in ((reach - 1) // 2, reach // 2))
         moves = part.switches * (part.states - 1)
         return math.inf if far > MOST_VECTORS else 4e-7 * far + 5e-9 * near * moves + 1e-4 * moves
 
@@ -61,7 +60,7 @@ class Meet:
             return
         reach = self._next_reach()
         if self._index is None or self._index.radius != reach // 2:
-            ball = Ball(part.costs, self._radices, reach // 2, limits)
+            ball = Ball(part.prices.rows, reach // 2, limits)
             words = self._effects(ball, self._functions.T, np.zeros((), np.uint64), limits)
             self._index = _Index(reach // 2, ball, words, limits)
         stats.count(len(self._index.ball.costs))
@@ -74,18 +73,20 @@ class Meet:
 
     def _meetings(self, functions: Array, index: "_Index", near: int, limits: Limits) -> Iterator[tuple[Array, Array]]:
         part, k = self._part, self._part.states
-        ball, undo = Ball(part.costs, self._radices, near, limits), scale(functions.T, k - 1, k)
+        ball, undo = Ball(part.prices.rows, near, limits), scale(functions.T, k - 1, k)
         wanted = self._words.pack(product(self._best.start[None], functions.T, k))
         left = self._effects(ball, undo, wanted[0], limits)
         for _, seconds in index.matches(wanted, np.zeros(1, np.int64), self._best):
             yield np.zeros_like(seconds), seconds
-        for switch, cost in enumerate(part.costs.tolist()):
+        for switch, row in enumerate(part.prices.rows):
             before = ball.before(switch)
-            for count in range(1, min(k, self._best.ceiling // cost + 1)):
+            for count, price in enumerate(row):
+                if not 0 < price <= self._best.ceiling:
+                    continue
                 move = self._words.pack(scale(undo[[switch]], count, k))
                 for at in range(0, before, SLICE):
                     limits.check()
-                    spent = ball.costs[at : min(at + SLICE, before)] + count * cost
+                    spent = ball.costs[at : min(at + SLICE, before)] + price
                     vectors = np.flatnonzero((spent > near) & (spent <= self._best.ceiling))
                     undone = self._words.add(left[at + vectors], move)
                     for rows, seconds in index.matches(undone, spent[vectors], self._best):

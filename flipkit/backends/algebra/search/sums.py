@@ -18,12 +18,11 @@ def terms(part: Part) -> int:
 
 def gains(part: Part, xs: Array) -> Array:
     """What each value would add at each switch, and last the cost of x itself."""
-    costs = part.costs.astype(_exact(part))
-    table = np.empty((len(xs), terms(part)), costs.dtype)
+    table, own = np.empty((len(xs), terms(part)), _exact(part)), part.prices.each(xs)
     for value in range(1, part.states):
-        change = add(xs, np.ones(1, np.uint8), part.states, value).astype(np.int16) - xs
-        np.multiply(change, costs, out=table[:, (value - 1) * part.switches : value * part.switches])
-    table[:, -1] = xs @ costs
+        moved = part.prices.each(add(xs, np.ones(1, np.uint8), part.states, value))
+        table[:, (value - 1) * part.switches : value * part.switches] = moved - own
+    table[:, -1] = own.sum(axis=1)
     return table
 
 
@@ -35,4 +34,4 @@ def indicators(part: Part, ys: Array) -> Array:
 
 
 def _exact(part: Part) -> type[np.floating]:
-    return np.float32 if 2 * part.costs.sum() * part.states < 2**24 else np.float64
+    return np.float32 if 4 * part.prices.most < 2**24 else np.float64

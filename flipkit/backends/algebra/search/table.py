@@ -37,9 +37,9 @@ class Table:
             limits.check()
             stats.count(part.boards)
             least = pressed = tables[switch + 1]
-            for _ in range(1, part.states):
-                pressed = effects.shifted(pressed, effects.of_switch[switch]) + int(part.costs[switch])
-                least = np.minimum(least, pressed)
+            for price in part.prices.rows[switch][1:]:
+                pressed = effects.shifted(pressed, effects.of_switch[switch])
+                least = least if price < 0 else np.minimum(least, pressed + price)
             tables[switch] = least
         return effects, tables
 
@@ -47,7 +47,8 @@ class Table:
         stats.begin("table")
         self._tables = self._tables or self._tabulated(limits, stats)
         part, (effects, tables) = self.part, self._tables
-        last_to_first = range(part.states) if part.greatest else range(part.states - 1, -1, -1)
+        values = np.arange(part.states, dtype=np.uint8).repeat(part.switches).reshape(part.states, -1)
+        last_to_first = np.argsort(part.prices.keys(values), axis=0)[::-1].T.tolist()
         counts = np.zeros(part.switches + 1, np.uint8)  # with a spare place for switch -1, the walk's root
         waiting = [(-1, 0, effects.of(start))]
         while waiting:
@@ -58,7 +59,8 @@ class Table:
                 yield counts[:-1].copy()
                 continue
             least = tables[switch, effects.index(effect)]
-            for count in last_to_first:
+            for count in last_to_first[switch]:
+                price = part.prices.rows[switch][count]
                 rest = effect - count * effects.of_switch[switch]
-                if count * part.costs[switch] + tables[switch + 1, effects.index(rest)] == least:
+                if price >= 0 and price + tables[switch + 1, effects.index(rest)] == least:
                     waiting.append((switch, count, rest))

@@ -10,12 +10,10 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import event
 
-from flipkit.backends.algebra.kernel_cache import KernelCache
-from flipkit.backends.limits import Limits
+from flipkit.backends.kernel_cache import KernelCache
+from flipkit.backends.limits import POLL_SECONDS, Limits
 
 F = TypeVar("F", bound=Callable[..., Any])
-
-POLL_SECONDS = 0.05
 
 
 def kernel(function: F) -> F:

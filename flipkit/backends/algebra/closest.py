@@ -1,0 +1,43 @@
+"""The fewest lights to miss, as a puzzle of its own.
+
+A board is solvable exactly when every possible certificate finds nothing wrong with it. So ask for a shift of each
+light, at a price of 1 for any shift at all, after which they all find nothing. That System has a row for each
+independent certificate, which is few where presses can do much, and few quiet patterns where they can do little.
+"""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from flipkit.backends.algebra.elimination import Elimination
+from flipkit.backends.algebra.equations import Equations
+from flipkit.backends.algebra.minimiser import Minimiser
+from flipkit.backends.algebra.modular import product
+from flipkit.backends.algebra.prices import ONCE, Prices
+from flipkit.backends.algebra.reduction import Reduction
+from flipkit.backends.algebra.system import System
+from flipkit.backends.limits import Limits
+from flipkit.backends.progress import Stats
+from flipkit.model.layout import Array
+
+
+class Closest:
+    def __init__(self, reduction: Reduction, limits: Limits) -> None:
+        self._reduction, system = reduction, reduction.system
+        self._certificates = Elimination(system.transposed(), limits).patterns(limits)
+        self._prices = Prices(system.states, np.ones(reduction.problem.lights, np.int64), ONCE, reduction.scales)
+        self._equations = Equations(System.of_matrix(reduction.weights(self._certificates), self._prices))
+        self._minimiser = Minimiser(self._equations)
+
+    def boards(
+        self, board: Array, limits: Limits, stats: Stats, report: Callable[[Array, int], None]
+    ) -> Iterator[Array]:
+        """Every solvable board that differs from this one in the fewest lights. `report` takes one, and a bound."""
+        reduction = self._reduction
+
+        def shifted(shifts: Array) -> Array:
+            return np.asarray((board + shifts // reduction.scales) % reduction.problem.states).astype(np.uint8)
+
+        wrong = product(reduction.targets(board[None]), self._certificates.T, reduction.system.states)
+        (shifts,), _ = self._equations.solve(wrong, limits)
+        return map(shifted, self._minimiser.cheapest(shifts, limits, stats, lambda s, bound: report(shifted(s), bound)))

@@ -1,0 +1,94 @@
+"""The way from a Problem to its System, and back. Variants end here.
+
+A locked switch is a dropped column, and a `?` light a dropped row. A uniform goal asks that each light equal one
+reference light: the one with the fewest switches, since its edges are copied into every row. A light with fewer states
+than the modulus has its row multiplied up to it.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from flipkit.backends.algebra.equations import Equations
+from flipkit.backends.algebra.modular import scale
+from flipkit.backends.algebra.prices import BOTH, Prices
+from flipkit.backends.algebra.system import MOST_MODULUS, System
+from flipkit.backends.base import Support
+from flipkit.backends.limits import Limits
+from flipkit.model.layout import Array, Edges
+from flipkit.model.problem import Problem
+from flipkit.model.symbols import ANY
+from flipkit.model.values import product_of
+
+
+def reducible(problem: Problem) -> Support:
+    if not problem.linear:
+        return Support("the order of presses matters" if problem.ordered else "its lights stop at their ends")
+    if problem.modulus > MOST_MODULUS:
+        return Support(f"the least common multiple of its states is more than {MOST_MODULUS}")
+    return Support()
+
+
+class Reduction:
+    """Boards, targets, counts and weights come a row each."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, k = problem, problem.modulus
+        self.scales = k // problem.states
+        unlocked, wanted = ~problem.locked, problem.goal != ANY
+        switch, light, step = _where(unlocked[problem.edges.switch], *problem.edges)
+        self._reference = None
+        if problem.uniform:
+            self._reference = int(np.bincount(light, minlength=len(wanted)).argmin())
+            wanted[self._reference] = False
+            own = light == self._reference
+            switch = np.concatenate([switch, np.tile(switch[own], len(wanted))])
+            step = np.concatenate([step, np.tile(-step[own], len(wanted))])
+            light = np.concatenate([light, np.repeat(np.arange(len(wanted)), own.sum())])
+            switch, light, step = Edges.summed(switch, light, step)
+        is_equal = len(problem.distinct_states) == 1
+        step = ((step if is_equal else step * self.scales[light]) % k).astype(np.uint8)
+        switch, light, step = _where(wanted[light] & (step != 0), switch, light, step)
+        by_light = np.argsort(light, kind="stable")
+        self.switches, self.lights = np.flatnonzero(unlocked), np.flatnonzero(wanted)
+        strides = 1 if is_equal else k // np.array(problem.periods)[unlocked]
+        self.system = System(
+            rows=len(self.lights),
+            row=(np.cumsum(wanted, dtype=np.int32) - 1)[light[by_light]],
+            column=(np.cumsum(unlocked, dtype=np.int32) - 1)[switch[by_light]],
+            step=step[by_light],
+            prices=Prices(k, problem.costs[unlocked], BOTH * problem.reversible[unlocked], strides, problem.greatest),
+        )
+        self.equations = Equations(self.system)
+
+    @cached_property
+    def alike(self) -> int:
+        """How many boards share each target: they differ only where the goal does not look."""
+        return product_of(np.delete(self.problem.states, self.lights))
+
+    def solve(self, boards: Array, limits: Limits) -> tuple[Array, Array]:
+        """For each board, some solution of the System and weights on the lights: a certificate, unless all are 0."""
+        solutions, certificates = self.equations.solve(self.targets(boards), limits)
+        return solutions, self.weights(certificates)
+
+    def targets(self, boards: Array) -> Array:
+        goal = self.problem.goal[self.lights] if self._reference is None else boards[:, [self._reference]]
+        gaps = ((goal.astype(np.int16) - boards[:, self.lights]) % self.system.states).astype(np.uint8)
+        return scale(gaps, self.scales[self.lights], self.system.states)
+
+    def counts(self, solutions: Array) -> Array:
+        own = self.system.prices.counts(solutions)
+        counts = np.zeros((len(solutions), self.problem.switches), own.dtype)
+        counts[:, self.switches] = own
+        return counts
+
+    def weights(self, certificates: Array) -> Array:
+        weights = np.zeros((len(certificates), self.problem.lights), np.uint8)
+        weights[:, self.lights] = scale(certificates, self.scales[self.lights], self.system.states)
+        if self._reference is not None:
+            weights[:, self._reference] = -certificates.sum(axis=1, dtype=np.int64) % self.system.states
+        return weights
+
+
+def _where(kept: Array, *columns: Array) -> list[Array]:
+    return list(columns) if kept.all() else [column[kept] for column in columns]

@@ -1,0 +1,56 @@
+"""Streams of equally cheap counts, kept in tie-break order."""
+
+import heapq
+from collections.abc import Iterable, Iterator
+from itertools import count, groupby, product
+
+import numpy as np
+
+from flipkit.backends.algebra.prices import weight_of
+from flipkit.model.layout import Array
+from flipkit.model.problem import Problem
+
+
+def merged(problem: Problem, streams: Iterable[Iterator[Array]]) -> Iterator[Array]:
+    """The counts of all the streams, each once."""
+    in_order = heapq.merge(*streams, key=lambda counts: _key(problem, counts))
+    return (next(same) for _, same in groupby(in_order, np.ndarray.tobytes))
+
+
+def with_half_turns(problem: Problem, solutions: Iterator[Array]) -> Iterator[Array]:
+    """The searches give half a turn only the preferred way. Each other choice of ways comes later, so it can wait."""
+    if not problem.reversible.any():
+        yield from solutions
+        return
+    waiting: list[tuple[list[int], int, Array, Iterator[Array]]] = []
+    numbers = count()
+
+    def wait(others: Iterator[Array]) -> None:
+        if (counts := next(others, None)) is not None:
+            heapq.heappush(waiting, (_key(problem, counts), next(numbers), counts, others))
+
+    def earlier_than(key: list[int] | None) -> Iterator[Array]:
+        while waiting and (key is None or waiting[0][0] < key):
+            *_, counts, others = heapq.heappop(waiting)
+            yield counts
+            wait(others)
+
+    for counts in solutions:
+        yield from earlier_than(_key(problem, counts))
+        yield counts
+        wait(_other_ways(problem, counts))
+    yield from earlier_than(None)
+
+
+def _other_ways(problem: Problem, counts: Array) -> Iterator[Array]:
+    halves = np.flatnonzero(problem.reversible & (2 * abs(counts) == problem.periods))
+    ways = product((1, -1), repeat=len(halves))
+    next(ways)
+    for signs in ways:
+        other = counts.copy()
+        other[halves] *= signs
+        yield other
+
+
+def _key(problem: Problem, counts: Array) -> list[int]:
+    return list((weight_of(counts) * (-1 if problem.greatest else 1)).tolist())

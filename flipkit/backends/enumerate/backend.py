@@ -1,0 +1,57 @@
+"""Every press vector or every board, whichever are fewer. Where order matters, only the boards will do."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+
+from flipkit.backends.base import Backend, Outcome, Support
+from flipkit.backends.enumerate.boards import MOST_BOARDS, Boards
+from flipkit.backends.enumerate.vectors import MOST_VECTORS, Vectors, choices
+from flipkit.backends.limits import Limits
+from flipkit.backends.progress import Progress
+from flipkit.model.layout import Array
+from flipkit.model.problem import Problem
+
+VECTORS_A_BOARD = 200  # that can be tried in the time that one board takes
+
+
+class Enumerate(Backend):
+    name = "enumerate"
+
+    @classmethod
+    def supports(cls, problem: Problem) -> Support:
+        if cls.work(problem) < math.inf:
+            return Support()
+        vectors = "" if problem.ordered else f"2^{math.log2(MOST_VECTORS):.0f} press vectors and more than "
+        return Support(f"there are more than {vectors}2^{math.log2(MOST_BOARDS):.0f} boards to try")
+
+    @staticmethod
+    def work(problem: Problem) -> float:
+        """The time that it would take, in boards."""
+        return min(_vectors(problem) / VECTORS_A_BOARD, _boards(problem))
+
+    @cached_property
+    def _method(self) -> Vectors | Boards:
+        return Boards(self.problem) if self.work(self.problem) == _boards(self.problem) else Vectors(self.problem)
+
+    def outcomes(self, board: Array, limits: Limits, progress: Progress) -> Iterator[Outcome]:
+        solved = False
+        for solution in self._method.cheapest(board, limits, progress):
+            solved = True
+            yield Outcome(self.name, solution)
+        if not solved:
+            yield Outcome(self.name, reason=f"trying all {self._method.tried}")
+
+
+def _vectors(problem: Problem) -> float:
+    if problem.ordered:
+        return math.inf
+    count = 1
+    for switch in range(problem.switches):
+        if (count := count * (own := choices(problem, switch)).stop - count * own.start) > MOST_VECTORS:
+            return math.inf
+    return count
+
+
+def _boards(problem: Problem) -> float:
+    return problem.boards if problem.has_at_most(MOST_BOARDS) else math.inf

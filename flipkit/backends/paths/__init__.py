@@ -1,0 +1,1 @@
+"""The `paths` back end: where order matters, the cheapest path from board to board."""

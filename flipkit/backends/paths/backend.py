@@ -1,0 +1,106 @@
+"""The search for the goal and, with `closest` where that fails, for the board that misses the fewest lights."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from flipkit.backends.base import Backend, Outcome, Support
+from flipkit.backends.limits import Limits
+from flipkit.backends.paths.relaxation import NO_SUMS, Relaxation, Sums
+from flipkit.backends.progress import Progress
+from flipkit.model.errors import plural
+from flipkit.model.layout import Array
+from flipkit.model.problem import Problem
+from flipkit.model.symbols import ANY
+
+if TYPE_CHECKING:
+    from flipkit.backends.paths.kernel import Rules
+
+
+class Paths(Backend):
+    name = "paths"
+
+    @classmethod
+    def supports(cls, problem: Problem) -> Support:
+        return Support("" if problem.ordered else "it is for puzzles in which the order of presses matters")
+
+    @cached_property
+    def _relaxation(self) -> Relaxation:
+        return Relaxation(self.problem)
+
+    def outcomes(self, board: Array, limits: Limits, progress: Progress) -> Iterator[Outcome]:
+        progress.stats.begin("elimination")
+        sums, certificate = self._relaxation.solve(board, limits)
+        if sums is None and not self.problem.closest:
+            yield Outcome(self.name, certificate=certificate, reason="ignoring the order of presses")
+            return
+        from flipkit.backends.paths.search import Search  # Numba is slow to import
+
+        if sums is None:
+            missed = self._relaxation.fewest_missed(board, limits, progress.stats)
+        else:
+            rules = self._rules(self._relaxation.sums(limits), aimed=True)
+            progress.stats.begin("a-star")
+            search = Search(rules, board, sums[: rules.patterns.shape[1]], limits, progress)
+            missed, cost = search.nearest(0)
+        if missed and not self.problem.closest:
+            yield Outcome(self.name, reason=f"trying all {plural(search.reached, 'reachable board')}")
+            return
+        if missed:
+            # With no goal to aim at, boards are met in order of cost, and so the first of the nearest is the cheapest.
+            progress.proved_missed(missed if sums is None else 1)
+            progress.stats.begin("dijkstra")
+            search = Search(self._rules(NO_SUMS, aimed=False), board, np.zeros(0, np.uint8), limits, progress)
+            missed, cost = search.nearest(progress.missed_bound)
+        progress.proved(cost)
+        moves = np.array(self.problem.moves, np.int64)
+        for walk in search.walks(missed, cost):
+            yield Outcome(self.name, moves[walk])
+
+    def _rules(self, sums: Sums, aimed: bool) -> "Rules":
+        from flipkit.backends.paths.kernel import Rules
+
+        problem, moves = self.problem, np.array(self.problem.moves, np.int64)
+        switches, signs = np.maximum(moves, ~moves), np.where(moves < 0, -1, 1)
+        effects = [(np.zeros(0, np.int64),) * 2, *map(problem.effect, problem.moves)]
+        lights, steps = map(np.concatenate, zip(*effects, strict=True))
+        starts = np.cumsum([len(own) for own, _ in effects])
+        gaps = (abs(steps) if problem.stops else steps != 0) * (problem.goal[lights] != ANY)
+        reach = np.diff(np.concatenate([[0], gaps.cumsum()])[starts])
+        rates = map(Fraction, reach.tolist(), problem.costs[switches].tolist())
+        rate = max(rates, default=0) if aimed and not problem.uniform else 0
+        patterns, prices, strides = sums
+        unknowns = np.cumsum(~problem.locked)[switches] - 1
+        places, masks = _packing(problem.states)
+        return Rules(
+            places=places,
+            masks=masks,
+            states=problem.states.astype(np.int64),
+            goal=problem.goal.astype(np.int64),
+            uniform=problem.uniform,
+            stops=problem.stops,
+            starts=starts,
+            lights=lights,
+            steps=steps if problem.stops else steps % problem.states[lights],
+            guards=np.full(len(moves), -1) if problem.guards is None else problem.guards[switches].astype(np.int64),
+            costs=problem.costs[switches],
+            rate=(rate.denominator, rate.numerator) if rate else (0, 1),
+            modulus=prices.shape[1],
+            patterns=np.ascontiguousarray(patterns),
+            prices=np.ascontiguousarray(prices),
+            unknowns=unknowns,
+            shifts=-signs * strides[unknowns] % prices.shape[1] if len(strides) else np.zeros_like(moves),
+        )
+
+
+def _packing(states: Array) -> tuple[Array, Array]:
+    """Each light's first bit and mask. None crosses into a word's sign bit."""
+    places, widths, place = [], [(k - 1).bit_length() for k in states.tolist()], 0
+    for width in widths:
+        place += -place % 64 if place % 64 + width > 63 else 0
+        places.append(place)
+        place += width
+    return np.array(places), (1 << np.array(widths)) - 1

@@ -1,0 +1,68 @@
+"""The same puzzle with order ignored, which can only be cheaper.
+
+Any sequence that reaches the goal also does so as a sum, mod the states if the lights wrap and mod any number if they
+stop. So the cheapest such sum bounds the cost from below, and a board with no such sum has no solution.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from flipkit.backends.algebra.closest import Closest
+from flipkit.backends.algebra.reduction import Reduction, reducible
+from flipkit.backends.algebra.search.listing import every_pattern
+from flipkit.backends.limits import Limits
+from flipkit.backends.progress import Stats
+from flipkit.model.layout import Array
+from flipkit.model.problem import Problem
+from flipkit.model.symbols import ANY
+
+PRIME = 251  # the greatest that fits a byte; a count of up to half of it is seen in full
+MOST_PATTERNS = 2**10
+MOST_SWITCHES = 2**10
+
+
+class Sums(NamedTuple):
+    """What it takes to price the cheapest sum. The unknowns are the unlocked switches."""
+
+    patterns: Array  # every quiet pattern
+    prices: Array  # for each unknown and value
+    strides: Array  # what one press adds to each unknown
+
+
+NO_SUMS = Sums(np.zeros((1, 0), np.uint8), np.zeros((0, 1), np.int64), np.zeros(0, np.int64))
+
+
+class Relaxation:
+    """It says nothing of lights that wrap with too many states for algebra."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._stops = problem.stops
+        states = np.full(problem.lights, PRIME) if problem.stops else problem.states
+        goal = np.where(problem.goal == ANY, ANY, problem.goal % states)
+        sums = replace(problem, states=states, goal=goal, stops=False, guards=None, closest=False)
+        self._reduction = Reduction(sums) if reducible(sums) else None
+
+    def solve(self, board: Array, limits: Limits) -> tuple[Array | None, Array | None]:
+        """A sum that reaches the goal, if there is one; or else a certificate, if it is one of the puzzle itself."""
+        if self._reduction is None:
+            return np.zeros(0, np.uint8), None
+        (solution,), (weights,) = self._reduction.solve(board[None] % self._reduction.problem.states, limits)
+        return (None, None if self._stops else weights) if weights.any() else (solution, None)
+
+    def fewest_missed(self, board: Array, limits: Limits, stats: Stats) -> int:
+        """A lower bound on the lights missed, for a board with no sum."""
+        if self._reduction is None or self._stops:
+            return 1
+        near = next(Closest(self._reduction, limits).boards(board, limits, stats, lambda *_: None))
+        return int(np.count_nonzero(near != board))
+
+    def sums(self, limits: Limits) -> Sums:
+        """Nothing, where the quiet patterns are too many to price at every board."""
+        if self._reduction is None or self._reduction.system.columns > MOST_SWITCHES:
+            return NO_SUMS
+        if self._reduction.equations.solutions_each(limits) > MOST_PATTERNS:
+            return NO_SUMS
+        prices = (part := self._reduction.equations.whole(limits)).prices
+        return Sums(every_pattern(part), prices.table[prices.kind], prices.strides)

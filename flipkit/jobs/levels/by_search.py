@@ -1,0 +1,58 @@
+"""Levels of a puzzle that algebra does not take."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from flipkit.backends.enumerate.boards import NEVER, Boards
+from flipkit.jobs.levels.base import MOST, Levels
+from flipkit.model import check
+from flipkit.model.board import Board
+
+
+class FromTable(Levels):
+    """Drawn uniformly from a table of every board's least cost, which is filled only as far as the par."""
+
+    @cached_property
+    def _boards(self) -> Boards:
+        return Boards(self.solver.problem)
+
+    def draws(self) -> Iterator[Board]:
+        self._boards.grow(lambda final: final >= self.most, self.limits)
+        costs = self._boards.distances
+        left = np.flatnonzero(
+            costs == NEVER if self.request.unsolvable else (self.least <= costs) & (costs <= self.most)
+        )
+        for last in reversed(range(len(left))):
+            self.limits.check()
+            at = int(self.sampler.rng.random() * (last + 1))
+            (board,), left[at] = self.as_boards(self._boards.states(left[[at]])), left[last]
+            if self.is_unique_enough(board):
+                yield board
+
+    def worst_case(self) -> str:
+        self._boards.grow(lambda _: False, self.limits)
+        return str(self._boards.distances.max(where=self._boards.distances < NEVER, initial=0))
+
+
+class FromWalks(Levels):
+    """Where the boards are too many to list: undo random presses from the goal, and solve. That is not uniform."""
+
+    def draws(self) -> Iterator[Board]:
+        request, sampler, problem = self.request, self.sampler, self.solver.problem
+        while True:
+            self.limits.check()
+            if request.unsolvable:
+                yield from (each.board for each in self.results(sampler.boards(1)) if each.status == "unsolvable")
+            elif not request.par and not request.unique:
+                boards = sampler.solvable(1)
+                yield from self.as_boards(boards[check.missed(problem, boards).any(axis=1)])
+            else:
+                most = self.most if self.most < MOST else None
+                (result,) = self.results(sampler.walked(self.least, most, self.limits)[None])
+                if self.least <= (result.cost or 0) <= self.most and self.is_unique_enough(result.board):
+                    yield result.board
+
+    def worst_case(self) -> str:
+        return "unknown"

@@ -1,0 +1,167 @@
+"""One back end at work on one puzzle: run it within the limits, check what it says, and make Results of that."""
+
+import math
+from collections.abc import Iterable, Iterator
+from itertools import compress, islice, repeat
+from numbers import Real
+
+import numpy as np
+
+from flipkit.backends.algebra.backend import Algebra
+from flipkit.backends.algebra.reduction import Reduction
+from flipkit.backends.auto import Auto
+from flipkit.backends.base import Backend, Bulk, Outcome
+from flipkit.backends.enumerate.backend import Enumerate
+from flipkit.backends.integer.backend import Integer
+from flipkit.backends.limits import GaveUp, Limits
+from flipkit.backends.paths.backend import Paths
+from flipkit.backends.progress import Progress
+from flipkit.backends.sat.backend import Sat
+from flipkit.model import check
+from flipkit.model.board import Board, as_array
+from flipkit.model.errors import PuzzleError, quote
+from flipkit.model.layout import Array
+from flipkit.model.problem import Problem
+from flipkit.model.puzzle import Puzzle, problem_of
+from flipkit.model.result import Evidence, Result
+from flipkit.model.values import one_of, packed, whole_number
+
+BACKENDS: dict[str, type[Backend]] = {each.name: each for each in (Enumerate, Sat, Algebra, Integer, Paths)}
+MOST_THREADS = 1024
+
+
+class Solver:
+    """On Ctrl-C it gives the best result so far, and then passes the signal on."""
+
+    def __init__(
+        self, puzzle: Puzzle, backend: str = "auto", time_limit: float | None = None, threads: int | None = None
+    ) -> None:
+        self.puzzle, self.problem = puzzle, problem_of(puzzle)
+        self._backend = backend_for(self.problem, backend)
+        self._time_limit = checked_time_limit(time_limit)
+        self._threads = None if threads is None else whole_number(threads, "threads", 1, MOST_THREADS)
+        self.progress = Progress()  # of the latest board that was solved alone
+        self.in_bulk = False
+
+    def limits(self) -> Limits:
+        """The limits for a board that begins now."""
+        return Limits.from_now(self._time_limit, self._threads)
+
+    def results(self, boards: Iterable[Board], limits: Limits | None = None) -> Iterator[Result]:
+        """Each board's answer. `limits` are for all of them together, in place of the solver's own for each."""
+        boards = iter(boards)
+        while (bulk := self._backend.bulk()) is None:
+            if (board := next(boards, None)) is None:
+                return
+            yield from self.cheapest(board, 1, limits)
+        self.in_bulk = True
+        while batch := list(islice(boards, bulk.most)):
+            yield from self._in_bulk(batch, bulk)
+
+    def cheapest(self, board: Board, most: int | None = None, limits: Limits | None = None) -> Iterator[Result]:
+        """Every cheapest solution, or the first few."""
+        limits, (states,) = limits or self.limits(), as_array([board])
+        progress = self.progress = Progress()
+        listed = False
+        try:
+            for outcome in islice(self._backend.outcomes(states, limits, progress), most):
+                progress.stats.begin(progress.stats.method)
+                result, listed = self._verdict(board, outcome), True
+                yield result
+        except (GaveUp, KeyboardInterrupt) as stop:
+            progress.stats.begin(None)
+            yield self._unproved(board, str(stop) or "the search was interrupted", listed)
+            if isinstance(stop, KeyboardInterrupt):
+                raise
+
+    def _verdict(self, board: Board, outcome: Outcome) -> Result:
+        if outcome.solution is not None:
+            return next(self._solved([board], outcome.solution[None], outcome.backend))
+        if self.problem.closest:
+            raise check.WrongAnswer(f"{outcome.backend} found no closest board")
+        if outcome.certificate is not None:
+            return next(self._refuted([board], outcome.certificate[None], outcome.backend))
+        return Result("unsolvable", None, None, outcome.backend, board, self.puzzle, Evidence(reason=outcome.reason))
+
+    def _unproved(self, board: Board, reason: str, listed: bool) -> Result:
+        """The best that is known. After some solutions were listed, it only says that there may be more."""
+        problem, progress, (states,) = self.problem, self.progress, as_array([board])
+        if problem.closest:  # to press nothing is a solution too
+            nothing = np.zeros(0 if problem.ordered else problem.switches, np.int64)
+            progress.found(self._backend.name, nothing, 0, int(check.missed(problem, states[None]).sum()))
+        backend = progress.backend or self._backend.name
+        if listed or progress.best is None:
+            bound = progress.bound if problem.ordered and not listed else None
+            return Result("unknown", None, bound, backend, board, self.puzzle, Evidence(reason=reason))
+        ((cost, evidence),) = self._checked([board], progress.best[None], backend)
+        evidence = evidence._replace(reason=reason, missed_bound=progress.missed_bound if problem.closest else None)
+        bound = None if problem.closest else max(progress.bound, least_cost(problem, states))
+        return Result("feasible", cost, bound, backend, board, self.puzzle, evidence)
+
+    def _in_bulk(self, boards: list[Board], bulk: Bulk) -> Iterator[Result]:
+        counts, weights = bulk.answers(as_array(boards))
+        failed = np.asarray(weights.any(axis=1))
+        solved = self._solved(list(compress(boards, ~failed)), counts[~failed], bulk.backend)
+        refuted = self._refuted(list(compress(boards, failed)), weights[failed], bulk.backend)
+        return (next(refuted if is_failed else solved) for is_failed in failed.tolist())
+
+    def _solved(self, boards: list[Board], solutions: Array, backend: str) -> Iterator[Result]:
+        for board, (cost, evidence) in zip(boards, self._checked(boards, solutions, backend), strict=True):
+            yield Result("optimal", cost, cost, backend, board, self.puzzle, evidence)
+
+    def _checked(self, boards: list[Board], solutions: Array, backend: str) -> Iterator[tuple[int, Evidence]]:
+        """The cost and evidence of each solution, which is replayed first. Ordered ones come one at a time."""
+        problem, starts = self.problem, as_array(boards)
+        if problem.ordered:
+            (order,) = solutions
+            ends = check.end_of_order(problem, starts[0], order)
+            counts, orders = problem.counts_of(order)[None], [tuple(order.tolist())]
+            costs = [int(problem.costs[np.maximum(order, ~order)].sum())]
+        else:
+            ends = check.end_of_counts(problem, starts, solutions)
+            counts, orders, costs = solutions, [], (abs(solutions) @ problem.costs).tolist()
+        if ends is None or ((missed := check.missed(problem, ends)).any() and not problem.closest):
+            raise check.WrongAnswer(f"the presses that {backend} found do not reach the goal")
+        lights = [tuple(np.flatnonzero(own).tolist()) for own in missed] if problem.closest else []
+        columns = orders or repeat(None), lights or repeat(None), list(map(len, lights)) or repeat(None)
+        return zip(costs, map(Evidence, map(packed, counts), *columns), strict=True)
+
+    def _refuted(self, boards: list[Board], weights: Array, backend: str) -> Iterator[Result]:
+        if not check.refute_boards(self.problem, as_array(boards), weights):
+            raise check.WrongAnswer(f"the certificate that {backend} found proves nothing")
+        for board, own in zip(boards, weights, strict=True):
+            yield Result("unsolvable", None, None, backend, board, self.puzzle, Evidence(weights=own.tobytes()))
+
+
+def backend_for(problem: Problem, name: str) -> Backend:
+    kind = BACKENDS.get(one_of(name, "back end", ["auto", *BACKENDS]), Auto)
+    if not (support := kind.supports(problem)):
+        able = [other for other in BACKENDS if BACKENDS[other].supports(problem)]
+        mend = f"use {' or '.join(['auto', *able])}" if able else "no back end can"
+        raise PuzzleError(f"{kind.name} cannot take this puzzle: {support.refusal}; {mend}")
+    return kind(problem)
+
+
+def checked_time_limit(time_limit: object) -> float | None:
+    if time_limit is None:
+        return None
+    if not isinstance(time_limit, Real) or not 0 < float(time_limit) <= math.inf:
+        raise PuzzleError(f"a time limit is a number of seconds above 0, not {quote(time_limit)}")
+    return float(time_limit)
+
+
+def least_cost(problem: Problem, board: Array) -> int:
+    """A quick lower bound: a press can change only so many of the lights that must change."""
+    (wrong,) = check.missed(problem, board[None])
+    counted = wrong | problem.uniform  # a uniform goal may be met at another state than the commonest
+    reach = np.bincount(problem.edges.switch, counted[problem.edges.light], problem.switches) * ~problem.locked
+    return math.ceil(wrong.sum() / (reach / problem.costs).max() - 1e-6) if reach.any() else 0
+
+
+def refuted(reduction: Reduction, boards: Array, limits: Limits) -> Array:
+    """Which boards have a certificate. This takes only elimination, and no search."""
+    _, weights = reduction.solve(boards, limits)
+    failed = np.asarray(weights.any(axis=1))
+    if not check.refute_boards(reduction.problem, boards[failed], weights[failed]):
+        raise check.WrongAnswer("the certificate that elimination found proves nothing")
+    return failed
