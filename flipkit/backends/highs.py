@@ -1,23 +1,22 @@
-"""Integer programs on HiGHS, within the limits. `highspy` is imported here alone, and only when it is used.
+"""Integer programs on HiGHS, within the limits. Importing this takes a moment, so only its users do.
 
 HiGHS works in floating point, so what it proves rests on its tolerances. They are set far below what could hide a
 difference of 1, the gap at which it stops is 0, and each of its solutions is rounded and checked in integers.
 """
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from threading import Event
-from typing import Any, NamedTuple
+from typing import Any
 
+import highspy
 import numpy as np
 
 from flipkit.backends.limits import POLL_SECONDS, GaveUp, Limits
+from flipkit.backends.program import Program, Terms
 from flipkit.backends.progress import Stats
-from flipkit.model.layout import Array
 
-MOST_SUM = 2**34  # of a row's terms. A float64 holds that to about a millionth
-MOST_COEFFICIENT = 2**20
 OPTIONS = {
     "output_flag": False,
     "mip_rel_gap": 0.0,
@@ -26,56 +25,23 @@ OPTIONS = {
     "mip_heuristic_run_feasibility_jump": False,  # it takes milliseconds even on the smallest program
 }
 
-Terms = Mapping[int, int]  # each unknown's coefficient
-Report = Callable[[Array | None, int | None], None]  # takes a solution, or a lower bound on the objective
+Values = list[int]
+Report = Callable[[Values | None, int | None], None]  # takes a solution, or a lower bound on the objective
 
 
-class Row(NamedTuple):
-    terms: Terms
-    low: float
-    high: float
-
-    def holds(self, values: list[int]) -> bool:
-        return self.low <= value_of(self.terms, values) <= self.high
-
-
-def value_of(terms: Terms, values: list[int] | Array) -> int:
-    return sum(int(values[unknown]) * times for unknown, times in terms.items())
-
-
-class Program:
-    """Whole-number unknowns between bounds, and rows that hold between bounds. All may change between solves."""
-
-    def __init__(self, limits: Limits, stats: Stats) -> None:
-        self._limits, self._stats = limits, stats
-        self.low: list[int] = []
-        self.high: list[int] = []
-        self.rows: list[Row] = []
+class Highs:
+    def __init__(self, program: Program, limits: Limits, stats: Stats) -> None:
+        self.program, self._limits, self._stats = program, limits, stats
         self._worker = ThreadPoolExecutor(1)
 
-    def unknown(self, low: int, high: int) -> int:
-        self.low.append(low)
-        self.high.append(high)
-        return len(self.low) - 1
-
-    def require(self, terms: Terms, low: float = -math.inf, high: float = math.inf) -> None:
-        self.rows.append(Row({unknown: times for unknown, times in terms.items() if times}, low, high))
-
-    def span(self, terms: Terms) -> tuple[int, int]:
-        """The least and the greatest value that the bounds allow the terms."""
-        ends = [sorted((self.low[unknown] * times, self.high[unknown] * times)) for unknown, times in terms.items()]
-        return sum(least for least, _ in ends), sum(most for _, most in ends)
-
-    def minimise(self, objective: Terms, start: Array | None = None, report: Report | None = None) -> Array | None:
+    def minimise(self, objective: Terms, start: Values | None = None, report: Report | None = None) -> Values | None:
         """Values of least objective; None if there are none at all. `start` is values that are known to hold."""
-        import highspy
-
         self._limits.check()
-        if not self.low:
-            return np.zeros(0, np.int64) if all(row.holds([]) for row in self.rows) else None
-        highs = self._loaded(highspy, objective)
+        if not self.program.low:
+            return self._checked([])
+        highs = self._loaded(objective)
         if start is not None:
-            highs.setSolution(len(start), np.arange(len(start), dtype=np.int32), start.astype(float))
+            highs.setSolution(len(start), np.arange(len(start), dtype=np.int32), np.array(start, float))
         self._run(highs, report or (lambda *_: None))
         self._stats.count(max(highs.getInfo().mip_node_count, 1))
         status = highs.getModelStatus()
@@ -86,19 +52,19 @@ class Program:
             raise GaveUp("HiGHS lost precision")
         return values
 
-    def _loaded(self, highspy: Any, objective: Terms) -> Any:
-        highs, size = highspy.Highs(), len(self.low)
+    def _loaded(self, objective: Terms) -> Any:
+        program, highs, size = self.program, highspy.Highs(), len(self.program.low)
         for option, value in OPTIONS.items():
             highs.setOptionValue(option, value)
         costs = np.zeros(size)
         costs[list(objective)] = list(objective.values())
-        starts = np.cumsum([0, *(len(row.terms) for row in self.rows)], dtype=np.int32)
-        unknowns = np.array([unknown for row in self.rows for unknown in row.terms], np.int32)
-        times = np.array([times for row in self.rows for times in row.terms.values()], float)
-        lows, highs_ = (np.array([row[side] for row in self.rows], float) for side in (1, 2))
-        bounds = np.array(self.low, float), np.array(self.high, float), lows, highs_
+        starts = np.cumsum([0, *(len(row.terms) for row in program.rows)], dtype=np.int32)
+        unknowns = np.array([unknown for row in program.rows for unknown in row.terms], np.int32)
+        times = np.array([times for row in program.rows for times in row.terms.values()], float)
+        floors, ceilings = (np.array([row[side] for row in program.rows], float) for side in (1, 2))
+        bounds = np.array(program.low, float), np.array(program.high, float), floors, ceilings
         by_rows, least = int(highspy.MatrixFormat.kRowwise), int(highspy.ObjSense.kMinimize)
-        shape = size, len(self.rows), len(times), by_rows, least, 0.0
+        shape = size, len(program.rows), len(times), by_rows, least, 0.0
         highs.passModel(*shape, costs, *bounds, starts, unknowns, times, np.ones(size, np.int32))
         return highs
 
@@ -129,7 +95,6 @@ class Program:
             running.set()
         solving.result()
 
-    def _checked(self, floats: list[float]) -> Array | None:
+    def _checked(self, floats: list[float]) -> Values | None:
         values = list(map(round, floats))
-        inside = all(low <= value <= high for low, value, high in zip(self.low, values, self.high, strict=True))
-        return np.array(values, np.int64) if inside and all(row.holds(values) for row in self.rows) else None
+        return values if self.program.allows(values) else None

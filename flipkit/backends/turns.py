@@ -56,12 +56,13 @@ class _Runner:
         self._go: SimpleQueue[bool] = SimpleQueue()
         self._back: SimpleQueue[Outcome | BaseException | None] = SimpleQueue()
         self._thread = Thread(target=self._work, daemon=True)
-        self._thread.start()
 
     def run(self, seconds: float) -> Outcome | None:
         """Give it a turn: its first outcome, or None if it paused."""
         self._until = time.monotonic() + seconds
         self._go.put(True)
+        if not self._thread.ident:
+            self._thread.start()
         if isinstance(reply := self._back.get(), BaseException):
             raise reply
         return reply
@@ -70,7 +71,8 @@ class _Runner:
         """End its thread. Outcomes after the first are then worked out on the caller's, without pauses."""
         self._until = -math.inf
         self._go.put(False)
-        self._thread.join()
+        if self._thread.ident:
+            self._thread.join()
         self._until = math.inf
 
     def _work(self) -> None:

@@ -12,6 +12,8 @@ from flipkit.model.layout import Array
 from flipkit.model.problem import Problem, switch_of
 from flipkit.model.symbols import ANY
 
+FAR = 2**17  # presses that take any moving light past its end
+
 
 class WrongAnswer(RuntimeError):
     """A back end's answer failed the check. That is a fault in flipkit, never in the input."""
@@ -47,13 +49,15 @@ def follow(problem: Problem, board: Array, runs: Iterable[tuple[int, int]]) -> t
         for at_once in [times] if problem.guards is None else [1] * times:
             if problem.guards is not None and not board[guard := problem.guards[switch_of(move)]]:
                 return board, Jam(made + 1, move, int(guard), unlit=True)
-            if problem.stops and steps.any():
-                gaps = np.where(steps > 0, problem.states[lights] - 1 - board[lights], board[lights])
-                rooms = np.where(steps, gaps // np.maximum(abs(steps), 1), at_once)
-                if (room := int(rooms.min())) < at_once:
-                    board[lights] += room * steps
-                    return board, Jam(made + room + 1, move, int(lights[rooms.argmin()]), unlit=False)
-            board[lights] = (board[lights] + at_once % problem.states[lights] * steps) % problem.states[lights]
+            now, states = board[lights], problem.states[lights]
+            moved = now + min(at_once, FAR) * steps if problem.stops else (now + at_once % states * steps) % states
+            if (moved % states != moved).any():
+                rooms = np.where(
+                    steps, np.where(steps > 0, states - 1 - now, now) // np.maximum(abs(steps), 1), at_once
+                )
+                board[lights] += rooms.min() * steps
+                return board, Jam(made + int(rooms.min()) + 1, move, int(lights[rooms.argmin()]), unlit=False)
+            board[lights] = moved
             made += at_once
     return board, None
 

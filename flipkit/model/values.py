@@ -41,6 +41,8 @@ def name_of(label: Label) -> str:
     """How a light or switch is written: (2, 3) is `2,3`."""
     if not isinstance(label, tuple):
         return str(label)
+    if len(label) == 2 and type(label[0]) is type(label[1]) is int:  # a grid may have millions
+        return f"{label[0]},{label[1]}"
     return ",".join([name_of(part) if isinstance(part, tuple) else str(part) for part in label])
 
 

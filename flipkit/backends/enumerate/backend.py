@@ -6,7 +6,7 @@ from functools import cached_property
 
 from flipkit.backends.base import Backend, Outcome, Support
 from flipkit.backends.enumerate.boards import MOST_BOARDS, Boards
-from flipkit.backends.enumerate.vectors import MOST_VECTORS, Vectors, choices
+from flipkit.backends.enumerate.vectors import MOST_TAILS, MOST_VECTORS, Vectors, choices
 from flipkit.backends.limits import Limits
 from flipkit.backends.progress import Progress
 from flipkit.model.layout import Array
@@ -28,7 +28,8 @@ class Enumerate(Backend):
     @staticmethod
     def work(problem: Problem) -> float:
         """The time that it would take, in boards."""
-        return min(_vectors(problem) / VECTORS_A_BOARD, _boards(problem))
+        vectors = _vectors(problem)
+        return min(vectors / VECTORS_A_BOARD + min(vectors, MOST_TAILS), _boards(problem))
 
     @cached_property
     def _method(self) -> Vectors | Boards:
@@ -48,7 +49,8 @@ def _vectors(problem: Problem) -> float:
         return math.inf
     count = 1
     for switch in range(problem.switches):
-        if (count := count * (own := choices(problem, switch)).stop - count * own.start) > MOST_VECTORS:
+        own = choices(problem, switch)
+        if (count := count * (own.stop - own.start)) > MOST_VECTORS:
             return math.inf
     return count
 

@@ -5,18 +5,24 @@ wraps. With `closest`, each light has an unknown that frees it from the goal, an
 """
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from flipkit.backends.base import Backend, Outcome, Support
-from flipkit.backends.highs import MOST_COEFFICIENT, MOST_SUM, Program, Terms, value_of
 from flipkit.backends.limits import Limits
+from flipkit.backends.program import Program, Terms, value_of
 from flipkit.backends.progress import Progress
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem, switch_of
 from flipkit.model.symbols import ANY
 
+if TYPE_CHECKING:
+    from flipkit.backends.highs import Highs, Values
+
 MOST_TERMS = 5_000_000
+MOST_SUM = 2**34  # of a row's terms. A float64 holds that to about a millionth
+MOST_PLACE = 2**16  # of a digit in the tie-break's objective
 
 
 class Integer(Backend):
@@ -36,14 +42,17 @@ class Integer(Backend):
         return Support()
 
     def outcomes(self, board: Array, limits: Limits, progress: Progress) -> Iterator[Outcome]:
+        from flipkit.backends.highs import Highs
+
         progress.stats.begin("highs")
-        problem, program = self.problem, Program(limits, progress.stats)
+        problem, program = self.problem, Program()
+        highs = Highs(program, limits, progress.stats)
         cost = {
             program.unknown(0, problem.most_presses[s]): int(problem.costs[s]) for s in map(switch_of, problem.moves)
         }
         misses = self._require_goal(program, board, limits)
 
-        def report(values: Array | None, bound: int | None) -> None:
+        def report(values: "Values | None", bound: int | None) -> None:
             if values is not None:
                 progress.found(self.name, self._counts(values), value_of(cost, values), value_of(misses, values))
             if bound is not None:
@@ -51,12 +60,12 @@ class Integer(Backend):
 
         values = None
         for objective in [misses, cost] if misses else [cost]:
-            if (values := program.minimise(objective, values, report)) is None:
+            if (values := highs.minimise(objective, values, report)) is None:
                 yield Outcome(self.name, reason="integer programming")
                 return
             report(values, least := value_of(objective, values))
             program.require(objective, least, least)
-        for cheapest in self._in_order(program, values):
+        for cheapest in self._in_order(highs, values):
             yield Outcome(self.name, self._counts(cheapest))
 
     def _require_goal(self, program: Program, board: Array, limits: Limits) -> Terms:
@@ -86,37 +95,40 @@ class Integer(Backend):
                 program.require(end | common | {miss: k - 1 if common else goal}, low=goal - start)
         return misses
 
-    def _in_order(self, program: Program, values: Array | None) -> Iterator[Array]:
+    def _in_order(self, highs: "Highs", values: "Values | None") -> Iterator["Values"]:
         """Every solution. The next differs from the last at the latest move that can take a less favoured count."""
+        program = highs.program
         moves, greatest, limit = len(self.problem.moves), self.problem.greatest, program.high.copy()
         while values is not None:
-            yield (last := self._first(program, values))
+            yield (last := self._first(highs, values))
             values = None
             for move in reversed(range(moves)):
-                low, high = (0, int(last[move]) - 1) if greatest else (int(last[move]) + 1, limit[move])
+                low, high = (0, last[move] - 1) if greatest else (last[move] + 1, limit[move])
                 program.low[move], program.high[move] = low, high
-                if low <= high and (values := program.minimise({})) is not None:
+                if low <= high and (values := highs.minimise({})) is not None:
                     break
                 program.low[move], program.high[move] = 0, limit[move]
 
-    def _first(self, program: Program, values: Array) -> Array:
+    def _first(self, highs: "Highs", values: "Values") -> "Values":
         """Fix the moves as the tie-break prefers, as many at a time as can be the digits of one objective."""
-        moves, sign, at = len(self.problem.moves), -1 if self.problem.greatest else 1, 0
+        program, moves, sign, at = highs.program, len(self.problem.moves), -1 if self.problem.greatest else 1, 0
         while at < moves:
             digits = {at: sign}
             while (at := at + 1) < moves:
                 radix = program.high[at] - program.low[at] + 1
-                if abs(next(iter(digits.values()))) * radix > MOST_COEFFICIENT // 16:
+                if abs(next(iter(digits.values()))) * radix > MOST_PLACE:
                     break
                 digits = {move: place * radix for move, place in digits.items()} | {at: sign}
             if value_of(digits, values) > program.span(digits)[0]:
-                values = values if (better := program.minimise(digits, values)) is None else better
+                values = values if (better := highs.minimise(digits, values)) is None else better
             for move in digits:
-                program.low[move] = program.high[move] = int(values[move])
+                program.low[move] = program.high[move] = values[move]
         return values
 
-    def _counts(self, values: Array) -> Array:
-        return self.problem.counts_of(moves := np.array(self.problem.moves, np.int64), values[: len(moves)])
+    def _counts(self, values: "Values") -> Array:
+        return self.problem.counts_of(
+            moves := np.array(self.problem.moves, np.int64), np.array(values[: len(moves)], np.int64)
+        )
 
 
 def _short_steps(problem: Problem) -> Array:

@@ -1,7 +1,6 @@
 """The search for the goal and, with `closest` where that fails, for the board that misses the fewest lights."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -70,8 +69,8 @@ class Paths(Backend):
         starts = np.cumsum([len(own) for own, _ in effects])
         gaps = (abs(steps) if problem.stops else steps != 0) * (problem.goal[lights] != ANY)
         reach = np.diff(np.concatenate([[0], gaps.cumsum()])[starts])
-        rates = map(Fraction, reach.tolist(), problem.costs[switches].tolist())
-        rate = max(rates, default=0) if aimed and not problem.uniform else 0
+        costs = problem.costs[switches]
+        best = (reach / costs).argmax() if aimed and reach.any() and not problem.uniform else None
         patterns, prices, strides = sums
         unknowns = np.cumsum(~problem.locked)[switches] - 1
         places, masks = _packing(problem.states)
@@ -86,8 +85,8 @@ class Paths(Backend):
             lights=lights,
             steps=steps if problem.stops else steps % problem.states[lights],
             guards=np.full(len(moves), -1) if problem.guards is None else problem.guards[switches].astype(np.int64),
-            costs=problem.costs[switches],
-            rate=(rate.denominator, rate.numerator) if rate else (0, 1),
+            costs=costs,
+            rate=(0, 1) if best is None else (int(costs[best]), int(reach[best])),
             modulus=prices.shape[1],
             patterns=np.ascontiguousarray(patterns),
             prices=np.ascontiguousarray(prices),

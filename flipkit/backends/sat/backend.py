@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import TYPE_CHECKING
 
 from flipkit.backends.base import Backend, Outcome, Support
 from flipkit.backends.limits import Limits
@@ -9,9 +10,11 @@ from flipkit.backends.progress import Progress
 from flipkit.backends.sat.cnf import Term
 from flipkit.backends.sat.cost_bound import cost_bound
 from flipkit.backends.sat.encoding import Encoding, encodable
-from flipkit.backends.sat.oracle import Oracle
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
+
+if TYPE_CHECKING:
+    from flipkit.backends.sat.oracle import Oracle
 
 Model = set[int]
 Found = Callable[[Model], None]
@@ -31,6 +34,8 @@ class Sat(Backend):
         return encodable(problem)
 
     def outcomes(self, board: Array, limits: Limits, progress: Progress) -> Iterator[Outcome]:
+        from flipkit.backends.sat.oracle import Oracle
+
         progress.stats.begin(self.method)
         oracle = Oracle(limits, progress.stats)
         encoding = Encoding(self.problem, board, oracle.add, limits)
@@ -47,7 +52,7 @@ class Sat(Backend):
         encoding.add_reduced_rows()
 
     def minimise(
-        self, oracle: Oracle, encoding: Encoding, terms: list[Term], found: Found, proved: Proved
+        self, oracle: "Oracle", encoding: Encoding, terms: list[Term], found: Found, proved: Proved
     ) -> Model | None:
         """Add clauses that leave only the models of least sum, and give one. Ask for a better until there is none."""
         if (model := oracle.model([], encoding.variables)) is None:
@@ -63,7 +68,7 @@ class Sat(Backend):
     def _found(self, encoding: Encoding, progress: Progress, model: Model) -> None:
         progress.found(self.name, encoding.counts(model), total(encoding.cost, model), total(encoding.missed, model))
 
-    def _in_order(self, oracle: Oracle, encoding: Encoding, model: Model | None) -> Iterator[Model]:
+    def _in_order(self, oracle: "Oracle", encoding: Encoding, model: Model | None) -> Iterator[Model]:
         """Every model: fix each bit as the tie-break prefers while a model remains, then backtrack."""
         sign = 1 if self.problem.greatest else -1
         preferred = [sign * bit for bits in encoding.bits for bit in reversed(bits)]

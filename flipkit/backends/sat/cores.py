@@ -7,11 +7,14 @@ the assumptions can hold, their models are exactly the cheapest solutions.
 
 from collections import Counter
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from flipkit.backends.sat.backend import Found, Model, Proved, Sat
 from flipkit.backends.sat.cnf import Term
 from flipkit.backends.sat.encoding import Encoding
-from flipkit.backends.sat.oracle import Oracle
+
+if TYPE_CHECKING:
+    from flipkit.backends.sat.oracle import Oracle
 
 
 class Cores(Sat):
@@ -21,7 +24,7 @@ class Cores(Sat):
         """Reduced rows are long, and would spoil the short conflicts that this search lives on."""
 
     def minimise(
-        self, oracle: Oracle, encoding: Encoding, terms: list[Term], found: Found, proved: Proved
+        self, oracle: "Oracle", encoding: Encoding, terms: list[Term], found: Found, proved: Proved
     ) -> Model | None:
         weights = Counter({-bit: amount for bit, amount in terms})
         weaker: dict[int, int] = {}  # from "at most n fail" to "at most n + 1"
@@ -41,7 +44,7 @@ class Cores(Sat):
         return cheapest
 
 
-def _smaller(oracle: Oracle, core: list[int]) -> list[int]:
+def _smaller(oracle: "Oracle", core: list[int]) -> list[int]:
     """The core without the assumptions that it is quickly seen not to need."""
     for literal in core:
         rest = [other for other in core if other != literal]

@@ -1,8 +1,10 @@
-"""CaDiCaL, within the limits. python-sat is imported here alone, and only when it is used."""
+"""CaDiCaL, within the limits. Importing this takes a moment, so only a solve does."""
 
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+
+from pysat.solvers import Cadical153
 
 from flipkit.backends.limits import Limits
 from flipkit.backends.progress import Stats
@@ -13,8 +15,6 @@ SLICE_SECONDS = 0.1
 
 class Oracle:
     def __init__(self, limits: Limits, stats: Stats) -> None:
-        from pysat.solvers import Cadical153
-
         self._solver, self._limits, self._stats = Cadical153(), limits, stats
         # On the main thread python-sat takes over SIGINT, raises an error of its own, and leaves the signal blocked.
         self._worker = ThreadPoolExecutor(1)

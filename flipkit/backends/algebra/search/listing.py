@@ -18,7 +18,7 @@ MOST_TERMS = 2**21
 def every_pattern(part: Part) -> Array:
     patterns = np.zeros((1, part.switches), np.uint8)
     for pattern, radix in zip(part.patterns, part.radices, strict=True):
-        patterns = np.vstack([add(patterns, pattern, part.states, times) for times in range(radix)])
+        patterns = add(patterns, pattern, part.states, np.arange(radix)[:, None, None]).reshape(-1, part.switches)
     return patterns
 
 
