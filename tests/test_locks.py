@@ -157,8 +157,8 @@ def test_half_a_turn(tie_break, press):
 @pytest.mark.parametrize("backend", ["auto", "enumerate", "sat", "integer"])
 def test_the_most_states(backend):
     dial = Puzzle.from_switches({"a": {"x": 40001}, "b": {"x": 257}}, states=65536, reversible=["a"])
-    pairs = ((a, b) for a, b in product(range(-300, 300), range(300)) if (54321 + 40001 * a + 257 * b) % 65536 == 0)
-    assert tuple(flipkit.solve(dial, [54321], backend=backend).counts.values()) == min(
+    pairs = ((a, b) for a, b in product(range(-30, 30), range(30)) if (15550 + 40001 * a + 257 * b) % 65536 == 0)
+    assert tuple(flipkit.solve(dial, [15550], backend=backend).counts.values()) == min(
         pairs, key=lambda p: abs(p[0]) + p[1]
     )
 

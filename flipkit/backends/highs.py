@@ -53,7 +53,7 @@ class Highs:
         return values
 
     def _loaded(self, objective: Terms) -> Any:
-        program, highs, size = self.program, highspy.Highs(), len(self.program.low)
+        program, highs, size = self.program, highspy.Highs(), len(self.program.low)  # type: ignore[no-untyped-call]
         for option, value in OPTIONS.items():
             highs.setOptionValue(option, value)
         costs = np.zeros(size)

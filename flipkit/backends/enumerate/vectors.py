@@ -77,7 +77,7 @@ class Vectors:
             vectors = [(*head, *tail) for tail in self._tails[tails].tolist()]
             if (score := (int(misses.min()), int(np.abs(vectors[0]) @ costs))) < least:
                 least, cheapest = score, []
-                progress.found("enumerate", self._counts(vectors[0]), cost=score[1], missed=score[0])
+                progress.found("enumerate", self._counts(vectors[0]), score[1], score[0])
             if score == least:
                 cheapest += vectors
         in_order = heapq.merge(*map(self._either_way, cheapest), key=_presses_by_move, reverse=problem.greatest)
