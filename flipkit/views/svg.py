@@ -10,7 +10,7 @@ from flipkit.model.problem import switch_of
 from flipkit.model.puzzle import Puzzle, problem_of
 from flipkit.model.result import Result, evidence_of
 from flipkit.views.geometry import Geometry, Node, geometry
-from flipkit.views.words import explain, light_marks, steps
+from flipkit.views.words import backward_notes, explain, light_marks, steps
 
 UNIT = 48  # pixels between neighbours
 MOST_NODES = 250_000
@@ -78,15 +78,16 @@ def shades(states: int) -> list[tuple[str, str]]:
 
 def _caption(subject: Puzzle | Result, width: float) -> list[tuple[str, bool]]:
     """Lines of text, and whether each is bold."""
+    order: list[str] = []
     if isinstance(subject, Puzzle):
         title, sentence = subject.name, subject.description
     else:
         title, sentence = subject.board.title or subject.puzzle.name, explain(subject)
         if subject.puzzle.ordered and subject.cost:
-            sentence += f" In order: {'  '.join(steps(subject))}"
+            order = [" ".join(["In order:", *steps(subject)]), *backward_notes(subject)]
     return [
         (line, bold)
-        for text, bold in ((title, True), (sentence, False))
+        for text, bold in ((title, True), (sentence, False), *((text, False) for text in order))
         for line in textwrap.wrap(
             printable(" ".join(text.split())), int(width * (5.5 if bold else 6.2)), max_lines=8 if bold else 40
         )
@@ -134,7 +135,9 @@ def _marks(node: Node, symbol: str, ink: str, press: str | None, weight: str) ->
     if symbol:
         yield _text(symbol, 0, 0, min(0.36, 0.95 / len(symbol)), ink)
     if node.label:
-        yield _text(node.name if len(node.name) <= 24 else f"{node.name[:21]}...", *node.label, 0.25, INK, halo=True)
+        name = node.name if len(node.name) <= 24 else f"{node.name[:21]}..."
+        # The halo is a text of its own, since renderers that ignore paint-order would paint it over the name.
+        yield from (_text(name, *node.label, 0.25, INK, halo=halo) for halo in (True, False))
     if press is not None:
         yield f'<circle r="15.5" fill="none" stroke="{ink}" stroke-width="3.5"/>'
     if weight == "!":
@@ -147,7 +150,7 @@ def _marks(node: Node, symbol: str, ink: str, press: str | None, weight: str) ->
 
 
 def _text(text: str, x: float, y: float, size: float, ink: str, bold: bool = False, halo: bool = False) -> str:
-    style = ' font-weight="bold"' * bold + f' stroke="{PAPER}" stroke-width="3" paint-order="stroke"' * halo
+    style = ' font-weight="bold"' * bold + f' stroke="{PAPER}" stroke-width="3" aria-hidden="true"' * halo
     place = f'x="{x * UNIT:.1f}" y="{(y + 0.35 * size) * UNIT:.1f}"'
     return f'<text {place} font-size="{size * UNIT:.1f}" fill="{ink}"{style}>{_safe(text)}</text>'
 

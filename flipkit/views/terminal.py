@@ -11,7 +11,7 @@ from flipkit.model.errors import plural, printable
 from flipkit.model.puzzle import Puzzle, layout_of, notation_of
 from flipkit.model.result import Result, evidence_of
 from flipkit.model.values import Label
-from flipkit.views.words import explain, light_marks, repeated, steps
+from flipkit.views.words import backward_notes, explain, light_marks, repeated, steps
 
 COLOURS = "yellow", "cyan", "green", "magenta", "blue", "red"
 VERDICTS = {"optimal": "green", "unsolvable": "red", "feasible": "yellow", "unknown": "yellow"}
@@ -27,8 +27,7 @@ def result_lines(result: Result, heading: str, width: int) -> Iterator[Text]:
     yield Text(explain(result), VERDICTS[result.status])
     if presses := steps(result):
         yield _numbered(presses, width) if puzzle.ordered else _listed("Press", presses)
-    if any(move < 0 for move, _ in evidence.runs()):
-        yield Text("A ' after a name is a backward press.", "dim")
+    yield from (Text(note, "dim") for note in backward_notes(result))
     names = layout_of(puzzle).light_names
     if evidence.missed:
         yield _listed("Missed (!)", [names[light] for light in evidence.missed])
@@ -137,10 +136,12 @@ class Summary:
     def __init__(self) -> None:
         self._costs: Counter[int] = Counter()
         self._counts: Counter[str] = Counter()
-        self._which: dict[str, list[str]] = {"unsolvable": [], "unproved": []}
+        self._which: dict[str, list[str]] = {"unsolvable": [], "out of reach": [], "unproved": []}
 
     def add(self, number: int, result: Result) -> None:
-        kind = result.status if result.status in ("optimal", "unsolvable") else "unproved"
+        kind: str = result.status if result.status in ("optimal", "unsolvable") else "unproved"
+        if kind == "optimal" and result.missed:
+            kind = "out of reach"
         self._counts[kind] += 1
         if kind == "optimal":
             self._costs[result.cost or 0] += 1
@@ -149,8 +150,10 @@ class Summary:
 
     def lines(self) -> Iterator[Text]:
         tally = f"{self._counts['optimal']:,} solved, {self._counts['unsolvable']:,} unsolvable"
-        unproved = f", {self._counts['unproved']:,} unproved" if self._counts["unproved"] else ""
-        yield Text(f"{plural(self._counts.total(), 'board')}: {tally}{unproved}.", "bold")
+        rare = "".join(
+            f", {self._counts[kind]:,} {kind}" for kind in ("out of reach", "unproved") if self._counts[kind]
+        )
+        yield Text(f"{plural(self._counts.total(), 'board')}: {tally}{rare}.", "bold")
         for kind, which in self._which.items():
             if which:
                 more = f", and {rest:,} more" if (rest := self._counts[kind] - len(which)) else ""

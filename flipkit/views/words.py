@@ -39,6 +39,11 @@ def steps(result: Result) -> list[str]:
     return [repeated(names[move], times) for move, times in evidence_of(result).runs()]
 
 
+def backward_notes(result: Result) -> list[str]:
+    """What a reader of the steps must be told, if any is backward."""
+    return ["A ' after a name is a backward press."] * any(move < 0 for move, _ in evidence_of(result).runs())
+
+
 def repeated(name: str, times: int) -> str:
     return name if times == 1 else f"{name}{TIMES}{times}"
 
