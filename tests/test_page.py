@@ -117,6 +117,38 @@ def test_keyboard_undo_and_reset(visit, folder):
     expect(cell(page, "2,2")).to_have_attribute("aria-label", "2,2, is 1")
 
 
+@pytest.mark.parametrize(
+    "lock",
+    [
+        ("sliders", "6 5 6 0", "a", "a jams: a light is at its end.", 15, "Solved at par!"),
+        ("lights-out-lit --size 3", "110/001/010", "3,3", "3,3 is not lit.", 9, "Solved at par!"),
+        ("geared-lock", "1 2 3 10", None, None, 9, "Solved at par!"),
+        (
+            "berlekamp --size 3x4",
+            "1100/0110/1011",
+            "1,1",
+            "1,1 is a light, not a switch.",
+            2,
+            "As close as can be at par!",
+        ),
+    ],
+    ids=lambda lock: lock[0],
+)
+def test_a_lock_refuses_what_cannot_be_pressed_and_opens_by_its_rings(visit, lock):
+    puzzle, board, refused, why, presses, verdict = lock
+    page = visit(*puzzle.split())
+    page.get_by_label("Board text").fill(board)
+    click(page, "Use this text")
+    if refused:
+        cell(page, refused).press("Enter")
+        expect(page.get_by_role("status")).to_have_text(why)
+    click(page, "Solve")
+    for _ in range(presses):
+        ringed = page.locator(".node.marked").first
+        ringed.click(modifiers=["Shift"] if "to press -" in ringed.get_attribute("aria-label") else [])
+    expect(page.get_by_role("status")).to_have_text(verdict)
+
+
 def test_names_stay_text(visit, folder):
     (folder / "p.yaml").write_text('name: <img src=x>\nswitches: {"<b>s</b>": ["<i>"]}\nstart: 1')
     page = visit("p.yaml")

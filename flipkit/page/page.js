@@ -34,8 +34,13 @@ function after(before, move) {
 
 const board = () => presses.reduce(after, start);
 
-const isGoal = (now) =>
-  now.every((state, light) => state === (puzzle.goal === "uniform" ? now[0] : (puzzle.goal[light] ?? state)));
+function missed(now) {
+  if (puzzle.goal !== "uniform") return now.filter((state, light) => state !== (puzzle.goal[light] ?? state)).length;
+  const tally = new Map();
+  for (const state of now) tally.set(state, (tally.get(state) ?? 0) + 1);
+  return now.length - Math.max(...tally.values());
+}
+
 const spent = () => presses.reduce((sum, pressed) => sum + puzzle.costs[switchOf(pressed)], 0);
 
 function changed(message = "") {
@@ -60,13 +65,16 @@ function press(node, backward) {
   const at = plan.findIndex(([planned], turn) => planned === move && (turn === 0 || !puzzle.ordered));
   const rest = at < 0 ? [] : plan.with(at, [move, plan[at][1] - 1]).filter(([, times]) => times);
   presses.push(move);
-  changed(isGoal(board()) ? verdict() : "");
+  changed(verdict());
   plan = rest;
 }
 
 function verdict() {
-  if (par?.status !== "optimal") return "Solved!";
-  return spent() === par.cost ? "Solved at par!" : `Solved, ${spent() - par.cost} over par.`;
+  const left = missed(board());
+  if (par?.status !== "optimal") return left ? "" : "Solved!";
+  if (left > par.missed) return "";
+  const done = left ? "As close as can be" : "Solved";
+  return spent() === par.cost ? `${done} at par!` : `${done}, ${spent() - par.cost} over par.`;
 }
 
 function edit(node) {
