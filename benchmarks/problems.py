@@ -23,7 +23,7 @@ def _scrambled(effects: list[list[int]], lights: int, states: int = 2) -> list[l
     return [board]
 
 
-def _plus(n: int) -> list[list[int]]:
+def plus(n: int) -> list[list[int]]:
     steps = (0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)
     return [
         [(r + down) * n + c + right for down, right in steps if 0 <= r + down < n and 0 <= c + right < n]
@@ -39,11 +39,11 @@ def _wired(effects: list[list[int]], lights: int) -> Problem:
 
 
 def all_on(n: int) -> Problem:
-    return Problem(f"grid: {n}\n", _plus(n), [[1] * n * n], n)
+    return Problem(f"grid: {n}\n", plus(n), [[1] * n * n], n)
 
 
 def lights_out(n: int) -> Problem:
-    effects = _plus(n)
+    effects = plus(n)
     return Problem(f"grid: {n}\n", effects, _scrambled(effects, n * n), n)
 
 
@@ -60,7 +60,7 @@ def every_4x4(times: int) -> Problem:
 def free_lights(n: int) -> Problem:
     rng = random.Random(2)
     free = [rng.random() < 0.5 for _ in range(n * n)]
-    effects = [[light for light in effect if not free[light]] for effect in _plus(n)]
+    effects = [[light for light in effect if not free[light]] for effect in plus(n)]
     goal = "".join("?" if is_free else "0" for is_free in free)
     return Problem(f'grid: {n}\ngoal: "{goal}"\n', effects, _scrambled(effects, n * n), n)
 

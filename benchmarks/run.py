@@ -1,8 +1,8 @@
 """Time flipkit beside other solvers, check that the costs agree, and rewrite the figures in docs/performance.md.
 
-    pip install '.[bench]' && python benchmarks/run.py
+    pip install '.[bench]' && python benchmarks/run.py [comparison] [locks] [workloads]
 
-It takes about a quarter of an hour, and needs Linux for the memory figures.
+With no table named it makes them all, which takes over a quarter of an hour. It needs Linux for the memory figures.
 """
 
 import json
@@ -18,6 +18,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from locks import LOCKS, Lock
 from matplotlib.figure import Figure
 from problems import FAMILIES, WORKLOADS, Problem
 
@@ -37,6 +38,7 @@ class Run(NamedTuple):
     seconds: float
     megabytes: float
     costs: list[int]
+    missed: list[int]
 
 
 def run_once(command: list[str], folder: Path, timeout: float) -> Run | None:
@@ -54,10 +56,10 @@ def run_once(command: list[str], folder: Path, timeout: float) -> Run | None:
             time.sleep(0.005)
         seconds = time.perf_counter() - began
         output.seek(0)
-        costs = [answer["cost"] for answer in map(json.loads, output) if answer["status"] == "optimal"]
+        proved = [answer for answer in map(json.loads, output) if answer["status"] == "optimal"]
     if process.returncode:
         sys.exit(f"{' '.join(command)} failed")
-    return Run(seconds, peak, costs)
+    return Run(seconds, peak, [each["cost"] for each in proved], [each.get("missed_bound", 0) for each in proved])
 
 
 def best_of_three(command: list[str], folder: Path, timeout: float) -> Run | None:
@@ -68,10 +70,11 @@ def best_of_three(command: list[str], folder: Path, timeout: float) -> Run | Non
     return min(filter(None, [first, run_once(command, folder, timeout), run_once(command, folder, timeout)]))
 
 
-def time_flipkit(problem: Problem, folder: Path, timeout: float) -> Run | None:
+def time_flipkit(problem: Problem | Lock, folder: Path, timeout: float) -> Run | None:
     (folder / "puzzle.yaml").write_text(problem.declaration)
     rows = (board[at : at + problem.width] for board in problem.boards for at in range(0, len(board), problem.width))
-    (folder / "boards.txt").write_text("".join("".join(map(str, row)) + "\n" for row in rows))
+    gap = " " if problem.states > 10 else ""
+    (folder / "boards.txt").write_text("".join(gap.join(map(str, row)) + "\n" for row in rows))
     command = [sys.executable, "-m", "flipkit", "solve", "puzzle.yaml", "boards.txt", "--format", "json"]
     run = best_of_three(command, folder, timeout)
     if run and len(run.costs) != len(problem.boards):
@@ -103,15 +106,20 @@ def compare(folder: Path) -> dict[str, dict[int, dict[str, Run | None]]]:
     return table
 
 
-def comparison_table(table: dict[str, dict[int, dict[str, Run | None]]]) -> str:
+def timings(runs: dict[str, Run | None]) -> dict[str, str]:
+    """Each solver's cell, with the fastest in bold."""
+    best = min(filter(None, runs.values()), default=None)
+    cells = {name: f"> {TIMEOUT}" if run is None else f"{run.seconds:.2f}" for name, run in runs.items()}
+    return cells | {name: f"**{cells[name]}**" for name, run in runs.items() if run and run is best}
+
+
+def comparison_table(folder: Path) -> str:
+    plot(table := compare(folder))
     names = ["flipkit", *PEERS]
     lines = [f"| problem | size | least cost | {' | '.join(names)} |", "|---" + "|--:" * (len(names) + 2) + "|"]
     for family, sizes in table.items():
         for size, runs in sizes.items():
-            best = min(filter(None, runs.values()), default=None)
-            cells = {name: f"> {TIMEOUT}" if run is None else f"{run.seconds:.2f}" for name, run in runs.items()}
-            cells |= {name: f"**{cells[name]}**" for name, run in runs.items() if run and run is best}
-            cost = best.costs[0] if best else ""
+            cells, cost = timings(runs), next((run.costs[0] for run in runs.values() if run), "")
             lines.append(f"| {family} | {size} | {cost} | {' | '.join(cells.get(name, '') for name in names)} |")
     return "\n".join(lines)
 
@@ -131,6 +139,23 @@ def plot(table: dict[str, dict[int, dict[str, Run | None]]]) -> None:
     figure.savefig(DOCS / "images" / "performance.png", dpi=100)
 
 
+def lock_table(folder: Path) -> str:
+    lines = ["| lock | size | boards | presses in all | flipkit | peer | which peer |", "|---" + "|--:" * 5 + "|---|"]
+    for name, kind in LOCKS.items():
+        for size in kind.sizes:
+            lock = kind.make(size)
+            (folder / "lock.json").write_text(json.dumps([lock.effects, lock.boards, lock.states, lock.goal]))
+            command = [sys.executable, str(HERE / "lock_peers.py"), kind.model, "lock.json"]
+            runs = {"flipkit": time_flipkit(lock, folder, TIMEOUT), "peer": best_of_three(command, folder, TIMEOUT)}
+            answers = [(run.costs, run.missed) for run in runs.values() if run]
+            if answers[:1] != answers[-1:]:
+                sys.exit(f"the solvers disagree on {name}, {size}: {answers}")
+            cells = name, size, len(lock.boards), sum(answers[0][0]) if answers else "", *timings(runs).values()
+            lines.append(f"| {' | '.join(map(str, cells))} | {kind.peer} |")
+            print(lines[-1], flush=True)
+    return "\n".join(lines)
+
+
 def workload_table(folder: Path) -> str:
     lines = ["| workload | seconds | peak MB |", "|---|--:|--:|"]
     for name, make in WORKLOADS.items():
@@ -143,25 +168,33 @@ def workload_table(folder: Path) -> str:
 def machine() -> str:
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     packages = ", ".join(
-        f"{name} {version(name)}" for name in ("numpy", "numba", "ortools", "pycryptosat", "python-sat")
+        f"{name} {version(name)}" for name in ("numpy", "numba", "highspy", "ortools", "pycryptosat", "python-sat")
     )
     cores = f"{os.cpu_count()} cores of {model[1] if model else platform.machine()}"
     return f"Measured on {cores}, with Python {platform.python_version()}, {packages}."
 
 
-def main() -> None:
-    with TemporaryDirectory() as name:
-        folder = Path(name)
-        time_flipkit(FAMILIES["Lights Out, all on"][1](39), folder, 900)  # fills the compile cache
-        table = compare(folder)
-        sections = {"machine": machine(), "comparison": comparison_table(table), "workloads": workload_table(folder)}
-    plot(table)
-    page = (DOCS / "performance.md").read_text()
-    for name, text in sections.items():
-        before, _, after = re.split(f"<!-- /?{name} -->", page)
-        page = f"{before}<!-- {name} -->\n{text}\n<!-- /{name} -->{after}"
-    (DOCS / "performance.md").write_text(page)
+TABLES = {"comparison": comparison_table, "locks": lock_table, "workloads": workload_table}
+
+
+def rewrite(name: str, text: str) -> None:
+    page = DOCS / "performance.md"
+    before, _, after = re.split(f"<!-- /?{name} -->", page.read_text())
+    page.write_text(f"{before}<!-- {name} -->\n{text}\n<!-- /{name} -->{after}")
+
+
+def main(names: list[str]) -> None:
+    """Each table names its own machine, since they may be made apart."""
+    if not set(names) <= set(TABLES):
+        sys.exit(f"name any of the tables {', '.join(TABLES)}, or none for all")
+    measured = machine()
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        for problem in FAMILIES["Lights Out, all on"][1](39), LOCKS["Lit-only Lights Out"].make(4):
+            time_flipkit(problem, folder, 900)  # fills the compile cache
+        for name in names or TABLES:
+            rewrite(name, f"{TABLES[name](folder)}\n\n{measured}")
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])
