@@ -41,7 +41,7 @@ app = typer.Typer(
     cls=_Group,
     help="Find the fewest presses for Lights Out and every other toggle puzzle, with proof.",
     epilog="Try: flipkit solve pilots --board=-+--/----/----/-+--\n\n"
-    "Exit codes: 0 solved, 2 bad input, 3 unsolvable, 4 out of time, 5 a disagreement or a bad verdict.",
+    "Exit codes: 0 solved, 2 bad input, 3 unsolvable, 4 a limit was hit, 5 a disagreement or a bad verdict.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -154,6 +154,8 @@ _add(
     solving.solve,
     "pilots --board=-+--/----/----/-+--",
     "lights-out --size 39x39 --board 1 --format grid",
+    "sliders --board '6 5 6 0'",
+    "lights-out --board 10000/00000/00000/00000/00000 --closest",
     "my-puzzle.yaml levels.txt --format json",
 )
 _add("crosscheck", solving.crosscheck, "lights-out --random 10 --seed 1")

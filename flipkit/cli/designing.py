@@ -113,7 +113,10 @@ def generate(
     unsolvable: Annotated[bool, typer.Option("--unsolvable", help="Only boards with no solution.")] = False,
     time_limit: TimeLimit = None,
 ) -> Exit:
-    """Make new levels, drawn uniformly, as board text."""
+    """Make new levels, as board text.
+
+    The draw is uniform, except beyond 2^25 boards for a puzzle that the algebra back end does not take.
+    """
     levels = flipkit.generate(
         arguments.load(), count, seed=seed, par=_par(par), unique=unique, unsolvable=unsolvable, time_limit=time_limit
     )
@@ -140,7 +143,7 @@ def _par(text: str | None) -> tuple[int, int] | None:
 def draw(
     arguments: PuzzleArguments, given: BoardArguments, output: Output = None, time_limit: TimeLimit = None
 ) -> Exit:
-    """Draw each board with its presses, or its certificate, as SVG."""
+    """Draw each board with its presses and missed lights, or its certificate, as SVG."""
     from flipkit.views import svg
 
     _refuse_to_overwrite(output, arguments, given)

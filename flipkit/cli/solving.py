@@ -136,11 +136,13 @@ def crosscheck(
         int | None, typer.Option(metavar="N", min=1, help="Make N boards, half or more solvable.")
     ] = None,
     seed: Seed = None,
-    backends: Annotated[str | None, typer.Option(metavar="A,B", help="The back ends to compare.")] = None,
+    backends: Annotated[
+        str | None, typer.Option(metavar="A,B", help="The back ends to compare. By default they suit the puzzle.")
+    ] = None,
     time_limit: TimeLimit = 10,
     format: FormatOption = None,
 ) -> Exit:
-    """Solve with every back end that can take the puzzle, and compare status, cost and presses."""
+    """Solve with several back ends, and compare status, cost and presses."""
     boards: Iterable[Board]
     if random is None:
         if seed is not None:
