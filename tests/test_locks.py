@@ -228,5 +228,5 @@ def test_bad_combinations_are_refused_with_the_cause(run, text, cause):
 
 
 def test_a_back_end_that_cannot_names_those_that_can():
-    with pytest.raises(PuzzleError, match="order of presses matters; use auto or enumerate or paths"):
+    with pytest.raises(PuzzleError, match="order of presses matters; use enumerate or paths"):
         flipkit.solve(SLIDERS, 0, backend="sat")

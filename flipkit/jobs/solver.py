@@ -137,7 +137,7 @@ def backend_for(problem: Problem, name: str) -> Backend:
     kind = BACKENDS.get(one_of(name, "back end", ["auto", *BACKENDS]), Auto)
     if not (support := kind.supports(problem)):
         able = [other for other in BACKENDS if BACKENDS[other].supports(problem)]
-        mend = f"use {' or '.join(['auto', *able])}" if able else "no back end can"
+        mend = f"use {' or '.join(able)}" if able else "no back end can"
         raise PuzzleError(f"{kind.name} cannot take this puzzle: {support.refusal}; {mend}")
     return kind(problem)
 

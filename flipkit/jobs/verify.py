@@ -107,7 +107,7 @@ class Judge:
 
     def _jammed(self, jam: check.Jam) -> str:
         light = layout_of(self._puzzle).light_names[jam.light]
-        cause = "its light is off" if jam.unlit else f"it would take {light} past its end"
+        cause = "its light is off" if jam.unlit else f"it would take {quote(light)} past its end"
         return f"press {jam.number}, of {moves_of(self._puzzle).names[jam.move]}, cannot be made: {cause}"
 
     def _misstated(self, stated: int | list[int] | None, missed: list[int]) -> str:

@@ -41,7 +41,7 @@ class Enumerate(Backend):
             solved = True
             yield Outcome(self.name, solution)
         if not solved:
-            yield Outcome(self.name, reason=f"trying all {self._method.tried}")
+            yield Outcome(self.name, reason=self._method.proof)
 
 
 def _vectors(problem: Problem) -> float:

@@ -29,7 +29,6 @@ class Boards:
 
     def __init__(self, problem: Problem) -> None:
         self._problem, self._shape = problem, tuple(problem.states.tolist())
-        self.tried = plural(problem.boards, "board")
         self._places = [math.prod(self._shape[light + 1 :]) for light in range(problem.lights)]
         self._costs = {move: int(problem.costs[switch_of(move)]) for move in problem.moves}
         self._penalty = problem.boards * max(self._costs.values(), default=1) + 1  # more than any cheapest walk
@@ -39,6 +38,11 @@ class Boards:
         self._waiting: list[Array] = []
         self._improved: list[Array] = []
         self._ends = self._goal_boards()
+
+    @property
+    def proof(self) -> str:
+        """Why a board that is not in the full table has no solution."""
+        return f"listing the {plural(int(np.count_nonzero(self.distances < NEVER)), 'board')} that can reach it"
 
     def states(self, numbers: Array) -> Array:
         return np.array([numbers // place % k for place, k in zip(self._places, self._shape, strict=True)]).T

@@ -37,7 +37,7 @@ class Vectors:
         self._problem = problem
         self._switches = [switch for switch in range(problem.switches) if len(choices(problem, switch)) > 1]
         counts = [choices(problem, switch) for switch in self._switches]
-        self.tried = plural(math.prod(map(len, counts)), "press vector")
+        self.proof = f"trying all {plural(math.prod(map(len, counts)), 'press vector')}"
         most_tails = max(1, min(MOST_TAILS, MOST_TAIL_CELLS // problem.lights))
         head = min(at for at in range(len(counts) + 1) if math.prod(map(len, counts[at:])) <= most_tails)
         self._heads, self._tails = counts[:head], np.array(list(product(*counts[head:])), np.int64)
