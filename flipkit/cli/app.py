@@ -116,7 +116,7 @@ def run() -> int:
 
 def _dispatch() -> int:
     try:
-        app(prog_name="flipkit")
+        app(prog_name="flipkit", windows_expand_args=False)  # ? and * are cells, not patterns of file names
     except SystemExit as end:
         if isinstance(end.__context__, BrokenPipeError):  # while it writes help, typer makes this exit 1
             raise end.__context__ from None

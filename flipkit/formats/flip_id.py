@@ -2,12 +2,35 @@
 
 import re
 from itertools import compress, product
+from typing import NamedTuple
 
 from flipkit.model.errors import Place, PuzzleError
 from flipkit.model.network import Switches
 from flipkit.model.puzzle import Declaration
 
 PLACE = Place("the game ID")
+GAME_ID = re.compile(r"0*([1-9][0-9]{0,3})x0*([1-9][0-9]{0,3})[cr]?:([0-9a-fA-F]+),([0-9a-fA-F]+)")
+
+
+class Squares(Switches):
+    """Flip's player lights every square, and the game calls a lit one 0."""
+
+    zero_is_lit = True
+
+
+class Game(NamedTuple):
+    """A board is a number with a bit for each square, the first square highest."""
+
+    width: int
+    height: int
+    flips: list[int]  # for each square, the board of those that it flips
+    start: int
+
+    def declaration(self) -> Declaration:
+        cells = list(product(range(1, self.height + 1), range(1, self.width + 1)))
+        start, *flips = (list(map(int, f"{board:0{len(cells)}b}")) for board in (self.start, *self.flips))
+        switches = {cell: list(compress(cells, flipped)) for cell, flipped in zip(cells, flips, strict=True)}
+        return Squares(switches, cells), {"name": f"Flip {self.width}x{self.height}", "start": start}
 
 
 def is_game_id(source: str) -> bool:
@@ -15,20 +38,21 @@ def is_game_id(source: str) -> bool:
 
 
 def read(source: str) -> Declaration:
-    match = re.fullmatch(r"0*([1-9][0-9]{0,3})x0*([1-9][0-9]{0,3})[cr]?:([0-9a-fA-F]+),([0-9a-fA-F]+)", source.strip())
-    if not match:
+    if not (match := GAME_ID.fullmatch(source.strip())):
         raise PuzzleError("expected WxH:MATRIX,START in hex; copy Flip's Game ID, not its Random Seed", PLACE)
-    width, height = int(match[1]), int(match[2])
+    return game_of(match, PLACE).declaration()
+
+
+def game_of(game_id: re.Match[str], place: Place) -> Game:
+    width, height = int(game_id[1]), int(game_id[2])
     size = width * height
-    matrix, start = _bits(match[3], size * size, "matrix"), _bits(match[4], size, "start")
-    cells = list(product(range(1, height + 1), range(1, width + 1)))
-    switches = {cell: list(compress(cells, matrix[at * size : (at + 1) * size])) for at, cell in enumerate(cells)}
-    return Switches(switches, cells), {"name": f"Flip {width}x{height}", "start": start}
+    matrix, start = _bits(game_id[3], size * size, "matrix", place), _bits(game_id[4], size, "start", place)
+    return Game(width, height, [int(matrix[at : at + size], 2) for at in range(0, size * size, size)], int(start, 2))
 
 
-def _bits(digits: str, count: int, what: str) -> list[int]:
+def _bits(digits: str, count: int, what: str, place: Place) -> str:
     if len(digits) != (needed := -(-count // 4)):
         raise PuzzleError(
-            f"its {what} has {len(digits)} hex digits, but this size needs {needed}; copy it whole", PLACE
+            f"its {what} has {len(digits)} hex digits, but this size needs {needed}; copy it whole", place
         )
-    return [int(bit) for bit in f"{int(digits, 16):0{4 * needed}b}"[:count]]
+    return f"{int(digits, 16):0{4 * needed}b}"[:count]

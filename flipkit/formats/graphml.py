@@ -20,6 +20,7 @@ from flipkit.model.values import cell_of, name_of
 
 # The graph attribute that holds, as JSON, what is not on a node or an edge.
 MARK = "flipkit"
+YED = "yEd"  # the graph attribute that `read` sets for a drawing from that editor
 MOST_BYTES = 128 * 2**20  # more than for other files, because an edge takes some 90 bytes
 SHORTEST_EDGE = len('<edge source="a" target="b"><data key="step">1</data></edge>')
 NAMESPACE = f"{{{GraphMLReader.NS_GRAPHML}}}"
@@ -90,7 +91,12 @@ def read(path: Path) -> "nx.Graph[Any]":
             on_edges = (scope if scope in ("node", "edge") else SCOPES[name]) == "edge"
             for *_, attributes in graph.edges(data=True) if on_edges else graph.nodes(data=True):
                 attributes.setdefault(name, default)
+    graph.graph[YED] = b"www.yworks.com/xml" in data
     return graph
+
+
+def is_from_yed(graph: "nx.Graph[Any]") -> bool:
+    return bool(graph.graph.get(YED))
 
 
 def is_export(graph: "nx.Graph[Any]") -> bool:

@@ -1,4 +1,4 @@
-"""Puzzles by name, from a YAML or GraphML file, or from a game ID."""
+"""Puzzles by name, from a YAML or GraphML file, or from a game of Flip."""
 
 import os
 from collections.abc import Iterator
@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Unpack
 
-from flipkit.formats import flip_id
+from flipkit.formats import flip_id, flip_save
 from flipkit.formats.collector import uncollected
 from flipkit.formats.files import read_text
-from flipkit.formats.yaml_traps import refuse_broken_picture, refuse_traps
+from flipkit.formats.yaml_traps import refuse_broken_picture, refuse_traps, with_plain_spaces
 from flipkit.formats.yaml_values import Fields, parse
 from flipkit.model.errors import Place, PuzzleError, quote, suggest
 from flipkit.model.network import Switches
@@ -31,7 +31,7 @@ def bundled() -> tuple[str, ...]:
 
 
 def load(source: str | os.PathLike[str], **changes: Unpack[Changes]) -> Puzzle:
-    """A bundled puzzle, a puzzle file or a Flip game ID. The changes apply before the file's boards are read."""
+    """A bundled puzzle, a puzzle file, or Flip's game ID or saved game. The changes apply before boards are read."""
     if not isinstance(source, str | os.PathLike):
         raise PuzzleError(f"load takes a name or a path, not {quote(source)}; see Puzzle's constructors")
     with blaming(source):
@@ -59,11 +59,13 @@ def declaration(source: str | os.PathLike[str]) -> Declaration:
     elif not os.path.lexists(path) and not path.suffix and path.name == name:
         raise PuzzleError(f"no file or bundled puzzle has this name; {suggest(name, bundled())}", Place(name[:200]))
     if path.suffix.lower() == ".graphml":
-        from flipkit.formats.graph_section import from_file
+        from flipkit.formats import graph_file
 
-        return from_file(path)
+        return graph_file.read(path)
+    if flip_save.is_saved_game(text := read_text(path)):
+        return flip_save.read(text, str(path))
     with uncollected():
-        return _from_yaml(read_text(path), path)
+        return _from_yaml(with_plain_spaces(text), path)
 
 
 def _from_yaml(text: str, path: Path) -> Declaration:

@@ -1,7 +1,7 @@
 """The places where valid YAML does not say what its author drew."""
 
 import re
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import Any
 
 from flipkit.formats.yaml_values import LINE_BREAK, QUOTE_CELLS, Fields, Items, Scalar, scalars, touches
@@ -12,6 +12,12 @@ PICTURES = "shape", "stencil"
 BOARDS = "start", "goal"
 REMARK = re.compile(r"\s#[^#]*[^\W\d_]{2}[^#]*$")  # a real comment, after a lost row
 ROW_CHARACTERS = set("#.-+*xX?_/,;[]0123456789 \t")
+NO_BREAK = re.compile(r"(?<!\w){0}|{0}(?!\w)|(?<=\d){0}(?=\d)".format("[\u00a0\u2007\u202f\u3000]"))
+
+
+def with_plain_spaces(text: str) -> str:
+    """Text from a web page has no-break spaces, which YAML takes for letters. Those between words may be meant."""
+    return text if text.isascii() else NO_BREAK.sub(" ", text)
 
 
 def refuse_traps(fields: Fields, text: str) -> None:
@@ -20,9 +26,11 @@ def refuse_traps(fields: Fields, text: str) -> None:
     ends = [*(key.start.line for key in list(fields)[1:]), len(lines)]
     for (key, value), end in zip(fields.items(), ends, strict=False):
         if key in PICTURES or key in BOARDS:
-            _refuse_comments(key, value, lines[:end], symbols)
-        if key in PICTURES and isinstance(value, Scalar) and _is_folded(value, lines):
-            raise PuzzleError(f"YAML folded the rows of {key} into one line; write '{key}: |' above them", key)
+            _refuse_comments(key, value, lines, end, symbols)
+        if key in PICTURES:
+            _refuse_folding(key, value, lines)
+        if key == "switches" and isinstance(value, Fields):
+            _refuse_in_pictures(value, lines, end)
         if key == "symbols" and value and len(value) == 1 and "#" in lines[key.start.line][key.end.column :]:
             raise PuzzleError('YAML took the second symbol for a comment; use quotes and no spaces, as in ".#"', key)
         if value == "" and not value.style and key not in ("name", "description"):
@@ -39,12 +47,22 @@ def refuse_traps(fields: Fields, text: str) -> None:
         _refuse_split_cells(graph.get("nodes"), expect_cells=False)
 
 
-def _is_folded(value: Scalar, lines: list[str]) -> bool:
-    written = [line for line in lines[value.start.line + 1 : value.end.line + 1] if line.strip()]
-    return value.style != "|" and bool(written) and " " in value.strip() and "\n" not in value.strip()
+def _refuse_in_pictures(switches: Fields, lines: list[str], end: int) -> None:
+    for switch, following in zip_longest(switches, list(switches)[1:]):
+        if isinstance(picture := switches[switch], Scalar):
+            _refuse_comments(switch, picture, lines, end if following is None else following.start.line, set())
+            _refuse_folding(switch, picture, lines)
 
 
-def _refuse_comments(key: Scalar, value: Any, lines: list[str], symbols: set[str]) -> None:
+def _refuse_folding(key: Scalar, value: Any, lines: list[str]) -> None:
+    is_one_line = (
+        isinstance(value, Scalar) and value.style != "|" and " " in value.strip() and "\n" not in value.strip()
+    )
+    if is_one_line and any(line.strip() for line in lines[value.start.line + 1 : value.end.line + 1]):
+        raise PuzzleError(f"YAML folded the rows of {key} into one line; write '{key}: |' above them", key)
+
+
+def _refuse_comments(key: Scalar, value: Any, lines: list[str], end: int, symbols: set[str]) -> None:
     """A comment among the rows is a lost row, or the rest of one, if it holds only what a row might."""
     own = [scalar for scalar in scalars(value) if scalar.start.line >= key.start.line]
     rows = [row.strip() for scalar in own for row in scalar.splitlines()]
@@ -53,9 +71,9 @@ def _refuse_comments(key: Scalar, value: Any, lines: list[str], symbols: set[str
     shapes = {_shape(row) for row in rows} if any(scalar.end.line > key.start.line for scalar in own) else set()
     covered = {key.start.line: key.end.column}  # on each line, the column where YAML stopped reading values
     for scalar in own:
-        covered |= {line: len(lines[line]) for line in range(scalar.start.line, min(scalar.end.line, len(lines)))}
+        covered |= {line: len(lines[line]) for line in range(scalar.start.line, min(scalar.end.line, end))}
         covered[scalar.end.line] = scalar.end.column
-    for number in range(key.start.line, len(lines)):
+    for number in range(key.start.line, end):
         line = lines[number]
         if (at := line.find("#", covered.get(number, 0))) < 0:
             continue

@@ -6,6 +6,7 @@ anything, and size and depth are counted before they can do harm.
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import yaml
@@ -70,7 +71,7 @@ def scalars(value: Any) -> Iterator[Scalar]:
 class _Builder:
     def __init__(self, text: str, source: str) -> None:
         self._events = iter(getattr(yaml, "CSafeLoader", yaml.SafeLoader)(text).get_event, None)
-        self._source = source
+        self._text, self._source = text, source
         self._anchors: dict[str, tuple[Any, int, int, int]] = {}
         self._values = self._characters = self._deepest = 0
 
@@ -101,9 +102,23 @@ class _Builder:
             if isinstance(following, yaml.CollectionEndEvent):
                 break
             inner.append(self._value(following, depth + 1))
-        value = inner if type(event) is yaml.SequenceStartEvent else _fields(inner)
+        value = inner if type(event) is yaml.SequenceStartEvent else self._mapping(inner, event)
         value.place = self._place(event)
         return value
+
+    def _mapping(self, inner: Items, event: Any) -> Fields:
+        """To YAML, the row `? 0` is the key `0` with no value."""
+        mark = event.start_mark
+        if inner and inner[1] == "" and self._lines[mark.line].startswith("?", mark.column):
+            mend = 'put the row in quotes, as in "? 0"'
+            raise PuzzleError(
+                f"YAML took the '?' that starts this row for the mark of a key; {mend}", self._place(event)
+            )
+        return _fields(inner)
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return LINE_BREAK.split(self._text)
 
     def _anchored(self, event: Any, depth: int) -> Any:
         """The value, kept with its size for the aliases that repeat it."""

@@ -50,8 +50,16 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
+def written(value: object) -> str:
+    """`str` for a value from the user. Python refuses to write an integer of thousands of digits."""
+    try:
+        return str(value)
+    except ValueError:
+        raise PuzzleError("a number with thousands of digits is too large here; give a smaller one") from None
+
+
 def quote(value: object) -> str:
-    text = str(value)
+    text = written(value)
     return f"'{text}'" if len(text) <= 40 else f"'{text[:37]}...'"
 
 
@@ -70,7 +78,7 @@ def magnitude(number: int) -> str:
 def suggest(word: object, choices: Iterable[str]) -> str:
     """The way to mend a word that is not among the choices: the nearest one, or what is allowed."""
     allowed = [choice for choice, _ in zip(choices, range(5000), strict=False)]
-    if nearest := difflib.get_close_matches(str(word)[:100].lower(), allowed, n=1, cutoff=0.7):
+    if nearest := difflib.get_close_matches(written(word)[:100].lower(), allowed, n=1, cutoff=0.7):
         return f"did you mean {quote(nearest[0])}?"
     if not allowed:
         return "there are none"

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from flipkit.model.errors import PuzzleError, quote
 from flipkit.model.layout import MOST_STEP
-from flipkit.model.values import Label, name_of, whole_number
+from flipkit.model.values import Label, name_of, unfloated, whole_number
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -19,7 +19,9 @@ def require_graph(graph: object) -> None:
 
 
 def step_of(step: object) -> int:
-    return 1 if type(step) is int and step == 1 else whole_number(step, "a step", -MOST_STEP, MOST_STEP)
+    if type(step) is int and -MOST_STEP <= step <= MOST_STEP:
+        return step
+    return whole_number(unfloated(step), "a step", -MOST_STEP, MOST_STEP)
 
 
 def steps(graph: "nx.Graph[Any]") -> Iterator[tuple[Label, Label, int]]:
@@ -48,7 +50,7 @@ def node_costs(graph: "nx.Graph[Any]") -> dict[Label, Any]:
             raise PuzzleError(f"the node {quote(name_of(node))} has a 'step'; put it on the node's edges")
         if key := next((key for key in ("locked", "reversible", "states") if data.get(key)), None):
             raise PuzzleError(f"the node {quote(name_of(node))} has '{key}'; move it to the puzzle's setting '{key}'")
-    return {node: data["cost"] for node, data in graph.nodes.items() if "cost" in data}
+    return {node: unfloated(data["cost"]) for node, data in graph.nodes.items() if "cost" in data}
 
 
 class _Attributes(dict[str, Any]):

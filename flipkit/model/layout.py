@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from flipkit.model.errors import PuzzleError, Text, place_of, quote, suggest
+from flipkit.model.errors import PuzzleError, Text, place_of, quote, suggest, written
 from flipkit.model.values import Label, name_of, one_of
 
 Array = NDArray[Any]
@@ -100,6 +100,7 @@ class Layout(ABC):
     rules: tuple[str, ...] = ("self", "adjacent")
     # How a board is written: for each row, a byte for each position, 1 at a cell and 0 at a hole.
     rows: Sequence[bytes] = ()
+    zero_is_lit = False  # whether its player sees state 0 as the bright one
 
     @property
     @abstractmethod
@@ -154,7 +155,7 @@ class Layout(ABC):
     def refuse(self, rule: Rule, *keys: str) -> None:
         for key in keys:
             value = getattr(rule, key)
-            if value is not None and str(value).lower() != "false":
+            if value is not None and written(value).lower() != "false":
                 raise PuzzleError(f"'{key}' has no meaning for a '{self.kind}' puzzle; remove it", value)
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from flipkit.model.effects import of_pictures
 from flipkit.model.errors import PuzzleError, quote
 from flipkit.model.graphs import node_costs, require_graph, step_of, steps
 from flipkit.model.layout import Array, Edges, Layout, Names, Neighbourhood, Rule, require_size
@@ -51,12 +52,14 @@ class Network(Listed, Neighbourhood):
 
 
 class Switches(Listed):
-    """Switches that each list their lights. Lights named like the cells of a rectangle form a grid."""
+    """Switches that each list or draw their lights. Lights named like the cells of a rectangle form a grid."""
 
     kind = "switches"
 
     def __init__(self, switches: object, lights: object = None) -> None:
         declared = mapping(switches, "switches")
+        if any(issubclass(kind, str) for kind in set(map(type, declared.values()))):
+            declared, lights = of_pictures(declared, lights)
         effects = [_effect(switch, effect) for switch, effect in declared.items()]
         named = [light for effect, _ in effects for light in effect]
         self._switches = tuple(each_once(declared, "in 'switches'"))

@@ -9,7 +9,8 @@ import numpy as np
 
 from flipkit.model.board import Board, Notation
 from flipkit.model.cube import Cube
-from flipkit.model.errors import PuzzleError, quote, suggest
+from flipkit.model.effects import of_matrix
+from flipkit.model.errors import PuzzleError, quote, suggest, written
 from flipkit.model.graphs import frozen_graph
 from flipkit.model.grid import Grid, Shape
 from flipkit.model.hexagon import Hexagon
@@ -23,6 +24,7 @@ from flipkit.model.values import Frozen, Label, text
 
 if TYPE_CHECKING:
     import networkx as nx
+    from numpy.typing import ArrayLike
 
 # The layouts that one value declares, by their key in a puzzle file.
 SIZED: dict[str, Callable[[Any], Layout]] = {"grid": Grid, "shape": Shape, "hex": Hexagon, "cube": Cube}
@@ -83,13 +85,18 @@ class Puzzle:
     @classmethod
     def from_switches(
         cls,
-        switches: Mapping[Any, Iterable[Label] | Mapping[Any, int]],
+        switches: Mapping[Any, Iterable[Label] | Mapping[Any, int] | str],
         *,
         lights: Iterable[Label] | None = None,
         **settings: Unpack[Settings],
     ) -> Self:
-        """Each switch with a list of its lights, or with a mapping from light to step."""
+        """Each switch with a list of its lights, a mapping from light to step, or a picture such as `"xx./.x."`."""
         return cls._of(Switches(switches, lights), settings)
+
+    @classmethod
+    def from_matrix(cls, matrix: "ArrayLike", **settings: Unpack[Settings]) -> Self:
+        """Steps, with a row for each light and a column for each switch. Both are labelled from 0."""
+        return cls._of(Switches(*of_matrix(matrix)), settings)
 
     def replace(self, **changes: Unpack[Changes]) -> Self:
         """A copy with some settings changed."""
@@ -109,6 +116,7 @@ class Puzzle:
         if key := next((key for key in given if key not in Settings.__annotations__), None):
             raise PuzzleError(f"unknown setting {quote(key)}; {suggest(key, Settings.__annotations__)}")
         settings = {key: value for key, value in given.items() if value is not None}
+        written([rule_of(settings), settings.get("symbols")])  # read as text below, so refuse a huge number now
         self._declared, self._layout = layout, layout.under(rule_of(settings))
         self.name = str(text(settings.get("name", ""), "name"))
         self.description = str(text(settings.get("description", ""), "description"))
@@ -136,7 +144,7 @@ class Puzzle:
         named = map(self._layout.switch_names.find, settings.get("costs", ()))
         built |= {"costs": {self.switches[at]: int(self._problem.costs[at]) for at in named}}
         built["states"] = self.states
-        if str(reversible := settings.get("reversible")).strip().lower() != "true" and reversible is not None:
+        if written(reversible := settings.get("reversible")).strip().lower() != "true" and reversible is not None:
             built["reversible"] = tuple(self._switches_where(self._problem.reversible))
         if "symbols" in settings:
             built["symbols"] = self.symbols

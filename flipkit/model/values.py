@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from flipkit.model.errors import PuzzleError, place_of, quote, suggest
+from flipkit.model.errors import PuzzleError, place_of, quote, suggest, written
 
 Label = Hashable
 Packed = bytes | tuple[int, ...]
@@ -16,6 +16,7 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 CELL = re.compile(r"([1-9][0-9]{0,8})(?: *, *| +)([1-9][0-9]{0,8})")
+FLOAT = re.compile(r"[-+]?[0-9]{1,9}[.][0-9]{0,20}([eE][-+]?[0-9]{1,2})?")
 
 
 class Frozen(Mapping[K, V]):
@@ -40,10 +41,13 @@ class Frozen(Mapping[K, V]):
 def name_of(label: Label) -> str:
     """How a light or switch is written: (2, 3) is `2,3`."""
     if not isinstance(label, tuple):
-        return str(label)
+        return label if type(label) is str else written(label)
     if len(label) == 2 and type(label[0]) is type(label[1]) is int:  # a grid may have millions
-        return f"{label[0]},{label[1]}"
-    return ",".join([name_of(part) if isinstance(part, tuple) else str(part) for part in label])
+        try:
+            return f"{label[0]},{label[1]}"
+        except ValueError:
+            pass  # `written` says why
+    return ",".join(map(name_of, label))
 
 
 def cell_of(name: str) -> tuple[int, int] | None:
@@ -55,20 +59,26 @@ def cell_of(name: str) -> tuple[int, int] | None:
 def whole_number(value: object, what: str, least: int, most: int) -> int:
     typed = isinstance(value, str) and re.fullmatch(r"[-+]?[0-9]{1,30}", value.strip())
     given = isinstance(value, Integral) and not isinstance(value, bool)
-    if (typed or given) and least <= (number := int(str(value))) <= most:
+    if (typed or given) and least <= (number := int(written(value))) <= most:
         return number
     raise PuzzleError(f"{what} must be a whole number from {least} to {most}, not {quote(value)}", value)
 
 
+def unfloated(value: object) -> object:
+    """A whole number that was saved as a float, such as 2.0, as an integer. Any other value stays as it is."""
+    is_float = isinstance(value, float | np.floating) or (isinstance(value, str) and FLOAT.fullmatch(value.strip()))
+    return int(number) if is_float and (number := float(str(value))).is_integer() else value
+
+
 def one_of(value: object, what: str, choices: Sequence[str]) -> str:
-    word = str(value).strip().lower()
+    word = written(value).strip().lower()
     if word not in choices:
         raise PuzzleError(f"unknown {what} {quote(value)}; {suggest(value, choices)}", value)
     return word
 
 
 def truth(value: object, what: str, otherwise: str = "") -> bool:
-    if (word := str(value).strip().lower()) not in ("true", "false"):
+    if (word := written(value).strip().lower()) not in ("true", "false"):
         raise PuzzleError(f"{what} must be true or false{otherwise and ', or '}{otherwise}, not {quote(value)}", value)
     return word == "true"
 
@@ -95,7 +105,7 @@ def size_of(value: object, most: int) -> tuple[int, int]:
     """Rows and columns, from `5`, `4x6` or a pair."""
     sides = re.split(r"\s*[xX\N{MULTIPLICATION SIGN}]\s*", value.strip()) if isinstance(value, str) else value
     sides = sides if isinstance(sides, list | tuple) else [sides]
-    if len(sides) in (1, 2) and all(re.fullmatch("0*[1-9][0-9]{0,29}", str(side)) for side in sides):
+    if len(sides) in (1, 2) and all(re.fullmatch("0*[1-9][0-9]{0,29}", written(side)) for side in sides):
         rows, columns = int(str(sides[0])), int(str(sides[-1]))
         if rows * columns > most:
             raise PuzzleError(f"a {rows}x{columns} grid is too large: the limit is {most:,} lights", value)
@@ -105,7 +115,7 @@ def size_of(value: object, most: int) -> tuple[int, int]:
 
 def _characters(row: object, what: str) -> Iterator[str]:
     for cell in items(row, f"a row of {what}"):
-        if len(str(cell)) != 1:
+        if len(written(cell)) != 1:
             raise PuzzleError(f"{quote(cell)} in {what} is not one character; write one for each cell", cell)
         yield str(cell)
 

@@ -1,0 +1,108 @@
+"""A graph file, with the `nodes` and `directed` that may stand beside it."""
+
+import io
+import logging
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import networkx as nx
+
+from flipkit.formats import edge_list, graphml
+from flipkit.formats.files import read_text
+from flipkit.model.errors import Place, PuzzleError, printable, quote
+from flipkit.model.network import Network, label_of
+from flipkit.model.puzzle import Declaration
+from flipkit.model.values import name_of
+
+GRAPH6 = ".g6", ".graph6"
+EDGE_LISTS = ".edgelist", ".edges", ".txt", ".csv", ".tsv", ".el", ""
+
+
+def read(path: Path, nodes: list[str] | None = None, directed: bool | None = None) -> Declaration:
+    """The file's layout, with the settings that it holds if flipkit exported it."""
+    place = Place(str(path))
+    if path.suffix.lower() in EDGE_LISTS:
+        graph = edge_list.read(read_text(path), place, bool(directed), nodes or ())
+        if nodes is None:
+            _point_out_order(list(graph), place)
+    else:
+        with _parsing(path):
+            graph = _parsed(path)
+            if graphml.is_export(graph):
+                if nodes is not None or directed is not None:
+                    raise PuzzleError("an exported puzzle has its own order and arrows; remove 'nodes' and 'directed'")
+                return graphml.declaration(graph)
+        graph = _with_direction(graph, directed, place)
+    if nodes is not None:
+        graph = _in_order(graph, nodes)
+    with _parsing(path):
+        return Network(graph, place), {}
+
+
+@contextmanager
+def _parsing(path: Path) -> Iterator[None]:
+    place = Place(str(path))
+    try:
+        yield
+    except PuzzleError as error:
+        raise PuzzleError(error.cause, place) from None
+    except Exception as error:  # the parsers raise many kinds
+        raise PuzzleError(
+            f"this is not a valid {path.suffix[1:].lower()} file ({error}); save it again", place
+        ) from None
+
+
+def _parsed(path: Path) -> "nx.Graph[Any]":
+    suffix = path.suffix.lower()
+    if suffix in (".graphml", ".xml"):
+        graph = graphml.read(path)
+    elif suffix == ".gml":
+        content = read_text(path)
+        graph = nx.parse_gml(content, label="label" if re.search(r"\bnode\s*\[[^\]]*\blabel\b", content) else "id")
+    elif suffix in GRAPH6:
+        graph = nx.read_graph6(io.BytesIO(read_text(path).encode()))
+    else:
+        raise PuzzleError("unknown kind of graph file; name it .graphml, .gml, .edgelist or .g6")
+    if isinstance(graph, list):
+        raise PuzzleError(f"the file holds {len(graph)} graphs; keep one")
+    return graph
+
+
+def _with_direction(graph: "nx.Graph[Any]", directed: bool | None, place: Place) -> "nx.Graph[Any]":
+    if not graph.is_directed():
+        if directed:
+            raise PuzzleError("the file says that its edges run both ways; mend it, or remove 'directed: true'", place)
+    elif directed is False:
+        both_ways: nx.Graph[Any] = nx.MultiGraph()  # opposite edges stay apart, so different steps are noticed
+        both_ways.add_nodes_from(graph.nodes(data=True))
+        both_ways.add_edges_from(graph.edges(data=True))
+        return both_ways
+    elif directed is None and graphml.is_from_yed(graph):
+        mend = "in a puzzle file, put 'directed: false' beside 'file' for both ways, or 'directed: true' to keep this"
+        _notice(place, f"yEd marks every edge as directed, with or without an arrow, so each acts one way; {mend}")
+    return graph
+
+
+def _in_order(graph: "nx.Graph[Any]", nodes: list[str]) -> "nx.Graph[Any]":
+    own = {name_of(node): node for node in graph}
+    ordered = type(graph)()
+    ordered.add_nodes_from(own.get(name, own.get(name_of(label_of(name)), label_of(name))) for name in nodes)
+    for node in graph:
+        if node not in ordered:
+            raise PuzzleError(f"the file's node {quote(name_of(node))} is not in 'nodes'; list them all", nodes)
+    ordered.update(graph.edges(data=True), graph.nodes(data=True))
+    return ordered
+
+
+def _point_out_order(nodes: list[str], place: Place) -> None:
+    if all(re.fullmatch("-?[0-9]{1,18}", node) for node in nodes) and nodes != (rising := sorted(nodes, key=int)):
+        found, wanted = (", ".join(order[:12] + ["..."] * (len(order) > 12)) for order in (nodes, rising))
+        mend = f"to set another, put 'nodes: [{wanted}]' beside 'file'"
+        _notice(place, f"boards are read in the order in which the nodes first appear: {found}; {mend}")
+
+
+def _notice(place: Place, message: str) -> None:
+    logging.getLogger("flipkit").warning(printable(f"{place}: {message}"))

@@ -1,0 +1,76 @@
+"""Rules drawn as pictures or given as a matrix. Both become each switch's steps, and the lights in order."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from flipkit.model.errors import PuzzleError, quote
+from flipkit.model.layout import require_size
+from flipkit.model.symbols import ALIASES, words_of
+from flipkit.model.values import Label, name_of
+
+Effects = tuple[dict[Label, Any], list[Label]]
+
+STEPS = ALIASES | {"X": 1} | {str(step): step for step in range(10)}
+ROW_END = re.compile(r"/|(?<=.)\|")  # a bar that opens a line is a table's, and ends no row
+
+
+def of_pictures(switches: Mapping[Label, Any], lights: object) -> Effects:
+    """Each string is a picture, and the lights are the cells of the pictures' grid."""
+    pictures = {switch: _rows(switch, given) for switch, given in switches.items() if isinstance(given, str)}
+    if lights is not None:
+        raise PuzzleError("the lights of switch pictures are their cells; remove 'lights', or use lists", lights)
+    sizes = {switch: (len(rows), len(rows[0])) for switch, rows in pictures.items()}
+    first, (height, width) = next(iter(sizes.items()))
+    require_size(height * width, 0, switches[first])
+    cells: list[Label] = list(product(range(1, height + 1), range(1, width + 1)))
+    effects = dict(switches)
+    for switch, rows in pictures.items():
+        if sizes[switch] != sizes[first]:
+            found = f"the picture of {quote(name_of(switch))} is {len(rows)}x{len(rows[0])}"
+            cause = f"{found}, but that of {quote(name_of(first))} is {height}x{width}"
+            raise PuzzleError(f"{cause}; draw the whole board in each", switches[switch])
+        effects[switch] = {cell: STEPS[char] for cell, char in zip(cells, "".join(rows), strict=True) if STEPS[char]}
+    return effects, cells
+
+
+def _rows(switch: Label, picture: str) -> list[str]:
+    """A picture's rows, a character to a cell."""
+    lines = unicodedata.normalize("NFKC", picture).splitlines()
+    spaced = [words for line in lines for row in ROW_END.split(line.strip()) if (words := words_of(row))]
+    rows = ["".join(words) for words in spaced]
+    name, cells = quote(name_of(switch)), "".join(rows)
+    if len(cells) < 2 or not set(cells) <= STEPS.keys():  # `a: x` is a light without its brackets
+        raise PuzzleError(
+            f"the lights of switch {name} must be a list, as in [a, b], or a picture, as in xx./.x., "
+            f"not {quote(picture)}; a picture holds only digits and . - # * x +",
+            picture,
+        )
+    if any(1 < len(words) < len(row) for words, row in zip(spaced, rows, strict=True)):
+        mend = "put / between rows, and give a step outside 0 to 9 in a mapping from light to step"
+        raise PuzzleError(f"a cell in the picture of {name} is more than one character; {mend}", picture)
+    if len(set(map(len, rows))) > 1:
+        raise PuzzleError(f"the picture of {name} has uneven rows; fill every gap with '.'", picture)
+    return rows
+
+
+def of_matrix(matrix: object) -> Effects:
+    """A row is a light and a column a switch, both numbered from 0."""
+    try:
+        table = np.asarray(matrix)
+    except ValueError:
+        raise PuzzleError("the rows of the matrix differ in length; give each a number for every switch") from None
+    if table.ndim != 2 or not table.size or table.dtype.kind not in "biufO":
+        raise PuzzleError("a matrix is a list of rows of numbers, or a dense array, as in [[1, 0, 2], [1, 1, 0]]")
+    acts = table != 0
+    require_size(max(table.shape), int(acts.sum()))
+    steps = table.view(np.uint8) if table.dtype == bool else table
+    effects: dict[Label, Any] = {
+        switch: dict(zip(lights.tolist(), steps[lights, switch].tolist(), strict=True))
+        for switch, lights in enumerate(map(np.flatnonzero, acts.T))
+    }
+    return effects, list(range(len(table)))

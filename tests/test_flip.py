@@ -1,0 +1,80 @@
+"""Saved games of Flip."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import flipkit
+from flipkit import PuzzleError
+from flipkit.formats import flip_save
+
+# Three squares wide and two high. Each flips itself and the one to its right, and only the first starts dark.
+DESCRIPTION = "c182060c1,80"
+MOVES = [("MOVE", "M1,0"), ("SOLVE", "S100000"), ("MOVE", "M2,1"), ("RESTART", DESCRIPTION), ("MOVE", "M0,1")]
+
+
+def saved(position=2, moves=MOVES, **changes):
+    fields = {"SAVEFILE": "Simon Tatham's Portable Puzzle Collection", "VERSION": "1", "GAME": "Flip"}
+    fields |= {"PARAMS": "5x5c", "CPARAMS": "3x2r", "SEED": "12", "DESC": DESCRIPTION}
+    fields |= {"NSTATES": str(len(moves) + 1), "STATEPOS": str(position)} | changes
+    return "".join(f"{key:8}:{len(value)}:{value}\n" for key, value in [*fields.items(), *moves] if value)
+
+
+@pytest.fixture
+def load(folder):
+    def load(text):
+        Path("game").write_bytes(text.encode())
+        return flipkit.load("game")
+
+    return load
+
+
+@pytest.mark.parametrize(
+    ("position", "start"), list(enumerate(["100/000", "111/000", "111/000", "111/001", "100/000", "100/110"], 1))
+)
+def test_the_start_is_the_saved_position(load, position, start):
+    for text in saved(position), saved(position).replace("\n", " \r\n"):
+        assert str(load(text).start) == start.replace("/", "\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (saved(GAME="Net"), "line 3: this is a saved game of 'Net'"),
+        (saved(VERSION="2"), "version 1, not '2'"),
+        (saved(DESC=""), "no line DESC"),
+        (saved(DESC="c18,80"), "line 7: its matrix has 3 hex digits"),
+        (saved(CPARAMS="0x2"), "do not make a game ID"),
+        (saved(0), "position '0' of '6'"),
+        (saved(NSTATES="7"), "the file has 5 moves"),
+        (saved(moves=[("MOVE", "M0,2")]), "line 10: MOVE 'M0,2' is no move in this 3x2 game"),
+        (saved(moves=[("RESTART", "c182060c1,00")]), "is no move"),
+        (saved()[:-2], "line 14: .* of that length"),
+        (saved() * 2, "already on line 1"),
+        (saved() + "\n" * flip_save.MOST_BYTES, "the limit is 2 MB"),
+    ],
+    ids=range(12),
+)
+def test_a_damaged_game(load, text, cause):
+    with pytest.raises(PuzzleError, match=cause):
+        load(text)
+
+
+values = st.text("0123456789MSxc,:-\n\u00b2", max_size=8) | st.text(max_size=4)
+keys = st.sampled_from(["VERSION", "GAME", "CPARAMS", "DESC", "NSTATES", "STATEPOS", "MOVE", "SOLVE", "RESTART"])
+
+
+@given(
+    st.lists(st.sampled_from(MOVES) | st.tuples(keys, values), max_size=4),
+    st.dictionaries(keys, values, max_size=1),
+    st.integers(0, 400),
+    st.just("") | values,
+)
+def test_any_text_gives_a_game_or_an_error(moves, changes, at, inserted):
+    text = saved(1, moves, **changes)
+    with suppress(PuzzleError):
+        layout, settings = flip_save.read(text[:at] + inserted + text[at:], "game")
+        assert len(layout.lights) == len(settings["start"]) == 6
