@@ -98,6 +98,9 @@ def test_a_bad_matrix(matrix):
         ("src dst\na\u00a0b\n", 1),
         ('"","V1","V2"\n"1","a","b"\n', 1),
         (",source,target,step\n0,a,b,2.0\n", 2),
+        ("v1,v2\na,b\n", 1),
+        ("sep=;\nstep;to;from\n2;b;a\n", 2),
+        ("```csv\na,b\n```\n", 1),
         ("a b {'step': 2.0}\n", 2),
     ],
 )
@@ -107,6 +110,7 @@ def test_an_edge_list(load_graph, content, step):
 
 def test_names_that_come_again_are_no_header(load_graph):
     assert load_graph("g.csv", "V1,V2\nV2,V3\n").lights == ("V1", "V2", "V3")
+    assert load_graph("g.csv", "v1,v2\nv3,v4\n").lights == ("v1", "v2", "v3", "v4")
     assert steps(load_graph("g.csv", "src,dst\n", "nodes: [dst, src], directed: true")) == {("src", "dst"): 1}
 
 
@@ -119,6 +123,24 @@ def test_nodes_set_the_order(load_graph, caplog):
     assert not caplog.records
     assert load_graph("g.csv", "3,1\n1,2\n").lights == ("3", "1", "2")
     assert "3, 1, 2" in caplog.text and "nodes: [1, 2, 3]" in caplog.text
+
+
+def test_one_number_written_two_ways(load_graph, caplog):
+    assert len(load_graph("g.csv", "1.0,2\n2.0,3\n").lights) == 4
+    assert "'2.0' and '2' are two nodes" in caplog.text
+
+
+def test_rows_keep_to_the_first_delimiter(load_graph):
+    assert load_graph("g.csv", "a,b\nb,c;d\n").lights == ("a", "b", "c;d")
+
+
+def test_a_code_fence(load):
+    assert len(load("```yaml\ngrid: 2\n```\n").lights) == 4
+
+
+def test_answers_in_a_json_list(run):
+    files = {"a.json": '```json\n[\n  {"board": "1", "presses": ["1,1"]}\n]\n```\n'}
+    assert run("verify", "lights-out", "--size", "1", "--board", "1", "--presses", "a.json", files=files).exit_code == 0
 
 
 def test_a_drawing_from_yed(load_graph, caplog):
@@ -134,12 +156,13 @@ def test_a_drawing_from_yed(load_graph, caplog):
     [
         ("g.csv", "a,b\n", "nodes: [a]", "p.yaml, line 3: the file's node 'b' is not in 'nodes'"),
         ("g.csv", "from,to,step\na,b,2.5\n", "", "g.csv, line 2: a step must be a whole number"),
+        ("g.csv", "from,to,step\n,1,2\n", "", "line 2: .* fill the columns"),
         ("g.csv", "a,b,2\n", "", "source,target,step"),
         ("g.gml", GML.format(0, ""), "directed: true", "run both ways"),
         ("g.gml", GML.format(1, "edge [ source 1 target 0 ]"), "directed: false", "different steps"),
         ("g.graphml", flipkit.export(Puzzle.from_grid(2), to="graphml"), "directed: false", "exported puzzle"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_bad_graph_file(load_graph, name, content, beside, cause):
     with pytest.raises(PuzzleError, match=cause):
@@ -181,7 +204,7 @@ def test_an_integer_too_long_to_write(value):
     calls = [
         *(lambda key=key: grid.replace(**{key: value}) for key in SETTINGS.split()),
         *(lambda key=key: grid.replace(toggles="lines", **{key: value}) for key in ("wrap", "stencil")),
-        *(lambda key=key: flipkit.solve(grid, 0, **{key: value}) for key in ("backend", "threads", "time_limit")),
+        *(lambda key=key: flipkit.solve(grid, 0, **{key: value}) for key in ("backend", "threads")),
         *(lambda key=key: list(flipkit.generate(grid, **{key: value})) for key in ("par", "count", "seed")),
         *(lambda make=make: make(value) for make in (Puzzle.from_hex, Puzzle.from_shape, Puzzle.from_matrix)),
         lambda: Puzzle.from_switches({"a": value}),

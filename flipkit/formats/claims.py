@@ -7,6 +7,7 @@ from itertools import compress, islice
 from typing import Literal, NamedTuple
 
 from flipkit.formats.answers import CountRows, count_rows, plain_names
+from flipkit.formats.pasted import unfenced
 from flipkit.model.board_lines import Fault
 from flipkit.model.errors import Place, PuzzleError, plural, quote
 from flipkit.model.puzzle import Puzzle, layout_of, moves_of, problem_of
@@ -30,9 +31,10 @@ WORDS: dict[str, Claim] = {"impossible": "impossible", "unsolvable": "impossible
 
 
 def read_claims(puzzle: Puzzle, text: str, place: Place) -> list[Claim]:
+    text = unfenced(text)
     lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     try:
-        if text.lstrip().startswith("{"):
+        if re.match(r"\s*(\[\s*)?{", text):
             return list(_from_json(puzzle, text))
         try:
             return list(_from_lines(puzzle, iter(lines), grid=False))
@@ -106,7 +108,7 @@ def _grid(puzzle: Puzzle, laid_out: CountRows, first: tuple[int, str], rest: Lin
 
 
 def _from_json(puzzle: Puzzle, text: str) -> Iterator[Claim]:
-    decoder, visible = json.JSONDecoder(), re.compile(r"\S")
+    decoder, visible = json.JSONDecoder(), re.compile(r"[^\s,\[\]]")  # the objects may stand in a list
     end = counted = number = 0
     line = 1
     while start := visible.search(text, end):
@@ -116,7 +118,7 @@ def _from_json(puzzle: Puzzle, text: str) -> Iterator[Claim]:
         except (ValueError, RecursionError) as error:
             raise Fault(getattr(error, "lineno", line), "this is not valid JSON; write one object a line") from None
         fields = answer if isinstance(answer, dict) else {}
-        if fields.get("board", number := number + 1) != number:
+        if fields.get("board", number := number + 1) not in (number, str(number)):
             raise Fault(
                 line, f"answer {number} is for board {quote(fields['board'])}; give one for each board, in order"
             )

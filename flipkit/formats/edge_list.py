@@ -4,6 +4,7 @@ import ast
 import csv
 import re
 from collections.abc import Collection, Iterator
+from itertools import permutations
 from typing import Any, NamedTuple
 
 import networkx as nx
@@ -11,8 +12,8 @@ import networkx as nx
 from flipkit.model.errors import Place, PuzzleError, Text, quote
 from flipkit.model.graphs import step_of
 
-HEADER = re.compile("source,target|from,to", re.IGNORECASE)
-HEADER_OR_EDGE = re.compile("V1,V2|(?i:node1,node2|src,dst)")
+HEADER = re.compile("(source,target|from,to|(?P<might_be_nodes>v1,v2|node1,node2|src,dst))(,step)?", re.IGNORECASE)
+EXCEL_HINT = re.compile(r"\Asep=[,;\t]$", re.MULTILINE)
 TUPLE = re.compile(r"\(([-\d, ]+)\)")
 UNNAMED_COLUMN = re.compile(r'("")?[,;\t]')
 
@@ -42,47 +43,57 @@ def read(text: str, place: Place, directed: bool, known: Collection[str]) -> "nx
 
 
 def _rows(text: str, place: Place) -> Iterator[Row]:
-    for number, line in enumerate(text.split("\n"), 1):
+    usual = ""  # the first row's delimiter, which later rows prefer
+    for number, line in enumerate(EXCEL_HINT.sub("", text).split("\n"), 1):
         edge, brace, rest = re.sub(r"(^|\s)(#|//).*", "", line).partition("{")
+        edge = TUPLE.sub(lambda match: match[1].replace(" ", ""), edge).strip()
+        delimiter = next((each for each in f"{usual}\t;," if each in edge), "")
         try:
-            fields = _fields(TUPLE.sub(lambda match: match[1].replace(" ", ""), edge).strip())
+            fields = _fields(edge, delimiter)
             data = dict(ast.literal_eval(brace + rest)) if brace else {}
         except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError, csv.Error):
             fields, data = [line], {}
         if fields:
+            usual = usual or delimiter
             attributes = {key: data[key] for key in ("step", "cost") if key in data}
             yield Row(Text.at(line, Place(place.source, number)), fields, attributes)
 
 
-def _fields(line: str) -> list[str]:
+def _fields(line: str, delimiter: str) -> list[str]:
     words = line.split()
     if len(words) == 2 and all(re.fullmatch(r"-?\d+(,-?\d+)+", word) for word in words):
         return words
-    if not (delimiter := next((each for each in "\t;," if each in line), "")):
-        line, delimiter = (line if '"' in line else " ".join(words)), " "  # any kind of space parts bare names
-    fields = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+    if not delimiter and '"' not in line:
+        return words
+    fields = next(csv.reader([line], delimiter=delimiter or " ", skipinitialspace=True), [])
     return [field.strip() for field in fields if field.strip()]
 
 
-def _below_header(rows: list[Row], known: Collection[str]) -> list[Row]:
-    """The edges, less the row numbers that R and pandas write, and with any column of steps as attributes."""
-    if not rows or not _is_header(rows[0], rows[1:], known):
-        return rows
+def _below_header(rows: list[Row], known: Collection[str]) -> Iterator[Row]:
+    """The edges, source first, less the row numbers that R and pandas write, and with any step as an attribute."""
+    names = _header(rows[0], rows[1:], known) if rows else None
+    if names is None:
+        yield from rows
+        return
     header, *edges = rows
-    if UNNAMED_COLUMN.match(header.line) and all(len(row.fields) == len(header.fields) + 1 for row in edges):
-        edges = [row._replace(fields=row.fields[1:]) for row in edges]
-    return [
-        Row(row.line, row.fields[:2], {"step": row.fields[2]})
-        if len(row.fields) == len(header.fields) == 3 and not row.attributes
-        else row
-        for row in edges
-    ]
+    width = len(header.fields)
+    is_numbered = bool(UNNAMED_COLUMN.match(header.line)) and all(len(row.fields) == width + 1 for row in edges)
+    for line, fields, attributes in edges:
+        if len(fields) != is_numbered + width:
+            raise PuzzleError(f"{quote(line)} is not an edge; fill the columns {', '.join(header.fields)}", line)
+        source, target, *step = (fields[is_numbered + header.fields.index(name)] for name in names)
+        if step and attributes:
+            raise PuzzleError(f"{quote(line)} has attributes beside its step; keep the step", line)
+        yield Row(line, [source, target], {"step": step[0]} if step else attributes)
 
 
-def _is_header(first: Row, rest: list[Row], known: Collection[str]) -> bool:
-    names, columns = first.fields[:2], first.fields[2:]
-    if [column.lower() for column in columns] not in ([], ["step"]):
-        return False
-    if HEADER_OR_EDGE.fullmatch(",".join(names)) and not first.attributes:
-        return set(names).isdisjoint([*known, *(field for row in rest for field in row.fields)])
-    return HEADER.fullmatch(",".join(names)) is not None
+def _header(first: Row, rest: list[Row], known: Collection[str]) -> tuple[str, ...] | None:
+    """If the first row is a header, its names for the source, the target and any step."""
+    if len(first.fields) not in (2, 3) or first.attributes:
+        return None
+    for names in permutations(first.fields):
+        if (match := HEADER.fullmatch(",".join(names))) and match[0].count(",") < len(names):
+            nodes = {*known, *(field for row in rest for field in row.fields)}
+            is_vertex = names[0] == "v1" and any(re.fullmatch("v[0-9]+", node) for node in nodes)
+            return None if match["might_be_nodes"] and (is_vertex or nodes & set(names)) else names
+    return None

@@ -12,10 +12,11 @@ import networkx as nx
 
 from flipkit.formats import edge_list, graphml
 from flipkit.formats.files import read_text
+from flipkit.formats.pasted import unfenced
 from flipkit.model.errors import Place, PuzzleError, printable, quote
 from flipkit.model.network import Network, label_of
 from flipkit.model.puzzle import Declaration
-from flipkit.model.values import name_of
+from flipkit.model.values import name_of, unfloated
 
 GRAPH6 = ".g6", ".graph6"
 EDGE_LISTS = ".edgelist", ".edges", ".txt", ".csv", ".tsv", ".el", ""
@@ -25,9 +26,9 @@ def read(path: Path, nodes: list[str] | None = None, directed: bool | None = Non
     """The file's layout, with the settings that it holds if flipkit exported it."""
     place = Place(str(path))
     if path.suffix.lower() in EDGE_LISTS:
-        graph = edge_list.read(read_text(path), place, bool(directed), nodes or ())
+        graph = edge_list.read(unfenced(read_text(path)), place, bool(directed), nodes or ())
         if nodes is None:
-            _point_out_order(list(graph), place)
+            _point_out_numbers(list(graph), place)
     else:
         with _parsing(path):
             graph = _parsed(path)
@@ -97,8 +98,13 @@ def _in_order(graph: "nx.Graph[Any]", nodes: list[str]) -> "nx.Graph[Any]":
     return ordered
 
 
-def _point_out_order(nodes: list[str], place: Place) -> None:
-    if all(re.fullmatch("-?[0-9]{1,18}", node) for node in nodes) and nodes != (rising := sorted(nodes, key=int)):
+def _point_out_numbers(nodes: list[str], place: Place) -> None:
+    """A node's name is only text, so say where that is not what its number suggests."""
+    numbers = {node: str(unfloated(node)) for node in nodes}
+    if twin := next((node for node, number in numbers.items() if number != node and number in numbers), None):
+        _notice(place, f"{quote(twin)} and {quote(numbers[twin])} are two nodes; if they are one, write them alike")
+    is_numbered = all(re.fullmatch("-?[0-9]{1,18}", number) for number in numbers.values())
+    if is_numbered and nodes != (rising := sorted(nodes, key=float)):
         found, wanted = (", ".join(order[:12] + ["..."] * (len(order) > 12)) for order in (nodes, rising))
         mend = f"to set another, put 'nodes: [{wanted}]' beside 'file'"
         _notice(place, f"boards are read in the order in which the nodes first appear: {found}; {mend}")

@@ -9,7 +9,8 @@ from typing import Unpack
 from flipkit.formats import flip_id, flip_save
 from flipkit.formats.collector import uncollected
 from flipkit.formats.files import read_text
-from flipkit.formats.yaml_traps import refuse_broken_picture, refuse_traps, with_plain_spaces
+from flipkit.formats.pasted import unfenced, with_plain_spaces
+from flipkit.formats.yaml_traps import refuse_broken_picture, refuse_traps
 from flipkit.formats.yaml_values import Fields, parse
 from flipkit.model.errors import Place, PuzzleError, quote, suggest
 from flipkit.model.network import Switches
@@ -62,7 +63,7 @@ def declaration(source: str | os.PathLike[str]) -> Declaration:
         from flipkit.formats import graph_file
 
         return graph_file.read(path)
-    if flip_save.is_saved_game(text := read_text(path)):
+    if flip_save.is_saved_game(text := unfenced(read_text(path))):
         return flip_save.read(text, str(path))
     with uncollected():
         return _from_yaml(with_plain_spaces(text), path)

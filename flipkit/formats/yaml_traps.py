@@ -12,12 +12,6 @@ PICTURES = "shape", "stencil"
 BOARDS = "start", "goal"
 REMARK = re.compile(r"\s#[^#]*[^\W\d_]{2}[^#]*$")  # a real comment, after a lost row
 ROW_CHARACTERS = set("#.-+*xX?_/,;[]0123456789 \t")
-NO_BREAK = re.compile(r"(?<!\w){0}|{0}(?!\w)|(?<=\d){0}(?=\d)".format("[\u00a0\u2007\u202f\u3000]"))
-
-
-def with_plain_spaces(text: str) -> str:
-    """Text from a web page has no-break spaces, which YAML takes for letters. Those between words may be meant."""
-    return text if text.isascii() else NO_BREAK.sub(" ", text)
 
 
 def refuse_traps(fields: Fields, text: str) -> None:
