@@ -1,4 +1,4 @@
-"""Saved games of Flip."""
+"""Saved games of Flip, and how its boards are drawn."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 import flipkit
 from flipkit import PuzzleError
 from flipkit.formats import flip_save
+from flipkit.views.svg import shades
+from flipkit.views.terminal import board_drawing
 
 # Three squares wide and two high. Each flips itself and the one to its right, and only the first starts dark.
 DESCRIPTION = "c182060c1,80"
@@ -61,6 +63,15 @@ def test_the_start_is_the_saved_position(load, position, start):
 def test_a_damaged_game(load, text, cause):
     with pytest.raises(PuzzleError, match=cause):
         load(text)
+
+
+def test_state_0_is_drawn_lit(load):
+    dark, bright = shades(flipkit.load("lights-out"))
+    for game in load(saved(1)), flipkit.load(f"3x2:{DESCRIPTION}").replace(closest=True):
+        assert shades(game) == [bright, dark]
+        assert flipkit.draw(game).count(bright[0]) == 5
+        assert board_drawing(game, game.start, 80).plain.split() == ["\N{MIDDLE DOT}", *"\N{BLACK CIRCLE}" * 5]
+    assert shades(flipkit.load("flip-game")) == [bright, dark]
 
 
 values = st.text("0123456789MSxc,:-\n\u00b2", max_size=8) | st.text(max_size=4)

@@ -243,6 +243,11 @@ def moves_of(puzzle: Puzzle) -> Moves:
     return require_puzzle(puzzle)._moves
 
 
+def zero_is_lit(puzzle: Puzzle) -> bool:
+    """Whether state 0 is drawn bright: in a game of Flip, and where the symbols stand for white and black."""
+    return len(puzzle.symbols) == 2 and (layout_of(puzzle).zero_is_lit or puzzle.symbols == ("w", "b"))
+
+
 def _changed(layout: Layout, settings: dict[str, Any], changes: dict[str, Any]) -> Declaration:
     """The layout and settings after the changes, less whatever those displace."""
     if "costs" in changes and isinstance(layout, Listed):

@@ -30,7 +30,7 @@ def describe(puzzle: flipkit.Puzzle) -> Json:
         "name": puzzle.name,
         "description": puzzle.description,
         "symbols": puzzle.symbols,
-        "shades": shades(len(puzzle.symbols)),
+        "shades": shades(puzzle),
         "effects": effects,
         "states": problem.states.tolist(),
         "stops": problem.stops,

@@ -7,7 +7,7 @@ from html import escape
 
 from flipkit.model.errors import PuzzleError, printable
 from flipkit.model.problem import switch_of
-from flipkit.model.puzzle import Puzzle, problem_of
+from flipkit.model.puzzle import Puzzle, problem_of, zero_is_lit
 from flipkit.model.result import Result, evidence_of
 from flipkit.views.geometry import Geometry, Node, geometry
 from flipkit.views.words import backward_notes, explain, light_marks, steps
@@ -69,9 +69,10 @@ def require_drawable(nodes: int) -> None:
         raise PuzzleError(f"a picture of {nodes:,} lights is too large: the limit is {MOST_NODES:,}")
 
 
-def shades(states: int) -> list[tuple[str, str]]:
-    """A fill for each state, from dark to bright, and an ink that shows on it."""
-    shares = [state / (states - 1) for state in range(states)]
+def shades(puzzle: Puzzle) -> list[tuple[str, str]]:
+    """A fill for each state, as a rule from dark to bright, and an ink that shows on it."""
+    states = len(puzzle.symbols)
+    shares = [1.0, 0.0] if zero_is_lit(puzzle) else [state / (states - 1) for state in range(states)]
     fills = [bytes(round(a + (b - a) * share) for a, b in zip(DARK, BRIGHT, strict=True)) for share in shares]
     return [(f"#{fill.hex()}", INK if share > 0.42 else PAPER) for fill, share in zip(fills, shares, strict=True)]
 
@@ -99,7 +100,7 @@ def _board(subject: Puzzle | Result, puzzle: Puzzle, places: Geometry) -> Iterat
     board = result.board if result else puzzle.start or bytes(len(puzzle.lights))
     badges = _badges(result) if result else {}
     marks = light_marks(result) if result else [""] * len(board)
-    colours = shades(len(puzzle.symbols))
+    colours = shades(puzzle)
     for x, y, side, name in places.frames:
         box = f'x="{x * UNIT:.1f}" y="{y * UNIT:.1f}" width="{side * UNIT:.1f}" height="{side * UNIT:.1f}"'
         yield f'<rect {box} rx="7" fill="none" stroke="{RULE}"><title>face {name}</title></rect>'

@@ -8,12 +8,13 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from flipkit.model.errors import plural, printable
-from flipkit.model.puzzle import Puzzle, layout_of, notation_of
+from flipkit.model.puzzle import Puzzle, layout_of, notation_of, zero_is_lit
 from flipkit.model.result import Result, evidence_of
 from flipkit.model.values import Label
 from flipkit.views.words import backward_notes, explain, light_marks, repeated, steps
 
 COLOURS = "yellow", "cyan", "green", "magenta", "blue", "red"
+LAMPS = "\N{MIDDLE DOT}", "\N{BLACK CIRCLE}"
 VERDICTS = {"optimal": "green", "unsolvable": "red", "feasible": "yellow", "unknown": "yellow"}
 MOST_LISTED = 200
 
@@ -50,11 +51,12 @@ def board_drawing(
     layout, symbols = layout_of(puzzle), notation_of(puzzle).symbols
     if len(board) > width**2:
         return None
-    names = ("\N{MIDDLE DOT}", "\N{BLACK CIRCLE}") if symbols.has_aliases else list(map(printable, symbols.names))
+    levels = (1, 0) if zero_is_lit(puzzle) else range(len(symbols.names))  # how bright each state is
+    names = [LAMPS[level] for level in levels] if symbols.has_aliases else list(map(printable, symbols.names))
     pressed = {name: count for name, count in zip(layout.switch_names, counts, strict=False) if count}
     cells = []
     for name, state, mark in zip(layout.light_names, board, marks or [""] * len(board), strict=True):
-        symbol = Text(names[state], COLOURS[(state - 1) % len(COLOURS)] if state else "")
+        symbol = Text(names[state], COLOURS[(levels[state] - 1) % len(COLOURS)] if levels[state] else "")
         if count := pressed.get(name):
             cells.append(
                 Text.assemble(
