@@ -126,8 +126,8 @@ def test_nodes_set_the_order(load_graph, caplog):
 
 
 def test_one_number_written_two_ways(load_graph, caplog):
-    assert len(load_graph("g.csv", "1.0,2\n2.0,3\n").lights) == 4
-    assert "'2.0' and '2' are two nodes" in caplog.text
+    assert len(load_graph("g.csv", "1.0,2\n2E+00,3\n").lights) == 4
+    assert "'2E+00' and '2' are two nodes" in caplog.text
 
 
 def test_rows_keep_to_the_first_delimiter(load_graph):
@@ -157,12 +157,13 @@ def test_a_drawing_from_yed(load_graph, caplog):
         ("g.csv", "a,b\n", "nodes: [a]", "p.yaml, line 3: the file's node 'b' is not in 'nodes'"),
         ("g.csv", "from,to,step\na,b,2.5\n", "", "g.csv, line 2: a step must be a whole number"),
         ("g.csv", "from,to,step\n,1,2\n", "", "line 2: .* fill the columns"),
+        ("g.csv", "a,b\n#N/A,c\n", "", "line 2: .* a spreadsheet's error"),
         ("g.csv", "a,b,2\n", "", "source,target,step"),
         ("g.gml", GML.format(0, ""), "directed: true", "run both ways"),
         ("g.gml", GML.format(1, "edge [ source 1 target 0 ]"), "directed: false", "different steps"),
         ("g.graphml", flipkit.export(Puzzle.from_grid(2), to="graphml"), "directed: false", "exported puzzle"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_bad_graph_file(load_graph, name, content, beside, cause):
     with pytest.raises(PuzzleError, match=cause):

@@ -14,6 +14,7 @@ from flipkit.model.graphs import step_of
 
 HEADER = re.compile("(source,target|from,to|(?P<might_be_nodes>v1,v2|node1,node2|src,dst))(,step)?", re.IGNORECASE)
 EXCEL_HINT = re.compile(r"\Asep=[,;\t]$", re.MULTILINE)
+EXCEL_ERROR = re.compile(r"(^|[,;\t])#(N/A|[A-Z/0]+[!?])([,;\t]|$)")  # would pass for a comment or a name
 TUPLE = re.compile(r"\(([-\d, ]+)\)")
 UNNAMED_COLUMN = re.compile(r'("")?[,;\t]')
 
@@ -45,6 +46,8 @@ def read(text: str, place: Place, directed: bool, known: Collection[str]) -> "nx
 def _rows(text: str, place: Place) -> Iterator[Row]:
     usual = ""  # the first row's delimiter, which later rows prefer
     for number, line in enumerate(EXCEL_HINT.sub("", text).split("\n"), 1):
+        if EXCEL_ERROR.search(line):
+            raise PuzzleError(f"{quote(line)} holds a spreadsheet's error; mend that cell", Place(place.source, number))
         edge, brace, rest = re.sub(r"(^|\s)(#|//).*", "", line).partition("{")
         edge = TUPLE.sub(lambda match: match[1].replace(" ", ""), edge).strip()
         delimiter = next((each for each in f"{usual}\t;," if each in edge), "")

@@ -16,7 +16,7 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 CELL = re.compile(r"([1-9][0-9]{0,8})(?: *, *| +)([1-9][0-9]{0,8})")
-FLOAT = re.compile(r"[-+]?[0-9]{1,9}[.][0-9]{0,20}([eE][-+]?[0-9]{1,2})?")
+FLOAT = re.compile(r"[-+]?[0-9]{1,9}([.][0-9]{0,20})?([eE][-+]?[0-9]{1,2})?")
 
 
 class Frozen(Mapping[K, V]):
