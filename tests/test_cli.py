@@ -153,7 +153,7 @@ def test_verify_exit_codes(run):
     def verify(answer):
         return run("verify", "pilots", "--presses", "a.txt", stdin=SAMPLE, files={"a.txt": answer})
 
-    assert verify("1\n1 1\n").stdout.endswith("the board is then\n+-++\n+---\n+---\n++--\n")
+    assert verify("1\n1 1\n").stdout.endswith("they leave\n+-++\n+---\n+---\n++--\n")
     assert "is for board '2'" in verify('{"board": 2, "presses": []}').stderr
     assert "wrong" in verify("0000\n" * 4).stdout
     assert "2 too much" in verify(ANSWER.replace("6", "8") + "2 2\n2 2\n").stdout

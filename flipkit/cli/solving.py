@@ -241,4 +241,4 @@ def _verdict_text(number: int, verdict: "flipkit.Verdict") -> str:
     line = f"{_name(number, verdict.board)}: {verdict.status}: {printable(verdict.reason)}"
     if verdict.leaves is None:
         return f"{line}\n"
-    return f"{line}; the board is then\n{printable_rows(verdict.leaves)}"
+    return f"{line}; they leave\n{printable_rows(verdict.leaves)}"

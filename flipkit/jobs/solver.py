@@ -1,6 +1,7 @@
 """One back end at work on one puzzle: run it within the limits, check what it says, and make Results of that."""
 
 import math
+import sys
 from collections.abc import Iterable, Iterator
 from itertools import compress, islice, repeat
 from numbers import Real
@@ -145,9 +146,9 @@ def backend_for(problem: Problem, name: str) -> Backend:
 def checked_time_limit(time_limit: object) -> float | None:
     if time_limit is None:
         return None
-    if not isinstance(time_limit, Real) or not 0 < float(time_limit) <= math.inf:
+    if not (isinstance(time_limit, Real) and time_limit > 0):  # type: ignore[operator]
         raise PuzzleError(f"a time limit is a number of seconds above 0, not {quote(time_limit)}")
-    return float(time_limit)
+    return math.inf if time_limit > sys.float_info.max else float(time_limit)  # type: ignore[operator]
 
 
 def least_cost(problem: Problem, board: Array) -> int:

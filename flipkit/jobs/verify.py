@@ -91,7 +91,7 @@ class Judge:
             return Verdict("wrong", fault, board, cost, leaves=leaves)
         (best,) = self.solver.results([board])
         if (fewest := len(best.missed or ())) < len(missed):
-            reason = f"it misses {plural(len(missed), 'light')}, where {fewest} will do"
+            reason = f"the presses miss {plural(len(missed), 'light')}, where {fewest} will do"
             return Verdict("wrong", reason, board, cost, leaves=leaves)
         _require_sound(best, len(missed), cost)
         return _on_cost(best, len(missed), cost, exact and self._differs(best, runs))
@@ -108,7 +108,7 @@ class Judge:
     def _jammed(self, jam: check.Jam) -> str:
         light = layout_of(self._puzzle).light_names[jam.light]
         cause = "its light is off" if jam.unlit else f"it would take {quote(light)} past its end"
-        return f"press {jam.number}, of {moves_of(self._puzzle).names[jam.move]}, cannot be made: {cause}"
+        return f"the presses stop at press {jam.number}, of {moves_of(self._puzzle).names[jam.move]}, as {cause}"
 
     def _misstated(self, stated: int | list[int] | None, missed: list[int]) -> str:
         if missed and not self._problem.closest:
@@ -116,9 +116,9 @@ class Judge:
         if stated in (None, missed, len(missed)):
             return ""
         if isinstance(stated, list) and len(stated) == len(missed):
-            return "it misses other lights than it says"
+            return "the presses miss other lights than it says"
         return (
-            f"it says that it misses {len(stated) if isinstance(stated, list) else stated}, but it misses {len(missed)}"
+            f"it says {len(stated) if isinstance(stated, list) else stated} missed, but the presses miss {len(missed)}"
         )
 
     def _differs(self, best: Result, runs: list[tuple[int, int]]) -> bool:
