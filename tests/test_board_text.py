@@ -12,6 +12,8 @@ PILOTS = flipkit.load("pilots")
 ROWS = ["-+--", "----", "----", "-+--"]
 SAMPLE = "\n".join(ROWS) + "\n"
 STATES = [0, 1, 0, 0] + [0] * 8 + [0, 1, 0, 0]
+TABLE = "".join(f"| {' | '.join(row)} |\n" for row in ROWS)
+VALUES = [("0.0", "1.0"), ("-0.", "1."), ("0.00E+00", "1.00E+00"), ("FALSE", '"TRUE"'), ("0", "1.0")]
 RING = Puzzle.from_shape(["ooo", "o.o", "ooo"])
 PATH = Puzzle.from_switches({"a": ["x", "y"], "b": ["y", "z"]})
 
@@ -44,6 +46,19 @@ def separated(between):
         str(np.reshape(STATES, (4, 4)).tolist()).replace(",", ",\n"),
         str(STATES),
         str(ROWS),
+        "|".join(ROWS) + "|",
+        f"|{'|'.join(ROWS)}|",
+        TABLE,
+        TABLE.replace("\n", "\n|:---|---|---|---:|\n", 1),
+        f"| one | two | three | four |\n|---|---|---|---|\n{TABLE}",
+        f"```text\n{SAMPLE}```",
+        separated("\N{NO-BREAK SPACE}"),
+        separated(",").replace("\n", "\n,,,\n", 1),
+        SAMPLE.replace("-", "\N{FULLWIDTH DIGIT ZERO}").replace("+", "\N{FULLWIDTH DIGIT ONE}"),
+        *(separated(",").translate({ord("-"): off, ord("+"): on}) for off, on in VALUES),
+        str(np.reshape(STATES, (4, 4)) * 1.0),
+        str(np.reshape(STATES, (4, 4)) == 1),
+        TABLE.replace("-", "false").replace("+", "true"),
     ],
 )
 def test_ways_to_write_a_board(text):
@@ -84,7 +99,18 @@ def test_many_boards(text):
         ("-+--\n----\n--q-\n-+--", 3, "'q'"),
         ("-+--\n----\noops\n-+--", 3, "'oops'"),
         ("-+--\n----\n----", 1, "3 rows"),
-        (f"{SAMPLE}----", 5, "1 row"),
+        (f"{SAMPLE}----", 5, "5 rows stand together, but a board has 4"),
+        (f"{SAMPLE}----\n\n{SAMPLE}", 7, "5 rows stand together"),
+        (f"{SAMPLE}\n{SAMPLE}----", 10, "more than 4 rows"),
+        ("OOOO\nOOOO\n0000\n0100", 1, "'O' is a letter"),
+        ("0100\n0O00\n0000\n0100", 2, "'O' is a letter"),
+        ("[[0,1,0,0],\n[0,,0,0,0],[0,0,0,0],[0,1,0,0]]", 2, "empty"),
+        (TABLE.replace("| + |", "| | + |"), 1, "empty"),
+        (TABLE + "|---|---|---|---|", 5, "3 cells"),
+        ("0.0 0.5 0.0 0.0\n" * 4, 1, "'0.5'"),
+        ("0.0 10.0 0.0\n" * 4, 1, "'10.0' in"),
+        ("0.0 1.0 0.0\n" * 4, 1, "has 3 cells"),
+        ("0.0 0.99999999999999999999 0.0 0.0\n" * 4, 1, "'0.999"),
         (f"-+q-\n{SAMPLE}", 1, "'q'"),
         (f"2\n{SAMPLE}", 1, "promises 2 boards"),
         (f"5 5\n{SAMPLE}", 1, "--size"),
@@ -106,6 +132,21 @@ def test_refusals_name_the_line_and_the_cause(text, line, cause):
     with pytest.raises(PuzzleError, match=cause) as refusal:
         read(PILOTS, text)
     assert refusal.value.line == line
+
+
+def test_what_can_be_read_as_it_stands_is_never_read_as_values():
+    assert read(Puzzle.from_grid(2), "1.\n1.") == [[1, 0, 1, 0]]
+    assert read(Puzzle.from_grid("2x1"), "1.\n1.") == [[1, 1]]
+    assert [board.title for board in flipkit.parse_boards(PILOTS, f"True\n{SAMPLE}")] == ["True"]
+    with pytest.raises(PuzzleError):
+        read(Puzzle.from_grid("1x2", states=3), "TRUE FALSE")
+
+
+def test_a_bar_is_kept_in_a_title_and_as_a_symbol():
+    assert [board.title for board in flipkit.parse_boards(PILOTS, f"Easy | one\n{SAMPLE}")] == ["Easy | one"]
+    assert read(Puzzle.from_grid("2x3", symbols="-|"), "|-|\n|||") == [[1, 0, 1, 1, 1, 1]]
+    assert read(Puzzle.from_grid(2, symbols=["off", "on"]), "on off|off on") == [[1, 0, 0, 1]]
+    assert read(Puzzle.from_grid(3), "|-x-|xxx|-x-|\n|---|---|---|")[1] == [0] * 9
 
 
 def test_two_states_read_one_pair_of_aliases():

@@ -79,6 +79,11 @@ def test_all_and_limit(run):
         ("110/100\n110/100", [(2, 3)] * 2),
         ("1 1\n1", [(1, 1)]),
         ("[[1,1],[1,0],[0,0]]", [(3, 2)]),
+        ("[[1. 1.]\n [1. 0.]]", [(2, 2)]),
+        ("[[1. 1.]\n [1. 1.]]", [(2, 2)]),
+        ("1.\n.1", [(2, 2)]),
+        ("TRUE,TRUE\nTRUE,FALSE", [(2, 2)]),
+        ('[{"start": "110/100"}, {"start": "000/000"}]', [(2, 3)] * 2),
     ],
 )
 def test_size_auto(run, text, sizes):
@@ -89,6 +94,58 @@ def test_size_auto(run, text, sizes):
 @pytest.mark.parametrize("text", ["", "Title", "2", "2\n11\n11\n\n[11", "5\n" * 2000], ids=len)
 def test_size_auto_refuses_what_has_no_size(run, text):
     assert run("solve", "lights-out", "--size", "auto", stdin=text).exit_code == 2
+
+
+MIXED = "Small\n11\n10\n\n110\n100\n\n01\n11\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "sizes"),
+    [
+        (MIXED, [(2, 2), (2, 3), (2, 2)]),
+        ("2\n11\n10\n\n2 3\n110\n100\nend", [(2, 2), (2, 3)]),
+        ("11/10\n110|100\n\n111", [(2, 2), (2, 3), (1, 3)]),
+        ("One\n\n11\n\n10\n\nTwo\n\n111", [(2, 2), (1, 3)]),
+        ("00\n00\n\n1. 1. 0.\n1. 0. 0.", [(2, 2), (2, 3)]),
+        ("[[[1,1],[1,0]], [[1,1,1]]]", [(2, 2), (1, 3)]),
+        ('{"start": "11/10"}\n{"cells": [[1, 1, 1]]}', [(2, 2), (1, 3)]),
+    ],
+)
+def test_size_each(run, text, sizes):
+    grids = run("solve", "lights-out", "--size", "each", "--format", "grid", stdin=text).stdout.split("\n\n")
+    assert [(len(grid.splitlines()), len(grid.splitlines()[0].split())) for grid in grids] == sizes
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("11\n\n10", "line 3: every row stands alone"),
+        ("11/10\n11", "line 2: it is unclear"),
+        ("11\n10\n\n110\n10", "line 5: '10' has 2 cells"),
+        ("3\n11\n10", "promises 3 boards"),
+        ("11\n10\nNext", "no board follows"),
+        ("", "no board"),
+    ],
+)
+def test_size_each_refuses_doubt(run, text, cause):
+    done = run("solve", "lights-out", "--size", "each", stdin=text)
+    assert done.exit_code == 2 and cause in done.stderr
+
+
+@pytest.mark.parametrize("format", ["plain", "grid", "json"])
+def test_size_each_in_every_command(run, format):
+    each = "lights-out", "b.txt", "--size", "each"
+    answers = run("solve", *each, "--format", format, files={"b.txt": MIXED}).stdout
+    assert run("verify", *each, "--presses", "-", stdin=answers).stdout.count(": cheapest") == 3
+    assert run("crosscheck", *each).stdout.count(": agree") == 3
+    assert run("solve", *each, "--all", "--limit", "1", "--format", format).stdout == answers
+    assert run("draw", *each).stdout.count("proved cheapest.</text>") == 3
+
+
+@pytest.mark.parametrize("command", [["analyze"], ["generate"], ["crosscheck", "--random", "1"]])
+def test_size_each_needs_a_pack(run, command):
+    done = run(*command, "lights-out", "--size", "each")
+    assert done.exit_code == 2 and "pack of boards" in done.stderr
 
 
 def test_overrides(run):

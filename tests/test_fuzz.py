@@ -1,5 +1,6 @@
 """Whatever the text, a reader gives its value or a PuzzleError."""
 
+import json
 from contextlib import suppress
 
 import pytest
@@ -8,7 +9,9 @@ from hypothesis import strategies as st
 
 import flipkit
 from flipkit import Puzzle, PuzzleError
+from flipkit.formats.pack import Sizing, Source, read_pack
 from flipkit.formats.puzzle_file import BUNDLE, KEYS
+from flipkit.model.errors import Place
 
 BITS = [
     *"01239-+.#?/,;:[]{}|>&*!'\"\t _x\n\n\n",
@@ -24,6 +27,10 @@ BITS = [
     "end",
     "Level",
     "//",
+    "```",
+    "1.0",
+    "1e999",
+    "TRUE",
 ]
 WORDS = ["uniform", "self", "row", "true", "edges", "nodes", "generator", "args", "seed", "file", "cycle_graph", "a"]
 SEEDS = [path.read_text() for path in sorted(BUNDLE.glob("*.yaml"))] + [
@@ -91,6 +98,35 @@ def test_the_board_reader(puzzle, data):
     try:
         for read in flipkit.parse_boards(puzzle, text):
             assert len(read) == len(puzzle.lights) and max(read) < puzzle.states
+    except PuzzleError as error:
+        assert error.line and str(error).isprintable()
+
+
+keys = st.sampled_from(["start", "board", "cells", "levels", "id", "presses"])
+documents = st.recursive(
+    st.none() | st.booleans() | st.integers(0, 2) | st.floats() | st.sampled_from(["01/10", "1", "", "1 0"]) | noise,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(keys, inner, max_size=3),
+    max_leaves=10,
+)
+
+
+@given(st.sampled_from(PUZZLES), st.none() | keys, st.data())
+def test_the_level_reader(puzzle, key, data):
+    level = {"start": str(flipkit.solve(puzzle, 1).board)} | data.draw(st.dictionaries(keys, documents, max_size=2))
+    forms = [json.dumps([level], indent=1), json.dumps({"levels": [level]}), f"{json.dumps(level)}\n" * 2]
+    try:
+        for read in flipkit.parse_boards(puzzle, data.draw(mutated(forms)), board_key=key):
+            assert len(read) == len(puzzle.lights) and max(read) < puzzle.states
+    except PuzzleError as error:
+        assert error.line and str(error).isprintable()
+
+
+@given(mutated(["One\n11\n10\n\n110/100\n1.0 0.0\n", "2\n1 2\n10\n\n[[1],[0]]"]) | noise)
+def test_the_reader_of_several_sizes(text):
+    grid = Puzzle.from_grid(1)
+    try:
+        pack = read_pack(Source(text.splitlines, Place("text", 1)), Sizing(grid, Puzzle.from_grid, each=True))
+        assert [len(board) for board in pack] == [len(puzzle.lights) for puzzle in pack.puzzles()]
     except PuzzleError as error:
         assert error.line and str(error).isprintable()
 

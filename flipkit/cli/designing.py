@@ -13,7 +13,7 @@ import typer
 import flipkit
 from flipkit.cli.console import EXITS, Exit, Format, Ticker, chosen, note, printable_rows, rendered, rich_console
 from flipkit.cli.inputs import BoardArguments, FormatOption, PuzzleArguments, Seed, TimeLimit
-from flipkit.cli.solving import searching
+from flipkit.cli.solving import Solvers, searching
 from flipkit.formats.files import write_whole
 from flipkit.jobs.solver import Solver
 from flipkit.model.errors import Place, PuzzleError, magnitude, plural, printable
@@ -149,12 +149,12 @@ def draw(
     _refuse_to_overwrite(output, arguments, given)
     if output and output.suffix.lower() not in (".svg", ""):
         raise PuzzleError("draw writes SVG; name the file .svg", Place(str(output)))
-    puzzle, boards = given.load(arguments)
-    svg.require_drawable(len(boards) * svg.size_of(puzzle))
-    solver = Solver(puzzle, time_limit=time_limit)
+    pack = given.load(arguments)
+    svg.require_drawable(sum(count * svg.size_of(puzzle) for puzzle, count in pack.counts.items()))
+    solvers = Solvers(pack, lambda puzzle: Solver(puzzle, time_limit=time_limit))
     results: list[flipkit.Result] = []
-    with Ticker(lambda: searching(solver, len(results), len(boards))):
-        results.extend(solver.results(boards))
+    with Ticker(lambda: searching(solvers.current, len(results), len(pack))):
+        results.extend(solvers.results())
         picture = flipkit.draw(*results)
     _save(picture, output)
     return max(EXITS[result.status] for result in results)
@@ -175,10 +175,10 @@ def export(
     if to == "graphml" and not given.given:
         puzzle = arguments.load_with_start()
     else:
-        puzzle, boards = given.load(arguments)
-        if len(boards) > 1:
-            raise PuzzleError(f"a {to} file holds one board, not {len(boards):,}; give one")
-        (board,) = boards
+        pack = given.load(arguments)
+        if len(pack) > 1:
+            raise PuzzleError(f"a {to} file holds one board, not {len(pack):,}; give one")
+        (puzzle,), (board,) = pack.counts, pack
     with Ticker(lambda: "working"):
         text = flipkit.export(puzzle, board, to=to, max_cost=max_cost)
     _save(text, output)

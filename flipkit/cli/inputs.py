@@ -3,21 +3,19 @@
 import os
 import select
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sized
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, fields
-from functools import cached_property
-from typing import IO, Annotated, Any, Protocol
+from functools import cached_property, partial
+from typing import IO, Annotated, Any
 
 import typer
 
 from flipkit.cli.console import Format, Ticker, note
-from flipkit.formats.files import opened
-from flipkit.formats.pack import file_lines, read_pack, rereadable
+from flipkit.formats.files import lines_of, opened
+from flipkit.formats.pack import Pack, Sizing, Source, read_pack, rereadable
 from flipkit.formats.puzzle_file import blaming, declaration
-from flipkit.model import board_text
-from flipkit.model.board import Board, Notation
-from flipkit.model.board_size import first_size
+from flipkit.model.board import Board, text_lines
 from flipkit.model.errors import Place, PuzzleError, Text, place_of
 from flipkit.model.puzzle import Declaration, Puzzle, declared, notation_of
 
@@ -28,11 +26,6 @@ FormatOption = Annotated[
 ]
 TimeLimit = Annotated[float | None, typer.Option(metavar="SECONDS", help="Give up on a board after this long.")]
 Seed = Annotated[int | None, typer.Option(metavar="S", help="The same seed gives the same boards.")]
-Lines = Callable[[Notation], board_text.Lines]
-
-
-class Boards(Sized, Iterable[Board], Protocol):
-    pass
 
 
 def _override(metavar: str, help: str) -> Any:
@@ -48,7 +41,9 @@ class PuzzleArguments:
     puzzle: Annotated[
         str, typer.Argument(metavar="PUZZLE", help="A YAML file, a bundled puzzle (flipkit list), or a Flip game ID.")
     ]
-    size: Annotated[str | None, _override("RxC", "A side, rows x columns, or auto for the first board's.")] = None
+    size: Annotated[
+        str | None, _override("RxC", "A side, rows x columns, auto for the first board's, or each for each board's.")
+    ] = None
     graph: Annotated[str | None, _override("NAME[:ARG,...]", "A networkx generator, such as cycle_graph:9.")] = None
     toggles: Annotated[str | None, _override("RULES", "What a press changes, such as row+column.")] = None
     states: Annotated[str | None, _override("K[,K...]", "2 to 65,536 states: for all lights, or each.")] = None
@@ -65,8 +60,45 @@ class PuzzleArguments:
         with blaming(self.puzzle):
             return declaration(self.puzzle)
 
-    def load(self, lines: tuple[Lines, Place] | None = None, *, start: bool = False) -> Puzzle:
-        """The puzzle after the overrides. `lines` are the boards, and `start` says whether its own start is needed."""
+    def load(self, *, start: bool = False) -> Puzzle:
+        """The puzzle after the overrides, where there is no pack. `start` says whether its own start is needed."""
+        if self._size_word == "each":
+            raise PuzzleError(
+                "each is for a pack of boards, and none is read here; give rows and columns", Place("--size")
+            )
+        sizing, own = self.sizing(start=start), self.declaration[1].get("start")
+        if self._size_word != "auto":
+            return sizing.puzzle
+        if not isinstance(own, str | list):
+            raise PuzzleError("there is no board to take the size from; give rows and columns", Place("--size"))
+        place = place_of(own) or Place("start")
+        with blaming(self.puzzle):
+            return sizing.puzzle_for(sizing.notation.script(own, place), place)
+
+    def load_with_start(self) -> Puzzle:
+        """The puzzle with its own start, unless an override changes the layout that the start was written for."""
+        return self.load(start=not (self.size or self.graph))
+
+    def sizing(self, *, start: bool = False) -> Sizing:
+        """The puzzle after the overrides, and how it takes its size from boards."""
+        changes = self._changes(start)
+        if self._size_word not in ("auto", "each"):
+            return Sizing(self._declared(changes))
+        if self.declaration[0].kind != "grid":
+            raise PuzzleError("only a grid can take its size from a board; give a number", changes["size"])
+        unsized = dict.fromkeys(["start", "goal", "costs", "locked", "reversible", "lit_only"]) | {"size": 1}
+        smallest, each = self._declared(changes | unsized), self._size_word == "each"
+        return Sizing(smallest, lambda size: self._declared(changes | {"size": size}), each)
+
+    @property
+    def _size_word(self) -> str:
+        return (self.size or "").strip().lower()
+
+    def _declared(self, changes: dict[str, Any]) -> Puzzle:
+        with blaming(self.puzzle):
+            return declared(self.declaration, changes)
+
+    def _changes(self, start: bool) -> dict[str, Any]:
         changes: dict[str, Any] = {
             field.name: Text.at(str(value), Place(f"--{field.name.replace('_', '-')}"))
             for field in fields(self)[1:]
@@ -80,27 +112,7 @@ class PuzzleArguments:
             changes["graph"] = from_flag(changes["graph"])
         if changes and not start:
             changes["start"] = None  # it may no longer fit
-        with blaming(self.puzzle):
-            if (self.size or "").strip().lower() == "auto":
-                changes["size"] = self._first_size(changes, lines)
-            return declared(self.declaration, changes)
-
-    def load_with_start(self) -> Puzzle:
-        """The puzzle with its own start, unless an override changes the layout that the start was written for."""
-        return self.load(start=not (self.size or self.graph))
-
-    def _first_size(self, changes: dict[str, Any], lines: tuple[Lines, Place] | None) -> tuple[int, int]:
-        layout, settings = self.declaration
-        if layout.kind != "grid":
-            raise PuzzleError("only a grid can take its size from a board; give a number", changes["size"])
-        unsized = dict.fromkeys(["start", "goal", "costs", "locked", "reversible", "lit_only"]) | {"size": 1}
-        notation = notation_of(declared(self.declaration, changes | unsized))
-        if lines:
-            return first_size(lines[0](notation), notation.symbols, lines[1])
-        if not isinstance(start := settings.get("start"), str | list):
-            raise PuzzleError("there is no board to take the size from; give rows and columns", changes["size"])
-        place = place_of(start) or Place("start")
-        return first_size(notation.lines(start, place), notation.symbols, place)
+        return changes
 
 
 @dataclass
@@ -110,43 +122,48 @@ class BoardArguments:
         typer.Argument(metavar="BOARDS", help="A file of boards, or -. By default the start, or standard input."),
     ] = None
     board: Annotated[str | None, typer.Option(metavar="TEXT", help="A board, with / between its rows.")] = None
+    board_key: Annotated[str | None, typer.Option(metavar="KEY", help="In JSON levels, the key of the board.")] = None
 
     @property
     def given(self) -> bool:
-        return self.boards is not None or self.board is not None
+        return (self.boards, self.board, self.board_key) != (None, None, None)
 
-    def load(self, arguments: PuzzleArguments) -> tuple[Puzzle, Boards]:
+    def load(self, arguments: PuzzleArguments) -> Pack:
         if self.boards is not None and self.board is not None:
             raise PuzzleError("give a file of boards or --board, not both")
         if not self.given and arguments.declaration[1].get("start") is not None:
             puzzle = arguments.load(start=True)
             if _is_piped():
                 note("warning: using the puzzle's start, not standard input; to read that, add - after the puzzle")
-            return puzzle, [notation_of(puzzle).board(puzzle.start or ())]
-        with self._lines() as (lines, place), Ticker(lambda: "reading"):
-            puzzle = arguments.load((lines, place))
-            notation = notation_of(puzzle)
-            if self.board is not None and notation.symbols.is_one(self.board):
-                return puzzle, [notation.board(Text.at(self.board, place))]
-            boards = read_pack(notation, lines(notation), place)
-        if len(boards) > 1:
-            note(f"read {len(boards)} boards")
-        return puzzle, boards
+            return _alone(puzzle, notation_of(puzzle).board(puzzle.start or ()))
+        with self._source() as source, Ticker(lambda: "reading"):
+            sizing = arguments.sizing()
+            if self.board is not None and self.board_key is None and sizing.notation.symbols.is_one(self.board):
+                puzzle = sizing.puzzle_for(sizing.notation.script_of(source.lines), source.place)
+                return _alone(puzzle, notation_of(puzzle).board(Text.at(self.board, source.place)))
+            pack = read_pack(source, sizing)
+        if len(pack) > 1:
+            note(f"read {len(pack)} boards")
+        return pack
 
     @contextmanager
-    def _lines(self) -> Iterator[tuple[Lines, Place]]:
+    def _source(self) -> Iterator[Source]:
         if (text := self.board) is not None:
-            place = Place("--board", 1 if "\n" in text else None)
-            yield lambda notation: notation.lines(text, place), place
+            yield Source(text_lines(text), Place("--board", 1 if "\n" in text else None), self.board_key)
             return
         rows = (self.boards or "").split("/")
         if len(rows) > 1 and len(set(map(len, rows))) == 1 and not os.path.lexists(name := "/".join(rows)):
             raise PuzzleError("there is no such file; if this is a board, give it with --board", Place(name))
         source = STDIN if self.boards in (None, "-") else str(self.boards)
         if source == STDIN and sys.stdin and sys.stdin.isatty():
-            note("Type or paste the board, then press Ctrl-D. Or give it with --board.")
+            end = "Ctrl-Z, then Enter" if sys.platform == "win32" else "Ctrl-D"
+            note(f"Type or paste the board, then press {end}. Or give it with --board.")
         with readable(self.boards or "-") as file:
-            yield lambda notation: file_lines(notation, file, source), Place(source, 1)
+            yield Source(partial(lines_of, file, source), Place(source, 1), self.board_key)
+
+
+def _alone(puzzle: Puzzle, board: Board) -> Pack:
+    return Pack.of(puzzle, [(list(board), board.title)])
 
 
 @contextmanager

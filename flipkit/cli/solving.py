@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
+from itertools import chain, repeat
 from typing import Annotated
 
 import typer
@@ -14,6 +15,7 @@ from flipkit.cli.console import EXITS, Exit, Format, Ticker, chosen, note, print
 from flipkit.cli.inputs import STDIN, BoardArguments, FormatOption, PuzzleArguments, Seed, TimeLimit, readable
 from flipkit.formats.answers import Answers, count_rows, heading
 from flipkit.formats.files import lines_of
+from flipkit.formats.pack import Pack
 from flipkit.jobs.solver import BACKENDS, Solver
 from flipkit.model.board import Board
 from flipkit.model.errors import Place, PuzzleError, plural, printable
@@ -26,6 +28,25 @@ Numbered = tuple[int, int, Result]  # the board's number, the solution's number 
 
 OUTCOMES = {"agree": Exit.OK, "undecided": Exit.UNPROVED, "disagree": Exit.DISAGREEMENT}
 RULINGS = {"cheapest": Exit.OK, "unproved": Exit.UNPROVED}
+
+
+class Solvers:
+    """A solver for each puzzle of a pack. `current` is the one whose board is in hand."""
+
+    def __init__(self, pack: Pack, solver_for: Callable[[Puzzle], Solver]) -> None:
+        self._pack, self._solvers = pack, {puzzle: solver_for(puzzle) for puzzle in pack.counts}
+        self.current = next(iter(self._solvers.values()))
+
+    def boards(self) -> Iterator[Board]:
+        return chain.from_iterable(self._runs())
+
+    def results(self) -> Iterator[Result]:
+        return chain.from_iterable(self.current.results(boards) for boards in self._runs())
+
+    def _runs(self) -> Iterator[Iterator[Board]]:
+        for puzzle, boards in self._pack.runs():
+            self.current = self._solvers[puzzle]
+            yield boards
 
 
 def solve(
@@ -42,18 +63,18 @@ def solve(
     """Find the cheapest solution of each board, or prove that there is none."""
     if limit and not every:
         raise PuzzleError("--limit counts the solutions that --all lists; add --all")
-    puzzle, boards = given.load(arguments)
-    solver, format = Solver(puzzle, backend, time_limit, threads), chosen(format)
-    write = _writer(puzzle, format, len(boards))
+    pack, format = given.load(arguments), chosen(format)
+    solvers = Solvers(pack, lambda puzzle: Solver(puzzle, backend, time_limit, threads))
+    writers = {puzzle: _writer(puzzle, format, len(pack)) for puzzle in pack.counts}
     summary = None
-    if len(boards) > 1 and (format == Format.PRETTY or sys.stderr.isatty()):
+    if len(pack) > 1 and (format == Format.PRETTY or sys.stderr.isatty()):
         from flipkit.views.terminal import Summary
 
         summary = Summary()
     code, done, gap = Exit.OK, 0, ""
-    with Ticker(lambda: searching(solver, done, len(boards))) as ticker:
-        for done, nth, result in _numbered(solver, boards, every, limit, alone=stats):
-            text = write(done, nth, result)
+    with Ticker(lambda: searching(solvers.current, done, len(pack))) as ticker:
+        for done, nth, result in _numbered(solvers, every, limit, alone=stats):
+            text, solver = writers[result.puzzle](done, nth, result), solvers.current
             if stats:
                 text = _with_stats(text, solver.progress.stats, format, done)
             ticker.write(gap + text, flush=every or not solver.in_bulk)
@@ -78,16 +99,14 @@ def searching(solver: Solver, done: int, total: int) -> str:
     return state if total == 1 else f"{done:,} of {total:,} boards done, {state}"
 
 
-def _numbered(
-    solver: Solver, boards: Iterable[Board], every: bool, limit: int | None, alone: bool
-) -> Iterator[Numbered]:
+def _numbered(solvers: Solvers, every: bool, limit: int | None, alone: bool) -> Iterator[Numbered]:
     if not every and not alone:
-        return ((number, 0, result) for number, result in enumerate(solver.results(boards), 1))
+        return ((number, 0, result) for number, result in enumerate(solvers.results(), 1))
     most = limit and min(limit, sys.maxsize) if every else 1
     return (
         (number, nth * every, result)
-        for number, board in enumerate(boards, 1)
-        for nth, result in enumerate(solver.cheapest(board, most), 1)
+        for number, board in enumerate(solvers.boards(), 1)
+        for nth, result in enumerate(solvers.current.cheapest(board, most), 1)
     )
 
 
@@ -143,22 +162,28 @@ def crosscheck(
     format: FormatOption = None,
 ) -> Exit:
     """Solve with several back ends, and compare status, cost and presses."""
-    boards: Iterable[Board]
+    boards: dict[Puzzle, Iterable[Board]]
     if random is None:
         if seed is not None:
             raise PuzzleError("--seed is for the boards that --random makes; add --random N")
-        puzzle, boards = given.load(arguments)
+        pack = given.load(arguments)
+        boards, puzzles = {puzzle: pack.boards_of(puzzle) for puzzle in pack.counts}, pack.puzzles()
     elif given.given:
         raise PuzzleError("give boards or --random, not both")
     else:
         puzzle = arguments.load()
-        boards = flipkit.random_boards(puzzle, random, seed=seed)
-    answers, code, done = Answers(puzzle), Exit.OK, 0
+        boards, puzzles = {puzzle: flipkit.random_boards(puzzle, random, seed=seed)}, repeat(puzzle, random)
+    answers, code, done = {puzzle: Answers(puzzle) for puzzle in boards}, Exit.OK, 0
     with Ticker(lambda: f"{plural(done, 'board')} done") as ticker:
         names = None if backends is None else backends.split(",")
-        for done, comparison in enumerate(flipkit.crosscheck(puzzle, boards, time_limit=time_limit, backends=names), 1):
+        comparisons = {
+            puzzle: flipkit.crosscheck(puzzle, own, time_limit=time_limit, backends=names)
+            for puzzle, own in boards.items()
+        }
+        for done, puzzle in enumerate(puzzles, 1):
+            comparison = next(comparisons[puzzle])
             write = _comparison_json if format == Format.JSON else _comparison_text
-            ticker.write(write(done, comparison, answers))
+            ticker.write(write(done, comparison, answers[puzzle]))
             code = max(code, OUTCOMES[comparison.outcome])
     if code == Exit.UNPROVED:
         note("fewer than two back ends finished some board; a longer --time-limit may help")
@@ -217,14 +242,17 @@ def verify(
     source = STDIN if presses == "-" else presses
     with readable(presses) as file:
         text = "".join(lines_of(file, source))
-    puzzle, boards = given.load(arguments)
-    claims = read_claims(puzzle, text, Place(source, 1))
-    if len(claims) != len(boards):
-        found = f"{plural(len(claims), 'answer')} for {plural(len(boards), 'board')}"
+    pack = given.load(arguments)
+    puzzles = list(pack.puzzles())
+    claims = read_claims(puzzles, text, Place(source, 1))
+    if len(claims) != len(pack):
+        found = f"{plural(len(claims), 'answer')} for {plural(len(pack), 'board')}"
         raise PuzzleError(f"{found}; give one answer for each board", Place(source))
-    judge, code, done = Judge(puzzle, time_limit), Exit.OK, 0
-    with Ticker(lambda: searching(judge.solver, done, len(boards))) as ticker:
-        for done, (board, claim) in enumerate(zip(boards, claims, strict=True), 1):
+    judges = {puzzle: Judge(puzzle, time_limit) for puzzle in pack.counts}
+    judge, code, done = judges[puzzles[0]], Exit.OK, 0
+    with Ticker(lambda: searching(judge.solver, done, len(pack))) as ticker:
+        for done, (puzzle, board, claim) in enumerate(zip(puzzles, pack, claims, strict=True), 1):
+            judge = judges[puzzle]
             verdict = judge.verdict(board, claim, exact)
             ticker.write((_verdict_json if format == Format.JSON else _verdict_text)(done, verdict))
             code = max(code, RULINGS.get(verdict.status, Exit.DISAGREEMENT))

@@ -2,15 +2,16 @@
 
 import json
 import re
-from collections.abc import Iterator
-from itertools import compress, islice
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import chain, compress, islice, repeat
 from typing import Literal, NamedTuple
 
 from flipkit.formats.answers import CountRows, count_rows, plain_names
 from flipkit.formats.pasted import unfenced
-from flipkit.model.board_lines import Fault
 from flipkit.model.errors import Place, PuzzleError, plural, quote
 from flipkit.model.puzzle import Puzzle, layout_of, moves_of, problem_of
+from flipkit.model.text.lines import Fault
 from flipkit.model.values import items
 
 
@@ -30,19 +31,20 @@ MISSED = re.compile(r"missed\s+([0-9]{1,9})", re.IGNORECASE)
 WORDS: dict[str, Claim] = {"impossible": "impossible", "unsolvable": "impossible", "unknown": "unknown"}
 
 
-def read_claims(puzzle: Puzzle, text: str, place: Place) -> list[Claim]:
+def read_claims(puzzles: Sequence[Puzzle], text: str, place: Place) -> list[Claim]:
+    """The answers, each read for its own puzzle. The last puzzle serves for all that are left."""
     text = unfenced(text)
     lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     try:
         if re.match(r"\s*(\[\s*)?{", text):
-            return list(_from_json(puzzle, text))
+            return list(_from_json(puzzles, text))
         try:
-            return list(_from_lines(puzzle, iter(lines), grid=False))
+            return list(_from_lines(puzzles, iter(lines), grid=False))
         except Fault as not_plain:
-            if puzzle.ordered:
+            if any(puzzle.ordered for puzzle in puzzles):
                 raise
             try:
-                return list(_from_lines(puzzle, iter(lines), grid=True))
+                return list(_from_lines(puzzles, iter(lines), grid=True))
             except Fault as not_grid:
                 first = next(
                     (line for _, line in lines if line.lower() not in (*WORDS, "unproved") and not MISSED.match(line)),
@@ -53,10 +55,13 @@ def read_claims(puzzle: Puzzle, text: str, place: Place) -> list[Claim]:
         raise fault.error(place) from None
 
 
-def _from_lines(puzzle: Puzzle, lines: Lines, grid: bool) -> Iterator[Claim]:
-    written = {} if grid else _written(puzzle)
-    rows = count_rows(puzzle) if grid else None
-    missed = None
+def _in_turn(puzzles: Sequence[Puzzle]) -> Iterator[Puzzle]:
+    return chain(puzzles, repeat(puzzles[-1]))
+
+
+def _from_lines(puzzles: Sequence[Puzzle], lines: Lines, grid: bool) -> Iterator[Claim]:
+    written_for, rows_for, in_turn = cache(_written), cache(count_rows), _in_turn(puzzles)
+    puzzle, missed = next(in_turn), None
     for number, line in lines:
         if missed is None and (stated := MISSED.fullmatch(line)):
             missed = int(stated[1])
@@ -65,17 +70,17 @@ def _from_lines(puzzle: Puzzle, lines: Lines, grid: bool) -> Iterator[Claim]:
             yield WORDS[line.lower()]
         elif line.lower() == "unproved":
             continue
-        elif rows:
-            yield Presses(_grid(puzzle, rows, (number, line), lines), missed=missed)
+        elif grid:
+            yield Presses(_grid(puzzle, rows_for(puzzle), (number, line), lines), missed=missed)
         elif not NUMBER.fullmatch(line) or line != str(int(line)):
             raise Fault(number, f"expected the number of presses or 'impossible', not {quote(line)}")
         else:
-            presses = list(islice(lines, int(line)))
+            presses, written = list(islice(lines, int(line))), written_for(puzzle)
             if len(presses) < int(line):
                 raise Fault(number, f"the answer promises {plural(int(line), 'press')}, but {len(presses)} follow")
             moves = (written[name] if name in written else _move(puzzle, name, at) for at, name in presses)
             yield Presses([(move, 1) for move in moves], missed=missed)
-        missed = None
+        puzzle, missed = next(in_turn), None
     if missed is not None:
         raise Fault(number, "no presses follow this line")
 
@@ -107,17 +112,17 @@ def _grid(puzzle: Puzzle, laid_out: CountRows, first: tuple[int, str], rest: Lin
     ]
 
 
-def _from_json(puzzle: Puzzle, text: str) -> Iterator[Claim]:
+def _from_json(puzzles: Sequence[Puzzle], text: str) -> Iterator[Claim]:
     decoder, visible = json.JSONDecoder(), re.compile(r"[^\s,\[\]]")  # the objects may stand in a list
     end = counted = number = 0
-    line = 1
+    line, in_turn = 1, _in_turn(puzzles)
     while start := visible.search(text, end):
         line, counted = line + text.count("\n", counted, start.start()), start.start()
         try:
             answer, end = decoder.raw_decode(text, counted)
         except (ValueError, RecursionError) as error:
             raise Fault(getattr(error, "lineno", line), "this is not valid JSON; write one object a line") from None
-        fields = answer if isinstance(answer, dict) else {}
+        puzzle, fields = next(in_turn), answer if isinstance(answer, dict) else {}
         if fields.get("board", number := number + 1) not in (number, str(number)):
             raise Fault(
                 line, f"answer {number} is for board {quote(fields['board'])}; give one for each board, in order"

@@ -59,7 +59,7 @@ def lines_of(file: IO[bytes], source: str) -> Iterator[str]:
     while True:
         block = file.read(2**16 + len(unfinished))
         *lines, unfinished = (unfinished + newlines.decode(block, not block).replace("\ufeff", "")).split("\n")
-        yield from (f"{line}\n" for line in lines)
+        yield from [f"{line}\n" for line in lines]
         if len(unfinished) > MOST_BYTES:
             raise PuzzleError(f"a line is too long: the limit is {MOST_BYTES >> 20} MB", Place(source))
         if not block:

@@ -58,7 +58,7 @@ def _claim(puzzle: Puzzle, presses: Given) -> Claim:
         return Presses([(find(label if count >= 0 else Backward(label)), abs(count)) for label, count in counts])
     if not isinstance(presses, str):
         return Presses([(find(label), 1) for label in items(presses, "presses")])
-    claims = read_claims(puzzle, presses, Place("the answer", 1))
+    claims = read_claims([puzzle], presses, Place("the answer", 1))
     if len(claims) != 1:
         raise PuzzleError(f"the text holds {plural(len(claims), 'answer')}; give one")
     return claims[0]

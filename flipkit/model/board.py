@@ -8,11 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from flipkit.model import board_text
-from flipkit.model.board_lines import Line, classify, rows_of, split_rows
 from flipkit.model.errors import Place, PuzzleError, place_of, plural, quote
 from flipkit.model.layout import Array, Layout
 from flipkit.model.symbols import ANY, Symbols
+from flipkit.model.text import boards as board_text
+from flipkit.model.text.lines import Line, Script, Titled
+from flipkit.model.text.rows import rows_of, script_of, split_rows
+from flipkit.model.text.unwrap import plain
 from flipkit.model.values import Packed, items, packed
 
 BoardLike = str | int | Mapping[Any, Any] | Iterable[Any]
@@ -78,8 +80,8 @@ class Notation:
         hole = "_" if "." in self.symbols.names else "."
         return lay_out(cells, self.layout.rows, hole, "" if self.symbols.run_together else " ")
 
-    def classify(self, text: Callable[[], Iterable[str]]) -> board_text.Lines:
-        return classify(text, self.symbols, holes=self.layout.kind == "shape")
+    def script_of(self, text: Callable[[], Iterable[str]]) -> Script:
+        return script_of(text, holes=self.layout.kind == "shape")
 
     def board(self, given: BoardLike, what: str = "the board") -> Board:
         if isinstance(given, Board) and given._notation is self:
@@ -87,7 +89,7 @@ class Notation:
         states, title = self.read(given, what)
         return Board(packed(states), self, given.title if isinstance(given, Board) else title)
 
-    def read(self, given: BoardLike, what: str, goal: bool = False) -> board_text.Titled:
+    def read(self, given: BoardLike, what: str, goal: bool = False) -> Titled:
         """Exactly one board. A goal may hold ANY."""
         place = place_of(given) or Place(what, 1 if isinstance(given, str) and "\n" in given else None)
         states, title = self._read(given, what, place, goal)
@@ -95,7 +97,7 @@ class Notation:
             raise PuzzleError(cause, place)
         return states, title
 
-    def _read(self, given: BoardLike, what: str, place: Place, goal: bool) -> board_text.Titled:
+    def _read(self, given: BoardLike, what: str, place: Place, goal: bool) -> Titled:
         if isinstance(given, Set):
             raise PuzzleError("a set has no order; give a list of states, or a mapping from light to state", place)
         if isinstance(given, Board) and self.layout.rows and given._notation.layout.rows not in ((), self.layout.rows):
@@ -110,7 +112,10 @@ class Notation:
             given = items(given, what)
             if len(given) == len(self.layout.lights) and all(type(state) is int for state in given):
                 return [self._state(state, place, goal) for state in given], None
-        boards = board_text.read(self.lines(given, place, goal), self.layout, self.symbols, place, list, goal)
+        return self.only_board(self.script(given, place, goal), what, place, goal)
+
+    def only_board(self, script: Script, what: str, place: Place, goal: bool = False) -> Titled:
+        boards = board_text.read(script, self, place, list, goal)
         if len(boards) > 1:
             raise PuzzleError(f"{what} holds {plural(len(boards), 'board')}; give one, of the puzzle's size", place)
         return boards[0]
@@ -138,28 +143,36 @@ class Notation:
             raise PuzzleError(f"light {quote(missing)} has no state; give every light one", place)
         return [states[at] for at in range(len(names))]
 
-    def lines(self, given: str | list[Any], place: Place, goal: bool = False) -> board_text.Lines:
+    def script(self, given: str | list[Any], place: Place, goal: bool = False) -> Script:
         """A text, or a list of rows, ready to be read."""
         if isinstance(given, str):
-            return self.classify(given.replace("\ufeff", "").splitlines)
-        lines = self._listed(given, place, goal)
-        return lambda: lines
+            return self.script_of(text_lines(given))
+        return self._listed(given, place, goal)
 
-    def _listed(self, rows: list[Any], place: Place, goal: bool) -> list[Line]:
+    def _listed(self, rows: list[Any], place: Place, goal: bool) -> Script:
         def word(cell: object) -> str:
-            return cell if isinstance(cell, str) else self.symbols.write([self._state(cell, place, goal)])[0]
+            if isinstance(cell, str):
+                return plain(cell, self.symbols)
+            return self.symbols.write([self._state(cell, place, goal)])[0]
 
         def is_flat(row: object) -> bool:
-            return isinstance(row, str) or not isinstance(row, Iterable)
+            return isinstance(row, str | Mapping) or not isinstance(row, Iterable)
 
         def number(row: object) -> int:
             own = place_of(row)
             return own.line - place.line + 1 if own and own.line and place.line else 1
 
-        if all(map(is_flat, rows)) and len(flat := rows_of(list(map(word, rows)), self.symbols)) <= 1:
-            return [(1, tuple(flat))]
+        def lines(symbols: Symbols) -> list[Line]:
+            if all(map(is_flat, rows)) and len(flat := rows_of(texts, symbols)) <= 1:
+                return [(1, tuple(flat))]
+            return [(number(row), tuple(split_rows(text, symbols))) for row, text in zip(rows, texts, strict=True)]
+
         texts = [word(row) if is_flat(row) else " ".join(map(word, row)) for row in rows]
-        return [(number(row), tuple(split_rows(text, self.symbols))) for row, text in zip(rows, texts, strict=True)]
+        return Script(lines)
+
+
+def text_lines(text: str) -> Callable[[], list[str]]:
+    return text.replace("\ufeff", "").splitlines
 
 
 def lay_out(cells: Iterable[str], rows: Sequence[bytes], hole: str, between: str) -> str:

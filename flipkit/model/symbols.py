@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from decimal import Decimal
+from functools import cached_property
 from itertools import chain
 
 from flipkit.model.errors import PuzzleError, quote
@@ -11,6 +13,8 @@ from flipkit.model.values import items
 ANY = -1  # the state of a light whose goal is `?`
 ALIASES = {".": 0, "-": 0, "#": 1, "*": 1, "x": 1, "+": 1}
 MINUS = "\N{MINUS SIGN}"
+TRUTH = {"false": 0, "true": 1}
+FLOAT = re.compile(r"-?[0-9]{1,20}(\.[0-9]{0,40}|(\.[0-9]{0,40})?[eE][-+]?[0-9]{1,3})")
 
 
 class Symbols:
@@ -20,6 +24,7 @@ class Symbols:
         digits = tuple(map(str, range(states)))
         self.names = digits if given is None else _checked(given, states)
         self.given = None if given is None else self.names
+        self._characters = frozenset("".join(self.given or ()))
         self.has_aliases = given is None and states == 2
         own = {name.replace(MINUS, "-"): state for state, name in enumerate(self.names)}
         uses_digits = given is not None and any(name.isdigit() for name in own)
@@ -29,6 +34,28 @@ class Symbols:
         self._folded = {name.casefold(): s for name, s in self._exact.items() if folded[name.casefold()] == 1}
         self.run_together = all(len(name) == 1 for name in own) and not (states > 10 and uses_digits)
         self._digits_run = states <= 10 and (self.run_together or not uses_digits)
+
+    @cached_property
+    def with_values(self) -> "Symbols":
+        """These symbols, and whole numbers written as floats, and TRUE and FALSE."""
+        return _WithValues(self, clear=False)
+
+    @cached_property
+    def with_clear_values(self) -> "Symbols":
+        """The same, but only where all of several cells look so. Without a size, `1.` alone is two cells."""
+        return _WithValues(self, clear=True)
+
+    def are_values(self, words: Sequence[str]) -> bool:
+        """Whether each word is one value, and no run of cells."""
+        return False
+
+    def uses(self, char: str) -> bool:
+        return char in self._characters
+
+    def spell(self, row: str) -> bool:
+        """Whether a row has cells, and each is a state."""
+        cells = set(self.cells(row))
+        return bool(cells) and None not in map(self.state, cells)
 
     def state(self, cell: str) -> int | None:
         cell = cell.replace(MINUS, "-")
@@ -48,9 +75,12 @@ class Symbols:
         return list(chain.from_iterable(map(split.__getitem__, words)))
 
     def _split(self, word: str) -> Sequence[str]:
-        if len(word) > 2 and word[0] == word[-1] and word[0] in "\"'" and word[0] not in self._exact:
-            word = word[1:-1]
+        word = self._unquoted(word)
         return word if self._is_run(word) else [word]
+
+    def _unquoted(self, word: str) -> str:
+        is_quoted = len(word) > 2 and word[0] == word[-1] and word[0] in "\"'" and word[0] not in self._exact
+        return word[1:-1] if is_quoted else word
 
     def _is_run(self, word: str) -> bool:
         if re.search("[0-9]", word):
@@ -75,6 +105,39 @@ class Symbols:
     def __str__(self) -> str:
         names = self.names if len(self.names) <= 10 else (*self.names[:3], "...", self.names[-1])
         return " ".join(names) + (" (or . or - for 0, and #, *, x or + for 1)" if self.has_aliases else "")
+
+
+class _WithValues(Symbols):
+    def __init__(self, symbols: Symbols, clear: bool) -> None:
+        super().__init__(len(symbols.names), symbols.given)
+        self._clear = clear
+
+    def are_values(self, words: Sequence[str]) -> bool:
+        if self._clear:
+            return len(words) > 1 and all(self._is_value(self._unquoted(word)) for word in words)
+        cells = set(map(self._unquoted, set(words)))
+        return bool(cells) and all(self._is_value(cell) or self.state(cell) is not None for cell in cells)
+
+    def cells(self, row: str) -> list[str]:
+        if may_hold_values(row) and self.are_values(words := words_of(row)):
+            return list(map(self._unquoted, words))
+        return super().cells(row)
+
+    def state(self, cell: str) -> int | None:
+        if (state := super().state(cell)) is not None or not self._is_value(cell):
+            return state
+        if cell.lower() in TRUTH:
+            return TRUTH[cell.lower()]
+        number = Decimal(cell)  # a float would round 0.99999999999999999 to 1
+        return super().state(str(int(number))) if number == int(number) else None
+
+    def _is_value(self, word: str) -> bool:
+        return bool(FLOAT.fullmatch(word)) or (len(self.names) == 2 and word.lower() in TRUTH)
+
+
+def may_hold_values(line: str) -> bool:
+    """A quick test: a float, TRUE and FALSE each have a point or an e."""
+    return "." in line or "e" in line or "E" in line
 
 
 def words_of(text: str) -> list[str]:

@@ -1,0 +1,5 @@
+"""Board text, read strictly and in stages: a misread is worse than a refusal.
+
+`unwrap` removes what a text was pasted in, `rows` splits each line into rows, `boards` gathers rows into boards of
+the puzzle's size, and `cells` reads their states. Where the text is to give the size, `sizes` finds it from the rows.
+"""

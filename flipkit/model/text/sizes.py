@@ -1,0 +1,128 @@
+"""For a grid that takes its size from the text: the size of the first board, and where each board ends."""
+
+from collections.abc import Iterable, Iterator
+from itertools import dropwhile, islice
+
+from flipkit.model.errors import Place
+from flipkit.model.symbols import Symbols
+from flipkit.model.text.boards import broken_promise, check_last_title, header_of, second_title
+from flipkit.model.text.lines import Content, Fault, Line, Script
+
+Size = tuple[int, int]
+
+
+def first_size(script: Script, symbols: Symbols, place: Place) -> Size:
+    """Rows and columns. The text is read in full afterwards, so a wrong guess is refused then."""
+
+    def contents(skip: int) -> Iterator[Content]:
+        return islice(_from_first_row(content for _, content in script.lines(symbols)), skip, None)
+
+    try:
+        widths = _first_board(contents(0))
+        (first, *others) = next(content for content in contents(0) if not isinstance(content, str))
+        if others or not (header := header_of(first)) or (symbols.spell(first.text) and len(set(widths[:2])) == 1):
+            return len(widths), widths[0]
+        if len(header) == 2:
+            return header[0], header[1]
+        rows_left = sum(len(content) for content in contents(1) if not isinstance(content, str))
+        if header[0] > rows_left > 0 and symbols.spell(first.text):  # too many for a count
+            return len(widths), widths[0]
+        widths = _first_board(contents(1))
+        return max(1, len(widths) // header[0]) if len(widths) == rows_left else len(widths), widths[0]
+    except Fault as fault:
+        raise fault.error(place) from None
+
+
+def _from_first_row(contents: Iterable[Content]) -> Iterator[Content]:
+    return dropwhile(lambda content: isinstance(content, str) or not content, contents)
+
+
+def _first_board(contents: Iterable[Content]) -> list[int]:
+    """The widths of the rows up to a title or a gap. A gap after the first row stands between all rows."""
+    widths: list[int] = []
+    spaced = False
+    for content in _from_first_row(contents):
+        spaced = spaced or (not content and len(widths) == 1)
+        if isinstance(content, str) or not (content or spaced):
+            break
+        widths += [len(row.cells) for row in content]
+        if len(widths) == len(content) > 1:  # a whole board on one line
+            break
+    if not widths:
+        raise Fault(0, "there is no board here to take the size from")
+    return widths
+
+
+def each_board(script: Script, symbols: Symbols, place: Place) -> Iterator[Script]:
+    """A script for each board, whatever its size."""
+    try:
+        at, promised = _count_line(script.lines(symbols), symbols)
+
+        def lines() -> Iterator[Line]:
+            return (line for line in script.lines(symbols) if line[0] > at)
+
+        count = 0
+        for board in _parted(lines(), symbols, _gaps_part_boards(lines())):
+            count += 1
+            yield _fixed(board)
+        if not count:
+            raise Fault(0, "there is no board here to take the size from")
+        if at and count != promised:
+            raise broken_promise(at, promised, count)
+    except Fault as fault:
+        raise fault.error(place) from None
+
+
+def _fixed(lines: list[Line]) -> Script:
+    return Script(lambda _: lines)
+
+
+def _count_line(lines: Iterable[Line], symbols: Symbols) -> tuple[int, int]:
+    """Where a first line that can only be a count stands, and the count; or zeros."""
+    number, first = next((line for line in lines if line[1]), (0, ""))
+    if isinstance(first, str) or len(first) > 1 or len(first[0].cells) > 1 or symbols.spell(first[0].text):
+        return 0, 0
+    return (number, header[0]) if len(header := header_of(first[0])) == 1 else (0, 0)
+
+
+def _gaps_part_boards(lines: Iterable[Line]) -> bool:
+    """They do unless every row stands alone. Then only titles can tell boards of one row from rows of one board."""
+    alone: list[int] = []
+    follows_row = has_titles = False
+    for number, content in lines:
+        is_row = bool(content) and not isinstance(content, str)
+        if is_row and (follows_row or len(content) > 1):
+            return True
+        if is_row and len(alone) < 2:
+            alone.append(number)
+        follows_row = is_row
+        has_titles = has_titles or (isinstance(content, str) and content.lower() != "end")
+    if len(alone) > 1 and not has_titles:
+        raise Fault(
+            alone[1],
+            "every row stands alone, so this may be one board or many boards of one row; "
+            "give each board a title, or write it on one line with / between its rows, or give --size RxC",
+        )
+    return False
+
+
+def _parted(lines: Iterable[Line], symbols: Symbols, at_gaps: bool) -> Iterator[list[Line]]:
+    """The lines of each board. A line of several rows is a whole board."""
+    title: list[Line] = []
+    rows: list[Line] = []
+    for line in lines:
+        number, content = line
+        is_title = isinstance(content, str)
+        if rows and content and not is_title and (len(content) > 1) != (len(rows[0][1]) > 1):
+            raise Fault(number, "it is unclear where the board above ends; put a blank line or a title between boards")
+        if rows and (is_title or len(rows[0][1]) > 1 or (at_gaps and not content)):
+            yield title + rows
+            title, rows = [], []
+        if is_title and title:
+            raise second_title(line, title[0], symbols)
+        if content:
+            (title if is_title else rows).append(line)
+    if rows:
+        yield title + rows
+    elif title:
+        check_last_title(title[0], symbols)

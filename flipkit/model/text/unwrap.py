@@ -1,0 +1,50 @@
+"""What a forum, a chat or another keyboard wraps around board text. A character that is a symbol is never touched."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from flipkit.model.symbols import Symbols
+from flipkit.model.text.lines import Numbered
+
+FENCE = re.compile(r"(`{3,}|~{3,})\s*([A-Za-z][\w+-]*)?")
+RULE = re.compile(r"\|(?:\s*+:?-{3,}+:?\s*+\|)++")
+NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x200B: None}  # full-width, and zero-width
+
+
+def unwrapped(text: Iterable[str], symbols: Symbols) -> Iterator[Numbered]:
+    """The lines with their numbers, less a table's rule, and with a blank line for a code fence."""
+    first = last = -1  # the lines of the latest table
+    for number, line in enumerate(text, 1):
+        if "|" in line and _is_barred(bare := line.strip(), symbols):
+            if number == first + 1 and RULE.fullmatch(bare):
+                last = number
+                continue
+            if _table_cells(bare, symbols) or symbols.is_title(bare):
+                first, last = first if number == last + 1 else number, number
+        elif ("`" in line or "~" in line) and _is_fence(line.strip(), symbols):
+            line = ""
+        yield number, line
+
+
+def plain(line: str, symbols: Symbols) -> str:
+    """A line of rows in ordinary characters, with commas for a table's bars and `/` for other bars."""
+    if not line.isascii():
+        line = line.translate({code: narrow for code, narrow in NARROW.items() if not symbols.uses(chr(code))})
+    if "|" not in line or symbols.uses("|"):
+        return line
+    return ",".join(cells) if (cells := _table_cells(line.strip(), symbols)) else line.replace("|", "/")
+
+
+def _is_barred(line: str, symbols: Symbols) -> bool:
+    return line[0] == line[-1] == "|" and not symbols.uses("|")
+
+
+def _table_cells(line: str, symbols: Symbols) -> list[str]:
+    """The cells, if the line is a row of a table: that has one cell between bars."""
+    fields = line[1:-1].split("|") if _is_barred(line, symbols) else []
+    return fields if all(len(symbols.cells(field)) <= 1 for field in set(fields)) else []
+
+
+def _is_fence(line: str, symbols: Symbols) -> bool:
+    fence = FENCE.fullmatch(line)
+    return fence is not None and not symbols.uses(line[0]) and not symbols.spell(fence[2] or "")
