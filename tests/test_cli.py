@@ -122,6 +122,8 @@ def test_size_each(run, text, sizes):
         ("11\n\n10", "line 3: every row stands alone"),
         ("11/10\n11", "line 2: it is unclear"),
         ("11\n10\n\n110\n10", "line 5: '10' has 2 cells"),
+        ("11\n10\n\nNaN,1,0\n1,1,1", "line 4: 'NaN,1,0' is not a row"),
+        ("OO1\n011", "'O' is a letter"),
         ("3\n11\n10", "promises 3 boards"),
         ("11\n10\nNext", "no board follows"),
         ("", "no board"),

@@ -136,8 +136,8 @@ class _WithValues(Symbols):
 
 
 def may_hold_values(line: str) -> bool:
-    """A quick test: a float, TRUE and FALSE each have a point or an e."""
-    return "." in line or "e" in line or "E" in line
+    """A quick test: a float, TRUE and FALSE each have an e, or a point after a digit."""
+    return "e" in line or "E" in line or ("." in line and any(f"{digit}." in line for digit in range(10)))
 
 
 def words_of(text: str) -> list[str]:

@@ -152,7 +152,7 @@ class _Reader:
                 if count and not title and len(content) < (height or 1):
                     self._space("boards", gap, number, row, above)
             for text in content:
-                if row == height > 0:
+                if row == height and height:
                     raise Fault(number, f"this line runs past the {plural(row, 'row')} of a board{self._resize}")
                 try:
                     states += states_of(text, masks[row] if height else None)

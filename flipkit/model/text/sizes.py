@@ -1,11 +1,13 @@
 """For a grid that takes its size from the text: the size of the first board, and where each board ends."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import dropwhile, islice
 
 from flipkit.model.errors import Place
 from flipkit.model.symbols import Symbols
-from flipkit.model.text.boards import broken_promise, check_last_title, header_of, second_title
+from flipkit.model.text.boards import broken_promise, check_last_title, header_of, no_row, second_title
+from flipkit.model.text.cells import mistaken_letter
 from flipkit.model.text.lines import Content, Fault, Line, Script
 
 Size = tuple[int, int]
@@ -19,6 +21,7 @@ def first_size(script: Script, symbols: Symbols, place: Place) -> Size:
 
     try:
         widths = _first_board(contents(0))
+        _refuse_broken_row(next(line for line in script.lines(symbols) if line[1]), widths[0], symbols)
         (first, *others) = next(content for content in contents(0) if not isinstance(content, str))
         if others or not (header := header_of(first)) or (symbols.spell(first.text) and len(set(widths[:2])) == 1):
             return len(widths), widths[0]
@@ -31,6 +34,17 @@ def first_size(script: Script, symbols: Symbols, place: Place) -> Size:
         return max(1, len(widths) // header[0]) if len(widths) == rows_left else len(widths), widths[0]
     except Fault as fault:
         raise fault.error(place) from None
+
+
+def _refuse_broken_row(line: Line, width: int, symbols: Symbols) -> None:
+    """A first row with a slip in it can pass for a title, and no known size is there to miss the row."""
+    if not isinstance(title := line[1], str):
+        return
+    fields = re.split("[,;\t]", title)
+    has_bad_cell = len(fields) == width and 2 * sum(symbols.is_one(field) for field in fields) > width
+    has_letter_o = "O" in title and len(symbols.cells(title)) == width and mistaken_letter(title, symbols)
+    if has_bad_cell or has_letter_o:
+        raise no_row(line, symbols, ", but it looks like one; mend it, or start it with // if it is a comment")
 
 
 def _from_first_row(contents: Iterable[Content]) -> Iterator[Content]:

@@ -8,6 +8,7 @@ from flipkit.model.text.lines import Numbered
 
 FENCE = re.compile(r"(`{3,}|~{3,})\s*([A-Za-z][\w+-]*)?")
 RULE = re.compile(r"\|(?:\s*+:?-{3,}+:?\s*+\|)++")
+GLANCE = 1000  # characters that are enough to tell a table, since every reading asks again
 NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x200B: None}  # full-width, and zero-width
 
 
@@ -19,7 +20,8 @@ def unwrapped(text: Iterable[str], symbols: Symbols) -> Iterator[Numbered]:
             if number == first + 1 and RULE.fullmatch(bare):
                 last = number
                 continue
-            if _table_cells(bare, symbols) or symbols.is_title(bare):
+            start = bare[: bare.find("|", GLANCE) + 1] or bare
+            if _table_cells(start, symbols) or symbols.is_title(start):
                 first, last = first if number == last + 1 else number, number
         elif ("`" in line or "~" in line) and _is_fence(line.strip(), symbols):
             line = ""
