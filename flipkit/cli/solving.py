@@ -241,7 +241,7 @@ def verify(
         raise PuzzleError("the boards and --presses cannot both come from standard input; put one in a file")
     source = STDIN if presses == "-" else presses
     with readable(presses) as file:
-        text = "".join(lines_of(file, source))
+        text = "\n".join(lines_of(file, source))
     pack = given.load(arguments)
     puzzles = list(pack.puzzles())
     claims = read_claims(puzzles, text, Place(source, 1))

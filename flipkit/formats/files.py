@@ -5,6 +5,7 @@ import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from typing import IO
 
@@ -42,11 +43,15 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
-    return "".join(lines_of(io.BytesIO(read_bytes(path)), str(path)))
+    return "\n".join(lines_of(io.BytesIO(read_bytes(path)), str(path)))
 
 
 def lines_of(file: IO[bytes], source: str) -> Iterator[str]:
-    """A seekable file's lines from its start, whatever its encoding and line breaks."""
+    """A seekable file's lines from its start, whatever its encoding, and without their line breaks."""
+    return chain.from_iterable(_blocks_of_lines(file, source))
+
+
+def _blocks_of_lines(file: IO[bytes], source: str) -> Iterator[list[str]]:
     file.seek(0)
     head = file.read(4096)
     if head.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
@@ -59,11 +64,11 @@ def lines_of(file: IO[bytes], source: str) -> Iterator[str]:
     while True:
         block = file.read(2**16 + len(unfinished))
         *lines, unfinished = (unfinished + newlines.decode(block, not block).replace("\ufeff", "")).split("\n")
-        yield from [f"{line}\n" for line in lines]
+        yield lines
         if len(unfinished) > MOST_BYTES:
             raise PuzzleError(f"a line is too long: the limit is {MOST_BYTES >> 20} MB", Place(source))
         if not block:
-            yield unfinished
+            yield [unfinished]
             return
 
 

@@ -149,7 +149,7 @@ class _Reader:
                     self._space("rows", gap, number, row, above)
             else:
                 began, above = number, above + height if count and not (gap or title) else 0
-                if count and not title and len(content) < (height or 1):
+                if count and not title and len(content) < (height or 1) and not (gap and spaced.get("boards")):
                     self._space("boards", gap, number, row, above)
             for text in content:
                 if row == height and height:
