@@ -8,9 +8,11 @@ from hypothesis import strategies as st
 from strategies import after
 
 from flipkit import Puzzle
-from flipkit.backends import auto, turns
+from flipkit.backends import turns
 from flipkit.backends.algebra import minimiser
-from flipkit.backends.algebra.search import best, fold, race
+from flipkit.backends.algebra.backend import Algebra
+from flipkit.backends.algebra.buckets import cuts, plan
+from flipkit.backends.algebra.search import best, fold, fold_tasks, race, symmetric
 from flipkit.backends.algebra.search.information_sets import InformationSets
 from flipkit.backends.algebra.search.listing import Listing
 from flipkit.backends.algebra.search.meet import Meet
@@ -35,7 +37,7 @@ RACES = {
 }
 SEARCHES = {"listing": Listing, "table": Table} | dict.fromkeys(RACES, race.Race)
 ROUTES = dict.fromkeys(SEARCHES, "algebra") | {"sat": "sat", "cores": "sat", "turns": "auto", "enumerate": "enumerate"}
-ROUTES["integer"] = "integer"
+ROUTES |= {"integer": "integer", "buckets": "algebra", "chains": "algebra"}
 
 
 def forced(route, ties=best.MOST_TIES, tops=1):
@@ -45,13 +47,19 @@ def forced(route, ties=best.MOST_TIES, tops=1):
     stack.enter_context(patch.object(race, "METHODS", RACES.get(route, race.METHODS)))
     stack.enter_context(patch.object(best, "MOST_TIES", ties))
     stack.enter_context(patch.object(fold, "LANES", tops))
+    stack.enter_context(patch.object(symmetric, "FROM_PATTERNS", 1))
     if route == "fold":  # a beam so narrow that it drops nodes
         stack.enter_context(patch.object(fold, "BEAM_ENTRIES", 1))
     if route == "cores":
         stack.enter_context(patch.dict(BACKENDS, sat=Cores))
+    if route == "kernel":  # tasks that stop after every few nodes
+        stack.enter_context(patch.object(fold_tasks, "TASK_WORK", 200 * tops**3))
     if route == "turns":
         stack.enter_context(patch.object(turns, "FIRST_TURN", 1e-4))
-        stack.enter_context(patch.object(auto.Auto, "_is_loose", lambda *_: True))
+    stack.enter_context(patch.object(Algebra, "is_loose", lambda *_: route in ("turns", "buckets", "chains")))
+    stack.enter_context(patch.object(cuts, "LONGEST_ROW", 4))
+    if route == "chains":  # as on a large system: the compiled order, on rows cut in chains
+        stack.enter_context(patch.object(plan, "COMPILE_FROM", 0))
     return stack
 
 

@@ -108,7 +108,7 @@ def test_a_paused_search_goes_on_from_where_it_was(monkeypatch):
             yield Outcome(current_thread().name)
 
     monkeypatch.setattr(turns, "FIRST_TURN", -1)  # every check ends a turn
-    outcomes = turns.in_turns([Counting(9), Counting(2)], None, Limits(), Progress())
+    outcomes = turns.in_turns({Counting(9): 1, Counting(2): 1}, None, Limits(), Progress())
     assert [outcome.backend for outcome in islice(outcomes, 3)] == ["2", "MainThread"]
     assert steps == [(9, 0), (2, 0), (9, 1), (2, 1), (9, 2)]
 

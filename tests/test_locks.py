@@ -47,7 +47,7 @@ def test_every_back_end_matches_brute_force(lock):
         assert listed(*lock, "enumerate") == expected
 
 
-@given(locks().filter(lambda lock: "algebra" in able(lock[0])), st.sampled_from(list(SEARCHES)))
+@given(locks().filter(lambda lock: "algebra" in able(lock[0])), st.sampled_from([*SEARCHES, "buckets"]))
 def test_every_search_matches_brute_force(lock, route):
     with forced(route, ties=2):
         assert listed(*lock, "algebra") == brute_force(*lock)

@@ -13,9 +13,10 @@ from strategies import after, is_certificate, problems
 
 import flipkit
 from flipkit import Puzzle
-from flipkit.backends.algebra import chase, elimination
+from flipkit.backends.algebra import chase, elimination, reduction
 from flipkit.backends.algebra.part import decide
 from flipkit.backends.algebra.search import fold_tasks
+from flipkit.model.puzzle import problem_of
 
 
 def answers(puzzle, board, **options):
@@ -109,3 +110,33 @@ def test_sums_tell_apart_dear_solutions_that_differ_by_little(route):
     board = after(puzzle, [0] * 300, [j for j in range(150) for _ in range(128)])
     with forced(route):
         assert [cost for _, cost, _ in answers(puzzle, board)] == [150 * 128 * 1000 - 128]
+
+
+@settings(max_examples=settings().max_examples // 3)
+@given(problems(vectors=2**10).filter(lambda problem: problem_of(problem[0]).wiring.lines))
+def test_hubs_match_listed_edges(problem):
+    puzzle, board = problem
+    expected, analysis = answers(puzzle, board, backend="enumerate"), flipkit.analyze(puzzle)
+    nearest = answers(puzzle.replace(closest=True), board, backend="enumerate")
+    with patch.object(reduction, "HUBS_FROM", 0):
+        assert answers(puzzle, board) == expected and flipkit.analyze(puzzle) == analysis
+        assert answers(puzzle.replace(closest=True), board) == nearest
+        if certificate := flipkit.solve(puzzle, board).certificate:
+            assert is_certificate(puzzle, board, certificate)
+
+
+def test_lines_do_not_count_towards_the_limit_on_edges():
+    rows = Puzzle.from_grid(400, toggles="row")
+    assert flipkit.solve(rows, 1).presses == tuple((row, 1) for row in range(1, 401))
+    assert flipkit.solve(rows, [1] + [0] * (400**2 - 1)).certificate == {(1, 1): 1, (1, 2): 1}
+    with pytest.raises(flipkit.PuzzleError, match="50,000,000"):
+        rows.graph  # noqa: B018
+
+
+def test_buckets_match_the_cores_on_a_grid_with_free_lights():
+    rng = random.Random(3)
+    puzzle = Puzzle.from_grid(16, goal=[rng.choice([0, None]) for _ in range(256)])
+    with forced("cores"):
+        expected = answers(puzzle, 1, backend="sat")
+    with forced("buckets"):
+        assert answers(puzzle, 1) == expected

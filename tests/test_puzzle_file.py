@@ -102,7 +102,7 @@ def test_lights_that_fill_a_rectangle_read_as_a_grid(load):
         ("grid: 3\nformat: 2", 2, "upgrade"),
         ("grid: 0", 1, "a size is"),
         ("grid: 2001", 1, "4,000,000"),
-        ("grid: 400\ntoggles: row", 2, "50,000,000"),
+        ("grid: 2000\ntoggles: adjacent+diagonal+knight", 2, "50,000,000"),
         ("hex: 1200", 1, "4,000,000"),
         ("grid: 3\nstates: 65537", 2, "2 to 65536"),
         ("grid: 3\ntoggles: row+colum", 2, "did you mean 'column'"),

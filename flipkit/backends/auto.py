@@ -4,9 +4,11 @@ Where it cannot be told beforehand which will be the fastest, they take turns.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
-from flipkit.backends.algebra.backend import Algebra
+from flipkit.backends.algebra.backend import FEW_SWITCHES, Algebra
+from flipkit.backends.algebra.reduction import idle_twins
 from flipkit.backends.base import Backend, Bulk, Outcome, Support
 from flipkit.backends.enumerate.backend import Enumerate
 from flipkit.backends.integer.backend import Integer
@@ -15,15 +17,13 @@ from flipkit.backends.paths.backend import Paths
 from flipkit.backends.progress import Progress
 from flipkit.backends.sat.backend import Sat
 from flipkit.backends.sat.cores import Cores
-from flipkit.backends.turns import in_turns
+from flipkit.backends.turns import Shares, in_turns
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 
 FEW_BOARDS = 2**12  # that take less time to try than Numba or HiGHS take to load
-MOST_SWITCHES = 1200
-MOST_STATES = 12
-MOST_LIGHTS_A_SWITCH = 8
-MOST_SWITCHES_A_PATTERN = 6
+SMALL_SHARE, LARGE_SHARE = 0.3, 100
+MOST_SWITCHES = 4000  # for another back end to stand a chance
 
 
 class Auto(Backend):
@@ -46,32 +46,35 @@ class Auto(Backend):
         return self._algebra.bulk() if self._algebra else None
 
     @cached_property
-    def _others(self) -> list[Backend]:
+    def _others(self) -> Shares:
         """For a puzzle that algebra does not take."""
         problem = self.problem
         if Enumerate.work(problem) <= FEW_BOARDS:
-            return [Enumerate(problem)]
+            return {Enumerate(problem): 1}
         kinds: list[type[Backend]] = [Paths] if problem.ordered else [Integer, Enumerate, Sat]
-        return [kind(problem) for kind in kinds if kind.supports(problem)]
+        able = (kind for kind in kinds if kind.supports(problem))
+        return {kind(problem): SMALL_SHARE if at else 1 for at, kind in enumerate(able)}
 
-    def _beside(self, algebra: Algebra, board: Array, limits: Limits, progress: Progress) -> list[Backend]:
-        """With many more switches than equations, there are too many quiet patterns to search. But if each switch also
-        has few lights, conflicts are local, and a core-guided SAT search finds them one by one."""
+    def _beside(self, algebra: Algebra, board: Array, limits: Limits, progress: Progress) -> Shares:
+        """A loose system has too many quiet patterns to search, but its conflicts are local. Where its buckets are too
+        wide as well, a core-guided search finds those conflicts one by one, or with many states, HiGHS's cuts do."""
+        problem = self.problem
+        if problem.switches > MOST_SWITCHES or idle_twins(problem).any():
+            return {algebra: 1}
         progress.stats.begin("elimination")
         system = algebra.reduction.system
-        if not self._is_loose(algebra, limits) and not (self.problem.closest and system.columns <= MOST_SWITCHES):
-            return [algebra]
-        if not algebra.reduction.solve(board[None], limits)[1].any():
-            return [algebra, Cores(self.problem)] if self._is_loose(algebra, limits) else [algebra]
+        is_loose = algebra.is_loose(limits)
+        if not (is_loose or problem.closest) or (system.columns > FEW_SWITCHES and algebra.plan(limits)):
+            return {algebra: 1}
         # Only algebra has certificates, so it alone says that a board is unsolvable.
-        is_open = self.problem.closest and system.rows <= 2 * system.columns and Integer.supports(self.problem)
-        return [algebra, Integer(self.problem)] if is_open else [algebra]
-
-    @staticmethod
-    def _is_loose(algebra: Algebra, limits: Limits) -> bool:
-        system, patterns = algebra.reduction.system, len(algebra.reduction.equations.elimination(limits).orders)
-        return (
-            system.states <= MOST_STATES
-            and system.columns <= min(MOST_SWITCHES, MOST_SWITCHES_A_PATTERN * patterns)
-            and len(system.step) <= MOST_LIGHTS_A_SWITCH * system.columns
-        )
+        if algebra.reduction.solve(board[None], limits)[1].any():
+            is_open = problem.closest and system.rows <= 2 * system.columns and Integer.supports(problem)
+            return {algebra: 1, Integer(problem): SMALL_SHARE} if is_open else {algebra: 1}
+        rival: type[Backend] = Cores if system.states == 2 else Integer
+        if not is_loose or not rival.supports(problem):
+            return {algebra: 1}
+        # Buckets are sure to finish, but must wait for Numba. Then the rival gets little more than a head start.
+        return {
+            rival(replace(problem, closest=False)): 1,
+            algebra: LARGE_SHARE if algebra.plan(limits) else SMALL_SHARE,
+        }

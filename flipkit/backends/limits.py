@@ -4,7 +4,11 @@ import math
 import os
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 POLL_SECONDS = 0.05  # between checks, while waiting for work on another thread
 
@@ -24,15 +28,25 @@ def cores() -> int:
 class Limits:
     deadline: float = math.inf  # by `time.monotonic`
     threads: int = field(default_factory=cores)
-    pause: Callable[[], None] | None = None  # returns when it is this work's turn again
+    executor: "Executor | None" = None  # for the tasks of a long search, in place of threads
+    pauses: tuple[Callable[[], None], ...] = ()  # what happens at each check: a wait for this work's turn, or a save
 
     @classmethod
-    def from_now(cls, seconds: float | None, threads: int | None = None) -> "Limits":
-        return cls(time.monotonic() + (math.inf if seconds is None else seconds), threads or cores())
+    def from_now(
+        cls, seconds: float | None, threads: int | None = None, executor: "Executor | None" = None
+    ) -> "Limits":
+        return cls(time.monotonic() + (math.inf if seconds is None else seconds), threads or cores(), executor)
+
+    def pausing(self, pause: Callable[[], None]) -> "Limits":
+        return replace(self, pauses=(*self.pauses, pause))
+
+    def alone(self) -> "Limits":
+        """The same, on this machine."""
+        return replace(self, executor=None)
 
     def check(self) -> None:
         """Every loop that can run long calls this several times a second."""
-        if self.pause:
-            self.pause()
+        for pause in self.pauses:
+            pause()
         if time.monotonic() > self.deadline:
             raise GaveUp

@@ -2,8 +2,11 @@
 
 import time
 from dataclasses import dataclass
+from typing import Any, Protocol
 
 from flipkit.model.layout import Array
+
+Saved = dict[str, Any]  # fit for JSON
 
 
 @dataclass
@@ -18,12 +21,15 @@ class Stats:
     def __init__(self) -> None:
         self.efforts: dict[str, Effort] = {}
         self.method: str | None = None
+        self.share: tuple[float, float] | None = None  # of a long search: the share done, and the seconds left
         self._since = time.monotonic()
 
     def begin(self, method: str | None) -> None:
         now = time.monotonic()
         if self.method:
             self.efforts[self.method].seconds += now - self._since
+        if method != self.method:
+            self.share = None
         if method:
             self.efforts.setdefault(method, Effort())
         self.method, self._since = method, now
@@ -31,6 +37,16 @@ class Stats:
     def count(self, work: int) -> None:
         if self.method:
             self.efforts[self.method].work += int(work)
+
+
+class Resumable(Protocol):
+    """A search that can be saved, and go on from that."""
+
+    def key(self) -> bytes: ...
+
+    def saved(self) -> Saved: ...
+
+    def restore(self, saved: Saved) -> None: ...
 
 
 class Progress:
@@ -45,6 +61,20 @@ class Progress:
         self.cost: int | None = None
         self.missed = self.bound = self.missed_bound = 0
         self.stats = Stats()
+        self.earlier: dict[str, Saved] | None = None  # the searches of a checkpoint, by key; None if none is kept
+        self._searches: dict[str, Resumable] = {}
+
+    def keep(self, search: Resumable) -> None:
+        """Take up the search from where an earlier run left it, and have it in what is saved."""
+        if self.earlier is not None:
+            from hashlib import sha256
+
+            self._searches[key := sha256(search.key()).hexdigest()] = search
+            if key in self.earlier:
+                search.restore(self.earlier[key])
+
+    def saved(self) -> dict[str, Saved]:
+        return (self.earlier or {}) | {key: search.saved() for key, search in self._searches.items()}
 
     def proved(self, bound: int) -> None:
         self.bound = max(self.bound, bound)

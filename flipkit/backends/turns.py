@@ -6,8 +6,7 @@ waits, so a search goes on from where it was and needs no code of its own to pau
 
 import math
 import time
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 from itertools import count
 from queue import SimpleQueue
 from threading import Thread
@@ -17,16 +16,18 @@ from flipkit.backends.limits import GaveUp, Limits
 from flipkit.backends.progress import Progress
 from flipkit.model.layout import Array
 
-FIRST_TURN = 0.1  # seconds
+FIRST_TURN = 0.3  # seconds
 GROWTH = 1.5
 
+Shares = dict[Backend, float]  # the back ends in order, and how long each one's turns are
 
-def in_turns(backends: Sequence[Backend], board: Array, limits: Limits, progress: Progress) -> Iterator[Outcome]:
+
+def in_turns(backends: Shares, board: Array, limits: Limits, progress: Progress) -> Iterator[Outcome]:
     """The outcomes of the first back end to reach a verdict. One that meets a limit of its own drops out."""
     if len(backends) == 1:
-        yield from backends[0].outcomes(board, limits, progress)
+        yield from next(iter(backends)).outcomes(board, limits, progress)
         return
-    runners = [_Runner(backend, board, limits, progress) for backend in backends]
+    runners = [_Runner(backend, share, board, limits, progress) for backend, share in backends.items()]
     try:
         winner, first = _first_verdict(list(runners))
     finally:
@@ -39,8 +40,9 @@ def in_turns(backends: Sequence[Backend], board: Array, limits: Limits, progress
 def _first_verdict(runners: list["_Runner"]) -> tuple["_Runner", Outcome]:
     for lap in count():
         for runner in list(runners):
+            seconds = FIRST_TURN * GROWTH**lap * runner.share
             try:
-                if outcome := runner.run(FIRST_TURN * GROWTH**lap if len(runners) > 1 else math.inf):
+                if outcome := runner.run(seconds if len(runners) > 1 else math.inf):
                     return runner, outcome
             except (GaveUp, TooLarge):
                 runners.remove(runner)
@@ -50,8 +52,9 @@ def _first_verdict(runners: list["_Runner"]) -> tuple["_Runner", Outcome]:
 
 
 class _Runner:
-    def __init__(self, backend: Backend, board: Array, limits: Limits, progress: Progress) -> None:
-        self.outcomes = backend.outcomes(board, replace(limits, pause=self._pause), progress)
+    def __init__(self, backend: Backend, share: float, board: Array, limits: Limits, progress: Progress) -> None:
+        self.share = share
+        self.outcomes = backend.outcomes(board, limits.pausing(self._pause), progress)
         self._stats, self._until = progress.stats, math.inf
         self._go: SimpleQueue[bool] = SimpleQueue()
         self._back: SimpleQueue[Outcome | BaseException | None] = SimpleQueue()

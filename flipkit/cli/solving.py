@@ -3,14 +3,17 @@
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
 from enum import StrEnum
 from itertools import chain, repeat
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import flipkit
 from flipkit.backends.progress import Stats
+from flipkit.cli.cluster import connected
 from flipkit.cli.console import EXITS, Exit, Format, Ticker, chosen, note, printable_rows, rendered, rich_console
 from flipkit.cli.inputs import STDIN, BoardArguments, FormatOption, PuzzleArguments, Seed, TimeLimit, readable
 from flipkit.formats.answers import Answers, count_rows, heading
@@ -18,7 +21,7 @@ from flipkit.formats.files import lines_of
 from flipkit.formats.pack import Pack
 from flipkit.jobs.solver import BACKENDS, Solver
 from flipkit.model.board import Board
-from flipkit.model.errors import Place, PuzzleError, plural, printable
+from flipkit.model.errors import Place, PuzzleError, duration, plural, printable
 from flipkit.model.puzzle import Puzzle
 from flipkit.model.result import Result
 from flipkit.model.values import name_of
@@ -58,13 +61,26 @@ def solve(
     every: Annotated[bool, typer.Option("--all", help="Every cheapest solution, in tie-break order.")] = False,
     limit: Annotated[int | None, typer.Option(metavar="N", min=1, help="With --all, stop after N.")] = None,
     stats: Annotated[bool, typer.Option("--stats", help="Say which methods ran, and what each spent.")] = False,
+    checkpoint: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save a long search here, and go on from it.", readable=False)
+    ] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Search on a Dask cluster.")] = None,
     format: FormatOption = None,
 ) -> Exit:
     """Find the cheapest solution of each board, or prove that there is none."""
     if limit and not every:
         raise PuzzleError("--limit counts the solutions that --all lists; add --all")
     pack, format = given.load(arguments), chosen(format)
-    solvers = Solvers(pack, lambda puzzle: Solver(puzzle, backend, time_limit, threads))
+    if checkpoint and len(pack) > 1:
+        raise PuzzleError(
+            f"a checkpoint holds the search of one board, not {len(pack):,}; give one", Place("--checkpoint")
+        )
+    with nullcontext() if scheduler is None else connected(scheduler) as executor:
+        solvers = Solvers(pack, lambda puzzle: Solver(puzzle, backend, time_limit, threads, executor, checkpoint))
+        return _report(pack, solvers, _numbered(solvers, every, limit, alone=stats), format, stats)
+
+
+def _report(pack: Pack, solvers: Solvers, results: Iterator[Numbered], format: Format, stats: bool) -> Exit:
     writers = {puzzle: _writer(puzzle, format, len(pack)) for puzzle in pack.counts}
     summary = None
     if len(pack) > 1 and (format == Format.PRETTY or sys.stderr.isatty()):
@@ -73,11 +89,11 @@ def solve(
         summary = Summary()
     code, done, gap = Exit.OK, 0, ""
     with Ticker(lambda: searching(solvers.current, done, len(pack))) as ticker:
-        for done, nth, result in _numbered(solvers, every, limit, alone=stats):
+        for done, nth, result in results:
             text, solver = writers[result.puzzle](done, nth, result), solvers.current
             if stats:
                 text = _with_stats(text, solver.progress.stats, format, done)
-            ticker.write(gap + text, flush=every or not solver.in_bulk)
+            ticker.write(gap + text, flush=nth > 0 or not solver.in_bulk)
             code, gap = max(code, EXITS[result.status]), "" if format == Format.JSON else "\n"
             if summary and nth <= 1:
                 summary.add(done, result)
@@ -96,6 +112,9 @@ def searching(solver: Solver, done: int, total: int) -> str:
         state = f"bound {found.bound:,}" if found.bound else "working"
     else:
         state = f"best cost {found.cost:,}, bound {found.bound:,}"
+    if found.stats.share:
+        done_share, seconds = found.stats.share
+        state += f", {done_share:.1%} done, about {duration(seconds)} left"
     return state if total == 1 else f"{done:,} of {total:,} boards done, {state}"
 
 

@@ -31,7 +31,7 @@ SCOPES = {"step": "edge", "cost": "node", "locked": "node", "reversible": "node"
 @uncollected()
 def write(puzzle: Puzzle) -> str:
     layout = layout_of(puzzle)
-    _require_loadable(len(problem_of(puzzle).edges.step) * SHORTEST_EDGE)
+    _require_loadable(problem_of(puzzle).wiring.size * SHORTEST_EDGE)
     graph = nx.relabel_nodes(puzzle.graph, lambda label: printable(name_of(label)))
     for role, names in ("light", layout.light_names), ("switch", layout.switch_names):
         nx.set_node_attributes(graph, {printable(name): at for at, name in enumerate(names)}, role)

@@ -78,7 +78,7 @@ def analyze(puzzle: Puzzle, *, distances: bool = False) -> Analysis:
 
 def _eliminated(analysis: Analysis, reduction: Reduction, limits: Limits) -> Analysis:
     problem, system, strict = reduction.problem, reduction.system, reduction
-    if system.rows < problem.lights:  # a quiet pattern changes nothing, even where the goal would not mind
+    if len(reduction.lights) < problem.lights:  # a quiet pattern changes nothing, even where the goal would not mind
         strict = Reduction(replace(problem, goal=np.zeros_like(problem.goal), uniform=False))
     quiet, solutions = strict.equations.elimination(limits), reduction.equations.solutions_each(limits)
     surplus = system.rows - system.columns
@@ -95,7 +95,7 @@ def _eliminated(analysis: Analysis, reduction: Reduction, limits: Limits) -> Ana
 def _generators(reduction: Reduction) -> list[list[int]]:
     generators = reduction.equations.elimination(Limits()).generators(Limits())
     counts = np.zeros((len(generators), reduction.problem.switches), np.uint8)
-    counts[:, reduction.switches] = generators
+    counts[:, reduction.switches] = generators[:, : len(reduction.switches)]
     return list(counts.tolist())
 
 

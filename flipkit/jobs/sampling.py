@@ -24,7 +24,8 @@ class Sampler:
         self._problem = problem
         seed = None if seed is None else whole_number(seed, "a seed", 0, 2**64 - 1)
         self.rng = np.random.Generator(np.random.PCG64(seed))
-        self.batch = max(1, min(2048, 2**20 // (len(problem.edges.step) + problem.lights + problem.switches)))
+        edges = len(problem.edges.step) if problem.wiring.size < 2**21 else 2**20  # seeds depend on the size of a batch
+        self.batch = max(1, min(2048, 2**20 // (edges + problem.lights + problem.switches)))
 
     def _below(self, ends: Array, count: int) -> Array:
         return np.asarray(self.rng.random((count, len(ends))) * ends).astype(np.int64)

@@ -1,13 +1,16 @@
 """Solving boards."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from flipkit.jobs.solver import Solver
 from flipkit.model.board import Board, BoardLike
 from flipkit.model.errors import PuzzleError
 from flipkit.model.puzzle import Puzzle, notation_of, require_puzzle
 from flipkit.model.result import Result
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 T = TypeVar("T")
 
@@ -20,9 +23,12 @@ def solve(
     backend: str = "auto",
     time_limit: float | None = None,
     threads: int | None = None,
+    executor: "Executor | None" = None,
 ) -> Result:
     """The answer for a board, or for the puzzle's `start`."""
-    (result,) = solve_many(puzzle, [board], goal=goal, backend=backend, time_limit=time_limit, threads=threads)
+    (result,) = solve_many(
+        puzzle, [board], goal=goal, backend=backend, time_limit=time_limit, threads=threads, executor=executor
+    )
     return result
 
 
@@ -34,9 +40,10 @@ def solve_many(
     backend: str = "auto",
     time_limit: float | None = None,
     threads: int | None = None,
+    executor: "Executor | None" = None,
 ) -> Iterator[Result]:
     """A result for each board, in order. Preparation is shared, and the time limit is for each board."""
-    solver = Solver(_aimed(puzzle, goal), backend, time_limit, threads)
+    solver = Solver(_aimed(puzzle, goal), backend, time_limit, threads, executor)
     return solver.results(board_of(solver.puzzle, board) for board in several(boards))
 
 
@@ -48,9 +55,10 @@ def solve_all(
     backend: str = "auto",
     time_limit: float | None = None,
     threads: int | None = None,
+    executor: "Executor | None" = None,
 ) -> Iterator[Result]:
     """Every cheapest solution, in tie-break order. If time runs out among them, an `unknown` result comes last."""
-    solver = Solver(_aimed(puzzle, goal), backend, time_limit, threads)
+    solver = Solver(_aimed(puzzle, goal), backend, time_limit, threads, executor)
     return solver.cheapest(board_of(solver.puzzle, board))
 
 

@@ -3,8 +3,11 @@
 import math
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from itertools import compress, islice, repeat
 from numbers import Real
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -27,6 +30,9 @@ from flipkit.model.puzzle import Puzzle, problem_of
 from flipkit.model.result import Evidence, Result
 from flipkit.model.values import one_of, packed, whole_number
 
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
 BACKENDS: dict[str, type[Backend]] = {each.name: each for each in (Enumerate, Sat, Algebra, Integer, Paths)}
 MOST_THREADS = 1024
 
@@ -35,18 +41,27 @@ class Solver:
     """On Ctrl-C it gives the best result so far, and then passes the signal on."""
 
     def __init__(
-        self, puzzle: Puzzle, backend: str = "auto", time_limit: float | None = None, threads: int | None = None
+        self,
+        puzzle: Puzzle,
+        backend: str = "auto",
+        time_limit: float | None = None,
+        threads: int | None = None,
+        executor: "Executor | None" = None,
+        checkpoint: Path | None = None,
     ) -> None:
         self.puzzle, self.problem = puzzle, problem_of(puzzle)
         self._backend = backend_for(self.problem, backend)
         self._time_limit = checked_time_limit(time_limit)
         self._threads = None if threads is None else whole_number(threads, "threads", 1, MOST_THREADS)
+        if executor is not None and not callable(getattr(executor, "submit", None)):
+            raise PuzzleError(f"an executor is a concurrent.futures.Executor, not {quote(executor)}")
+        self._executor, self._checkpoint = executor, checkpoint
         self.progress = Progress()  # of the latest board that was solved alone
         self.in_bulk = False
 
     def limits(self) -> Limits:
         """The limits for a board that begins now."""
-        return Limits.from_now(self._time_limit, self._threads)
+        return Limits.from_now(self._time_limit, self._threads, self._executor)
 
     def results(self, boards: Iterable[Board], limits: Limits | None = None) -> Iterator[Result]:
         """Each board's answer. `limits` are for all of them together, in place of the solver's own for each."""
@@ -61,19 +76,37 @@ class Solver:
 
     def cheapest(self, board: Board, most: int | None = None, limits: Limits | None = None) -> Iterator[Result]:
         """Every cheapest solution, or the first few."""
-        limits, (states,) = limits or self.limits(), as_array([board])
-        progress = self.progress = Progress()
-        listed = False
-        try:
-            for outcome in islice(self._backend.outcomes(states, limits, progress), most):
-                progress.stats.begin(progress.stats.method)
-                result, listed = self._verdict(board, outcome), True
-                yield result
-        except (GaveUp, KeyboardInterrupt) as stop:
-            progress.stats.begin(None)
-            yield self._unproved(board, str(stop) or "the search was interrupted", listed)
-            if isinstance(stop, KeyboardInterrupt):
-                raise
+        (states,), listed = as_array([board]), False
+        with self._begun(states, limits or self.limits()) as limits:
+            stats = self.progress.stats
+            try:
+                for outcome in islice(self._backend.outcomes(states, limits, self.progress), most):
+                    stats.begin(stats.method)
+                    result, listed = self._verdict(board, outcome), True
+                    yield result
+            except (GaveUp, KeyboardInterrupt) as stop:
+                stats.begin(None)
+                yield self._unproved(board, str(stop) or "the search was interrupted", listed)
+                if isinstance(stop, KeyboardInterrupt):
+                    raise
+
+    @contextmanager
+    def _begun(self, board: Array, limits: Limits) -> Iterator[Limits]:
+        """Start the board's progress, afresh or from the checkpoint, which is saved as it goes and at the end."""
+        self.progress = Progress()
+        with ExitStack() as stack:
+            if self._checkpoint:
+                from flipkit.jobs.checkpoint import Checkpoint
+
+                checkpoint = Checkpoint(self._checkpoint, self.problem, board, self.progress)
+                stack.callback(checkpoint.close)
+                limits = limits.pausing(checkpoint.save_if_due)
+            if self._checkpoint or self._executor:
+                from flipkit.jobs.unserved import Unserved
+
+                may_fold = isinstance(self._backend, Auto | Algebra) and bool(Algebra.supports(self.problem))
+                limits = limits.pausing(Unserved(self.progress.stats, may_fold))
+            yield limits
 
     def _verdict(self, board: Board, outcome: Outcome) -> Result:
         if outcome.solution is not None:
@@ -155,7 +188,9 @@ def least_cost(problem: Problem, board: Array) -> int:
     """A quick lower bound: a press can change only so many of the lights that must change."""
     (wrong,) = check.missed(problem, board[None])
     counted = wrong | problem.uniform  # a uniform goal may be met at another state than the commonest
-    reach = np.bincount(problem.edges.switch, counted[problem.edges.light], problem.switches) * ~problem.locked
+    switch, light, _ = problem.wiring.listed
+    reach = np.bincount(switch, counted[light], problem.switches) + problem.wiring.along_lines(counted[None])
+    reach = reach.ravel() * ~problem.locked
     return math.ceil(wrong.sum() / (reach / problem.costs).max() - 1e-6) if reach.any() else 0
 
 

@@ -30,14 +30,14 @@ class Jam(NamedTuple):
 
 def replay(problem: Problem, boards: Array, counts: Array) -> Array:
     """Each board after its row of counts. Lights that stop are not held back, so they may end out of range."""
-    switch, light, step = problem.edges
+    switch, light, step = problem.wiring.listed
     pressed = counts[:, switch]
     if not problem.stops:
         states = problem.modulus if len(problem.distinct_states) == 1 else problem.states[light]
         pressed, step = pressed if counts.dtype == np.uint8 else pressed % states, step % states
     bins = np.arange(len(boards))[:, None] * boards.shape[1] + light
     sums = np.bincount(bins.ravel(), (pressed * step.astype(np.float64)).ravel(), boards.size).reshape(boards.shape)
-    after: Array = boards + sums.astype(np.int64)
+    after: Array = boards + sums.astype(np.int64) + problem.wiring.along_lines(counts)
     return after if problem.stops else after % problem.states
 
 
@@ -90,10 +90,11 @@ def end_of_order(problem: Problem, board: Array, order: Array) -> Array | None:
 
 def refute_boards(problem: Problem, boards: Array, weights: Array) -> bool:
     """Whether each row of weights is a certificate for its board."""
-    switch, light, step = problem.edges
+    switch, light, step = problem.wiring.listed
     k = problem.modulus
     for row in np.unique(weights, axis=0) if len(weights) > 1 else weights:
-        changes = np.bincount(switch, row[light] * (step % k).astype(np.float64), problem.switches) % k
+        changes = np.bincount(switch, row[light] * (step % k).astype(np.float64), problem.switches)
+        changes = (changes + problem.wiring.along_lines(row[None])).ravel() % k
         goal_sum_varies = row.sum() % k if problem.uniform else row[problem.goal == ANY].any()
         if goal_sum_varies or changes[~problem.locked].any() or (row * problem.states % k).any():
             return False

@@ -32,6 +32,12 @@ class Cube(Neighbourhood):
         row, column = np.indices((self.side, self.side)).reshape(2, -1)
         return np.vstack([np.column_stack([column + x * self.side, row + y * self.side]) for x, y in FACES.values()])
 
+    def points(self) -> Array:
+        down, right = 2 * np.indices((self.side, self.side)).reshape(2, -1) + 1 - self.side
+        out = np.full_like(down, self.side)
+        sides = [(-out, -right, -down), (right, -out, -down), (out, right, -down), (-right, out, -down)]
+        return np.vstack(list(map(np.column_stack, [(right, -down, out), *sides, (right, down, -out)])))
+
     def adjacent(self) -> Edges:
         faces = np.arange(6 * self.side**2).reshape(6, self.side, self.side)
         up, left, front, right, back, down = faces

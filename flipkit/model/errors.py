@@ -75,6 +75,13 @@ def magnitude(number: int) -> str:
     return f"about {10**fraction:.1f} x 10^{exponent:.0f}"
 
 
+def duration(seconds: float) -> str:
+    """In the largest unit of which there are two."""
+    units = ("year", 365.25 * 86400), ("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1)
+    name, length = next((unit for unit in units if seconds >= 2 * unit[1]), units[-1])
+    return plural(round(seconds / length), name) if seconds < 1e16 else f"{seconds / length:.0e} years"
+
+
 def suggest(word: object, choices: Iterable[str]) -> str:
     """The way to mend a word that is not among the choices: the nearest one, or what is allowed."""
     allowed = [choice for choice, _ in zip(choices, range(5000), strict=False)]

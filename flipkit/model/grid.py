@@ -60,7 +60,7 @@ class Shape(Layout):
     def edges(self, rule: Rule) -> Edges:
         wrap = WRAPS[one_of(False if rule.wrap is None else rule.wrap, "wrap", list(WRAPS))]
         if rule.stencil is None:
-            return self._named(self.toggles(rule), wrap, rule.toggles)
+            return self._named(rule, wrap)
         if rule.toggles is not None:
             raise PuzzleError("give 'toggles' or 'stencil', not both", rule.stencil)
         steps = _stencil(rule.stencil)
@@ -69,14 +69,20 @@ class Shape(Layout):
         switch, light = map(np.concatenate, zip(*pairs, strict=True))
         return Edges.summed(switch, light, np.repeat(list(steps.values()), [len(cells) for cells, _ in pairs]))
 
-    def _named(self, names: set[str], wrap: Wrap, about: object) -> Edges:
-        offsets = [offset for name in names & OFFSETS.keys() for offset in OFFSETS[name]]
-        tables = [table for name, table in (("row", self._numbers), ("column", self._numbers.T)) if name in names]
-        in_lines = sum(int(np.square((table >= 0).sum(axis=1)).sum()) for table in tables)
-        require_size(0, in_lines + self._most_edges(offsets, wrap), about)
-        lines = [line[line >= 0] for table in tables for line in table]
-        pairs = [(np.repeat(line, len(line)), np.tile(line, len(line))) for line in lines]
-        return Edges.union(pairs + [self._shifted(offset, wrap) for offset in offsets])
+    def lines(self, rule: Rule) -> tuple[Array, ...]:
+        names = self.toggles(rule)
+        return tuple(line for name, line in zip(("row", "column"), np.nonzero(self.mask), strict=True) if name in names)
+
+    def _named(self, rule: Rule, wrap: Wrap) -> Edges:
+        """A press advances each cell of the union once, so a listed step is what the lines leave of 1."""
+        lines = self.lines(rule)
+        offsets = [offset for name in self.toggles(rule) & OFFSETS.keys() for offset in OFFSETS[name]]
+        offsets += OFFSETS["self"] * bool(lines)
+        require_size(0, self._most_edges(offsets, wrap), rule.toggles)
+        switch, light, step = edges = Edges.union(self._shifted(offset, wrap) for offset in offsets)
+        for line in lines:
+            step -= line[switch] == line[light]
+        return Edges(*(column[step != 0] for column in edges)) if lines else edges
 
     def _most_edges(self, offsets: Iterable[Offset], wrap: Wrap) -> int:
         (rows, columns), cells = self.mask.shape, int(self.mask.sum())

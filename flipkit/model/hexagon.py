@@ -34,6 +34,10 @@ class Hexagon(Neighbourhood):
         row, column = self._slanted()
         return np.column_stack([column + (self.side - 1 - row) / 2, row * 3**0.5 / 2])
 
+    def points(self) -> Array:
+        row, column = self._slanted()
+        return np.column_stack([row, -column, column - row])
+
     def adjacent(self) -> Edges:
         row, column = self._slanted()
         # The spare last row and column hold -1, and an index of -1 lands on them too.

@@ -125,8 +125,15 @@ class Layout(ABC):
 
     def centres(self) -> Array | None:
         """Where each light is drawn, as x and y with neighbours 1 apart; None if the layout does not say."""
-        cells = [(x, y) for y, row in enumerate(self.rows) for x, is_cell in enumerate(row) if is_cell]
-        return np.array(cells, float) if cells else None
+        if not self.rows:
+            return None
+        y, x = np.nonzero(np.frombuffer(b"".join(self.rows), bool).reshape(len(self.rows), -1))
+        return np.column_stack([x, y]).astype(float)
+
+    def points(self) -> Array | None:
+        """Each light in space, such that every turn or reflection of the layout only swaps and negates axes."""
+        centres = self.centres()
+        return None if centres is None else np.pad(centres.astype(np.int32), ((0, 0), (0, 1)))
 
     def resized(self, size: object) -> "Layout":
         raise PuzzleError(f"a '{self.kind}' puzzle has no size to change; only a grid, hex or cube has", size)
@@ -140,7 +147,12 @@ class Layout(ABC):
         return None
 
     @abstractmethod
-    def edges(self, rule: Rule) -> Edges: ...
+    def edges(self, rule: Rule) -> Edges:
+        """What a press does, apart from its `lines`."""
+
+    def lines(self, rule: Rule) -> tuple[Array, ...]:
+        """For the rows or columns that a press advances whole, the line of each cell."""
+        return ()
 
     def toggles(self, rule: Rule) -> set[str]:
         """The rule names in `toggles`, which this layout must know."""

@@ -128,6 +128,9 @@ class Rewired(Listed):
     def centres(self) -> Array | None:
         return self._cells.centres()
 
+    def points(self) -> Array | None:
+        return self._cells.points()
+
     def resized(self, size: object) -> Layout:
         raise PuzzleError("an exported puzzle lists its edges, so its size is fixed; change the original", size)
 

@@ -15,6 +15,7 @@ import numpy as np
 from flipkit.model.errors import plural
 from flipkit.model.layout import Array, Edges
 from flipkit.model.values import product_of
+from flipkit.model.wiring import Wiring
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +23,7 @@ class Problem:
     """Lights and switches are their positions in the puzzle. The arrays cannot be written to."""
 
     states: Array  # for each light
-    edges: Edges
+    wiring: Wiring
     costs: Array  # for each switch, of one press; at least 1
     locked: Array  # for each switch
     reversible: Array  # for each switch
@@ -32,15 +33,20 @@ class Problem:
     guards: Array | None  # with lit-only, for each unlocked switch the light that must not be 0
     closest: bool
     greatest: bool  # among equal costs, whether the most presses of the earliest move win, or the fewest
+    points: Array | None  # for each light, where it is in space, if the layout has turns and reflections
 
     def __post_init__(self) -> None:
-        for value in (*vars(self).values(), *self.edges):
+        for value in (*vars(self).values(), *self.wiring.listed, *self.wiring.lines):
             if isinstance(value, np.ndarray):
                 value.setflags(write=False)
 
     def __str__(self) -> str:
         states = " to ".join(map(str, sorted({self.distinct_states[0], self.distinct_states[-1]})))
         return f"{plural(self.lights, 'light')}, {plural(self.switches, 'switch')}, {states} states"
+
+    @property
+    def edges(self) -> Edges:
+        return self.wiring.edges
 
     @property
     def lights(self) -> int:

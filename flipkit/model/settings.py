@@ -12,6 +12,7 @@ from flipkit.model.layout import Array, Layout, Rule
 from flipkit.model.network import Listed
 from flipkit.model.problem import Problem
 from flipkit.model.values import Label, items, mapping, one_of, truth, whole_number
+from flipkit.model.wiring import Wiring
 
 MOST_STATES = 2**16
 MOST_COST = 1000
@@ -70,13 +71,14 @@ def states_of(layout: Layout, given: Any) -> Array:
 
 
 def problem_from(notation: Notation, settings: Mapping[str, Any]) -> Problem:
-    layout, goal = notation.layout, settings.get("goal", 0)
+    layout, rule, goal = notation.layout, rule_of(settings), settings.get("goal", 0)
     uniform = _is_uniform(goal, notation.states)
     locked = _chosen(layout, items(settings.get("locked", ()), "locked"))
     lit_only, tie_break = settings.get("lit_only", False), settings.get("tie_break", "presses")
     problem = Problem(
         states=notation.states,
-        edges=layout.edges(rule_of(settings)),
+        wiring=Wiring(layout.edges(rule), layout.lines(rule)),
+        points=layout.points(),
         goal=np.array(notation.read(0 if uniform else goal, "goal", goal=True)[0], np.int32),
         uniform=uniform,
         costs=_costs(layout, mapping(settings.get("costs", {}), "costs")),

@@ -72,7 +72,7 @@ def geometry(puzzle: Puzzle) -> Geometry:
     outline = CIRCLE if centres is None else HEXAGON if layout.kind == "hex" else SQUARE
     frames = []
     if centres is None:
-        if len(problem_of(puzzle).edges.step) <= MOST_LINKS:
+        if problem_of(puzzle).wiring.size <= MOST_LINKS:
             edges = zip(
                 node_of[problem_of(puzzle).edges.switch].tolist(), problem_of(puzzle).edges.light.tolist(), strict=True
             )

@@ -36,14 +36,14 @@ class Census(NamedTuple):
 def census(equations: Equations, limits: Limits) -> Census:
     system, parts = equations.system, equations.parts(limits)
     k, prices = system.states, system.prices
-    alone = np.ones(system.columns, bool)
+    alone = np.ones(len(prices), bool)
     for switches, part in parts:
         alone[switches] = False
         if part.boards > (limit := min(MOST_ENTRIES, MOST_UPDATES // (part.switches * (k - 1)))):
             raise TooLarge(f"the table of distances needs {magnitude(part.boards)} entries, and the limit is {limit:,}")
     rows = prices.most + 1
-    if (rows * (system.columns * (k - 1)) if len(parts) + alone.sum() > 1 else rows) > MOST_PRODUCTS:
-        boards = magnitude(k**system.columns // equations.elimination(limits).quiet)
+    if (rows * (len(prices) * (k - 1)) if len(parts) + alone.sum() > 1 else rows) > MOST_PRODUCTS:
+        boards = magnitude(k ** len(prices) // equations.elimination(limits).quiet)
         raise TooLarge(f"the table of distances is too large: {boards} boards, in up to {rows:,} rows")
     every, unique = np.ones(1, object), np.ones(1, object)
     hardest = prices.table.argmax(axis=1)[prices.kind].astype(np.uint8)

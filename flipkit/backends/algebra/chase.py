@@ -1,8 +1,9 @@
 """Sparse elimination: chasing the lights, on any graph.
 
 An equation with one unknown left, whose coefficient is a unit, gives that unknown. When there is no such equation, an
-unknown of the shortest one is made symbolic. In the end every unknown follows from the symbolic ones, and the
-equations that gave nothing are a dense core over those alone: about n of them on an n x n grid.
+unknown of the shortest one is made symbolic: a hub if there is one, which keeps the quiet patterns short. In the end
+every unknown follows from the symbolic ones, and the equations that gave nothing are a dense core over those alone:
+about n of them on an n x n grid.
 """
 
 import numpy as np
@@ -30,7 +31,16 @@ class Chase:
         plan = np.empty((3, system.rows), np.int32)
         scratch = np.full((2, len(system.step) + system.rows), -1, np.int32), np.full(system.columns + 2, -1, np.int32)
         left, known = np.diff(self._by_row[0]), np.zeros(system.columns, bool)
-        arguments = (*self._by_row, *self._by_column[:2], inverses(self._k), left, known, *scratch, plan)
+        arguments = (
+            *self._by_row,
+            *self._by_column[:2],
+            inverses(self._k),
+            left,
+            known,
+            *scratch,
+            plan,
+            len(system.prices),
+        )
         prepare(_plan, arguments, limits)
         self._rows, self._solved, self._inverse = plan[:, : _plan(*arguments)]
         self._leftover = np.delete(np.arange(system.rows, dtype=np.int32), self._rows)
@@ -103,6 +113,7 @@ def _plan(
     stacks: Array,
     tops: Array,
     plan: Array,
+    first_hub: int,
 ) -> int:
     """Fill the plan with equations, the unknowns that they give, and the inverses of their coefficients.
 
@@ -124,7 +135,7 @@ def _plan(
             continue
         chosen = -1
         for at in range(row_starts[row], row_starts[row + 1]):
-            if not known[columns[at]] and (chosen < 0 or inverse[steps[at]] == 0):
+            if not known[columns[at]] and (chosen < 0 or inverse[steps[at]] == 0 or columns[at] >= first_hub):
                 chosen = at
         column = columns[chosen]
         known[column] = True

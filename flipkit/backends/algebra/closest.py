@@ -5,7 +5,7 @@ light, at a price of 1 for any shift at all, after which they all find nothing. 
 independent certificate, which is few where presses can do much, and few quiet patterns where they can do little.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -15,9 +15,10 @@ from flipkit.backends.algebra.minimiser import Minimiser
 from flipkit.backends.algebra.modular import product
 from flipkit.backends.algebra.prices import ONCE, Prices
 from flipkit.backends.algebra.reduction import Reduction
+from flipkit.backends.algebra.search.best import Improved
 from flipkit.backends.algebra.system import System
 from flipkit.backends.limits import Limits
-from flipkit.backends.progress import Stats
+from flipkit.backends.progress import Progress
 from flipkit.model.layout import Array
 
 
@@ -29,10 +30,8 @@ class Closest:
         self._equations = Equations(System.of_matrix(reduction.weights(self._certificates), self._prices))
         self._minimiser = Minimiser(self._equations)
 
-    def boards(
-        self, board: Array, limits: Limits, stats: Stats, report: Callable[[Array, int], None]
-    ) -> Iterator[Array]:
-        """Every solvable board that differs from this one in the fewest lights. `report` takes one, and a bound."""
+    def boards(self, board: Array, limits: Limits, progress: Progress, improved: Improved) -> Iterator[Array]:
+        """Every solvable board that differs from this one in the fewest lights. `improved` takes one, and a bound."""
         reduction = self._reduction
 
         def shifted(shifts: Array) -> Array:
@@ -40,4 +39,6 @@ class Closest:
 
         wrong = product(reduction.targets(board[None]), self._certificates.T, reduction.system.states)
         (shifts,), _ = self._equations.solve(wrong, limits)
-        return map(shifted, self._minimiser.cheapest(shifts, limits, stats, lambda s, bound: report(shifted(s), bound)))
+        return map(
+            shifted, self._minimiser.cheapest(shifts, limits, progress, lambda s, bound: improved(shifted(s), bound))
+        )

@@ -6,6 +6,7 @@ for each prime power in k. Only the equations split that way. The cost does not,
 
 from itertools import zip_longest
 from math import prod
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,22 +17,30 @@ from flipkit.backends.base import TooLarge
 from flipkit.backends.limits import Limits
 from flipkit.model.layout import Array
 
+if TYPE_CHECKING:
+    from flipkit.backends.algebra.chase import Chase
+
 MOST_CELLS = 2**30  # in one dense matrix
 CHASE_FROM = 2e9  # byte operations of dense elimination that take as long as loading Numba
+
+
+def chased(system: System, limits: Limits) -> "Chase | None":
+    """The chase of a large system, which is quick to plan and tells how many unknowns it leaves to the core."""
+    rows, columns = system.rows, system.columns
+    if rows * columns * min(rows, columns) / (16 if system.states == 2 else 1) <= CHASE_FROM:
+        return None
+    from flipkit.backends.algebra.chase import Chase
+
+    return Chase(system, limits)
 
 
 class Elimination:
     """Targets, solutions, certificates and patterns come a row each."""
 
-    def __init__(self, system: System, limits: Limits) -> None:
+    def __init__(self, system: System, limits: Limits, chase: "Chase | None" = None) -> None:
         self._k = k = system.states
-        rows, columns = system.rows, system.columns
-        self._chase = None
-        if rows * columns * min(rows, columns) / (16 if k == 2 else 1) > CHASE_FROM:
-            from flipkit.backends.algebra.chase import Chase
-
-            self._chase = Chase(system, limits)
-            rows, columns = self._chase.shape
+        self._chase = chase or chased(system, limits)
+        rows, columns = self._chase.shape if self._chase else (system.rows, system.columns)
         if max(rows, columns if self._chase else 0) * columns > MOST_CELLS:
             raise TooLarge(
                 f"algebra cannot eliminate this puzzle: its dense core is {rows:,} by {columns:,}, "

@@ -1,14 +1,20 @@
 """All the solutions of a System: one, and the quiet patterns that lead to the rest. Values are as Prices reads them."""
 
+from functools import partial
+from typing import TYPE_CHECKING
+
 import numpy as np
 
-from flipkit.backends.algebra.elimination import Elimination
+from flipkit.backends.algebra.elimination import Elimination, chased
 from flipkit.backends.algebra.modular import scale
 from flipkit.backends.algebra.part import Part, independent_parts, mixed_radix
 from flipkit.backends.algebra.system import System
 from flipkit.backends.limits import Limits
 from flipkit.model.layout import Array
 from flipkit.model.values import product_of
+
+if TYPE_CHECKING:
+    from flipkit.backends.algebra.chase import Chase
 
 
 class Equations:
@@ -17,10 +23,15 @@ class Equations:
     def __init__(self, system: System) -> None:
         self.system = system
         self._strided = bool((system.prices.strides > 1).any())
+        self._chase: Chase | None = None
         self._elimination: Elimination | None = None
 
+    def chase(self, limits: Limits) -> "Chase | None":
+        self._chase = self._chase or chased(self.system, limits)
+        return self._chase
+
     def elimination(self, limits: Limits) -> Elimination:
-        self._elimination = self._elimination or Elimination(self.system, limits)
+        self._elimination = self._elimination or Elimination(self.system, limits, self.chase(limits))
         return self._elimination
 
     def solve(self, targets: Array, limits: Limits) -> tuple[Array, Array]:
@@ -35,7 +46,9 @@ class Equations:
     def whole(self, limits: Limits) -> Part:
         """Every quiet pattern, on every switch."""
         elimination = self.elimination(limits)
-        return self._part(self._values(elimination.patterns(limits)), elimination.orders, slice(None), limits)
+        return self._part(
+            self._values(elimination.patterns(limits)), elimination.orders, np.arange(len(self.system.prices)), limits
+        )
 
     def parts(self, limits: Limits) -> list[tuple[Array, Part]]:
         """Each independent part with its switches, smallest first."""
@@ -49,10 +62,16 @@ class Equations:
         ]
         return sorted(parts, key=lambda entry: entry[1].size)
 
-    def _part(self, patterns: Array, orders: list[int], switches: Array | slice, limits: Limits) -> Part:
+    def _part(self, patterns: Array, orders: list[int], switches: Array, limits: Limits) -> Part:
         if self._strided:  # patterns that differed by whole periods are now one
             patterns, orders = mixed_radix(patterns[patterns.any(axis=1)], self.system.states, limits)
-        return Part(patterns, orders, self.system.prices.take(switches))
+        return Part(patterns, orders, self.system.prices.take(switches), partial(self._symmetries, switches))
+
+    def _symmetries(self, switches: Array) -> list[Array]:
+        """Those that take these switches to each other, by their places among them."""
+        moved = (symmetry[switches] for symmetry in self.system.symmetries())
+        return [switches.searchsorted(each) for each in moved if np.array_equal(np.sort(each), switches)]
 
     def _values(self, counts: Array) -> Array:
+        counts = counts[:, : len(self.system.prices)]
         return scale(counts, self.system.prices.strides, self.system.states) if self._strided else counts

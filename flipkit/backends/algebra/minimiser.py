@@ -8,11 +8,11 @@ from functools import partial
 
 from flipkit.backends.algebra.equations import Equations
 from flipkit.backends.algebra.part import Part
-from flipkit.backends.algebra.search.best import Report, Search
+from flipkit.backends.algebra.search.best import Improved, Search
 from flipkit.backends.algebra.search.listing import Listing
 from flipkit.backends.base import TooLarge
 from flipkit.backends.limits import GaveUp, Limits
-from flipkit.backends.progress import Stats
+from flipkit.backends.progress import Progress
 from flipkit.model.layout import Array
 
 
@@ -31,26 +31,26 @@ class Minimiser:
         self._searches: list[tuple[Array, Search]] | None = None
         self._listings: list[tuple[Array, Listing]] | None = None
 
-    def cheapest(self, solution: Array, limits: Limits, stats: Stats, report: Report) -> Iterator[Array]:
+    def cheapest(self, solution: Array, limits: Limits, progress: Progress, improved: Improved) -> Iterator[Array]:
         """Every cheapest solution with the same target as this one, in tie-break order."""
 
-        def improve(switches: Array, best: Array, bound: int) -> None:
+        def report(switches: Array, best: Array, bound: int) -> None:
             solution[switches] = best
-            report(solution, settled + bound)
+            improved(solution, settled + bound)
 
-        report(solution, 0)
+        improved(solution, 0)
         searches = self._prepared(limits)
         # What is proved so far: the switches in no part, and then each part that has been searched.
         settled = int(self._equations.system.prices.of(solution))
         settled -= sum(int(search.part.prices.of(solution[switches])) for switches, search in searches)
-        report(solution, settled)
+        improved(solution, settled)
         streams = []
         for switches, search in searches:
             limits.check()
-            solutions = search.solutions(solution[switches], limits, stats, partial(improve, switches))
+            solutions = search.solutions(solution[switches], limits, progress, partial(report, switches))
             streams.append(_Stream(switches, solutions))
             settled += int(search.part.prices.of(streams[-1].current))
-            improve(switches, streams[-1].current, 0)
+            report(switches, streams[-1].current, 0)
         yield from _interleaved(solution, streams, limits)
 
     def _prepared(self, limits: Limits) -> list[tuple[Array, Search]]:
@@ -62,6 +62,10 @@ class Minimiser:
             listings = [(own, search) for own, search in self._searches if isinstance(search, Listing)]
             self._listings = listings if len(listings) == len(self._searches) else None
         return self._searches
+
+    def must_race(self, limits: Limits) -> bool:
+        """Whether some part is too large to list or tabulate."""
+        return not all(search.is_direct for _, search in self._prepared(limits))
 
     @property
     def listed(self) -> int | None:

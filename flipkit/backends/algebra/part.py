@@ -1,6 +1,6 @@
 """A group of quiet patterns on some switches: what a search runs over."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from math import prod
 from typing import NamedTuple
 
@@ -58,8 +58,10 @@ def mixed_radix(patterns: Array, k: int, limits: Limits) -> tuple[Array, list[in
 class Part:
     """Quiet patterns that count through their group in mixed radix, with their switches' prices."""
 
-    def __init__(self, patterns: Array, radices: list[int], prices: Prices) -> None:
-        self.patterns, self.radices, self.prices = patterns, radices, prices
+    def __init__(
+        self, patterns: Array, radices: list[int], prices: Prices, symmetries: Callable[[], list[Array]] = list
+    ) -> None:
+        self.patterns, self.radices, self.prices, self.symmetries = patterns, radices, prices, symmetries
         self.states, self.switches, self.size = prices.k, len(prices), prod(radices)
 
     def subgroup(self, patterns: Array, limits: Limits) -> "Part":

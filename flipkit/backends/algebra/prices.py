@@ -28,7 +28,7 @@ class Prices:
     def __len__(self) -> int:
         return len(self.costs)
 
-    def take(self, unknowns: Array | slice) -> "Prices":
+    def take(self, unknowns: Array) -> "Prices":
         return Prices(self.k, self.costs[unknowns], self.ways[unknowns], self.strides[unknowns], self.greatest)
 
     @cached_property

@@ -2,10 +2,10 @@
 
 A locked switch is a dropped column, and a `?` light a dropped row. A uniform goal asks that each light equal one
 reference light: the one with the fewest switches, since its edges are copied into every row. A light with fewer states
-than the modulus has its row multiplied up to it.
+than the modulus has its row multiplied up to it. A long line is one more unknown, its hub, in place of n² entries.
 """
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -18,7 +18,10 @@ from flipkit.backends.limits import Limits
 from flipkit.model.layout import Array, Edges
 from flipkit.model.problem import Problem
 from flipkit.model.symbols import ANY
+from flipkit.model.symmetry import symmetries
 from flipkit.model.values import product_of
+
+HUBS_FROM = 2**18  # edges; fewer are eliminated faster as they are
 
 
 def reducible(problem: Problem) -> Support:
@@ -36,7 +39,10 @@ class Reduction:
         self.problem, k = problem, problem.modulus
         self.scales = k // problem.states
         unlocked, wanted = ~problem.locked, problem.goal != ANY
-        switch, light, step = _where(unlocked[problem.edges.switch], *problem.edges)
+        edges, members = _through_hubs(problem)
+        hubs = int(members.light.max(initial=-1)) + 1
+        columns = np.concatenate([unlocked, np.ones(hubs, bool)])
+        switch, light, step = _where(columns[edges.switch], *edges)
         self._reference = None
         if problem.uniform:
             self._reference = int(np.bincount(light, minlength=len(wanted)).argmin())
@@ -49,15 +55,20 @@ class Reduction:
         is_equal = len(problem.distinct_states) == 1
         step = ((step if is_equal else step * self.scales[light]) % k).astype(np.uint8)
         switch, light, step = _where(wanted[light] & (step != 0), switch, light, step)
-        by_light = np.argsort(light, kind="stable")
+        if hubs:
+            sums = _where(columns[members.switch], members.switch, problem.lights + members.light, members.step % k)
+            switch, light, step = map(np.concatenate, zip((switch, light, step), sums, strict=True))
+        by_light, rows = np.argsort(light, kind="stable"), np.concatenate([wanted, np.ones(hubs, bool)])
         self.switches, self.lights = np.flatnonzero(unlocked), np.flatnonzero(wanted)
         strides = 1 if is_equal else k // np.array(problem.periods)[unlocked]
         self.system = System(
-            rows=len(self.lights),
-            row=(np.cumsum(wanted, dtype=np.int32) - 1)[light[by_light]],
-            column=(np.cumsum(unlocked, dtype=np.int32) - 1)[switch[by_light]],
-            step=step[by_light],
+            rows=len(self.lights) + hubs,
+            row=(np.cumsum(rows, dtype=np.int32) - 1)[light[by_light]],
+            column=(np.cumsum(columns, dtype=np.int32) - 1)[switch[by_light]],
+            step=step[by_light].astype(np.uint8),
             prices=Prices(k, problem.costs[unlocked], BOTH * problem.reversible[unlocked], strides, problem.greatest),
+            hubs=hubs,
+            symmetries=partial(_symmetries, problem),
         )
         self.equations = Equations(self.system)
 
@@ -74,7 +85,7 @@ class Reduction:
     def targets(self, boards: Array) -> Array:
         goal = self.problem.goal[self.lights] if self._reference is None else boards[:, [self._reference]]
         gaps = ((goal.astype(np.int16) - boards[:, self.lights]) % self.system.states).astype(np.uint8)
-        return scale(gaps, self.scales[self.lights], self.system.states)
+        return np.pad(scale(gaps, self.scales[self.lights], self.system.states), ((0, 0), (0, self.system.hubs)))
 
     def counts(self, solutions: Array) -> Array:
         own = self.system.prices.counts(solutions)
@@ -83,11 +94,41 @@ class Reduction:
         return counts
 
     def weights(self, certificates: Array) -> Array:
+        certificates = certificates[:, : len(self.lights)]
         weights = np.zeros((len(certificates), self.problem.lights), np.uint8)
         weights[:, self.lights] = scale(certificates, self.scales[self.lights], self.system.states)
         if self._reference is not None:
             weights[:, self._reference] = -certificates.sum(axis=1, dtype=np.int64) % self.system.states
         return weights
+
+
+def idle_twins(problem: Problem) -> Array:
+    """Where a line is all that a press does, its cells are twins. The answer presses only the one that it prefers."""
+    wiring, idle = problem.wiring, np.zeros(problem.switches, bool)
+    if len(wiring.lines) == 1 and not len(wiring.listed.step):
+        switches = np.flatnonzero(~problem.locked)[:: 1 if problem.greatest else -1]
+        switches = switches[np.argsort(problem.costs[switches], kind="stable")]
+        idle[switches] = True
+        idle[switches[np.unique((2 * wiring.lines[0] + problem.reversible)[switches], return_index=True)[1]]] = False
+    return idle
+
+
+def _through_hubs(problem: Problem) -> tuple[Edges, Edges]:
+    """The edges to the lights, with hubs numbered after the switches; and the terms of each hub's own equation."""
+    wiring, cells = problem.wiring, np.arange(problem.switches)
+    if not wiring.lines or wiring.size < HUBS_FROM:
+        return problem.edges, Edges(*np.zeros((3, 0), np.int32))
+    firsts = np.cumsum([0, *(line.max() + 1 for line in wiring.lines)])
+    hub = np.concatenate([first + line for first, line in zip(firsts, wiring.lines, strict=False)])
+    cell, ones, hubs = np.tile(cells, len(wiring.lines)), np.ones(len(hub), np.int32), np.arange(firsts[-1])
+    outward = zip(wiring.listed, (len(cells) + hub, cell, ones), strict=True)
+    inward = zip((cell, hub, ones), (len(cells) + hubs, hubs, np.full(len(hubs), -1)), strict=True)
+    return Edges(*map(np.concatenate, outward)), Edges(*map(np.concatenate, inward))
+
+
+def _symmetries(problem: Problem) -> list[Array]:
+    column_of = np.cumsum(~problem.locked) - 1
+    return [column_of[symmetry.switches[~problem.locked]] for symmetry in symmetries(problem)]
 
 
 def _where(kept: Array, *columns: Array) -> list[Array]:

@@ -1,5 +1,6 @@
 """The one form that elimination and the searches know: `A·x ≡ target (mod k)`, with a price for each value of x."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,13 +13,19 @@ MOST_MODULUS = 256
 
 @dataclass(frozen=True, eq=False)
 class System:
-    """The matrix A has `step[e]` at `row[e]`, `column[e]`. Entries are in 1..k-1, sorted by row."""
+    """The matrix A has `step[e]` at `row[e]`, `column[e]`. Entries are in 1..k-1, sorted by row.
+
+    The last `hubs` columns are no switches and have no price. Each is the sum of a line's presses, as one of the last
+    `hubs` rows says, whose target is 0.
+    """
 
     rows: int
     row: Array
     column: Array
     step: Array
     prices: Prices
+    hubs: int = 0
+    symmetries: Callable[[], list[Array]] = list  # gives, for each, where it takes each priced column
 
     @classmethod
     def of_matrix(cls, matrix: Array, prices: Prices | int) -> "System":
@@ -33,7 +40,7 @@ class System:
 
     @property
     def columns(self) -> int:
-        return len(self.prices)
+        return len(self.prices) + self.hubs
 
     def transposed(self) -> "System":
         order, prices = np.argsort(self.column, kind="stable"), Prices(self.states, np.ones(self.rows, np.int64))

@@ -32,7 +32,7 @@ class Integer(Backend):
     def supports(cls, problem: Problem) -> Support:
         if problem.ordered:
             return Support("the order of presses matters")
-        if (terms := len(problem.edges.step)) > MOST_TERMS:
+        if (terms := problem.wiring.size) > MOST_TERMS:
             return Support(f"its program would have {terms:,} terms, and the limit is {MOST_TERMS:,}")
         switch, light, _ = problem.edges
         most = np.array([min(most, MOST_SUM + 1) for most in problem.most_presses], float) * ~problem.locked

@@ -39,7 +39,7 @@ class Paths(Backend):
         from flipkit.backends.paths.search import Search  # Numba is slow to import
 
         if sums is None:
-            missed = self._relaxation.fewest_missed(board, limits, progress.stats)
+            missed = self._relaxation.fewest_missed(board, limits, progress)
         else:
             rules = self._rules(self._relaxation.sums(limits), aimed=True)
             progress.stats.begin("a-star")

@@ -13,7 +13,7 @@ from flipkit.backends.algebra.closest import Closest
 from flipkit.backends.algebra.reduction import Reduction, reducible
 from flipkit.backends.algebra.search.listing import every_pattern
 from flipkit.backends.limits import Limits
-from flipkit.backends.progress import Stats
+from flipkit.backends.progress import Progress
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 from flipkit.model.symbols import ANY
@@ -51,11 +51,11 @@ class Relaxation:
         (solution,), (weights,) = self._reduction.solve(board[None] % self._reduction.problem.states, limits)
         return (None, None if self._stops else weights) if weights.any() else (solution, None)
 
-    def fewest_missed(self, board: Array, limits: Limits, stats: Stats) -> int:
+    def fewest_missed(self, board: Array, limits: Limits, progress: Progress) -> int:
         """A lower bound on the lights missed, for a board with no sum."""
         if self._reduction is None or self._stops:
             return 1
-        near = next(Closest(self._reduction, limits).boards(board, limits, stats, lambda *_: None))
+        near = next(Closest(self._reduction, limits).boards(board, limits, progress, lambda *_: None))
         return int(np.count_nonzero(near != board))
 
     def sums(self, limits: Limits) -> Sums:

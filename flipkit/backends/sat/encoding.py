@@ -13,7 +13,7 @@ from flipkit.backends.base import Support
 from flipkit.backends.limits import Limits
 from flipkit.backends.sat.cnf import Clause, Cnf, Term, at_most
 from flipkit.backends.sat.rows import MOST_RESIDUES, Row, reduced
-from flipkit.model.layout import Array
+from flipkit.model.layout import MOST_EDGES, Array
 from flipkit.model.problem import Problem, switch_of
 from flipkit.model.symbols import ANY
 
@@ -22,6 +22,8 @@ MOST_COUNT = 2**48
 
 
 def encodable(problem: Problem) -> Support:
+    if problem.wiring.size > MOST_EDGES:
+        return Support("its lines stand for too many edges to list")
     if problem.ordered:
         return Support("the order of presses matters")
     if (most := max(problem.most_presses, default=0)) > MOST_COUNT:

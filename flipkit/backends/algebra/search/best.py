@@ -1,6 +1,9 @@
 """What the searches share: their interfaces, and the cheapest solutions seen so far."""
 
+import base64
 import math
+import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, Protocol
 
@@ -8,10 +11,10 @@ import numpy as np
 
 from flipkit.backends.algebra.part import Part
 from flipkit.backends.limits import Limits
-from flipkit.backends.progress import Stats
+from flipkit.backends.progress import Progress, Saved, Stats
 from flipkit.model.layout import Array
 
-Report = Callable[[Array, int], None]  # takes the best solution so far and a lower bound on the cost
+Improved = Callable[[Array, int], None]  # takes the best solution so far and a lower bound on the cost
 
 MOST_TIES = 2048
 MOST_TIE_BYTES = 2**25
@@ -19,22 +22,43 @@ MOST_TIE_BYTES = 2**25
 
 class Search(Protocol):
     part: Part
+    is_direct: bool  # whether its time is short and known beforehand
 
-    def solutions(self, start: Array, limits: Limits, stats: Stats, report: Report) -> Iterator[Array]:
+    def solutions(self, start: Array, limits: Limits, progress: Progress, improved: Improved) -> Iterator[Array]:
         """Every cheapest sum of `start` and a quiet pattern, in tie-break order."""
 
 
 class Best:
     """The least cost seen, and its solutions until they are too many to keep."""
 
-    def __init__(self, part: Part, start: Array, report: Report | None = None, cost: int | None = None) -> None:
+    def __init__(self, part: Part, start: Array, improved: Improved | None = None, cost: int | None = None) -> None:
         """With `cost`, nothing is cheaper and only solutions of that cost matter."""
-        self.part, self.start, self._report = part, start, report
+        self.part, self.start, self._improved = part, start, improved
         self.room = max(1, min(MOST_TIES, MOST_TIE_BYTES // part.switches))
         self.cost = int(part.prices.of(start)) if cost is None else cost
         self.floor: float = cost or 0  # every solution that costs less has been offered
         self._ties: set[bytes] = set()
+        self.spent: defaultdict[str, float] = defaultdict(float)  # the seconds, by estimate, of each method so far
+        self.ledger: Callable[[], Saved] | None = None  # gives what is left of fold's search, once that has begun
         self.offer(start[None])
+
+    def key(self) -> bytes:
+        """What tells this search from any other of the same board."""
+        prices = self.part.prices
+        arrays = self.part.patterns, self.start, prices.table[prices.kind, 1:]
+        return b"".join(array.astype("<i4" if array.itemsize > 1 else "u1").tobytes() for array in arrays)
+
+    def saved(self) -> Saved:
+        ties = base64.b64encode(zlib.compress(b"".join(sorted(self._ties)))).decode()
+        floor, ledger = min(self.floor, self.cost + 1), self.ledger and self.ledger()
+        return {"ties": ties, "floor": floor, "spent": dict(self.spent), "ledger": ledger}
+
+    def restore(self, saved: Saved) -> None:
+        ties = np.frombuffer(zlib.decompress(base64.b64decode(saved["ties"])), np.uint8)
+        self.offer(ties.reshape(-1, self.part.switches))
+        self.raise_floor(saved["floor"])
+        self.spent.update(saved["spent"])
+        self.ledger = saved["ledger"] and saved["ledger"].copy
 
     @property
     def crowded(self) -> bool:
@@ -64,8 +88,8 @@ class Best:
 
     def raise_floor(self, floor: float = math.inf) -> None:
         self.floor = max(self.floor, floor)
-        if self._report:
-            self._report(np.frombuffer(next(iter(self._ties)), np.uint8), int(min(self.floor, self.cost)))
+        if self._improved:
+            self._improved(np.frombuffer(next(iter(self._ties)), np.uint8), int(min(self.floor, self.cost)))
 
 
 class Estimate(NamedTuple):

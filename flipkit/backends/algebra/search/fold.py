@@ -12,6 +12,7 @@ and the top levels in full. The subtrees below those are independent tasks for t
 import math
 import sys
 from collections.abc import Callable
+from hashlib import sha256
 from typing import NamedTuple
 
 import numpy as np
@@ -55,6 +56,8 @@ class Fold:
 
     def estimate(self) -> Estimate:
         part = self._part
+        if self._best.ledger:  # it was the favourite when a checkpoint was saved, and the others have had their share
+            return Estimate(0, 0)
         loading = 0.01 if "numba" in sys.modules else 1.0
         if self._surveyed is None:
             beam = min(0.05, 1e-8 * min(part.size, 2**60) * part.switches) + 5e-4 * len(part.patterns)
@@ -69,7 +72,10 @@ class Fold:
         if self._surveyed is None:
             self._levels = self._levels or plan(self._part, limits)
             self._root = self._first_fold()
-            self._beam(limits)
+            if best.ledger:
+                self._surveyed, self._seconds = best.ceiling, math.inf
+            else:
+                self._beam(limits)
         if self._surveyed is None or best.ceiling < self._surveyed:
             self._surveyed, self._seconds = best.ceiling, 0.0 if best.proved else self._survey(limits)
         else:
@@ -99,17 +105,17 @@ class Fold:
         decisions = np.column_stack([np.tile(nodes.decisions, (level.radix, 1)), choices])
         return Nodes(decisions, tables, tables.min(axis=1).sum(axis=0))
 
-    def _descend(self, keep: Callable[[Nodes, Level], Array | None], limits: Limits) -> Nodes:
+    def _descend(self, keep: Callable[[Nodes, Level], Array | None], limits: Limits, ceiling: int) -> Nodes:
         """Walk down the levels with the nodes that `keep` picks, until it picks None or none are left."""
         nodes = self._root
         for level in self._levels[1:]:
             limits.check()
-            nodes = nodes.take(np.flatnonzero(nodes.bounds <= self._best.ceiling))
+            nodes = nodes.take(np.flatnonzero(nodes.bounds <= ceiling))
             if not len(nodes.bounds) or (chosen := keep(nodes, level)) is None:
                 break
             nodes = self._children(nodes.take(chosen), level)
             self._stats.count(len(nodes.bounds))
-        return nodes.take(np.flatnonzero(nodes.bounds <= self._best.ceiling))
+        return nodes.take(np.flatnonzero(nodes.bounds <= ceiling))
 
     def _entries(self, level: Level) -> int:
         return len(level.members) * self._part.states * level.radix
@@ -124,7 +130,7 @@ class Fold:
             dropped.extend(nodes.bounds[order[width : width + 1]].tolist())
             return order[:width]
 
-        leaves = self._descend(keep, limits)
+        leaves = self._descend(keep, limits, self._best.ceiling)
         self._offer(leaves.decisions[leaves.bounds == leaves.bounds.min(initial=self._best.ceiling)])
         self._best.raise_floor(min(dropped))
 
@@ -141,27 +147,33 @@ class Fold:
             weight, unpruned = min(weight * alive / len(chosen), 1e100), min(unpruned * level.radix, 1e100)
             return chosen
 
-        self._descend(keep, limits)
+        self._descend(keep, limits, self._best.ceiling)
         return seconds / limits.threads
 
     def _search(self, limits: Limits) -> None:
+        best, saved = self._best, self._best.ledger() if self._best.ledger else {}
         wanted = LANES * min(max(self._seconds / TASK_SECONDS, 1) * limits.threads, 32 * limits.threads)
 
         def keep(nodes: Nodes, level: Level) -> Array | None:
-            alive = len(nodes.bounds)
-            return None if alive >= wanted or alive * self._entries(level) > 8 * LEVEL_ENTRIES else np.arange(alive)
+            alive, depth = nodes.decisions.shape
+            is_wide = alive >= wanted or alive * self._entries(level) > 8 * LEVEL_ENTRIES
+            return None if (depth == saved["depth"] if saved else is_wide) else np.arange(alive)
 
-        tops = self._descend(keep, limits)
+        tops = self._descend(keep, limits, ceiling := saved.get("ceiling", best.ceiling))
         if len(tops.bounds) and (depth := tops.decisions.shape[1]) < len(self._levels):
+            from flipkit.backends.algebra.search.fold_run import search_below
             from flipkit.backends.algebra.search.fold_tasks import Subtrees
 
             tops = tops.take(np.argsort(tops.bounds, kind="stable"))
-            self._best.raise_floor(int(tops.bounds[0]))
-            subtrees = Subtrees(self._part, self._levels[depth - 1 :], self._integers)
-            subtrees.search(tops.decisions, tops.tables, self._best, limits, self._offer)
+            subtrees = Subtrees(self._part, self._levels[depth - 1 :], tops.decisions, tops.tables)
+            # A ledger means the same leaves only under the same plan, which another release may not make.
+            digest = sha256(b"".join([tops.decisions.tobytes(), *(level.pattern.tobytes() for level in self._levels)]))
+            origin = {"depth": depth, "ceiling": ceiling, "tree": f"{len(subtrees.radices)} {digest.hexdigest()}"}
+            search_below(subtrees, tops.bounds, origin, best, self._offer, limits, self._stats)
         else:
             self._offer(tops.decisions)
-        self._best.raise_floor()
+        best.ledger = None
+        best.raise_floor()
 
     def _offer(self, decisions: Array) -> None:
         if len(decisions):

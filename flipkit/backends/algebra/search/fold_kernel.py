@@ -34,6 +34,13 @@ class Program(NamedTuple):
     leaf: Array  # for each combination of the last patterns, the row of its class, or 0
 
 
+class Cursor(NamedTuple):
+    first: Array  # the path to start from
+    choices: Array  # the path being followed; after a stop, the one to go on from
+    fixed: int  # the levels at which the path stays as it is
+    most_work: int
+
+
 @helper
 def _fold_tables(table: Array, program: Program, level: int, choice: int) -> Any:
     k, row = program.states, program.bases[level]
@@ -128,22 +135,33 @@ def _transform(table: Array, leaf: Array, scores: Array, need: int) -> bool:
 
 @kernel
 def search(
-    program: Program, table: Array, scores: Array, choices: Array, lanes: int, shared: Array, enough: int, hits: Array
-) -> int:
-    """Fill `hits` with the best leaves that score at least `shared[NEED]`, and return how many there are.
+    program: Program, table: Array, scores: Array, cursor: Cursor, lanes: int, shared: Array, enough: int, hits: Array
+) -> tuple[int, int, bool]:
+    """Fill `hits` with the best leaves that score at least `shared[NEED]`.
 
+    It gives their number, the work done, and whether the stretch is finished.
     A hit is a lane, a choice of the last patterns, and the choices above. When `hits` is full only a better score
     counts, and none is better than `enough`.
     """
-    radices, firsts, leaf = program.radices, program.firsts, program.leaf
-    level = found = 0
+    radices, firsts, leaf, choices = program.radices, program.firsts, program.leaf, cursor.choices
+    level = found = work = 0
     best = need = shared[NEED]
-    choices[0] = -1
-    while level >= 0 and not shared[STOP] and need <= enough:
+    # The first descent follows the given path, and every later one starts each level at choice 0.
+    choices[0], deepest = cursor.first[0] - 1, -1
+    while need <= enough:
+        is_first = level == deepest + 1
+        deepest = level if is_first else len(choices)
+        if level < cursor.fixed and not is_first:
+            break
         choices[level] += 1
         if choices[level] == radices[level]:
             level -= 1
             continue
+        if not is_first and (shared[STOP] or work > cursor.most_work):
+            for below in range(level + 1, len(choices)):
+                choices[below] = 0
+            return found, work, False
+        work += (firsts[level + 1] - firsts[level]) * (1 if program.states == 2 else 4 * program.states)
         if program.states == 2:
             if choices[level]:
                 _negate(table, program.flips, program.flip_starts[level], program.flip_starts[level + 1])
@@ -156,8 +174,9 @@ def search(
             continue
         if level + 1 < len(radices):
             level += 1
-            choices[level] = -1
+            choices[level] = cursor.first[level] - 1 if is_first else -1
             continue
+        work += 3 * len(leaf)
         if len(leaf) == 1:
             store(scores, 0, score)
         elif not _transform(table, leaf, scores, need):
@@ -177,4 +196,4 @@ def search(
                 need = best + (found == len(hits))
                 if best > shared[NEED]:
                     shared[NEED] = best
-    return found
+    return found, work, True

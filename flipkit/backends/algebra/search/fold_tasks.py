@@ -1,65 +1,84 @@
-"""Runs the subtrees of fold and bound on threads. A task is plain arrays, and needs no other task to be right."""
+"""A stretch of fold's search as a task: plain arrays that can be sent anywhere, and need no other task to be right."""
 
-from collections.abc import Callable
-from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+import time
+from typing import NamedTuple
 
 import numpy as np
 
 from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.search import fold_kernel
-from flipkit.backends.algebra.search.best import Best
-from flipkit.backends.algebra.search.fold_kernel import NEED, STOP, Program
+from flipkit.backends.algebra.search.fold_kernel import Cursor, Program
+from flipkit.backends.algebra.search.fold_ledger import Stretch
 from flipkit.backends.algebra.search.fold_plan import LANES, Level
-from flipkit.backends.compiler import prepare
-from flipkit.backends.limits import POLL_SECONDS, Limits
 from flipkit.model.layout import Array
 
 LEAF_DEPTHS = 12, 9, 6  # the transform works three levels at a time, and 2^12 vectors fit a core's own cache
+TASK_WORK = 2**30  # rows of 32 lanes: a few seconds
+
+
+class Task(NamedTuple):
+    program: Program
+    scores: Array  # the tables of the group's tops, a column each
+    stretch: Stretch
+    shared: Array  # the score that a leaf needs, and whether to stop. Threads see it change; other workers get a copy
+    enough: int  # no leaf scores more
+    room: int  # for ties
+    work: int
+
+    def arguments(self) -> tuple[Program, Array, Array, Cursor, int, Array, int, Array]:
+        program, (rows, lanes), path = self.program, self.scores.shape, self.stretch.path
+        table, leaves = _aligned(program.bases[-1], self.scores.dtype), _aligned(len(program.leaf), self.scores.dtype)
+        table[1 : 1 + rows] = self.scores[:, np.arange(LANES) % lanes]
+        cursor = Cursor(np.array(path, np.int32), np.zeros(len(path), np.int32), self.stretch.fixed, self.work)
+        return (
+            program,
+            table,
+            leaves,
+            cursor,
+            lanes,
+            self.shared,
+            self.enough,
+            np.empty((self.room, 2 + len(path)), np.int32),
+        )
+
+
+class Done(NamedTuple):
+    hits: Array  # as the kernel gives them
+    stopped_at: tuple[int, ...] | None
+    work: int
+    seconds: float
+
+
+def run(task: Task) -> Done:
+    began = time.monotonic()
+    *_, hits = arguments = task._replace(shared=np.require(task.shared, requirements="W")).arguments()
+    found, work, is_finished = fold_kernel.search(*arguments)
+    stopped_at = None if is_finished else tuple(arguments[3].choices.tolist())
+    return Done(hits[:found].copy(), stopped_at, work, time.monotonic() - began)
 
 
 class Subtrees:
-    """The search below the nodes of one level, which is the first of `levels`."""
+    """The search below some nodes of one level, which is the first of `levels`."""
 
-    def __init__(self, part: Part, levels: list[Level], integers: type[np.signedinteger]) -> None:
-        self._k, self._total, self._integers = part.states, part.prices.most, integers
+    def __init__(self, part: Part, levels: list[Level], decisions: Array, tables: Array) -> None:
+        self._k, self._total, self._decisions = part.states, part.prices.most, decisions
         self._leaf_depth = _leaf_depth(levels) if self._k == 2 else 0
-        self._program = _program(levels, self._k, self._leaf_depth)
+        self._program, self._scores = _program(levels, self._k, self._leaf_depth), self._scores_of(tables)
+        self.radices: list[int] = self._program.radices.tolist()
 
-    def search(self, above: Array, tables: Array, best: Best, limits: Limits, offer: Callable[[Array], None]) -> None:
-        """Search below nodes, given by their decisions and tables. `offer` passes leaves' decisions on to `best`."""
-        scores = self._scores(tables)
-        shared = np.array([self._score(best.ceiling), 0])
-        enough, room = self._score(int(best.floor)), best.room + 1
+    def task(self, stretch: Stretch, shared: Array, floor: int, room: int) -> Task:
+        scores = self._scores[:, stretch.group * LANES : (stretch.group + 1) * LANES].copy()
+        return Task(self._program, scores, stretch, shared, self.score(floor), room, TASK_WORK)
 
-        def arguments(first: int) -> tuple[Program, Array, Array, Array, int, Array, int, Array]:
-            lanes = min(LANES, scores.shape[1] - first)
-            table, levels = self._aligned(self._program.bases[-1]), len(self._program.radices)
-            table[1 : 1 + len(scores)] = scores[:, first + np.arange(LANES) % lanes]
-            leaves, choices = self._aligned(len(self._program.leaf)), np.zeros(levels, np.int32)
-            return self._program, table, leaves, choices, lanes, shared, enough, np.empty((room, 2 + levels), np.int32)
+    def decisions(self, stretch: Stretch, hits: Array) -> Array:
+        """All the decisions that lead to each hit."""
+        last = hits[:, [1]] >> np.arange(self._leaf_depth) & 1
+        return np.hstack([self._decisions[stretch.group * LANES + hits[:, 0]], hits[:, 2:], last]).astype(np.uint8)
 
-        def task(first: int) -> Array:
-            given = arguments(first)
-            hits = given[-1][: fold_kernel.search(*given)]
-            last = hits[:, [1]] >> np.arange(self._leaf_depth) & 1
-            return np.hstack([above[first + hits[:, 0]], hits[:, 2:], last]).astype(np.uint8)
+    def score(self, cost: int) -> int:
+        return self._total - 2 * cost if self._k == 2 else -cost
 
-        prepare(fold_kernel.search, arguments(0), limits)
-        with ThreadPoolExecutor(limits.threads) as pool:
-            waiting = {pool.submit(task, first) for first in range(0, scores.shape[1], LANES)}
-            try:
-                while waiting and not best.proved:
-                    limits.check()
-                    for done in wait(waiting, POLL_SECONDS, FIRST_COMPLETED).done:
-                        offer(done.result())
-                        waiting.remove(done)
-                        shared[NEED] = max(shared[NEED], self._score(best.ceiling))
-            finally:
-                shared[STOP] = 1
-                for running in [each for each in waiting if not each.cancel()]:
-                    offer(running.result())
-
-    def _scores(self, tables: Array) -> Array:
+    def _scores_of(self, tables: Array) -> Array:
         """The classes' tables as the kernel's rows."""
         if self._k > 2:
             return -tables.reshape(-1, tables.shape[2])
@@ -68,14 +87,12 @@ class Subtrees:
         savings[0] = self._total - tables[1:].sum(axis=(0, 1)) - 2 * tables[0, 0]
         return np.asarray(savings)
 
-    def _score(self, cost: int) -> int:
-        return self._total - 2 * cost if self._k == 2 else -cost
 
-    def _aligned(self, rows: int) -> Array:
-        """A table of zeros that starts on a cache line."""
-        block = np.zeros((rows + 1) * LANES, self._integers)
-        skip = -block.ctypes.data % 64 // block.itemsize
-        return block[skip : skip + rows * LANES].reshape(rows, LANES)
+def _aligned(rows: int, integers: np.dtype[np.signedinteger]) -> Array:
+    """A table of zeros that starts on a cache line."""
+    block = np.zeros((rows + 1) * LANES, integers)
+    skip = -block.ctypes.data % 64 // block.itemsize
+    return block[skip : skip + rows * LANES].reshape(rows, LANES)
 
 
 def _program(levels: list[Level], k: int, leaf_depth: int) -> Program:

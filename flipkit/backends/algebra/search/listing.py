@@ -7,9 +7,9 @@ import numpy as np
 from flipkit.backends.algebra.modular import add, as_strings
 from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.search import sums
-from flipkit.backends.algebra.search.best import Report
+from flipkit.backends.algebra.search.best import Improved
 from flipkit.backends.limits import Limits
-from flipkit.backends.progress import Stats
+from flipkit.backends.progress import Progress
 from flipkit.model.layout import Array
 
 MOST_TERMS = 2**21
@@ -23,6 +23,8 @@ def every_pattern(part: Part) -> Array:
 
 
 class Listing:
+    is_direct = True
+
     @staticmethod
     def fits(part: Part) -> bool:
         return part.size * sums.terms(part) <= MOST_TERMS
@@ -32,9 +34,9 @@ class Listing:
         self._patterns = every_pattern(part)
         self._indicators = sums.indicators(part, self._patterns)
 
-    def solutions(self, start: Array, limits: Limits, stats: Stats, report: Report) -> Iterator[Array]:
-        stats.begin("listing")
-        stats.count(self.part.size)
+    def solutions(self, start: Array, limits: Limits, progress: Progress, improved: Improved) -> Iterator[Array]:
+        progress.stats.begin("listing")
+        progress.stats.count(self.part.size)
         return self.part.in_order(self._cheapest(start[None])[1])
 
     def first(self, starts: Array) -> Array:

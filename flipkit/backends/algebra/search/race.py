@@ -13,51 +13,75 @@ import numpy as np
 
 from flipkit.backends.algebra.modular import add
 from flipkit.backends.algebra.part import Part, decide
-from flipkit.backends.algebra.search.best import Best, Method, Report
+from flipkit.backends.algebra.search.best import Best, Estimate, Improved, Method
 from flipkit.backends.algebra.search.blas import blas_within
+from flipkit.backends.algebra.search.descent import Descent
 from flipkit.backends.algebra.search.fold import Fold
 from flipkit.backends.algebra.search.information_sets import InformationSets
 from flipkit.backends.algebra.search.meet import Meet
+from flipkit.backends.algebra.search.symmetric import Symmetric
 from flipkit.backends.limits import Limits
-from flipkit.backends.progress import Stats
+from flipkit.backends.progress import Progress, Stats
 from flipkit.model.layout import Array
 
 METHODS = InformationSets, Meet, Fold
-SHARE = 0.1
+SHARE = 0.05
+
+
+class Heat:
+    """The methods at work on one start, a round at a time."""
+
+    def __init__(self, best: Best, methods: list[Method] | None = None) -> None:
+        self.best = best
+        self._methods = methods or [method(best.part) for method in METHODS]
+        for method in self._methods:
+            method.begin(best)
+        if not len(best.part.patterns):
+            best.raise_floor()
+
+    def choose(self) -> tuple[Method, Estimate]:
+        """Who goes next, with the seconds of that round and of the favourite's proof."""
+        estimates, spent = {method: method.estimate() for method in self._methods}, self.best.spent
+        favourite = min(estimates, key=lambda method: estimates[method].proof)
+        quickest = min(estimates, key=lambda method: spent[method.name] + estimates[method].round)
+        is_cheap = spent[quickest.name] + estimates[quickest].round < SHARE * estimates[favourite].proof
+        chosen = quickest if is_cheap else favourite
+        return chosen, Estimate(estimates[chosen].round, estimates[favourite].proof)
+
+    def estimate(self) -> Estimate:
+        return self.choose()[1]
+
+    def advance(self, limits: Limits, stats: Stats) -> None:
+        chosen, estimate = self.choose()
+        self.best.spent[chosen.name] += estimate.round
+        with blas_within(limits.threads):
+            chosen.advance(limits, stats)
 
 
 class Race:
+    is_direct = False
+
     def __init__(self, part: Part) -> None:
         self.part = part
-        self._methods: list[Method] = [method(part) for method in METHODS]
+        self._methods: list[Method] = [*(method(part) for method in METHODS), Descent(part), Symmetric(part, Heat)]
 
-    def solutions(self, start: Array, limits: Limits, stats: Stats, report: Report) -> Iterator[Array]:
-        waiting = [(self, Best(self.part, start, report))]
+    def solutions(self, start: Array, limits: Limits, progress: Progress, improved: Improved) -> Iterator[Array]:
+        waiting = [(self, Best(self.part, start, improved))]
+        progress.keep(waiting[0][1])
         while waiting:
             race, best = waiting.pop()
-            race.prove(best, limits, stats)
+            race.prove(best, limits, progress.stats)
             if best.crowded:
                 waiting += reversed(race.branches(best, limits))
             else:
                 yield from self.part.in_order(best.ties)
 
     def prove(self, best: Best, limits: Limits, stats: Stats) -> None:
-        if not len(self.part.patterns):
-            return
-        for method in self._methods:
-            method.begin(best)
-        spent = dict.fromkeys(self._methods, 0.0)
+        heat = Heat(best, self._methods)
         while not best.proved:
             limits.check()
-            estimates = {method: method.estimate() for method in self._methods}
-            chosen = min(estimates, key=lambda method: estimates[method].proof)
-            quickest = min(estimates, key=lambda method: spent[method] + estimates[method].round)
-            if spent[quickest] + estimates[quickest].round < SHARE * estimates[chosen].proof:
-                chosen = quickest
-            spent[chosen] += estimates[chosen].round
-            stats.begin(chosen.name)
-            with blas_within(limits.threads):
-                chosen.advance(limits, stats)
+            stats.begin(heat.choose()[0].name)
+            heat.advance(limits, stats)
 
     def branches(self, best: Best, limits: Limits) -> list[tuple["Race", Best]]:
         """A smaller search for each count of the first undecided switch, in tie-break order."""

@@ -10,10 +10,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from flipkit.backends.algebra.part import Part
-from flipkit.backends.algebra.search.best import Report
+from flipkit.backends.algebra.search.best import Improved
 from flipkit.backends.algebra.search.effects import Effects
 from flipkit.backends.limits import Limits
-from flipkit.backends.progress import Stats
+from flipkit.backends.progress import Progress, Stats
 from flipkit.model.layout import Array
 
 MOST_WORK = 2**25
@@ -21,6 +21,8 @@ NEVER = 2**30
 
 
 class Table:
+    is_direct = True
+
     @staticmethod
     def fits(part: Part) -> bool:
         return part.boards * part.switches * (part.states - 1) <= MOST_WORK
@@ -43,9 +45,9 @@ class Table:
             tables[switch] = least
         return effects, tables
 
-    def solutions(self, start: Array, limits: Limits, stats: Stats, report: Report) -> Iterator[Array]:
-        stats.begin("table")
-        self._tables = self._tables or self._tabulated(limits, stats)
+    def solutions(self, start: Array, limits: Limits, progress: Progress, improved: Improved) -> Iterator[Array]:
+        progress.stats.begin("table")
+        self._tables = self._tables or self._tabulated(limits, progress.stats)
         part, (effects, tables) = self.part, self._tables
         values = np.arange(part.states, dtype=np.uint8).repeat(part.switches).reshape(part.states, -1)
         last_to_first = np.argsort(part.prices.keys(values), axis=0)[::-1].T.tolist()

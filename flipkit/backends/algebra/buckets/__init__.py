@@ -1,0 +1,1 @@
+"""Bucket elimination, for sparse systems with too many quiet patterns to search."""

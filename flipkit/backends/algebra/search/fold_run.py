@@ -1,0 +1,65 @@
+"""The long part of fold and bound: hand out the ledger's stretches as tasks, and enter what comes back."""
+
+import logging
+import time
+from collections.abc import Callable
+
+import numpy as np
+
+from flipkit.backends.algebra.search import fold_kernel
+from flipkit.backends.algebra.search.best import Best
+from flipkit.backends.algebra.search.fold_kernel import NEED, STOP
+from flipkit.backends.algebra.search.fold_ledger import Ledger, Stretch
+from flipkit.backends.algebra.search.fold_plan import LANES
+from flipkit.backends.algebra.search.fold_tasks import Done, Subtrees, Task, run
+from flipkit.backends.compiler import prepare
+from flipkit.backends.limits import Limits
+from flipkit.backends.progress import Saved, Stats
+from flipkit.backends.workers import Workers
+from flipkit.model.layout import Array
+
+
+def search_below(
+    subtrees: Subtrees,
+    bounds: Array,
+    origin: Saved,
+    best: Best,
+    offer: Callable[[Array], None],
+    limits: Limits,
+    stats: Stats,
+) -> None:
+    """`bounds` are those of the tops, rising, and `origin` says how to find the same tops again."""
+    ledger = Ledger(bounds[::LANES].tolist(), subtrees.radices)
+    if best.ledger and (saved := best.ledger())["tree"] == origin["tree"]:
+        ledger.restore(saved)
+    elif best.ledger:
+        logging.getLogger("flipkit").warning("the checkpoint's tasks are of another plan; its best and bound are kept")
+    best.ledger = lambda: origin | ledger.saved()
+    shared, began = np.array([subtrees.score(best.ceiling), 0]), time.monotonic() - ledger.seconds
+
+    def task(stretch: Stretch) -> Task:
+        return subtrees.task(stretch, shared, int(best.floor), best.room + 1)
+
+    def enter(stretch: Stretch, done: Done) -> None:
+        offer(subtrees.decisions(stretch, done.hits))
+        ledger.settle(stretch, done.stopped_at)
+        ledger.seconds, share = time.monotonic() - began, ledger.done
+        best.raise_floor(ledger.bound)
+        shared[NEED] = max(shared[NEED], subtrees.score(best.ceiling))
+        stats.count(done.work)
+        stats.share = (share, ledger.seconds * (1 - share) / share) if share else None
+
+    best.raise_floor(ledger.bound)
+    if not best.proved and not limits.executor:
+        prepare(fold_kernel.search, task(min(ledger.open)).arguments(), limits)
+    workers = Workers[Stretch, Task, Done](run, limits)
+    try:
+        while not best.proved:
+            limits.check()
+            workers.fill(sorted(ledger.open), task)
+            for stretch, done in workers.results():
+                enter(stretch, done)
+    finally:
+        shared[STOP] = 1
+        for stretch, done in workers.close():
+            enter(stretch, done)

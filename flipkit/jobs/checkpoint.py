@@ -1,0 +1,100 @@
+"""A solve's progress in a file, from which the same solve goes on.
+
+The file is one JSON object: a version, a digest of the puzzle and board, the state, and a checksum of the state. The
+state is believed. The presses in it are replayed like any others, but nothing can check its bounds short of the search.
+"""
+
+import hashlib
+import json
+import logging
+import math
+import time
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from flipkit.backends.progress import Progress
+from flipkit.formats.files import opened, write_whole
+from flipkit.model.errors import Place, PuzzleError
+from flipkit.model.layout import Array
+from flipkit.model.problem import Problem
+
+MARK, VERSION = "flipkit checkpoint", 1
+EVERY = 20.0  # seconds
+MOST_BYTES = 2**28
+
+
+class Checkpoint:
+    def __init__(self, path: Path, problem: Problem, board: Array, progress: Progress) -> None:
+        self._path, self._subject, self._progress = path, _subject(problem, board), progress
+        progress.earlier = {}
+        if path.exists() or path.is_symlink():
+            self._restore(self._read())
+        self.save()  # a file that cannot be written should be refused before the work, not after it
+
+    def save_if_due(self) -> None:
+        """A save that fails must not cost the search that it was meant to keep."""
+        if time.monotonic() > self._due:
+            try:
+                self.save()
+            except PuzzleError as error:
+                logging.getLogger("flipkit").warning(f"{error}. The search goes on, and the last checkpoint stands")
+
+    def close(self) -> None:
+        self._due = -math.inf
+        self.save_if_due()
+
+    def save(self) -> None:
+        self._due, progress = time.monotonic() + EVERY, self._progress
+        best = (
+            None
+            if progress.best is None
+            else [progress.backend, progress.best.tolist(), progress.cost, progress.missed]
+        )
+        state = {
+            "best": best,
+            "bound": progress.bound,
+            "missed_bound": progress.missed_bound,
+            "searches": progress.saved(),
+        }
+        whole = {MARK: VERSION, "subject": self._subject, "checksum": _digest(state), "state": state}
+        write_whole(self._path, json.dumps(whole) + "\n")
+
+    def _read(self) -> Any:
+        with opened(self._path) as file:
+            data = file.read(MOST_BYTES if self._path.is_file() else 0)
+        try:
+            whole = json.loads(data)
+            version, is_intact = whole[MARK], whole["checksum"] == _digest(whole["state"])
+        except (ValueError, TypeError, KeyError, RecursionError):
+            version, is_intact = VERSION, False
+        if version != VERSION:
+            cause = f"this flipkit reads checkpoints of version {VERSION}, not {version}; upgrade flipkit"
+        elif not is_intact:
+            cause = "this is not a checkpoint, or is a damaged one; name another file"
+        elif whole.get("subject") != self._subject:
+            cause = "this checkpoint is of another puzzle or board; name another file"
+        else:
+            return whole["state"]
+        raise PuzzleError(cause, Place(str(self._path)))
+
+    def _restore(self, state: Any) -> None:
+        if state["best"]:
+            backend, solution, cost, missed = state["best"]
+            self._progress.found(backend, np.array(solution, np.int64), cost, missed)
+        self._progress.proved(state["bound"])
+        self._progress.proved_missed(state["missed_bound"])
+        self._progress.earlier = state["searches"]
+
+
+def _subject(problem: Problem, board: Array) -> str:
+    """All that the answer depends on. Names, symbols and where the lights are drawn do not count."""
+    arrays = [board, problem.states, problem.goal, problem.costs, problem.locked, problem.reversible]
+    arrays += [*problem.wiring.listed, *problem.wiring.lines, *([] if problem.guards is None else [problem.guards])]
+    rules = problem.uniform, problem.stops, problem.guards is None, problem.closest, problem.greatest
+    return _digest([rules, [hashlib.sha256(array.astype("<i8").tobytes()).hexdigest() for array in arrays]])
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()

@@ -1,0 +1,51 @@
+"""Which switch advances which light, with whole rows and columns kept as lines rather than as n² edges each."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from flipkit.model.layout import Array, Edges, require_size
+
+
+@dataclass(frozen=True, eq=False)
+class Wiring:
+    """A press acts along its listed edges, and adds 1 to every cell of each line that it is in.
+
+    There are lines only where each cell is both a light and a switch. A listed step makes up for what they count twice.
+    """
+
+    listed: Edges
+    lines: tuple[Array, ...] = ()  # for the rows, the columns or both: the line of each cell
+
+    @cached_property
+    def size(self) -> int:
+        """The edges that it stands for, or a few more."""
+        return len(self.listed.step) + sum(int(np.square(np.bincount(line)).sum()) for line in self.lines)
+
+    @property
+    def work(self) -> int:
+        """The steps that it takes to follow every switch."""
+        return len(self.listed.step) + 2 * sum(map(len, self.lines))
+
+    @cached_property
+    def edges(self) -> Edges:
+        """Every edge. It raises PuzzleError if they are too many to list."""
+        if not self.lines:
+            return self.listed
+        require_size(0, self.size)
+        parts = [self.listed]
+        for line in self.lines:
+            for cells in np.split(np.argsort(line, kind="stable").astype(np.int32), np.cumsum(np.bincount(line))):
+                parts.append(
+                    Edges(cells.repeat(len(cells)), np.tile(cells, len(cells)), np.ones(len(cells) ** 2, np.int32))
+                )
+        return Edges.summed(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def along_lines(self, values: Array) -> Array | int:
+        """For each row of values, what each cell gets from the cells of its lines."""
+        total: Array | int = 0
+        for line in self.lines:
+            bins = np.arange(len(values))[:, None] * (int(line.max()) + 1) + line
+            total = total + np.bincount(bins.ravel(), values.ravel()).astype(np.int64)[bins]
+        return total
