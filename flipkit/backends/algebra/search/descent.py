@@ -1,4 +1,4 @@
-"""A fair solution at once: add any one pattern that lowers the cost, until none does.
+"""A fair solution at once: add any pattern, or difference of two, that lowers the cost, until none does.
 
 It proves nothing. It is for a part so large that a short time limit would end before any other method had begun.
 """
@@ -13,6 +13,9 @@ from flipkit.backends.algebra.search.best import Best, Estimate
 from flipkit.backends.limits import Limits
 from flipkit.backends.progress import Stats
 
+PATIENCE = 4  # sweeps without a gain
+MOST_SWEEPS = 60
+
 
 class Descent:
     name = "descent"
@@ -24,14 +27,18 @@ class Descent:
         self._best, self._is_done = best, False
 
     def estimate(self) -> Estimate:
-        return Estimate(math.inf if self._is_done else 1e-3 + 1e-8 * self._part.patterns.size, math.inf)
+        return Estimate(
+            math.inf if self._is_done else 2e-4 * len(self._part.patterns) + 1e-7 * self._part.patterns.size, math.inf
+        )
 
     def advance(self, limits: Limits, stats: Stats) -> None:
         part, solution, self._is_done = self._part, self._best.start.copy(), True
-        before = math.inf
-        while (cost := int(part.prices.of(solution))) < before:
-            before = cost
-            for pattern in part.patterns:
+        rng, costs = np.random.default_rng(0), [math.inf] * PATIENCE
+        while (cost := int(part.prices.of(solution))) < costs[-PATIENCE] and len(costs) < MOST_SWEEPS:
+            costs.append(cost)
+            # What all the patterns have in common can block each of them, and it cancels in their differences.
+            others = rng.permutation(part.patterns) * (len(costs) % PATIENCE != 1)
+            for pattern in add(part.patterns, others, part.states, part.states - 1):
                 limits.check()
                 own = np.flatnonzero(pattern)
                 tried = add(solution[own], pattern[own], part.states, np.arange(part.states)[:, None])
