@@ -47,7 +47,7 @@ def test_invariant_factors_of_mixed_orders():
 
 
 def test_a_table_that_cannot_be_computed_is_refused_with_its_size():
-    with pytest.raises(PuzzleError, match=r"needs about \S+ x 10\^\d+ entries"):
+    with pytest.raises(PuzzleError, match=r"count about \S+ x 10\^\d+ boards.*--worst"):
         flipkit.analyze(Puzzle.from_grid(19), distances=True)
 
 

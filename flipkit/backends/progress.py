@@ -34,6 +34,11 @@ class Stats:
             self.efforts.setdefault(method, Effort())
         self.method, self._since = method, now
 
+    def advance(self, share: float, seconds: float | None = None) -> None:
+        """So much of the method's work is done, in so many seconds or since it began."""
+        seconds = time.monotonic() - self._since if seconds is None else seconds
+        self.share = (share, seconds * (1 - share) / share) if share else None
+
     def count(self, work: int) -> None:
         if self.method:
             self.efforts[self.method].work += int(work)

@@ -11,7 +11,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 import flipkit
-from flipkit.cli import designing, solving
+from flipkit.cli import analysis, designing, solving
 from flipkit.cli.console import Exit, note, reopen_output
 from flipkit.cli.inputs import PuzzleArguments
 from flipkit.model.check import WrongAnswer
@@ -160,7 +160,7 @@ _add(
 )
 _add("crosscheck", solving.crosscheck, "lights-out --random 10 --seed 1")
 _add("verify", solving.verify, "pilots boards.txt --presses answers.txt --exact")
-_add("analyze", designing.analyze, "lights-out --distances", "lights-out --graph petersen_graph")
+_add("analyze", analysis.analyze, "lights-out --distances", "lights-out --graph petersen_graph")
 _add("generate", designing.generate, "lights-out --par 8..10 --unique --count 5 --seed 1")
 _add("draw", designing.draw, "lights-out --board 1 -o all-on.svg")
 _add("export", designing.export, "lights-out --board 1 --to wcnf -o all-on.wcnf", "orbix --to graphml")

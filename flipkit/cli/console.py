@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterable
 from enum import IntEnum, StrEnum
 from typing import TYPE_CHECKING, Self
 
+from flipkit.backends.progress import Stats
 from flipkit.model.board import Board
-from flipkit.model.errors import printable
+from flipkit.model.errors import duration, printable
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
@@ -54,6 +55,10 @@ def reopen_output() -> None:
 
 def note(message: str) -> None:
     print(printable(message), file=sys.stderr, flush=True)
+
+
+def share_done(stats: Stats) -> str:
+    return "" if (share := stats.share) is None else f"{share[0]:.1%} done, about {duration(share[1])} left"
 
 
 def printable_rows(board: Board) -> str:

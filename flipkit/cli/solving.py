@@ -14,14 +14,25 @@ import typer
 import flipkit
 from flipkit.backends.progress import Stats
 from flipkit.cli.cluster import connected
-from flipkit.cli.console import EXITS, Exit, Format, Ticker, chosen, note, printable_rows, rendered, rich_console
+from flipkit.cli.console import (
+    EXITS,
+    Exit,
+    Format,
+    Ticker,
+    chosen,
+    note,
+    printable_rows,
+    rendered,
+    rich_console,
+    share_done,
+)
 from flipkit.cli.inputs import STDIN, BoardArguments, FormatOption, PuzzleArguments, Seed, TimeLimit, readable
 from flipkit.formats.answers import Answers, count_rows, heading
 from flipkit.formats.files import lines_of
 from flipkit.formats.pack import Pack
 from flipkit.jobs.solver import BACKENDS, Solver
 from flipkit.model.board import Board
-from flipkit.model.errors import Place, PuzzleError, duration, plural, printable
+from flipkit.model.errors import Place, PuzzleError, plural, printable
 from flipkit.model.puzzle import Puzzle
 from flipkit.model.result import Result
 from flipkit.model.values import name_of
@@ -112,9 +123,7 @@ def searching(solver: Solver, done: int, total: int) -> str:
         state = f"bound {found.bound:,}" if found.bound else "working"
     else:
         state = f"best cost {found.cost:,}, bound {found.bound:,}"
-    if found.stats.share:
-        done_share, seconds = found.stats.share
-        state += f", {done_share:.1%} done, about {duration(seconds)} left"
+    state = ", ".join(filter(None, [state, share_done(found.stats)]))
     return state if total == 1 else f"{done:,} of {total:,} boards done, {state}"
 
 

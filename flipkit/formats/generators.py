@@ -178,6 +178,8 @@ def generate(name: object, args: Sequence[Any], seed: object) -> "nx.Graph[Any]"
         graph: nx.Graph[Any] = function(*values, **seeded)
     except Exception as error:  # the generators raise whatever their arithmetic does
         raise PuzzleError(f"{key} refuses these args: {error}", name) from None
+    if not seeded:  # a random graph is written out in full, since another networkx may draw another
+        vars(graph)["recipe"] = {"generator": key} | ({"args": values} if values else {})
     return graph
 
 

@@ -66,10 +66,10 @@ def declaration(source: str | os.PathLike[str]) -> Declaration:
     if flip_save.is_saved_game(text := unfenced(read_text(path))):
         return flip_save.read(text, str(path))
     with uncollected():
-        return _from_yaml(with_plain_spaces(text), path)
+        return from_yaml(with_plain_spaces(text), path)
 
 
-def _from_yaml(text: str, path: Path) -> Declaration:
+def from_yaml(text: str, path: Path) -> Declaration:
     try:
         fields = parse(text, str(path))
     except PuzzleError:

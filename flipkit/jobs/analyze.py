@@ -4,16 +4,20 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
-from flipkit.backends.algebra.census import census
+from flipkit.backends.algebra.census.distances import census
+from flipkit.backends.algebra.census.worst import Worst
 from flipkit.backends.algebra.reduction import Reduction, reducible
 from flipkit.backends.base import TooLarge
 from flipkit.backends.enumerate.boards import MOST_BOARDS, NEVER, Boards
-from flipkit.backends.limits import Limits
+from flipkit.backends.limits import GaveUp, Limits
+from flipkit.backends.progress import Stats
 from flipkit.jobs import smith
 from flipkit.jobs.sampling import before
+from flipkit.jobs.solver import checked_time_limit
 from flipkit.model.board import Board
 from flipkit.model.errors import magnitude
 from flipkit.model.layout import Array
@@ -27,6 +31,13 @@ MOST_ROWS = 2**25
 Patterns = Callable[[], list[list[int]]]  # gives counts for every switch, a row for each invariant factor
 
 
+class Costs(NamedTuple):
+    table: list[int]  # solvable boards by least cost, if they were counted
+    hardest: Array
+    worst: int
+    bound: int
+
+
 @dataclass(frozen=True, repr=False)
 class Analysis:
     """Where lights stop or presses need a lit light, presses form no group, and what describes that group is None."""
@@ -38,6 +49,8 @@ class Analysis:
     one_in: int | None  # all boards for each solvable one
     distances: tuple[int, ...] | None  # solvable boards by least cost
     hardest: Board | None
+    worst: int | None = None  # what `hardest` is proved to cost
+    worst_bound: int | None = None  # no board costs more. It equals `worst` once that is proved the worst case
     _solvable: int | None = None
     _patterns: Patterns | None = field(default=None, compare=False)
 
@@ -59,21 +72,39 @@ class Analysis:
         return tuple(Frozen(pair for pair in own if pair[1]) for own in pairs)
 
 
-def analyze(puzzle: Puzzle, *, distances: bool = False) -> Analysis:
-    """The quiet patterns and the share of solvable boards; with `distances`, the boards by least cost too."""
-    problem, limits = replace(problem_of(puzzle), closest=False), Limits()
+def analyze(
+    puzzle: Puzzle, *, distances: bool = False, worst: bool = False, time_limit: float | None = None
+) -> Analysis:
+    """The quiet patterns and the share of solvable boards; also the boards by least cost, or just the hardest.
+
+    At the time limit the worst case is left as a range, and anything else raises TimeoutError.
+    """
+    return analysed(puzzle, distances, worst, time_limit, Stats())
+
+
+def analysed(puzzle: Puzzle, distances: bool, worst: bool, time_limit: float | None, stats: Stats) -> Analysis:
+    """The same, with `stats` to watch it by."""
+    problem, limits = replace(problem_of(puzzle), closest=False), Limits.from_now(checked_time_limit(time_limit))
     reduction = Reduction(problem) if reducible(problem) else None
     analysis = Analysis(puzzle, None, None, None, None, None, None)
-    if problem.linear:
-        is_equal = reduction is not None and len(problem.distinct_states) == 1
-        analysis = _eliminated(analysis, reduction, limits) if reduction and is_equal else _factored(analysis, problem)
-    if problem.linear and not distances:
+    try:
+        if reduction and len(problem.distinct_states) == 1:
+            analysis = _eliminated(analysis, reduction, limits)
+        elif problem.linear:
+            analysis = _factored(analysis, problem)
+        if problem.linear and not (distances or worst):
+            return analysis
+        if reduction is None:
+            costs = _searched(problem, limits)
+        else:
+            costs = (_counted if distances else _narrowed)(reduction, limits, stats)
+    except GaveUp as stop:
+        raise TimeoutError(f"{stop} before the analysis was done") from None
+    analysis = replace(analysis, _solvable=sum(costs.table))
+    if not (distances or worst):
         return analysis
-    table, hardest = _counted(reduction, limits) if reduction else _searched(problem, limits)
-    analysis = replace(analysis, _solvable=sum(table))
-    if not distances:
-        return analysis
-    return replace(analysis, distances=tuple(table), hardest=Board(packed(hardest), notation_of(puzzle)))
+    hardest, table = Board(packed(costs.hardest), notation_of(puzzle)), tuple(costs.table) if distances else None
+    return replace(analysis, distances=table, hardest=hardest, worst=costs.worst, worst_bound=costs.bound)
 
 
 def _eliminated(analysis: Analysis, reduction: Reduction, limits: Limits) -> Analysis:
@@ -120,21 +151,33 @@ def _factored(analysis: Analysis, problem: Problem) -> Analysis:
     )
 
 
-def _counted(reduction: Reduction, limits: Limits) -> tuple[list[int], Array]:
-    """The solvable boards by least cost, and a hardest one."""
-    problem, counted = reduction.problem, census(reduction.equations, limits)
-    goal = np.where(problem.goal == ANY, 0, problem.goal)
-    (hardest,) = before(problem, goal[None], reduction.counts(counted.hardest[None]))
-    return [targets * reduction.alike for targets in counted.every], hardest
+def _counted(reduction: Reduction, limits: Limits, stats: Stats) -> Costs:
+    try:
+        counted = census(reduction.equations, limits, stats)
+    except TooLarge as error:
+        raise TooLarge(f"{error.cause}; --worst finds the hardest board without it") from None
+    table = [targets * reduction.alike for targets in counted.every]
+    return Costs(table, _solved_by(reduction, counted.hardest), len(table) - 1, len(table) - 1)
 
 
-def _searched(problem: Problem, limits: Limits) -> tuple[list[int], Array]:
+def _narrowed(reduction: Reduction, limits: Limits, stats: Stats) -> Costs:
+    worst = Worst(reduction.equations, limits)
+    worst.narrow(limits, stats)
+    return Costs([], _solved_by(reduction, worst.presses), worst.cost, worst.bound)
+
+
+def _solved_by(reduction: Reduction, presses: Array) -> Array:
+    goal = np.where(reduction.problem.goal == ANY, 0, reduction.problem.goal)
+    return np.asarray(before(reduction.problem, goal[None], reduction.counts(presses[None]))[0])
+
+
+def _searched(problem: Problem, limits: Limits) -> Costs:
     if not problem.has_at_most(MOST_BOARDS):
         found = f"this puzzle's boards can only be counted one by one, and there are {magnitude(problem.boards)}"
         raise TooLarge(f"{found}; the limit is {MOST_BOARDS:,}")
     boards = Boards(problem)
     boards.grow(lambda _: False, limits)
     solvable = np.flatnonzero(boards.distances < NEVER)
-    if (worst := (costs := boards.distances[solvable]).max()) >= MOST_ROWS:
+    if (worst := int((costs := boards.distances[solvable]).max())) >= MOST_ROWS:
         raise TooLarge(f"the table of distances would have {worst + 1:,} rows, and the limit is {MOST_ROWS:,}")
-    return np.bincount(costs).tolist(), boards.states(solvable[[costs.argmax()]])[0]
+    return Costs(np.bincount(costs).tolist(), boards.states(solvable[[costs.argmax()]])[0], worst, worst)

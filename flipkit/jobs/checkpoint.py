@@ -90,10 +90,8 @@ class Checkpoint:
 
 def _subject(problem: Problem, board: Array) -> str:
     """All that the answer depends on. Names, symbols and where the lights are drawn do not count."""
-    arrays = [board, problem.states, problem.goal, problem.costs, problem.locked, problem.reversible]
-    arrays += [*problem.wiring.listed, *problem.wiring.lines, *([] if problem.guards is None else [problem.guards])]
-    rules = problem.uniform, problem.stops, problem.guards is None, problem.closest, problem.greatest
-    return _digest([rules, [hashlib.sha256(array.astype("<i8").tobytes()).hexdigest() for array in arrays]])
+    parts = [*problem.essence(), board.astype("<i4").tobytes()]
+    return _digest([hashlib.sha256(part).hexdigest() if isinstance(part, bytes) else part for part in parts])
 
 
 def _digest(value: object) -> str:

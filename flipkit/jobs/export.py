@@ -1,4 +1,4 @@
-"""A puzzle for other tools: DIMACS CNF and WCNF for SAT and MaxSAT solvers, and GraphML."""
+"""A puzzle for other tools: DIMACS CNF and WCNF for SAT and MaxSAT solvers, GraphML, and a puzzle file."""
 
 from flipkit.backends.base import Support
 from flipkit.backends.limits import Limits
@@ -10,7 +10,7 @@ from flipkit.model.errors import PuzzleError, printable
 from flipkit.model.puzzle import Puzzle, moves_of, problem_of, require_puzzle
 from flipkit.model.values import one_of, whole_number
 
-FORMATS = "cnf", "wcnf", "graphml"
+FORMATS = "cnf", "wcnf", "graphml", "yaml"
 
 
 def export(puzzle: Puzzle, board: BoardLike | None = None, *, to: str, max_cost: int | None = None) -> str:
@@ -20,11 +20,13 @@ def export(puzzle: Puzzle, board: BoardLike | None = None, *, to: str, max_cost:
         if kind != "cnf":
             raise PuzzleError(f"a greatest cost is for cnf, not for {kind}; remove it, or export to cnf")
         max_cost = whole_number(max_cost, "the greatest cost", 0, 10**18)
-    if kind != "graphml":
+    if kind in ("cnf", "wcnf"):
         return _dimacs(puzzle, board_of(puzzle, board), kind == "wcnf", max_cost)
-    from flipkit.formats import graphml
-
-    return graphml.write(puzzle if board is None else puzzle.replace(start=board_of(puzzle, board)))
+    if kind == "yaml":
+        from flipkit.formats.puzzle_yaml import write
+    else:
+        from flipkit.formats.graphml import write
+    return write(puzzle if board is None else puzzle.replace(start=board_of(puzzle, board)))
 
 
 def _dimacs(puzzle: Puzzle, board: Board, weighted: bool, max_cost: int | None) -> str:

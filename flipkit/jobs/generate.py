@@ -23,6 +23,7 @@ def generate(
     par: int | tuple[int, int] | None = None,
     unique: bool = False,
     unsolvable: bool = False,
+    up_to_symmetry: bool = False,
     time_limit: float | None = None,
 ) -> Iterator[Board]:
     """Distinct boards that are not yet solved. `par` is the least cost, or a range with both its ends.
@@ -31,6 +32,8 @@ def generate(
     """
     if unsolvable and (unique or par is not None):
         raise PuzzleError("an unsolvable board has no par and no cheapest solution; ask for one or the other")
+    if up_to_symmetry and problem_of(puzzle).points is None:
+        raise PuzzleError("these lights have no places, so there is no turn or reflection; remove 'up to symmetry'")
     ends = None
     if par is not None:
         first, last = par if isinstance(par, tuple | list) and len(par) == 2 else (par, par)
@@ -41,5 +44,5 @@ def generate(
     kind: type[Levels] = (
         FromSums if reducible(problem) else FromTable if problem.has_at_most(MOST_BOARDS) else FromWalks
     )
-    levels = kind(solver, Sampler(problem, seed), Request(ends, unique, unsolvable))
+    levels = kind(solver, Sampler(problem, seed), Request(ends, unique, unsolvable, up_to_symmetry))
     return levels.first(whole_number(count, "count", 1, MOST))

@@ -42,6 +42,9 @@ class Network(Listed, Neighbourhood):
         position = {node: at for at, node in enumerate(graph)}
         self._adjacent = _edges((position[node], position[other], step) for node, other, step in steps(graph))
         self.node_costs = node_costs(graph)
+        self.recipe: dict[str, Any] | None = getattr(
+            graph, "recipe", None
+        )  # the generator that made it, as a file says
 
     @property
     def lights(self) -> Sequence[Label]:

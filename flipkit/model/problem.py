@@ -99,6 +99,21 @@ class Problem:
         own = slice(*self._starts[switch_of(move) :][:2])
         return self.edges.light[own], self.edges.step[own].astype(np.int64) * (-1 if move < 0 else 1)
 
+    def essence(self) -> list[object]:
+        """All that an answer depends on, in a form that is equal for equal problems."""
+        arrays = [
+            self.states,
+            self.goal,
+            self.costs,
+            self.locked,
+            self.reversible,
+            *self.wiring.listed,
+            *self.wiring.lines,
+        ]
+        arrays += [] if self.guards is None else [self.guards]
+        rules = self.uniform, self.stops, self.guards is None, self.closest, self.greatest
+        return [*rules, *(array.astype("<i4").tobytes() for array in arrays)]
+
     def counts_of(self, moves: Array, times: Array | int = 1) -> Array:
         """Each switch's count, after each of the moves is made so many times."""
         counts = np.zeros(self.switches, np.int64)

@@ -239,6 +239,10 @@ def notation_of(puzzle: Puzzle) -> Notation:
     return require_puzzle(puzzle)._notation
 
 
+def declaration_of(puzzle: Puzzle) -> Declaration:
+    return require_puzzle(puzzle)._declared, dict(puzzle._settings)
+
+
 def moves_of(puzzle: Puzzle) -> Moves:
     return require_puzzle(puzzle)._moves
 

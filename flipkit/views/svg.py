@@ -2,12 +2,14 @@
 
 import math
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from html import escape
+from typing import NamedTuple
 
+from flipkit.model.board import BoardLike
 from flipkit.model.errors import PuzzleError, printable
 from flipkit.model.problem import switch_of
-from flipkit.model.puzzle import Puzzle, problem_of, zero_is_lit
+from flipkit.model.puzzle import Puzzle, notation_of, problem_of, require_puzzle, zero_is_lit
 from flipkit.model.result import Result, evidence_of
 from flipkit.views.geometry import Geometry, Node, geometry
 from flipkit.views.words import backward_notes, explain, light_marks, steps
@@ -20,15 +22,27 @@ DARK, BRIGHT = (0x2B, 0x36, 0x48), (0xFF, 0xD8, 0x5E)
 LINE = 0.42  # the height of a line of the caption
 
 
-def draw(*subjects: Puzzle | Result) -> str:
-    """An SVG of results, each board with its presses or its certificate, or of a puzzle with its start."""
-    puzzles = [subject.puzzle if isinstance(subject, Result) else subject for subject in subjects]
-    if not puzzles or not all(isinstance(puzzle, Puzzle) for puzzle in puzzles):
-        raise PuzzleError("draw takes one or more results or puzzles")
+Subject = Puzzle | Result | tuple[Puzzle, BoardLike]
+
+
+class Panel(NamedTuple):
+    puzzle: Puzzle
+    board: Sequence[int]
+    result: Result | None
+    title: str
+    sentences: list[str]
+
+
+def draw(*subjects: Subject) -> str:
+    """An SVG of results with their presses or certificates, of puzzles, or of unsolved `(puzzle, board)` pairs."""
+    if not subjects:
+        raise PuzzleError("draw takes one or more results, puzzles, or pairs of a puzzle and a board")
+    panels = [_panel(subject, number) for number, subject in enumerate(subjects, 1)]
+    puzzles = [panel.puzzle for panel in panels]
     require_drawable(sum(map(size_of, puzzles)))
     places = {puzzle: geometry(puzzle) for puzzle in set(puzzles)}
     width = max(6.0, *(each.width for each in places.values()))
-    captions = [_caption(subject, width) for subject in subjects]
+    captions = [_caption(panel, width) for panel in panels]
     height = max(
         places[puzzle].height + LINE * len(lines) + 0.3 for puzzle, lines in zip(puzzles, captions, strict=True)
     )
@@ -43,10 +57,10 @@ def draw(*subjects: Puzzle | Result) -> str:
         f'<path d="M0 0L8 4L0 8Z" fill="{RULE}"/></marker>',
         f'<rect width="100%" height="100%" fill="{PAPER}"/>',
     ]
-    for at, (subject, puzzle, caption) in enumerate(zip(subjects, puzzles, captions, strict=True)):
-        own = places[puzzle]
+    for at, (panel, caption) in enumerate(zip(panels, captions, strict=True)):
+        own = places[panel.puzzle]
         left, top = at % columns * width + (width - own.width) / 2, at // columns * height
-        parts += [f'<g transform="translate({left * UNIT:.1f} {top * UNIT:.1f})">', *_board(subject, puzzle, own)]
+        parts += [f'<g transform="translate({left * UNIT:.1f} {top * UNIT:.1f})">', *_board(panel, own)]
         for row, (line, bold) in enumerate(caption):
             parts.append(_text(line, own.width / 2, own.height + LINE * (row + 0.3), 0.28, INK, bold))
         parts.append("</g>")
@@ -77,27 +91,32 @@ def shades(puzzle: Puzzle) -> list[tuple[str, str]]:
     return [(f"#{fill.hex()}", INK if share > 0.42 else PAPER) for fill, share in zip(fills, shares, strict=True)]
 
 
-def _caption(subject: Puzzle | Result, width: float) -> list[tuple[str, bool]]:
-    """Lines of text, and whether each is bold."""
-    order: list[str] = []
-    if isinstance(subject, Puzzle):
-        title, sentence = subject.name, subject.description
-    else:
-        title, sentence = subject.board.title or subject.puzzle.name, explain(subject)
+def _panel(subject: Subject, number: int) -> Panel:
+    if isinstance(subject, Result):
+        sentences = [explain(subject)]
         if subject.puzzle.ordered and subject.cost:
-            order = [" ".join(["In order:", *steps(subject)]), *backward_notes(subject)]
+            sentences += [" ".join(["In order:", *steps(subject)]), *backward_notes(subject)]
+        return Panel(subject.puzzle, subject.board, subject, subject.board.title or subject.puzzle.name, sentences)
+    if isinstance(subject, tuple) and len(subject) == 2:
+        board = notation_of(subject[0]).board(subject[1])
+        return Panel(subject[0], board, None, board.title or f"Level {number}", [])
+    puzzle = require_puzzle(subject)
+    return Panel(puzzle, puzzle.start or bytes(len(puzzle.lights)), None, puzzle.name, [puzzle.description])
+
+
+def _caption(panel: Panel, width: float) -> list[tuple[str, bool]]:
+    """Lines of text, and whether each is bold."""
     return [
         (line, bold)
-        for text, bold in ((title, True), (sentence, False), *((text, False) for text in order))
+        for text, bold in ((panel.title, True), *((text, False) for text in panel.sentences))
         for line in textwrap.wrap(
             printable(" ".join(text.split())), int(width * (5.5 if bold else 6.2)), max_lines=8 if bold else 40
         )
     ]
 
 
-def _board(subject: Puzzle | Result, puzzle: Puzzle, places: Geometry) -> Iterator[str]:
-    result = subject if isinstance(subject, Result) else None
-    board = result.board if result else puzzle.start or bytes(len(puzzle.lights))
+def _board(panel: Panel, places: Geometry) -> Iterator[str]:
+    puzzle, board, result, *_ = panel
     badges = _badges(result) if result else {}
     marks = light_marks(result) if result else [""] * len(board)
     colours = shades(puzzle)

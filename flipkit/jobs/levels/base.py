@@ -8,11 +8,12 @@ from typing import NamedTuple
 from flipkit.backends.limits import GaveUp
 from flipkit.jobs.sampling import Sampler
 from flipkit.jobs.solver import Solver
-from flipkit.model.board import Board
+from flipkit.model.board import Board, as_array
 from flipkit.model.errors import PuzzleError, plural
 from flipkit.model.layout import Array
 from flipkit.model.puzzle import notation_of
 from flipkit.model.result import Result, evidence_of
+from flipkit.model.symmetry import symmetries
 from flipkit.model.values import packed
 
 MOST = 10**15
@@ -26,6 +27,7 @@ class Request(NamedTuple):
     par: tuple[int, int] | None
     unique: bool
     unsolvable: bool
+    up_to_symmetry: bool
 
     def __str__(self) -> str:
         wishes = []
@@ -40,7 +42,8 @@ class Levels(ABC):
     def __init__(self, solver: Solver, sampler: Sampler, request: Request) -> None:
         self.solver, self.sampler, self.request = solver, sampler, request
         self.least, self.most = request.par or (1, MOST)
-        self.found: set[Board] = set()
+        self.found: set[Board] = set()  # the levels so far, and their look-alikes
+        self._turns = [symmetry.lights for symmetry in symmetries(solver.problem)] if request.up_to_symmetry else []
 
     @abstractmethod
     def draws(self) -> Iterator[Board]:
@@ -52,18 +55,19 @@ class Levels(ABC):
 
     def first(self, count: int) -> Iterator[Board]:
         self._restart()
+        made = 0
         try:
             for board in self.draws():
                 if board not in self.found:
-                    self.found.add(board)
+                    self.found.update([board], self.as_boards(as_array([board])[0][self._turns]) if self._turns else ())
                     yield board
-                    if len(self.found) == count:
+                    if (made := made + 1) == count:
                         return
                     self._restart()
             worst = f"; the worst case is {self.worst_case()}" if self.request.par else ""
         except GaveUp as stop:
-            raise TimeoutError(f"{stop} after {len(self.found):,} of {plural(count, 'level')}") from None
-        beyond = f", beyond the {len(self.found):,} found" if self.found else ""
+            raise TimeoutError(f"{stop} after {made:,} of {plural(count, 'level')}") from None
+        beyond = f", beyond the {made:,} found{' and their look-alikes' * bool(self._turns)}" if made else ""
         raise Unattainable(f"no board {self.request}{beyond}{worst}")
 
     def _restart(self) -> None:

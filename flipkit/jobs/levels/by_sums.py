@@ -1,13 +1,15 @@
 """Levels of a puzzle that algebra takes, drawn uniformly from the boards that meet the request.
 
 There are two ways to draw a board of a given par. Draw any solvable board, and keep it if its cost is right. Or draw
-presses of the right cost, and keep them if they are their board's answer: each board has exactly one answer, so this
-is uniform too. Both hit the same boards, so the way with fewer misses is the one that draws from the smaller set.
+presses of the right cost, and keep them if they are their board's answer: each board has exactly one answer, so this is
+uniform too. Both hit the same boards, so the way with fewer misses is the one that draws from the smaller set.
+
+Near the worst case, both can miss for years. Then levels are made from the hardest board's answer, which is not
+uniform: switches of one class can swap their counts, and any part of an answer is cheapest too.
 """
 
 import math
 import time
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -15,10 +17,13 @@ from itertools import repeat
 
 import numpy as np
 
-from flipkit.backends.algebra.census import Census, census
+from flipkit.backends.algebra.census.by_profiles import classes_of
+from flipkit.backends.algebra.census.distances import MOST_WORK, Census, census
+from flipkit.backends.algebra.census.worst import Worst
 from flipkit.backends.algebra.reduction import Reduction
 from flipkit.backends.algebra.search.ball import Ball, ball_size
 from flipkit.backends.base import TooLarge
+from flipkit.backends.progress import Stats
 from flipkit.jobs.levels.base import Levels
 from flipkit.jobs.sampling import Presses
 from flipkit.jobs.solver import refuted
@@ -30,11 +35,15 @@ from flipkit.model.values import packed, product_of
 
 MOST_LISTED = 2**17
 PATIENCE = 0.3  # seconds without a new level, after which the boards are counted in case none is left
+QUICK_COUNT = 2**32
+NEAR_AT_ONCE = 32
+FRUITLESS = 256  # batches without a new level, after which the hardest board is used. A clock would upset the seed
 
 
 class FromSums(Levels):
     _census: Census | None = None
-    _counted = False
+    _counted = _is_stuck = False
+    _fruitless = _known = 0
 
     @cached_property
     def _reduction(self) -> Reduction:
@@ -54,17 +63,21 @@ class FromSums(Levels):
                 self.limits.check()
                 boards = sampler.solvable(sampler.batch)
                 yield from self.as_boards(boards[check.missed(problem, boards).any(axis=1)])
-        elif self.least <= self._ceiling:
+        elif self.least <= self._worst.mean:
             for presses in self._presses(targets):
                 if self._exhausted():
                     return
+                self._fruitless = self._fruitless + 1 if self._known == len(self.found) else 0
+                self._known, self._is_stuck = len(self.found), self._is_stuck or self._fruitless > FRUITLESS
+                if self._is_stuck and self.request.par:
+                    yield from self._fitting(sampler.solved_by(self._near_the_worst()), None)
                 counts = None if presses is None else reduction.counts(presses)
                 boards = sampler.solvable(sampler.batch) if counts is None else sampler.solved_by(counts)
                 yield from self._fitting(boards, counts)
 
     def _presses(self, targets: int) -> Iterator[Array | None]:
         """Batches of press vectors in the par range, or None for batches of any solvable boards."""
-        prices, sampler, most = self._reduction.system.prices, self.sampler, min(self.most, self._ceiling)
+        prices, sampler, most = self._reduction.system.prices, self.sampler, min(self.most, self._worst.mean)
         if self._reduction.alike == 1 and ball_size(prices.rows, most) <= MOST_LISTED:
             ball = Ball(prices.rows, most, self.limits)
             vectors = np.flatnonzero(ball.costs >= self.least)
@@ -82,31 +95,42 @@ class FromSums(Levels):
             if fits and self.is_unique_enough(result.board):
                 yield result.board
 
+    def _near_the_worst(self) -> Array:
+        """Counts that are cheapest for their boards, and cost about the par."""
+        self._count()
+        rng, values = self.sampler.rng, np.tile(self._worst.presses, (NEAR_AT_ONCE, 1))
+        for switches, hardest in self._worst.parts:
+            for own in (switches[places] for places in classes_of(hardest.part)):
+                values[:, own] = values[0, own][np.argsort(rng.random((len(values), len(own))), kind="stable")]
+        counts, costs = self._reduction.counts(values).astype(np.int64), self.solver.problem.costs
+        for row in counts:
+            presses = np.repeat(np.arange(len(row)), abs(row))
+            presses = presses[np.argsort(rng.random(len(presses)), kind="stable")]
+            row[:] = np.sign(row) * np.bincount(presses[costs[presses].cumsum() <= self.most], minlength=len(row))
+        return counts
+
     @cached_property
-    def _ceiling(self) -> int:
-        """No board's least cost is above the mean cost of its solutions."""
-        prices, patterns = self._reduction.system.prices, self._reduction.equations.whole(self.limits).patterns
-        gaps = np.gcd.reduce(patterns, axis=0, initial=prices.k, dtype=np.int16)  # between a switch's values in those
-        total = 0
-        for (kind, gap), switches in Counter(zip(prices.kind.tolist(), gaps.tolist(), strict=True)).items():
-            total += switches * gap * int(prices.table[kind].reshape(-1, gap).sum(axis=0).max())
-        return total // prices.k
+    def _worst(self) -> Worst:
+        return Worst(self._reduction.equations, self.limits)
 
     def _count(self) -> None:
         if not self._counted:
-            self._counted = True
-            with suppress(TooLarge):
-                self._census = census(self._reduction.equations, self.limits)
+            self._counted, unique = True, self.request.unique
+            self._worst.settle(self.limits, Stats())
+            if self.least <= self._worst.bound:
+                with suppress(TooLarge):
+                    most = MOST_WORK if unique else QUICK_COUNT
+                    self._census = census(self._reduction.equations, self.limits, Stats(), most, ties=unique)
 
     def _exhausted(self) -> bool:
         self.limits.check()
         if time.monotonic() - self.since > PATIENCE:
             self._count()
         if self._census is None:
-            return False
-        by_cost = self._census.unique if self.request.unique else self._census.every
+            return self.least > self._worst.bound
+        by_cost = (self.request.unique and self._census.unique) or self._census.every
         return len(self.found) == sum(by_cost[self.least : self.most + 1]) * self._reduction.alike
 
     def worst_case(self) -> str:
         self._count()
-        return str(len(self._census.every) - 1) if self._census else f"at most {self._ceiling}"
+        return f"{'at most ' * (self._worst.cost < self._worst.bound)}{self._worst.bound}"

@@ -43,11 +43,11 @@ def search_below(
     def enter(stretch: Stretch, done: Done) -> None:
         offer(subtrees.decisions(stretch, done.hits))
         ledger.settle(stretch, done.stopped_at)
-        ledger.seconds, share = time.monotonic() - began, ledger.done
+        ledger.seconds = time.monotonic() - began
         best.raise_floor(ledger.bound)
         shared[NEED] = max(shared[NEED], subtrees.score(best.ceiling))
         stats.count(done.work)
-        stats.share = (share, ledger.seconds * (1 - share) / share) if share else None
+        stats.advance(ledger.done, ledger.seconds)
 
     best.raise_floor(ledger.bound)
     if not best.proved and not limits.executor:

@@ -1,0 +1,76 @@
+"""How many boards have each least cost.
+
+Costs add across independent parts, so their counts multiply as polynomials, and a switch in no quiet pattern is a part
+whose table is just its own counts. Each part is counted by its effects or by its profiles, whichever is less work.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from flipkit.backends.algebra.census import by_effects, by_profiles
+from flipkit.backends.algebra.equations import Equations
+from flipkit.backends.algebra.part import Part
+from flipkit.backends.base import TooLarge
+from flipkit.backends.limits import Limits
+from flipkit.backends.progress import Stats
+from flipkit.model.errors import magnitude
+from flipkit.model.layout import Array
+
+MOST_WORK = 2**36  # entries added up: a few minutes
+MOST_PRODUCTS = 2**25
+SMALL_WORK = 2**22
+
+
+class Census(NamedTuple):
+    """Lists indexed by least cost, which count the System's solvable targets."""
+
+    every: list[int]
+    unique: list[int] | None  # those with one cheapest solution. Profiles cannot tell
+    hardest: Array  # presses that make a target of the greatest least cost
+
+
+def census(
+    equations: Equations, limits: Limits, stats: Stats, most_work: float = MOST_WORK, ties: bool = False
+) -> Census:
+    """With `ties`, only by effects, so that the unique ones are known."""
+    parts, prices = equations.parts(limits), equations.system.prices
+    alone = np.ones(len(prices), bool)
+    for switches, part in parts:
+        alone[switches] = False
+        if min(by_effects.work(part), _work_by_profiles(part, ties)) > most_work:
+            raise TooLarge(
+                f"the table of distances would have to count {magnitude(part.boards)} boards, in too many profiles"
+            )
+    rows = prices.most + 1
+    if (rows * (len(prices) * (prices.k - 1)) if len(parts) + alone.sum() > 1 else rows) > MOST_PRODUCTS:
+        raise TooLarge(f"the table of distances is too large: it has up to {rows:,} rows of very long numbers")
+    every, unique, knows_ties = np.ones(1, object), np.ones(1, object), True
+    hardest = prices.table.argmax(axis=1)[prices.kind].astype(np.uint8)
+    for switch in np.flatnonzero(alone).tolist():
+        limits.check()
+        row = np.array(prices.rows[switch])
+        every = _times(every, np.bincount(row[row >= 0]))
+        unique = _times(unique, np.bincount(row[(row >= 0) & ~prices.is_half(switch)], minlength=row.max() + 1))
+    for switches, part in parts:
+        if by_effects.work(part) <= max(SMALL_WORK, _work_by_profiles(part, ties)):
+            stats.begin("effects")
+            once, tied, hardest[switches] = by_effects.tally(part, limits, stats)
+            every, unique = _times(every, once + tied), _times(unique, once)
+        else:
+            stats.begin("profiles")
+            counts, hardest[switches] = by_profiles.tally(part, limits, stats)
+            every, knows_ties = _times(every, counts), False
+    return Census(every.tolist(), unique.tolist() if knows_ties else None, hardest)
+
+
+def _work_by_profiles(part: Part, ties: bool) -> float:
+    return math.inf if ties else by_profiles.work(part)
+
+
+def _times(counts: Array, factor: Array) -> Array:
+    result = np.zeros(len(counts) + len(factor) - 1, object)
+    for cost in np.flatnonzero(factor):
+        result[cost : cost + len(counts)] += counts if factor[cost] == 1 else counts * int(factor[cost])
+    return result

@@ -1,0 +1,120 @@
+"""A puzzle as a short file that a person can edit: its layout and rule as they were declared, less every default."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import yaml
+
+from flipkit.formats.puzzle_file import from_yaml
+from flipkit.model.board import lay_out
+from flipkit.model.errors import PuzzleError
+from flipkit.model.layout import Layout
+from flipkit.model.network import Listed, Network
+from flipkit.model.puzzle import Puzzle, declaration_of, declared, layout_of, notation_of, problem_of
+from flipkit.model.values import picture
+
+
+class _Representer(yaml.representer.SafeRepresenter):
+    def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> yaml.ScalarNode:
+        return super().represent_scalar(tag, value, "|" if "\n" in value else style)
+
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+
+def write(puzzle: Puzzle) -> str:
+    """The text is read back before it is given, so it cannot stand for another puzzle."""
+    fields = {"name": puzzle.name, "description": puzzle.description} | _wiring(puzzle) | _play(puzzle)
+    given = {key: value for key, value in fields.items() if value or key == "switches"}
+    node: Any = _Representer(default_flow_style=None, sort_keys=False).represent_data(given)  # type: ignore[arg-type]
+    node.flow_style = False  # a line for each key, and one for each innermost list or mapping
+    text: str = yaml.serialize(node, allow_unicode=True, width=120)
+    try:
+        is_same = _essence(declared(from_yaml(text, Path("the export")), {})) == _essence(puzzle)
+    except PuzzleError as error:
+        raise PuzzleError(f"this puzzle cannot be written as YAML ({error.cause}); export it to graphml") from None
+    if not is_same:
+        raise PuzzleError("this puzzle's names would not be read from YAML as they are; export it to graphml")
+    return text
+
+
+def _wiring(puzzle: Puzzle) -> dict[str, Any]:
+    layout, settings = declaration_of(puzzle)
+    if isinstance(layout, Network) and (graph := _graph(layout)):
+        fields: dict[str, Any] = {"graph": graph}
+    elif isinstance(layout, Listed):
+        return {"lights": list(layout.light_names), "switches": _switches(puzzle)}
+    elif layout.kind == "shape":
+        fields = {"shape": lay_out("o" * len(layout.lights), layout.rows, ".", "") + "\n"}
+    else:
+        rows, columns = len(layout.rows), len(layout.rows[0])
+        fields = {layout.kind: f"{rows}x{columns}" if layout.kind == "grid" and rows != columns else columns}
+    if "stencil" in settings:
+        fields["stencil"] = "\n".join(picture(settings["stencil"], "stencil")) + "\n"
+    else:
+        fields["toggles"] = "".join(str(settings.get("toggles", "self+adjacent")).lower().split())
+    wrap = str(settings.get("wrap", "false")).strip().lower()
+    return fields | {"wrap": {"true": True, "false": False}.get(wrap, wrap)}
+
+
+def _graph(layout: Network) -> dict[str, Any] | None:
+    """None if its edges have steps, which only `switches` can say."""
+    if layout.recipe:
+        return layout.recipe
+    names, (tails, heads, steps) = layout.light_names, layout.adjacent()
+    pairs = set(zip(tails.tolist(), heads.tolist(), strict=True))
+    is_directed = any((b, a) not in pairs for a, b in pairs)
+    edges = [[names[a], names[b]] for a, b in sorted(pairs) if is_directed or a <= b]
+    graph = {"nodes": list(names), "edges": edges} | ({"directed": True} if is_directed else {})
+    return graph if (steps == 1).all() else None
+
+
+def _switches(puzzle: Puzzle) -> dict[str, Any]:
+    layout, switches = layout_of(puzzle), dict[str, Any]()
+    for switch, name in enumerate(layout.switch_names):
+        lights, steps = map(np.ndarray.tolist, problem_of(puzzle).effect(switch))
+        names = [layout.light_names[light] for light in lights]
+        switches[name] = names if set(steps) <= {1} else dict(zip(names, steps, strict=True))
+    return switches
+
+
+def _play(puzzle: Puzzle) -> dict[str, Any]:
+    problem, names = problem_of(puzzle), list(layout_of(puzzle).switch_names)
+    symbols, is_zero = notation_of(puzzle).symbols.given, not problem.uniform and not problem.goal.any()
+
+    def chosen(mask: np.ndarray) -> list[str]:
+        return [names[switch] for switch in np.flatnonzero(mask)]
+
+    return {
+        "states": list(puzzle.states) if isinstance(puzzle.states, tuple) else puzzle.states != 2 and puzzle.states,
+        "symbols": symbols and list(map(str, symbols)),
+        "ends": problem.stops and "stop",
+        "reversible": bool(puzzle.reversible) and (bool(problem.reversible.all()) or chosen(problem.reversible)),
+        "lit-only": puzzle.lit_only,
+        "closest": puzzle.closest,
+        "costs": dict(zip(chosen(problem.costs > 1), problem.costs[problem.costs > 1].tolist(), strict=True)),
+        "locked": chosen(problem.locked),
+        "tie-break": not problem.greatest and "counts",
+        "start": puzzle.start and _board(puzzle, puzzle.start),
+        "goal": not is_zero and (puzzle.goal if puzzle.goal == "uniform" else _board(puzzle, puzzle.goal)),
+    }
+
+
+def _board(puzzle: Puzzle, states: Sequence[Any]) -> str:
+    notation = notation_of(puzzle)
+    if len(set(states)) == 1 or not _keeps_rows(notation.layout):
+        return " ".join(notation.symbols.write(states[:1] if len(set(states)) == 1 else states))
+    return notation.write(states) + "\n" * (len(notation.layout.rows) > 1)
+
+
+def _keeps_rows(layout: Layout) -> bool:
+    """Listed as switches, only a rectangle of cells is still written in rows."""
+    return not isinstance(layout, Listed) or layout.kind in ("grid", "switches")
+
+
+def _essence(puzzle: Puzzle) -> list[object]:
+    layout, problem = layout_of(puzzle), problem_of(puzzle)
+    texts = [puzzle.name, puzzle.description, puzzle.symbols, list(layout.light_names), list(layout.switch_names)]
+    return [*texts, puzzle.start, problem.essence()]
