@@ -28,6 +28,21 @@ def cp_sat(rows: Rows, switches: int, linear: bool) -> int:
     return round(solver.objective_value)
 
 
+def highs(rows: Rows, switches: int) -> int:
+    import highspy
+
+    model = highspy.Highs()
+    model.silent()
+    model.setOptionValue("mip_rel_gap", 0)
+    pressed = {switch: model.addBinary() for switch in range(1, switches + 1)}
+    for row, parity in rows:
+        model.addConstr(sum(pressed[switch] for switch in row) - 2 * model.addIntegral(0, len(row) // 2) == parity)
+    model.minimize(sum(pressed.values()))
+    if model.getModelStatus() != highspy.HighsModelStatus.kOptimal:
+        sys.exit("no proof")
+    return round(model.getObjectiveValue())
+
+
 def cryptominisat(rows: Rows, switches: int) -> int:
     from pycryptosat import Solver
     from pysat.card import ITotalizer
@@ -73,6 +88,7 @@ MODELS = {
     "cp-sat-xor": lambda *problem: cp_sat(*problem, linear=False),
     "cp-sat-linear": lambda *problem: cp_sat(*problem, linear=True),
     "cryptominisat": cryptominisat,
+    "highs": highs,
     "rc2": rc2,
     "subsets": subsets,
 }

@@ -88,8 +88,8 @@ def tree(nodes: int) -> Problem:
 FAMILIES: dict[str, tuple[str, Callable[[int], Problem], list[int]]] = {
     "Lights Out, all on": ("side", all_on, [5, 9, 14, 19, 30, 39]),
     "Row+column, scrambled": ("side", row_column, [4, 5, 7, 9, 15, 25, 31]),
-    "Lights Out, half the goal ?": ("side", free_lights, [6, 12, 18, 24]),
-    "Two lights a switch": ("lights", pairs, [20, 50, 80]),
+    "Lights Out, half the goal ?": ("side", free_lights, [6, 12, 24, 40]),
+    "Two lights a switch": ("lights", pairs, [20, 80, 300]),
 }
 
 # For flipkit alone.
@@ -99,7 +99,7 @@ WORKLOADS: dict[str, Callable[[], Problem]] = {
     "the same ten times over": lambda: every_4x4(10),
     "61x61 Lights Out, all on (2^40 solutions)": lambda: all_on(61),
     "9x9 row+column, 4 states (4^16 solutions)": lambda: row_column(9, 4),
-    "a random tree of 2,000 nodes": lambda: tree(2000),
+    "a random tree of 100,000 nodes": lambda: tree(100_000),
     "32 lights, 200 dense switches": lambda: dense(32, 200),
     "50 lights, 100 dense switches": lambda: dense(50, 100),
     "200x200 Lights Out, scrambled": lambda: lights_out(200),

@@ -24,11 +24,12 @@ from problems import FAMILIES, WORKLOADS, Problem
 
 HERE = Path(__file__).resolve().parent
 DOCS = HERE.parent / "docs"
-TIMEOUT = 15
+TIMEOUT = 10
 # Where a solver has more than one model, the faster counts.
 PEERS = {
     "CP-SAT": ["cp-sat-xor", "cp-sat-linear"],
     "CryptoMiniSat": ["cryptominisat"],
+    "HiGHS": ["highs"],
     "RC2": ["rc2"],
     "every subset": ["subsets"],
 }
@@ -65,7 +66,7 @@ def run_once(command: list[str], folder: Path, timeout: float) -> Run | None:
 def best_of_three(command: list[str], folder: Path, timeout: float) -> Run | None:
     """A run that is too long to repeat counts as it is."""
     first = run_once(command, folder, timeout)
-    if first is None or first.seconds > 10:
+    if first is None or first.seconds > 3:
         return first
     return min(filter(None, [first, run_once(command, folder, timeout), run_once(command, folder, timeout)]))
 
@@ -127,7 +128,7 @@ def comparison_table(folder: Path) -> str:
 def plot(table: dict[str, dict[int, dict[str, Run | None]]]) -> None:
     figure = Figure(figsize=(9, 6.5), layout="constrained")
     for axes, (family, sizes) in zip(figure.subplots(2, 2, sharey=True).flat, table.items(), strict=True):
-        for at, (name, marker) in enumerate(zip(["flipkit", *PEERS], "osD^v", strict=True)):
+        for at, (name, marker) in enumerate(zip(["flipkit", *PEERS], "osDP^v", strict=True)):
             seconds = {
                 size: run.seconds if (run := runs[name]) else TIMEOUT for size, runs in sizes.items() if name in runs
             }
@@ -135,7 +136,7 @@ def plot(table: dict[str, dict[int, dict[str, Run | None]]]) -> None:
         axes.axhline(TIMEOUT, color="grey", linestyle=":", label="time-out")
         axes.set(title=family, xlabel=FAMILIES[family][0], ylabel="seconds to a proof", yscale="log")
         axes.set_xticks(list(sizes))
-    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=6)
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=7)
     figure.savefig(DOCS / "images" / "performance.png", dpi=100)
 
 

@@ -21,6 +21,7 @@ class Stats:
     def __init__(self) -> None:
         self.efforts: dict[str, Effort] = {}
         self.method: str | None = None
+        self.favourite: str | None = None  # where methods race, the one that is expected to finish
         self.share: tuple[float, float] | None = None  # of a long search: the share done, and the seconds left
         self._since = time.monotonic()
 

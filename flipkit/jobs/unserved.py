@@ -6,12 +6,11 @@ import time
 
 from flipkit.backends.progress import Stats
 
-PATIENCE = 10  # seconds in which the other methods may have their early rounds
-PRELUDES = "elimination", "symmetric", "fold"
+PATIENCE = 10  # seconds, under which a solve is not long
 
 
 class Unserved:
-    """Call it at each check of the limits. It warns once, unless a fold's tasks begin first."""
+    """Call it at each check of the limits. It warns once."""
 
     def __init__(self, stats: Stats, may_fold: bool) -> None:
         self._stats, self._due = stats, time.monotonic() + PATIENCE
@@ -19,10 +18,9 @@ class Unserved:
             self._warn("this solve is none")
 
     def __call__(self) -> None:
-        if self._stats.share:
-            self._due = math.inf
-        elif time.monotonic() > self._due and self._stats.method not in PRELUDES:
-            self._warn(f"the method {self._stats.method} is running")
+        stats = self._stats
+        if time.monotonic() > self._due and stats.favourite != "fold" and stats.method != "elimination":
+            self._warn(f"this search is by {stats.favourite or stats.method}")
 
     def _warn(self, instead: str) -> None:
         self._due = math.inf

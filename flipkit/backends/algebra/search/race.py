@@ -26,6 +26,7 @@ from flipkit.model.layout import Array
 
 METHODS = InformationSets, Meet, Fold
 SHARE = 0.05
+MOST_ASIDE = 15  # seconds for each of the others, so that a proof of hours begins at once
 
 
 class Heat:
@@ -39,20 +40,22 @@ class Heat:
         if not len(best.part.patterns):
             best.raise_floor()
 
-    def choose(self) -> tuple[Method, Estimate]:
-        """Who goes next, with the seconds of that round and of the favourite's proof."""
+    def choose(self) -> tuple[Method, Method, Estimate]:
+        """Who goes next, and the favourite; with the seconds of that round and of the favourite's proof."""
         estimates, spent = {method: method.estimate() for method in self._methods}, self.best.spent
         favourite = min(estimates, key=lambda method: estimates[method].proof)
         quickest = min(estimates, key=lambda method: spent[method.name] + estimates[method].round)
-        is_cheap = spent[quickest.name] + estimates[quickest].round < SHARE * estimates[favourite].proof
+        is_cheap = spent[quickest.name] + estimates[quickest].round < min(
+            SHARE * estimates[favourite].proof, MOST_ASIDE
+        )
         chosen = quickest if is_cheap else favourite
-        return chosen, Estimate(estimates[chosen].round, estimates[favourite].proof)
+        return chosen, favourite, Estimate(estimates[chosen].round, estimates[favourite].proof)
 
     def estimate(self) -> Estimate:
-        return self.choose()[1]
+        return self.choose()[2]
 
     def advance(self, limits: Limits, stats: Stats) -> None:
-        chosen, estimate = self.choose()
+        chosen, _, estimate = self.choose()
         self.best.spent[chosen.name] += estimate.round
         with blas_within(limits.threads):
             chosen.advance(limits, stats)
@@ -80,7 +83,9 @@ class Race:
         heat = Heat(best, self._methods)
         while not best.proved:
             limits.check()
-            stats.begin(heat.choose()[0].name)
+            chosen, favourite, _ = heat.choose()
+            stats.begin(chosen.name)
+            stats.favourite = favourite.name
             heat.advance(limits, stats)
 
     def branches(self, best: Best, limits: Limits) -> list[tuple["Race", Best]]:
