@@ -1,0 +1,46 @@
+"""What a proof would take for 79x79 Lights Out with every light on, the first open term of OEIS A075464.
+
+It runs the search until fold's tasks would begin, and then times subtrees drawn uniformly from all of them. Their mean
+times their number estimates the whole without bias. It holds for a search that finds nothing cheaper on the way.
+"""
+
+import math
+import random
+import statistics
+import time
+from unittest.mock import patch
+
+import numpy as np
+
+import flipkit
+from flipkit.backends.algebra.search import fold_run
+from flipkit.backends.algebra.search.fold_ledger import Stretch
+from flipkit.backends.algebra.search.fold_plan import LANES
+from flipkit.backends.algebra.search.fold_tasks import run
+from flipkit.backends.limits import GaveUp
+
+SIDE, FREE_LEVELS, SAMPLES = 79, 10, 1000
+
+
+def sample(subtrees, bounds, origin, best, *rest, real=fold_run.search_below):
+    if best.part.size < 2**60:  # a search of the symmetric solutions
+        return real(subtrees, bounds, origin, best, *rest)
+    best.raise_floor(int(bounds[0]))
+    rng, groups, fixed = random.Random(1), math.ceil(len(bounds) / LANES), len(subtrees.radices) - FREE_LEVELS
+    shared, seconds = np.array([subtrees.score(best.ceiling), 0]), []
+    for _ in range(SAMPLES + 1):
+        path = (*map(rng.randrange, subtrees.radices[:fixed]), *[0] * FREE_LEVELS)
+        task = subtrees.task(Stretch(rng.randrange(groups), path, fixed), shared, 0, best.room)
+        began = time.process_time()
+        assert run(task).stopped_at is None
+        seconds.append(time.process_time() - began)
+    hours = [each * groups * math.prod(subtrees.radices[:fixed]) / 3600 for each in seconds[1:]]  # the first loads code
+    error = statistics.stdev(hours) / math.sqrt(SAMPLES)
+    print(f"a proof: {statistics.mean(hours):.2g} core-hours, with a standard error of {error:.1g}")
+    raise GaveUp
+
+
+if __name__ == "__main__":
+    with patch.object(fold_run, "search_below", sample):
+        result = flipkit.solve(flipkit.Puzzle.from_grid(SIDE), 1)
+    print(f"best {result.cost}, bound {result.bound}")
