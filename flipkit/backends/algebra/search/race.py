@@ -26,14 +26,15 @@ from flipkit.model.layout import Array
 
 METHODS = InformationSets, Meet, Fold
 SHARE = 0.05
-MOST_ASIDE = 15  # seconds for each of the others, so that a proof of hours begins at once
+# Seconds for each of the others, so that a proof of hours begins at once. An executor stands idle during them.
+MOST_ASIDE, MOST_IDLE = 10.0, 1.0
 
 
 class Heat:
     """The methods at work on one start, a round at a time."""
 
-    def __init__(self, best: Best, methods: list[Method] | None = None) -> None:
-        self.best = best
+    def __init__(self, best: Best, methods: list[Method] | None = None, aside: float = MOST_ASIDE) -> None:
+        self.best, self._aside = best, aside
         self._methods = methods or [method(best.part) for method in METHODS]
         for method in self._methods:
             method.begin(best)
@@ -45,9 +46,8 @@ class Heat:
         estimates, spent = {method: method.estimate() for method in self._methods}, self.best.spent
         favourite = min(estimates, key=lambda method: estimates[method].proof)
         quickest = min(estimates, key=lambda method: spent[method.name] + estimates[method].round)
-        is_cheap = spent[quickest.name] + estimates[quickest].round < min(
-            SHARE * estimates[favourite].proof, MOST_ASIDE
-        )
+        allowance = min(SHARE * estimates[favourite].proof, self._aside)
+        is_cheap = spent[quickest.name] + estimates[quickest].round < allowance
         chosen = quickest if is_cheap else favourite
         return chosen, favourite, Estimate(estimates[chosen].round, estimates[favourite].proof)
 
@@ -80,7 +80,7 @@ class Race:
                 yield from self.part.in_order(best.ties)
 
     def prove(self, best: Best, limits: Limits, stats: Stats) -> None:
-        heat = Heat(best, self._methods)
+        heat = Heat(best, self._methods, MOST_IDLE if limits.executor else MOST_ASIDE)
         while not best.proved:
             limits.check()
             chosen, favourite, _ = heat.choose()
