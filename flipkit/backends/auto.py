@@ -56,25 +56,21 @@ class Auto(Backend):
         return {kind(problem): SMALL_SHARE if at else 1 for at, kind in enumerate(able)}
 
     def _beside(self, algebra: Algebra, board: Array, limits: Limits, progress: Progress) -> Shares:
-        """A loose system has too many quiet patterns to search, but its conflicts are local. Where its buckets are too
-        wide as well, a core-guided search finds those conflicts one by one, or with many states, HiGHS's cuts do."""
+        """Algebra, and a rival where its conflicts are local: SAT's cores find those one by one, or HiGHS's cuts do."""
         problem = self.problem
         if problem.switches > MOST_SWITCHES or idle_twins(problem).any():
             return {algebra: 1}
         progress.stats.begin("elimination")
-        system = algebra.reduction.system
-        is_loose = algebra.is_loose(limits)
+        system, is_loose = algebra.reduction.system, algebra.is_loose(limits)
         if not (is_loose or problem.closest) or (system.columns > FEW_SWITCHES and algebra.plan(limits)):
             return {algebra: 1}
-        # Only algebra has certificates, so it alone says that a board is unsolvable.
         if algebra.reduction.solve(board[None], limits)[1].any():
+            # Only algebra has certificates, so it alone says that a board is unsolvable.
             is_open = problem.closest and system.rows <= 2 * system.columns and Integer.supports(problem)
             return {algebra: 1, Integer(problem): SMALL_SHARE} if is_open else {algebra: 1}
-        rival: type[Backend] = Cores if system.states == 2 else Integer
-        if not is_loose or not rival.supports(problem):
+        kind: type[Backend] = Cores if system.states == 2 else Integer
+        if not is_loose or not kind.supports(problem):
             return {algebra: 1}
         # Buckets are sure to finish, but must wait for Numba. Then the rival gets little more than a head start.
-        return {
-            rival(replace(problem, closest=False)): 1,
-            algebra: LARGE_SHARE if algebra.plan(limits) else SMALL_SHARE,
-        }
+        rival = kind(replace(problem, closest=False))
+        return {rival: 1, algebra: LARGE_SHARE if algebra.plan(limits) else SMALL_SHARE}

@@ -11,7 +11,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 import flipkit
-from flipkit.cli import analysis, designing, solving
+from flipkit.cli import analysis, designing, judging, solving
 from flipkit.cli.console import Exit, note, reopen_output
 from flipkit.cli.inputs import PuzzleArguments
 from flipkit.model.check import WrongAnswer
@@ -158,8 +158,8 @@ _add(
     "lights-out --board 10000/00000/00000/00000/00000 --closest",
     "my-puzzle.yaml levels.txt --format json",
 )
-_add("crosscheck", solving.crosscheck, "lights-out --random 10 --seed 1")
-_add("verify", solving.verify, "pilots boards.txt --presses answers.txt --exact")
+_add("crosscheck", judging.crosscheck, "lights-out --random 10 --seed 1")
+_add("verify", judging.verify, "pilots boards.txt --presses answers.txt --exact")
 _add("analyze", analysis.analyze, "lights-out --distances", "lights-out --graph petersen_graph")
 _add("generate", designing.generate, "lights-out --par 8..10 --unique --count 5 --seed 1")
 _add("draw", designing.draw, "lights-out --board 1 -o all-on.svg")

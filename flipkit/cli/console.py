@@ -57,6 +57,10 @@ def note(message: str) -> None:
     print(printable(message), file=sys.stderr, flush=True)
 
 
+def board_name(number: int, board: Board) -> str:
+    return f"board {number}" + (f" ({printable(board.title)})" if board.title else "")
+
+
 def share_done(stats: Stats) -> str:
     return "" if (share := stats.share) is None else f"{share[0]:.1%} done, about {duration(share[1])} left"
 

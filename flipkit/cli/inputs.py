@@ -39,7 +39,8 @@ def _rule(flag: str, help: str) -> Any:
 @dataclass
 class PuzzleArguments:
     puzzle: Annotated[
-        str, typer.Argument(metavar="PUZZLE", help="A YAML file, a bundled puzzle (flipkit list), or a Flip game ID.")
+        str,
+        typer.Argument(metavar="PUZZLE", help="A YAML file, a bundled puzzle (flipkit list), or Flip's ID or save."),
     ]
     size: Annotated[
         str | None, _override("RxC", "A side, rows x columns, auto for the first board's, or each for each board's.")

@@ -37,7 +37,7 @@ MOST_LISTED = 2**17
 PATIENCE = 0.3  # seconds without a new level, after which the boards are counted in case none is left
 QUICK_COUNT = 2**32
 NEAR_AT_ONCE = 32
-FRUITLESS = 256  # batches without a new level, after which the hardest board is used. A clock would upset the seed
+FRUITLESS = 96  # batches without a new level, after which the hardest board is used. A clock would upset the seed
 
 
 class FromSums(Levels):
