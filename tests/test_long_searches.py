@@ -15,7 +15,7 @@ from test_bounds import stopped
 
 import flipkit
 from flipkit import Puzzle
-from flipkit.backends.algebra.search import fold_ledger, fold_tasks, symmetric
+from flipkit.backends.algebra.search import descent, fold_ledger, fold_tasks, symmetric
 from flipkit.backends.limits import GaveUp, Limits
 from flipkit.jobs import checkpoint
 from flipkit.jobs.solve import board_of
@@ -191,3 +191,17 @@ def test_symmetric_solutions_come_first_and_prove_nothing():
     with patch.object(symmetric.Symmetric, "advance", advance), favoured:
         result = flipkit.solve(puzzle, 1)
     assert (result.status, result.cost, set(floors)) == ("feasible", 1637, {0})
+
+
+@pytest.mark.parametrize(("seed", "most"), [(None, 91), (1, 3800)])
+def test_a_descent_answers_first_on_a_large_row_and_column_board(monkeypatch, seed, most):
+    """Half of the 8,281 switches, 4,140, is what a solution costs that is not chosen with care."""
+    puzzle = Puzzle.from_grid(91, toggles="row+column")
+
+    def advance(*arguments, real=descent.Descent.advance):
+        real(*arguments)
+        raise GaveUp
+
+    monkeypatch.setattr(descent.Descent, "advance", advance)
+    result = flipkit.solve(puzzle, 1 if seed is None else next(flipkit.generate(puzzle, seed=seed)))
+    assert result.status == "feasible" and result.cost <= most

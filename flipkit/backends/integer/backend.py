@@ -47,16 +47,15 @@ class Integer(Backend):
         progress.stats.begin("highs")
         problem, program = self.problem, Program()
         highs = Highs(program, limits, progress.stats)
-        cost = {
-            program.unknown(0, problem.most_presses[s]): int(problem.costs[s]) for s in map(switch_of, problem.moves)
-        }
+        switches = map(switch_of, problem.moves)
+        cost = {program.unknown(0, problem.most_presses[s]): int(problem.costs[s]) for s in switches}
         misses = self._require_goal(program, board, limits)
 
         def report(values: "Values | None", bound: int | None) -> None:
             if values is not None:
                 progress.found(self.name, self._counts(values), value_of(cost, values), value_of(misses, values))
             if bound is not None:
-                progress.proved(bound) if objective is cost else progress.proved_missed(bound)
+                (progress.proved if objective is cost else progress.proved_missed)(bound)
 
         values = None
         for objective in [misses, cost] if misses else [cost]:
@@ -73,14 +72,12 @@ class Integer(Backend):
         problem, misses = self.problem, {}
         ends: list[dict[int, int]] = [{} for _ in board]
         unknown_of = {move: at for at, move in enumerate(problem.moves)}
-        for switch, light, step in zip(
-            *(each.tolist() for each in (*problem.edges[:2], _short_steps(problem))), strict=True
-        ):
+        edges = map(np.ndarray.tolist, (*problem.edges[:2], _short_steps(problem)))
+        for switch, light, step in zip(*edges, strict=True):
             ends[light] |= {unknown_of[m]: times for m, times in ((switch, step), (~switch, -step)) if m in unknown_of}
         common = {program.unknown(0, problem.modulus - 1): -1} if problem.uniform else {}
-        for end, start, goal, k in zip(
-            ends, board.tolist(), problem.goal.tolist(), problem.states.tolist(), strict=True
-        ):
+        lights = zip(ends, board.tolist(), problem.goal.tolist(), problem.states.tolist(), strict=True)
+        for end, start, goal, k in lights:
             limits.check()
             if not problem.stops and goal != ANY:
                 least, most = program.span(end)
@@ -126,9 +123,8 @@ class Integer(Backend):
         return values
 
     def _counts(self, values: "Values") -> Array:
-        return self.problem.counts_of(
-            moves := np.array(self.problem.moves, np.int64), np.array(values[: len(moves)], np.int64)
-        )
+        moves = np.array(self.problem.moves, np.int64)
+        return self.problem.counts_of(moves, np.array(values[: len(moves)], np.int64))
 
 
 def _short_steps(problem: Problem) -> Array:

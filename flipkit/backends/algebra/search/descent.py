@@ -4,6 +4,7 @@ It proves nothing. It is for a part so large that a short time limit would end b
 """
 
 import math
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,9 +13,9 @@ from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.search.best import Best, Estimate
 from flipkit.backends.limits import Limits
 from flipkit.backends.progress import Stats
+from flipkit.model.layout import Array
 
-PATIENCE = 4  # sweeps without a gain
-MOST_SWEEPS = 60
+FROM_ENTRIES = 2**19  # in the patterns. Below that, the other methods start within a second
 
 
 class Descent:
@@ -27,21 +28,27 @@ class Descent:
         self._best, self._is_done = best, False
 
     def estimate(self) -> Estimate:
-        return Estimate(
-            math.inf if self._is_done else 2e-4 * len(self._part.patterns) + 1e-7 * self._part.patterns.size, math.inf
-        )
+        """It goes first, or not at all."""
+        return Estimate(math.inf if self._is_done or self._part.patterns.size < FROM_ENTRIES else 0, math.inf)
 
     def advance(self, limits: Limits, stats: Stats) -> None:
         part, solution, self._is_done = self._part, self._best.start.copy(), True
-        rng, costs = np.random.default_rng(0), [math.inf] * PATIENCE
-        while (cost := int(part.prices.of(solution))) < costs[-PATIENCE] and len(costs) < MOST_SWEEPS:
-            costs.append(cost)
-            # What all the patterns have in common can block each of them, and it cancels in their differences.
-            others = rng.permutation(part.patterns) * (len(costs) % PATIENCE != 1)
-            for pattern in add(part.patterns, others, part.states, part.states - 1):
+        while True:
+            # What the patterns have in common can block each of them, and it cancels in their differences. Those that
+            # come nearest to paying are paired.
+            before, gains = int(part.prices.of(solution)), [self._add(each, solution) for each in part.patterns]
+            for first, second in pairwise(part.patterns[np.argsort(gains, kind="stable")[::-1]]):
                 limits.check()
-                own = np.flatnonzero(pattern)
-                tried = add(solution[own], pattern[own], part.states, np.arange(part.states)[:, None])
-                solution[own] = tried[part.prices.table[part.prices.kind[own], tried].sum(axis=1).argmin()]
-            stats.count(len(part.patterns) * part.states)
+                self._add(add(first, second, part.states, part.states - 1), solution)
+            stats.count(2 * len(gains) * part.states)
             self._best.offer(solution[None])
+            if part.prices.of(solution) == before:
+                return
+
+    def _add(self, pattern: Array, solution: Array) -> int:
+        """Add the multiple of the pattern that saves most, if any saves. Gives what the next best would gain on it."""
+        prices, own = self._part.prices, np.flatnonzero(pattern)
+        tried = add(solution[own], pattern[own], prices.k, np.arange(prices.k)[:, None])
+        costs = prices.table[prices.kind[own], tried].sum(axis=1)
+        solution[own] = tried[costs.argmin()]
+        return -int(np.diff(np.sort(costs)[:2])[0])
