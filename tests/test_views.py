@@ -2,13 +2,39 @@
 
 from xml.etree import ElementTree
 
+import numpy as np
+import pytest
+
 import flipkit
+from flipkit.views.geometry import geometry
+from flipkit.views.svg import shades
 
 
 def test_a_picture_has_its_names_and_steps_in_ink_that_nothing_covers():
     picture = ElementTree.fromstring(flipkit.draw(flipkit.solve(flipkit.load("sliders"), "3 3 4 4")))
     texts = {text.text for text in picture.findall(".//{*}text") if "stroke" not in text.attrib}
     assert {*"abcd", "In order: a b' d'", "A ' after a name is a backward press."} <= texts
+
+
+@pytest.mark.parametrize("name", ["sliders", "rotating-cubes", "geared-lock"])
+def test_a_row_is_straight_and_in_light_order(name):
+    nodes = geometry(flipkit.load(name)).nodes
+    assert len({node.y for node in nodes}) == 1 and sorted(nodes) == nodes
+    assert {bool(node.track) for node in nodes} == {name == "sliders"}
+
+
+@pytest.mark.parametrize("name", ["sliders", "orbix"])
+def test_no_link_runs_under_a_light_or_out_of_the_picture(name):
+    places, t = geometry(flipkit.load(name)), np.linspace(0, 1, 50)[:, None]
+    curves = np.vstack([(1 - t) ** 2 * a + 2 * t * (1 - t) * via + t**2 * b for a, b, _, via in places.links])
+    assert min(np.hypot(*(curves - node[:2]).T).min() for node in places.nodes) > 0.43
+    assert ((curves > 0) & (curves < (places.width, places.height))).all()
+
+
+def test_faces_are_named_and_white_is_white():
+    picture = ElementTree.fromstring(flipkit.draw(flipkit.load("lights-out-cube")))
+    assert {*"ULFRBD"} <= {text.text for text in picture.findall(".//{*}text")}
+    assert shades(flipkit.load("flip-game"))[0][0] == "#ffffff"
 
 
 def test_a_summary_does_not_call_the_closest_solved(run, folder):

@@ -49,13 +49,24 @@ app = typer.Typer(
 )
 
 
+@dataclasses.dataclass
+class _OptionalPuzzle(PuzzleArguments):
+    puzzle: Annotated[
+        str,
+        typer.Argument(metavar="[PUZZLE]", show_default=False, help="A puzzle to open. By default, pick one there."),
+    ] = ""
+
+
 def play(
-    arguments: PuzzleArguments,
+    arguments: _OptionalPuzzle,
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free port.")] = 0,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
 ) -> Exit:
-    """Play in a local page, click in a board from a game, and ask for hints."""
-    puzzle = arguments.load_with_start()
+    """Open a local page: pick or teach it a puzzle, click in a board from a game, and follow the answer."""
+    is_changed = arguments != _OptionalPuzzle(arguments.puzzle)
+    if is_changed and not arguments.puzzle:
+        raise PuzzleError("there is no puzzle to change; name one, as in: flipkit play lights-out --size 7")
+    puzzle = arguments.load_with_start() if arguments.puzzle else None
     try:
         from flipkit.page.server import serve
     except ModuleNotFoundError as error:
@@ -63,7 +74,7 @@ def play(
             f"play needs the extra 'play' ({error.name} is missing); "
             "in flipkit's folder, run: pip install '.[play]'  (or anywhere: pip install starlette uvicorn)"
         ) from None
-    serve(puzzle, port, open_browser=not no_browser)
+    serve(puzzle, is_changed, port, open_browser=not no_browser)
     return Exit.OK
 
 
@@ -104,7 +115,9 @@ def _add(name: str, function: Callable[..., Exit], *examples: str) -> None:
     parameters = [each for key in own for each in (fields[key].values() if key in groups else [own[key]])]
     command.__annotations__ = {each.name: each.annotation for each in parameters}
     command.__signature__ = inspect.Signature([each.replace(kind=each.KEYWORD_ONLY) for each in parameters])  # type: ignore[attr-defined]
-    epilog = "\n\n".join(["Examples:", *(f"flipkit {name} {example}" for example in examples)]) if examples else None
+    epilog = (
+        "\n\n".join(["Examples:", *(f"flipkit {name} {example}".strip() for example in examples)]) if examples else None
+    )
     app.command(name, cls=_Command, help=function.__doc__, epilog=epilog)(command)
 
 
@@ -164,5 +177,5 @@ _add("analyze", analysis.analyze, "lights-out --distances", "lights-out --graph 
 _add("generate", designing.generate, "lights-out --par 8..10 --unique --count 5 --seed 1")
 _add("draw", designing.draw, "lights-out --board 1 -o all-on.svg")
 _add("export", designing.export, "lights-out --board 1 --to wcnf -o all-on.wcnf", "orbix --to graphml")
-_add("play", play, "lights-out", "arrow-hex --port 8000 --no-browser")
+_add("play", play, "", "lights-out", "arrow-hex --port 8000 --no-browser")
 _add("list", list_puzzles)

@@ -1,72 +1,160 @@
-"""What the page can ask, as functions from JSON to JSON. All solving goes through the public API."""
+"""What the page can ask, as functions from JSON to JSON. Every rule of play is applied here, never in the browser."""
 
 from collections.abc import Callable
 from typing import Any
 
-import flipkit
-from flipkit.jobs.solve import board_of
-from flipkit.model.puzzle import notation_of, problem_of
-from flipkit.model.result import evidence_of
-from flipkit.views.geometry import geometry
-from flipkit.views.svg import shades, size_of
+import numpy as np
 
-Json = dict[str, Any]
-Action = Callable[[flipkit.Puzzle, Any], Json]
+import flipkit
+from flipkit.jobs.sampling import Sampler
+from flipkit.model import check
+from flipkit.model.board import Board
+from flipkit.model.errors import PuzzleError
+from flipkit.model.problem import switch_of
+from flipkit.model.puzzle import Puzzle, layout_of, notation_of, problem_of
+from flipkit.model.result import evidence_of
+from flipkit.model.values import items, whole_number
+from flipkit.page import teaching
+from flipkit.page.description import Json, describe, picture
+from flipkit.page.shelf import Shelf
 
 TIME_LIMIT = 10
-MOST_NODES = 10_000
+PARS_TIME_LIMIT = 3
+MOST_RUNS = 50_000
 
 
-def describe(puzzle: flipkit.Puzzle) -> Json:
-    """All that the page needs to draw the puzzle and to play it by itself."""
-    if size_of(puzzle) > MOST_NODES:
-        raise flipkit.PuzzleError(f"the puzzle is too large for a page: the limit is {MOST_NODES:,} lights or switches")
-    places, problem = geometry(puzzle), problem_of(puzzle)
-    effects: list[list[tuple[int, int]]] = [[] for _ in puzzle.switches]
-    for switch, light, step in zip(*(column.tolist() for column in problem.edges), strict=True):
-        effects[switch].append((light, step))
-    return places._asdict() | {
-        "nodes": [node._asdict() for node in places.nodes],
-        "name": puzzle.name,
-        "description": puzzle.description,
-        "symbols": puzzle.symbols,
-        "shades": shades(puzzle),
-        "effects": effects,
-        "states": problem.states.tolist(),
-        "stops": problem.stops,
-        "guards": None if problem.guards is None else problem.guards.tolist(),
-        "reversible": problem.reversible.tolist(),
-        "ordered": problem.ordered,
-        "costs": list(puzzle.costs.values()),
-        "locked": [switch in puzzle.locked for switch in puzzle.switches],
-        "goal": puzzle.goal,
-        "goalText": None if puzzle.goal == "uniform" else notation_of(puzzle).write(puzzle.goal),
-        "start": puzzle.start and list(puzzle.start),
+class Request:
+    """A posted object, with the puzzle and the board that it carries."""
+
+    def __init__(self, shelf: Shelf, given: Json) -> None:
+        self.shelf, self.get = shelf, given.get
+
+    def puzzle(self) -> Puzzle:
+        return self.shelf.puzzle(self.get("puzzle"), self.get("changes", {}))
+
+    def board(self) -> Board:
+        if not isinstance(given := self.get("board"), str | list):
+            raise PuzzleError("give 'board' as board text, or as a list of states")
+        return notation_of(self.puzzle()).board(given)
+
+
+Action = Callable[[Request], Json]
+
+
+def answer(action: Action, shelf: Shelf, given: Any) -> Json:
+    if not isinstance(given, dict):
+        raise PuzzleError("send a JSON object")
+    return action(Request(shelf, given))
+
+
+def first(request: Request) -> Json:
+    """The puzzle named on the command line, if any."""
+    return {"puzzle": request.shelf.first}
+
+
+def gallery(request: Request) -> Json:
+    """The bundled puzzles, each with a board to show it by."""
+    puzzles = {name: request.shelf.puzzle(name, {}) for name in flipkit.bundled()}
+    return {
+        name: {"name": puzzle.name, "description": puzzle.description, "picture": picture(puzzle)}
+        | {"board": Sampler(problem_of(puzzle), 1).boards(1)[0].tolist()}
+        for name, puzzle in puzzles.items()
     }
 
 
-def solve(puzzle: flipkit.Puzzle, board: Any) -> Json:
-    result = flipkit.solve(puzzle, board, time_limit=TIME_LIMIT)
-    certificate = result.certificate or {}
+def play(request: Request) -> Json:
+    """The board after some runs of moves, or why one cannot be made; and the steps of the last move."""
+    puzzle, board = request.puzzle(), np.array(request.board())
+    problem, runs = problem_of(puzzle), _runs(puzzle, request.get("runs", []))
+    refusal = next(filter(None, (_forbidden(puzzle, move) for move, _ in runs)), None)
+    if not refusal:
+        board, jam = check.follow(problem, board, runs)
+        refusal = jam and _jammed(puzzle, jam)
+    return {
+        "board": board.tolist(),
+        "text": notation_of(puzzle).write(board.tolist()),
+        "missed": np.flatnonzero(check.missed(problem, board[None])).tolist(),
+        "steps": np.column_stack(problem.effect(runs[-1][0])).tolist() if runs else [],
+        "refusal": refusal,
+    }
+
+
+def _runs(puzzle: Puzzle, given: Any) -> list[tuple[int, int]]:
+    problem, runs = problem_of(puzzle), items(given, "runs")
+    if not all(isinstance(run, list) and len(run) == 2 for run in runs):
+        raise PuzzleError("give each run as a move, and how often it is made")
+    last = problem.switches - 1
+    runs = [(whole_number(move, "a move", ~last, last), whole_number(n, "a count", 1, 2**48)) for move, n in runs]
+    if (len(runs) if problem.guards is None else sum(times for _, times in runs)) > MOST_RUNS:
+        raise PuzzleError(f"these are too many presses: the limit is {MOST_RUNS:,}")
+    return runs
+
+
+def _forbidden(puzzle: Puzzle, move: int) -> str | None:
+    problem, name = problem_of(puzzle), layout_of(puzzle).switch_names[switch_of(move)]
+    if problem.locked[switch_of(move)]:
+        return f"{name} is locked."
+    return f"{name} cannot be pressed backward." if move < 0 and not problem.reversible[~move] else None
+
+
+def _jammed(puzzle: Puzzle, jam: check.Jam) -> str:
+    layout = layout_of(puzzle)
+    name = layout.switch_names[switch_of(jam.move)]
+    return f"{name} is not lit." if jam.unlit else f"{name} jams: {layout.light_names[jam.light]} is at its end."
+
+
+def solve(request: Request) -> Json:
+    puzzle = request.puzzle().replace(closest=True) if request.get("closest") else request.puzzle()
+    result = flipkit.solve(puzzle, list(request.board()), time_limit=TIME_LIMIT)
+    evidence = evidence_of(result)
     return {
         "status": result.status,
         "cost": result.cost,
-        "missed": len(result.missed or ()),
-        "runs": list(evidence_of(result).runs()),
-        "weights": [certificate.get(light, 0) for light in puzzle.lights],
+        "runs": list(evidence.runs()),
+        "missed": evidence.missed or [],
+        "weights": list(evidence.weights or ()),
         "sentence": flipkit.explain(result),
     }
 
 
-def level(puzzle: flipkit.Puzzle, par: Any) -> Json:
-    (board,) = flipkit.generate(puzzle, par=par, time_limit=TIME_LIMIT)
-    return {"states": list(board)}
+def level(request: Request) -> Json:
+    try:
+        (board,) = flipkit.generate(request.puzzle(), par=request.get("par"), time_limit=TIME_LIMIT)
+    except TimeoutError:
+        mend = "a smaller board" if request.get("par") is None else "a lower par, or leave the par empty"
+        raise TimeoutError(f"no such level was found in {TIME_LIMIT} seconds; try {mend}") from None
+    return {"board": list(board)}
 
 
-def convert(puzzle: flipkit.Puzzle, given: Any) -> Json:
-    """A board both ways, given as states or as text."""
-    board = board_of(puzzle, given)
-    return {"states": list(board), "text": str(board)}
+def pars(request: Request) -> Json:
+    """Which pars exist, as far as a short search can tell."""
+    puzzle = request.puzzle()
+    try:
+        found = flipkit.analyze(puzzle, worst=True, time_limit=PARS_TIME_LIMIT)
+    except (PuzzleError, TimeoutError):
+        return {"sentence": "The highest par of this puzzle is not known. Low pars are the quickest to make."}
+    if not found.worst_bound:
+        return {"sentence": "There are no levels: every board is solved already, or impossible."}
+    if found.worst != found.worst_bound:
+        return {"sentence": f"The highest par is between {found.worst:,} and {found.worst_bound:,}."}
+    gaps = ", though costs may leave gaps" * bool((problem_of(puzzle).costs > 1).any())
+    return {"sentence": f"Pars run from 1 to {found.worst:,}{gaps}."}
 
 
-ACTIONS: dict[str, Action] = {"solve": solve, "level": level, "convert": convert}
+def save(request: Request) -> Json:
+    return {"text": flipkit.export(request.puzzle(), request.board(), to="yaml")}
+
+
+def begin(request: Request) -> Json:
+    puzzle = teaching.untaught(*map(request.get, ("rows", "columns", "states", "buttons")))
+    return {"puzzle": flipkit.export(puzzle, to="yaml")}
+
+
+def teach(request: Request) -> Json:
+    puzzle = teaching.taught(request.puzzle(), *map(request.get, ("switch", "light", "step")))
+    return {"puzzle": flipkit.export(puzzle, to="yaml")}
+
+
+ACTIONS: dict[str, Action] = {"describe": lambda request: describe(request.puzzle())} | {
+    action.__name__: action for action in (first, gallery, play, solve, level, pars, save, begin, teach)
+}

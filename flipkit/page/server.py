@@ -1,12 +1,15 @@
-"""Serves the page on loopback. The puzzle is fixed at the start, so no request names a file or builds a puzzle."""
+"""Serves the page on loopback, to a browser on this machine alone."""
 
 import json
 import socket
 import sys
 import threading
+import traceback
 import webbrowser
 from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import uvicorn
 from starlette.applications import Starlette
@@ -19,15 +22,14 @@ from starlette.routing import Route
 
 from flipkit.model.errors import PuzzleError
 from flipkit.model.puzzle import Puzzle
-from flipkit.page import actions
+from flipkit.page import actions, released
+from flipkit.page.description import Json
+from flipkit.page.shelf import MOST_CHARACTERS, Shelf
 
 HOST = "127.0.0.1"
-MOST_BYTES = 2**18
-FILES = {
-    "/": ("index.html", "text/html"),
-    "/page.css": ("page.css", "text/css"),
-    "/page.js": ("page.js", "text/javascript"),
-}
+MOST_BYTES = 4 * MOST_CHARACTERS  # a puzzle, with room for its escapes, a board and presses
+STATIC = Path(__file__).parent / "static"
+KINDS = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -37,19 +39,23 @@ HEADERS = {
 Endpoint = Callable[[Request], Awaitable[Response]]
 
 
-def application(puzzle: Puzzle) -> Starlette:
-    routes = [
-        Route(path, _constant((Path(__file__).parent / name).read_bytes(), kind))
-        for path, (name, kind) in FILES.items()
-    ]
-    routes.append(Route("/puzzle", _constant(json.dumps(actions.describe(puzzle)).encode(), "application/json")))
-    routes += [Route(f"/{name}", _action(puzzle, action), methods=["POST"]) for name, action in actions.ACTIONS.items()]
+def application(puzzle: Puzzle | None, is_changed: bool) -> Starlette:
+    """`puzzle` is the one to open first, and `is_changed` says whether flags have changed it."""
+    shelf = Shelf(puzzle, is_changed)
+    files = {"/": STATIC / "index.html"} | {f"/{path.name}": path for path in STATIC.iterdir() if path.suffix in KINDS}
+    routes = [Route(url, _constant(path.read_bytes(), KINDS[path.suffix])) for url, path in files.items()]
+    for name, action in actions.ACTIONS.items():
+        routes.append(Route(f"/api/{name}", _posted(partial(actions.answer, action, shelf)), methods=["POST"]))
+    if puzzle is not None:
+        routes.append(Route("/puzzle", _constant(json.dumps(released.describe(puzzle)).encode(), "application/json")))
+        for name, old in released.ACTIONS.items():
+            routes.append(Route(f"/{name}", _posted(partial(old, puzzle), released.MOST_BYTES), methods=["POST"]))
     hosts = Middleware(TrustedHostMiddleware, allowed_hosts=[HOST, "localhost"], www_redirect=False)
     return Starlette(routes=routes, middleware=[hosts])
 
 
-def serve(puzzle: Puzzle, port: int, open_browser: bool) -> None:
-    app = application(puzzle)
+def serve(puzzle: Puzzle | None, is_changed: bool, port: int, open_browser: bool) -> None:
+    app = application(puzzle, is_changed)
     try:
         listener = socket.create_server((HOST, port))
     except OSError:
@@ -70,7 +76,7 @@ def _constant(content: bytes, kind: str) -> Endpoint:
     return endpoint
 
 
-def _action(puzzle: Puzzle, action: actions.Action) -> Endpoint:
+def _posted(action: Callable[[Any], Json], most_bytes: int = MOST_BYTES) -> Endpoint:
     async def endpoint(request: Request) -> Response:
         # A page from elsewhere cannot send this type without asking first, and it gets no leave.
         if request.headers.get("content-type", "").partition(";")[0] != "application/json":
@@ -78,15 +84,18 @@ def _action(puzzle: Puzzle, action: actions.Action) -> Endpoint:
         try:
             body = b""
             async for chunk in request.stream():
-                if len(body := body + chunk) > MOST_BYTES:
-                    return _refusal(413, f"this is too much: the limit is {MOST_BYTES >> 10} kB")
+                if len(body := body + chunk) > most_bytes:
+                    return _refusal(413, f"this is too much: the limit is {most_bytes >> 10:,} kB")
             given = json.loads(body)
         except (ValueError, RecursionError, ClientDisconnect):
             return _refusal(400, "send JSON")
         try:
-            answer = await run_in_threadpool(action, puzzle, given)
+            answer = await run_in_threadpool(action, given)
         except (PuzzleError, TimeoutError) as error:
             return _refusal(422, str(error))
+        except Exception:
+            traceback.print_exc()
+            return _refusal(500, "flipkit met a fault of its own; please report it, with what its terminal shows")
         return Response(json.dumps(answer), media_type="application/json", headers=HEADERS)
 
     return endpoint

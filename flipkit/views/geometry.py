@@ -6,13 +6,17 @@ from typing import NamedTuple
 import numpy as np
 
 from flipkit.model.cube import FACES
-from flipkit.model.layout import Array
+from flipkit.model.layout import Array, Layout
 from flipkit.model.puzzle import Puzzle, layout_of, problem_of
 
 Point = tuple[float, float]
 
 MOST_SPRUNG = 400  # nodes that a spring layout can untangle quickly
 MOST_LINKS = 5000
+MOST_IN_A_ROW = 12
+TRACK = 0.8, 3.2  # how far below its light a slider's track begins and ends
+BENDS = np.array([0, *(side * bend for bend in (0.4, 0.8, 1.2, 1.6, 2.2, 3) for side in (-1, 1))])
+CLEAR = 0.62  # from a link to the centre of a node that it passes
 SIDES = [(0.0, 0.63), (0.0, -0.63), (0.42, 0.55), (-0.42, 0.55), (0.42, -0.55), (-0.42, -0.55)]
 
 
@@ -24,12 +28,24 @@ class Node(NamedTuple):
     switch: int | None
     name: str
     label: Point | None  # where the name is drawn, from the centre, if the place does not tell it
+    track: tuple[float, float] | None  # a slider's: how far below the centre its last state and its state 0 are
 
 
 class Link(NamedTuple):
     start: Point
     end: Point
     arrow: bool
+    via: Point  # the control point of its curve
+
+
+class Frame(NamedTuple):
+    """A face of a cube."""
+
+    x: float
+    y: float
+    side: float
+    name: str
+    label: Point
 
 
 class Geometry(NamedTuple):
@@ -37,7 +53,7 @@ class Geometry(NamedTuple):
     height: float
     nodes: list[Node]
     links: list[Link]
-    frames: list[tuple[float, float, float, str]]  # corner, side and name of each face of a cube
+    frames: list[Frame]
 
 
 def _rounded(half_width: float, half_height: float, r: float) -> str:
@@ -54,52 +70,88 @@ HEXAGON = "M0 -.54L.468 -.27V.27L0 .54L-.468 .27V-.27Z"
 
 
 def geometry(puzzle: Puzzle) -> Geometry:
-    layout = layout_of(puzzle)
-    lights, names = len(layout.lights), list(layout.light_names)
-    switch_of: list[int | None] = list(range(lights))
-    apart: list[int] = []
-    if not layout.cells_are_switches:
-        positions = {name: at for at, name in enumerate(layout.switch_names)}
-        switch_of = [positions.pop(name, None) for name in names]
-        apart = list(positions.values())
-    node_of = np.zeros(len(layout.switches), np.int64)
-    for node, switch in enumerate([*switch_of, *apart]):
-        if switch is not None:
-            node_of[switch] = node
-    names += [layout.switch_names[switch] for switch in apart]
-    pairs: list[tuple[int, int]] = []
-    centres = layout.centres()
+    layout, problem = layout_of(puzzle), problem_of(puzzle)
+    lights, switch_of = len(layout.lights), _switch_at_each_node(layout)
+    names = [*layout.light_names, *(layout.switch_names[switch] for switch in switch_of[lights:])]
+    centres, buttons = layout.centres(), range(lights, len(names))
     outline = CIRCLE if centres is None else HEXAGON if layout.kind == "hex" else SQUARE
-    frames = []
-    if centres is None:
-        if problem_of(puzzle).wiring.size <= MOST_LINKS:
-            edges = zip(
-                node_of[problem_of(puzzle).edges.switch].tolist(), problem_of(puzzle).edges.light.tolist(), strict=True
-            )
-            pairs = [(a, b) for a, b in edges if a != b]
+    pairs = _pairs(puzzle, switch_of) if centres is None else []
+    is_chain = bool(pairs) and all(abs(a - b) == 1 for a, b in pairs)
+    is_row = centres is None and max(lights, len(buttons)) <= MOST_IN_A_ROW and (layout.kind == "switches" or is_chain)
+    tracks = dict.fromkeys(np.flatnonzero(problem.states > 2).tolist(), TRACK) if is_row and problem.stops else {}
+    if is_row:
+        centres = np.vstack([_row(lights, 0), _row(len(buttons), -2.6)])
+        labels = dict.fromkeys(range(lights), (0.0, TRACK[1] + 0.45 if tracks else 0.68))
+    elif centres is None:
         centres = _untangled(len(names), pairs)
-    elif layout.kind == "cube":
-        side = len(layout.rows[0])
-        centres = centres + centres // side * 0.3
-        frames = [
-            (x * (side + 0.3) + 0.23, y * (side + 0.3) + 0.23, side + 0.14, name) for name, (x, y) in FACES.items()
-        ]
-    elif (beside := layout.switch_centres()) is not None:
-        centres = np.vstack([centres, beside])
-    elif apart:
-        columns = max(len(layout.rows[0]), math.isqrt(len(apart)))
-        centres = np.vstack([centres, _lattice(len(apart), columns) * (1.1, 1.3) + (0, len(layout.rows) + 0.4)])
-    named = range(0 if outline == CIRCLE else lights, len(names))
-    labels = _labels(centres, pairs, named) if layout.switch_centres() is None else dict.fromkeys(named, (0.0, 0.0))
-    margin = np.array([max(1.0, 0.08 * min(max(map(len, names)), 24) + 0.45), 1.0] if named else [0.8, 0.8])
-    centres = centres - centres.min(axis=0) + margin
-    points = [(round(x, 3), round(y, 3)) for x, y in centres.tolist()]
-    nodes = [
-        Node(*points[at], outline if at < lights else BUTTON, at if at < lights else None, switch, name, labels.get(at))
-        for at, (switch, name) in enumerate(zip([*switch_of, *apart], names, strict=True))
-    ]
-    width, height = (centres.max(axis=0) + margin).round(3).tolist()
-    return Geometry(width, height, nodes, _links(points, pairs), frames)
+        labels = _labels(centres, pairs, range(len(names)))
+    else:
+        centres, labels = _on_cells(layout, centres, len(buttons)), {}
+    for button in buttons:
+        is_short = len(names[button]) <= 4
+        labels[button] = (0.0, 0.0) if is_short else labels.get(button, (0.0, -0.63 if is_row else 0.63))
+
+    links = _links(centres, pairs, is_row)
+    tops = [(start + 2 * via + end) / 4 for start, via, end in links.values()]
+    drawn = np.vstack([centres, *tops, *(centres[light] + (0, TRACK[1]) for light in tracks)])
+    longest = min(max(map(len, names)), 24)
+    margin = np.array([max(1.0, 0.08 * longest + 0.45), 1.0] if labels or layout.kind == "cube" else [0.8, 0.8])
+    shift = margin - drawn.min(axis=0)
+    points = [(round(x, 3), round(y, 3)) for x, y in (centres + shift).tolist()]
+    nodes = []
+    for at, (point, switch, name) in enumerate(zip(points, switch_of, names, strict=True)):
+        shape, light = (outline, at) if at < lights else (BUTTON, None)
+        nodes.append(Node(*point, shape, light, switch, name, labels.get(at), tracks.get(at)))
+    placed, known = [], set(pairs)
+    for (a, b), curve in links.items():
+        start, via, end = map(tuple, (curve + shift).round(3).tolist())
+        placed.append(Link(start, end, (b, a) not in known, via))
+    width, height = (drawn.max(axis=0) + shift + margin).round(3).tolist()
+    return Geometry(width, height, nodes, placed, _frames(layout, points))
+
+
+def _switch_at_each_node(layout: Layout) -> list[int | None]:
+    """The lights come first, each with the switch of its name if there is one, and then the other switches."""
+    if layout.cells_are_switches:
+        return list(range(len(layout.lights)))
+    positions = {name: at for at, name in enumerate(layout.switch_names)}
+    own = [positions.pop(name, None) for name in layout.light_names]
+    return [*own, *positions.values()]
+
+
+def _pairs(puzzle: Puzzle, switch_of: list[int | None]) -> list[tuple[int, int]]:
+    """The nodes at the ends of each edge, unless there are too many to draw."""
+    if (problem := problem_of(puzzle)).wiring.size > MOST_LINKS:
+        return []
+    node_of = {switch: node for node, switch in enumerate(switch_of)}
+    edges = zip(problem.edges.switch.tolist(), problem.edges.light.tolist(), strict=True)
+    return [(node_of[switch], light) for switch, light in edges if node_of[switch] != light]
+
+
+def _row(count: int, y: float) -> Array:
+    return np.column_stack([(np.arange(count) - (count - 1) / 2) * 1.5, np.full(count, y)])
+
+
+def _on_cells(layout: Layout, cells: Array, buttons: int) -> Array:
+    """The layout's own places, and then those of the switches that are no lights."""
+    if layout.kind == "cube":
+        return np.asarray(cells + cells // len(layout.rows[0]) * 0.3)
+    if (beside := layout.switch_centres()) is None:
+        columns = max(len(layout.rows[0]), math.isqrt(buttons))
+        beside = _lattice(buttons, columns) * (1.0, 1.2) + (0, len(layout.rows) + 0.4)
+    return np.vstack([cells, beside])
+
+
+def _frames(layout: Layout, points: list[Point]) -> list[Frame]:
+    """A face's name stands above it, but for the two that have a face above them: F's is in the corner beside U."""
+    if layout.kind != "cube":
+        return []
+    side, frames = len(layout.rows[0]), []
+    for name, (x, y) in zip(FACES, points[:: side**2], strict=True):
+        middle = (side - 1) / 2
+        label = {"F": (x - 0.85, y - 0.85), "D": (x - 0.9, y + middle)}.get(name, (x + middle, y - 0.8))
+        frames.append(Frame(x - 0.57, y - 0.57, side + 0.14, name, label))
+    return frames
 
 
 def _labels(centres: Array, pairs: list[tuple[int, int]], named: range) -> dict[int, Point]:
@@ -112,15 +164,30 @@ def _labels(centres: Array, pairs: list[tuple[int, int]], named: range) -> dict[
     return {node: SIDES[blocked[node].argmin()] for node in named}
 
 
-def _links(points: list[Point], pairs: list[tuple[int, int]]) -> list[Link]:
-    """A line for each pair, from rim to rim. Two opposite edges share one line without an arrow."""
-    links, known = [], set(pairs)
+def _links(centres: Array, pairs: list[tuple[int, int]], is_row: bool) -> dict[tuple[int, int], Array]:
+    """The start, control point and end of a curve for each pair, from rim to rim. Two opposite edges share one."""
+    links, known = {}, set(pairs)
     for a, b in pairs:
-        if (one_way := (b, a) not in known) or a < b:
-            start, end = np.array(points[a]), np.array(points[b])
-            rim = (end - start) * 0.47 / math.dist(start, end)
-            links.append(Link(tuple((start + rim).round(3).tolist()), tuple((end - rim).round(3).tolist()), one_way))
+        if (b, a) not in known or a < b:
+            start, end = centres[a], centres[b]
+            via = _control_point(start, end, centres if len(centres) <= MOST_SPRUNG else centres[:0], is_row)
+            start, end = (tip + (via - tip) * 0.47 / math.dist(via, tip) for tip in (start, end))
+            links[a, b] = np.array([start, via, end])
     return links
+
+
+def _control_point(start: Array, end: Array, centres: Array, is_row: bool) -> Array:
+    """That of the least bent parabola that clears the nodes on its way, or else of the one that comes closest to it."""
+    length = math.dist(start, end)
+    along = (end - start) / length
+    down = np.array([-along[1], along[0]]) * (1 if along[0] >= 0 else -1)
+    shares, offsets = (centres - start) @ along / length, (centres - start) @ down
+    between = (shares > 1e-6) & (shares < 1 - 1e-6)
+    shares, offsets = shares[between], offsets[between]
+    bends = BENDS[BENDS <= 0] if is_row else BENDS  # under a row are its names and tracks
+    slopes = 4 * bends[:, None] * (1 - 2 * shares) / length
+    gaps = abs(offsets - 4 * bends[:, None] * shares * (1 - shares)) / np.hypot(1, slopes)
+    return np.asarray((start + end) / 2 + 2 * bends[gaps.min(axis=1, initial=CLEAR).argmax()] * down)
 
 
 def _lattice(count: int, columns: int) -> Array:

@@ -85,8 +85,9 @@ def require_drawable(nodes: int) -> None:
 
 def shades(puzzle: Puzzle) -> list[tuple[str, str]]:
     """A fill for each state, as a rule from dark to bright, and an ink that shows on it."""
-    states = len(puzzle.symbols)
-    shares = [1.0, 0.0] if zero_is_lit(puzzle) else [state / (states - 1) for state in range(states)]
+    if zero_is_lit(puzzle):
+        return [(PAPER, INK), (f"#{bytes(DARK).hex()}", PAPER)]
+    shares = [state / (len(puzzle.symbols) - 1) for state in range(len(puzzle.symbols))]
     fills = [bytes(round(a + (b - a) * share) for a, b in zip(DARK, BRIGHT, strict=True)) for share in shares]
     return [(f"#{fill.hex()}", INK if share > 0.42 else PAPER) for fill, share in zip(fills, shares, strict=True)]
 
@@ -120,13 +121,14 @@ def _board(panel: Panel, places: Geometry) -> Iterator[str]:
     badges = _badges(result) if result else {}
     marks = light_marks(result) if result else [""] * len(board)
     colours = shades(puzzle)
-    for x, y, side, name in places.frames:
+    for x, y, side, name, label in places.frames:
         box = f'x="{x * UNIT:.1f}" y="{y * UNIT:.1f}" width="{side * UNIT:.1f}" height="{side * UNIT:.1f}"'
         yield f'<rect {box} rx="7" fill="none" stroke="{RULE}"><title>face {name}</title></rect>'
-    for start, end, arrow in places.links:
+        yield _text(name, *label, 0.36, INK, bold=True)
+    for start, end, arrow, via in places.links:
         tip = ' marker-end="url(#flipkit-arrow)"' if arrow else ""
-        ends = " ".join(f"{number * UNIT:.1f}" for number in (*start, *end))
-        yield f'<path d="M{ends}" stroke="{RULE}" stroke-width="1.5"{tip}/>'
+        first, middle, last = (f"{x * UNIT:.1f} {y * UNIT:.1f}" for x, y in (start, via, end))
+        yield f'<path d="M{first}Q{middle} {last}" fill="none" stroke="{RULE}" stroke-width="1.5"{tip}/>'
     for node in places.nodes:
         fill, ink = (PAPER, INK) if node.light is None else colours[board[node.light]]
         symbol = "" if node.light is None else puzzle.symbols[board[node.light]]
@@ -135,10 +137,18 @@ def _board(panel: Panel, places: Geometry) -> Iterator[str]:
         )
         yield f'<g transform="translate({node.x * UNIT:.1f} {node.y * UNIT:.1f})"><title>{_safe(node.name)}</title>'
         yield f'<path d="{node.outline}" transform="scale({UNIT})" fill="{fill}" stroke="{INK}" stroke-width=".02"/>'
+        if node.track and node.light is not None:
+            yield from _slider(*node.track, board[node.light] / (problem_of(puzzle).states[node.light] - 1), fill)
         yield from _marks(node, symbol, ink, badge, "" if node.light is None else marks[node.light])
         if locked:
             yield f'<path d="M-15 15L15 -15" stroke="{ink}" stroke-width="1.5" stroke-dasharray="9 24.4"/>'
         yield "</g>"
+
+
+def _slider(top: float, bottom: float, share: float, fill: str) -> Iterator[str]:
+    yield f'<path d="M0 {top * UNIT:.1f}V{bottom * UNIT:.1f}" stroke="{RULE}" stroke-width="6" stroke-linecap="round"/>'
+    knob = (bottom + (top - bottom) * share) * UNIT - 6
+    yield f'<rect x="-15" y="{knob:.1f}" width="30" height="12" rx="4" fill="{fill}" stroke="{INK}"/>'
 
 
 def _badges(result: Result) -> dict[int, str]:

@@ -1,0 +1,123 @@
+"""What the page is told of a puzzle: where to draw it, how its controls stand, and what its marks mean."""
+
+from typing import Any
+
+from flipkit.model.errors import quote
+from flipkit.model.grid import Shape
+from flipkit.model.layout import Layout
+from flipkit.model.network import Listed
+from flipkit.model.puzzle import Puzzle, declaration_of, layout_of, problem_of
+from flipkit.views.geometry import geometry
+from flipkit.views.svg import shades, size_of
+
+Json = dict[str, Any]
+
+MOST_TAUGHT = 100  # lights, or switches
+
+# The rules that the page offers, in a player's words.
+RULES = {"self+adjacent": "itself and its neighbours", "adjacent": "only its neighbours", "self": "only itself"}
+SQUARE_RULES = {
+    "self+adjacent+diagonal": "itself and the eight around it",
+    "self+diagonal": "itself and its diagonal neighbours",
+    "row+column": "its whole row and column",
+    "self+knight": "itself and those a knight's move away",
+    "lines": "a whole row or a whole column",
+}
+
+
+def picture(puzzle: Puzzle) -> Json:
+    places = geometry(puzzle)
+    return places._asdict() | {
+        "nodes": [node._asdict() for node in places.nodes],
+        "symbols": puzzle.symbols,
+        "shades": shades(puzzle),
+        "states": problem_of(puzzle).states.tolist(),
+        "costs": problem_of(puzzle).costs.tolist(),
+        "locked": problem_of(puzzle).locked.tolist(),
+        "goal": puzzle.goal,
+    }
+
+
+def describe(puzzle: Puzzle) -> Json:
+    problem, drawn = problem_of(puzzle), picture(puzzle)
+    return drawn | {
+        "name": puzzle.name or "Your puzzle",
+        "description": puzzle.description,
+        "start": puzzle.start and list(puzzle.start),
+        "reversible": problem.reversible.tolist(),
+        "ordered": problem.ordered,
+        "effects": effects(puzzle) if is_teachable(puzzle) else None,
+        "controls": (controls := _controls(puzzle)),
+        "facts": _facts(puzzle, controls),
+        "notes": _notes(puzzle, any(node["track"] for node in drawn["nodes"])),
+    }
+
+
+def effects(puzzle: Puzzle) -> list[list[tuple[int, int]]]:
+    """For each switch, its lights with their steps."""
+    found: list[list[tuple[int, int]]] = [[] for _ in puzzle.switches]
+    for switch, light, step in zip(*(column.tolist() for column in problem_of(puzzle).edges), strict=True):
+        found[switch].append((light, step))
+    return found
+
+
+def is_teachable(puzzle: Puzzle) -> bool:
+    """Whether it is small, and would look the same with its switches listed."""
+    layout = layout_of(puzzle)
+    return layout.kind in ("grid", "switches") and layout.switch_centres() is None and size_of(puzzle) <= MOST_TAUGHT
+
+
+def _controls(puzzle: Puzzle) -> Json:
+    """How each control stands, by the key that it changes; None where the puzzle has no such control."""
+    layout, settings = declaration_of(puzzle)
+    is_square = isinstance(layout, Shape)
+    has_rule = layout.kind != "switches" and "stencil" not in settings
+    toggles = "".join(str(settings.get("toggles", "self+adjacent")).lower().split())
+    return {
+        "size": _size(layout),
+        "toggles": toggles if has_rule else None,
+        "rules": {toggles: toggles} | RULES | (SQUARE_RULES if is_square else {}),
+        "wrap": str(settings.get("wrap", False)).lower() != "false" if is_square else None,
+        "states": ",".join(map(str, puzzle.states)) if isinstance(puzzle.states, tuple) else str(puzzle.states),
+        "reversible": bool(puzzle.reversible),
+        "ends": puzzle.ends == "stop",
+        "lit_only": puzzle.lit_only,
+        "closest": puzzle.closest,
+    }
+
+
+def _size(layout: Layout) -> str | None:
+    if isinstance(layout, Listed) or layout.kind == "shape":
+        return None
+    return f"{len(layout.rows)}x{len(layout.rows[0])}" if layout.kind == "grid" else str(len(layout.rows[0]))
+
+
+def _facts(puzzle: Puzzle, controls: Json) -> str:
+    size = controls["size"] and f"size {controls['size']}"
+    rule = controls["toggles"] and f"a press changes {controls['rules'][controls['toggles']]}"
+    facts = [size, str(problem_of(puzzle)), rule, controls["wrap"] and "edges meet"]
+    return " \N{MIDDLE DOT} ".join(filter(None, facts))
+
+
+def _notes(puzzle: Puzzle, has_tracks: bool) -> list[str]:
+    """The goal and each rule of play that holds, a sentence each."""
+    problem = problem_of(puzzle)
+    if puzzle.goal == "uniform":
+        goal = "Goal: make every light the same."
+    elif len(wanted := set(puzzle.goal)) == 1 and (state := wanted.pop()) is not None:
+        goal = f"Goal: bring every light to {quote(puzzle.symbols[state])}."
+    else:
+        goal = "Goal: match the small picture." + " A light marked ? may end in any state." * (None in puzzle.goal)
+    notes = {
+        goal: True,
+        "If that cannot be done, miss as few lights as you can.": problem.closest,
+        "Lights stop at their ends: a press that would take one further jams.": problem.stops,
+        "Up is forward. Click a slider's track to move it that way.": has_tracks,
+        "A switch works only while its own light is lit.": puzzle.lit_only,
+        "A backward press undoes a press: hold Shift, or tick Backward.": problem.reversible.any(),
+        "The order of presses matters.": problem.ordered,
+        "A slashed switch is locked, and cannot be pressed.": problem.locked.any(),
+        "A press costs 1, or the $ number on its switch. Par is the least cost.": (problem.costs > 1).any(),
+        "The cube is unfolded into its faces: Up, Left, Front, Right, Back and Down.": layout_of(puzzle).kind == "cube",
+    }
+    return [note for note, holds in notes.items() if holds]
