@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import islice, product
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from locks import brute_force, every_board, locks, missed, pressed, sizes
 from pysat.formula import CNF
@@ -230,3 +230,26 @@ def test_bad_combinations_are_refused_with_the_cause(run, text, cause):
 def test_a_back_end_that_cannot_names_those_that_can():
     with pytest.raises(PuzzleError, match="order of presses matters; use enumerate or paths"):
         flipkit.solve(SLIDERS, 0, backend="sat")
+
+
+@settings(max_examples=settings().max_examples // 2)
+@given(locks().filter(lambda lock: isinstance(lock[0].states, tuple) and "algebra" in able(lock[0])))
+def test_buckets_with_unequal_states(lock):
+    with forced("buckets"):
+        assert listed(*lock, "algebra") == brute_force(*lock)
+
+
+def test_buckets_press_a_switch_with_a_short_period_once():
+    puzzle = Puzzle.from_switches({"a": ["x", "y"], "b": ["x"], "c": ["y"]}, states=[4, 2])
+    with forced("buckets"):
+        assert flipkit.solve(puzzle, [0, 1], backend="algebra").presses == ("c",)
+
+
+def test_closest_with_millions_of_nearest_boards():
+    result = flipkit.solve(Puzzle.from_grid((24, 2), toggles="row", closest=True), [[0, 1]] * 24)
+    assert (result.status, result.cost, len(result.missed)) == ("optimal", 0, 24)
+
+
+def test_no_level_where_no_press_can_lead_to_the_goal():
+    with pytest.raises(Unattainable):
+        list(flipkit.generate(Puzzle.from_grid(6, ends="stop")))

@@ -58,15 +58,16 @@ class Auto(Backend):
     def _beside(self, algebra: Algebra, board: Array, limits: Limits, progress: Progress) -> Shares:
         """Algebra, and a rival where its conflicts are local: SAT's cores find those one by one, or HiGHS's cuts do."""
         problem = self.problem
-        if problem.switches > MOST_SWITCHES or idle_twins(problem).any():
+        if problem.switches > MOST_SWITCHES or (idle_twins(problem).any() and not problem.closest):
             return {algebra: 1}
         progress.stats.begin("elimination")
         system, is_loose = algebra.reduction.system, algebra.is_loose(limits)
         if not (is_loose or problem.closest) or (system.columns > FEW_SWITCHES and algebra.plan(limits)):
             return {algebra: 1}
         if algebra.reduction.solve(board[None], limits)[1].any():
-            # Only algebra has certificates, so it alone says that a board is unsolvable.
-            is_open = problem.closest and system.rows <= 2 * system.columns and Integer.supports(problem)
+            # Only algebra has certificates, so it alone says that a board is unsolvable. It solves each of the
+            # nearest boards in turn, though, and those can be too many.
+            is_open = problem.closest and Integer.supports(problem)
             return {algebra: 1, Integer(problem): SMALL_SHARE} if is_open else {algebra: 1}
         kind: type[Backend] = Cores if system.states == 2 else Integer
         if not is_loose or not kind.supports(problem):

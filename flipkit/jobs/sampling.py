@@ -61,11 +61,11 @@ class Sampler:
         while left > 0:
             limits.check()
             moves = (problem.moves[at] for at in np.argsort(self.rng.random(len(problem.moves)), kind="stable"))
-            move = next((move for move in moves if self._undo(board, move)), None)
+            move = next((move for move in moves if self.undo(board, move)), None)
             left -= left if move is None else int(problem.costs[switch_of(move)])
         return np.asarray(board)
 
-    def _undo(self, board: Array, move: int) -> bool:
+    def undo(self, board: Array, move: int) -> bool:
         """Take the board back to before the move, if the move could have been made."""
         problem, (lights, steps) = self._problem, self._problem.effect(move)
         earlier = board.copy()

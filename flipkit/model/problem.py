@@ -5,7 +5,6 @@ switch's net presses, negative for backward.
 """
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -91,8 +90,9 @@ class Problem:
     @cached_property
     def moves(self) -> list[int]:
         """Those that are allowed, in tie-break order: a backward press comes right after its switch."""
-        unlocked = np.flatnonzero(~self.locked).tolist()
-        return [move for s in unlocked for move in ((s, ~s) if self.reversible[s] else (s,))]
+        unlocked = np.flatnonzero(~self.locked)
+        both = np.column_stack([unlocked, ~unlocked])
+        return list(both[np.column_stack([unlocked >= 0, self.reversible[unlocked]])].tolist())
 
     def effect(self, move: int) -> tuple[Array, Array]:
         """The lights that a move acts on, and its signed steps."""
@@ -125,24 +125,25 @@ class Problem:
         """For each switch, a number of presses that takes all its lights full circle."""
         if len(self.distinct_states) == 1:
             return self.distinct_states * self.switches
-        return [math.lcm(*states) for states in self._by_switch(self.states[self.edges.light])]
+        states = self.states[self.edges.light].tolist()
+        return [math.lcm(*states[start:end]) for start, end in pairwise(self._starts.tolist())]
 
     @cached_property
     def most_presses(self) -> list[int]:
         """For each switch, the most presses one way that a cheapest solution can hold, unless order matters."""
         if self.stops:
-            steps = abs(self.edges.step)
-            rooms = np.where(steps, (self.states[self.edges.light] - 1) // np.maximum(steps, 1), -1)
-            return [min((room for room in own if room >= 0), default=0) for own in self._by_switch(rooms)]
-        return [period // 2 if both else period - 1 for period, both in zip(self.periods, self.reversible, strict=True)]
+            switch, light, step = (column[self.edges.step != 0] for column in self.edges)
+            rooms = np.full(self.switches, far := int(self.states.max()))
+            np.minimum.at(rooms, switch, (self.states[light] - 1) // abs(step))
+            return list((rooms % far).tolist())  # a switch that does nothing is never pressed
+        return [
+            period // 2 if both else period - 1
+            for period, both in zip(self.periods, self.reversible.tolist(), strict=True)
+        ]
 
     @cached_property
     def _starts(self) -> Array:
         return np.searchsorted(self.edges.switch, np.arange(self.switches + 1))
-
-    def _by_switch(self, values: Array) -> Iterator[list[int]]:
-        listed = values.tolist()
-        return (listed[start:end] for start, end in pairwise(self._starts.tolist()))
 
 
 def switch_of(move: int) -> int:

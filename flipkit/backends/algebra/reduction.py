@@ -123,7 +123,7 @@ def _through_hubs(problem: Problem) -> tuple[Edges, Edges]:
     cell, ones, hubs = np.tile(cells, len(wiring.lines)), np.ones(len(hub), np.int32), np.arange(firsts[-1])
     outward = zip(wiring.listed, (len(cells) + hub, cell, ones), strict=True)
     inward = zip((cell, hub, ones), (len(cells) + hubs, hubs, np.full(len(hubs), -1)), strict=True)
-    return Edges(*map(np.concatenate, outward)), Edges(*map(np.concatenate, inward))
+    return Edges(*map(np.hstack, outward)), Edges(*map(np.hstack, inward))
 
 
 def _symmetries(problem: Problem) -> list[Array]:

@@ -20,7 +20,7 @@ from flipkit.model.symbols import ANY
 if TYPE_CHECKING:
     from flipkit.backends.highs import Highs, Values
 
-MOST_TERMS = 5_000_000
+MOST_TERMS = 1_000_000
 MOST_SUM = 2**34  # of a row's terms. A float64 holds that to about a millionth
 MOST_PLACE = 2**16  # of a digit in the tie-break's objective
 
@@ -74,6 +74,7 @@ class Integer(Backend):
         unknown_of = {move: at for at, move in enumerate(problem.moves)}
         edges = map(np.ndarray.tolist, (*problem.edges[:2], _short_steps(problem)))
         for switch, light, step in zip(*edges, strict=True):
+            limits.check()
             ends[light] |= {unknown_of[m]: times for m, times in ((switch, step), (~switch, -step)) if m in unknown_of}
         common = {program.unknown(0, problem.modulus - 1): -1} if problem.uniform else {}
         lights = zip(ends, board.tolist(), problem.goal.tolist(), problem.states.tolist(), strict=True)

@@ -64,9 +64,10 @@ class Paths(Backend):
 
         problem, moves = self.problem, np.array(self.problem.moves, np.int64)
         switches, signs = np.maximum(moves, ~moves), np.where(moves < 0, -1, 1)
-        effects = [(np.zeros(0, np.int64),) * 2, *map(problem.effect, problem.moves)]
-        lights, steps = map(np.concatenate, zip(*effects, strict=True))
-        starts = np.cumsum([len(own) for own, _ in effects])
+        firsts, ends = problem.edges.switch.searchsorted(switches), problem.edges.switch.searchsorted(switches + 1)
+        starts = np.concatenate([[0], np.cumsum(lengths := ends - firsts)])
+        edges = np.arange(starts[-1]) + np.repeat(firsts - starts[:-1], lengths)
+        lights, steps = problem.edges.light[edges].astype(np.int64), problem.edges.step[edges] * signs.repeat(lengths)
         gaps = (abs(steps) if problem.stops else steps != 0) * (problem.goal[lights] != ANY)
         reach = np.diff(np.concatenate([[0], gaps.cumsum()])[starts])
         costs = problem.costs[switches]

@@ -61,10 +61,12 @@ def _gap(rules: Rules, light: int, state: int) -> int:
 @helper
 def _missed(rules: Rules, store: Store, node: int) -> int:
     fewest = len(rules.goal)
-    for common in range(len(rules.goal) if rules.uniform else 1):
+    by_states = rules.states[0] < len(rules.goal)  # a uniform goal is tried at each state, or at each light's
+    for common in range(min(rules.states[0], len(rules.goal)) if rules.uniform else 1):
+        state = common if by_states else _state(rules, store, node, common)
         missed = 0
         for light in range(len(rules.goal)):
-            goal = _state(rules, store, node, common) if rules.uniform else rules.goal[light]
+            goal = state if rules.uniform else rules.goal[light]
             missed += goal >= 0 and goal != _state(rules, store, node, light)
         fewest = min(fewest, missed)
     return fewest

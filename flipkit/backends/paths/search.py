@@ -40,7 +40,8 @@ class Search:
         """The fewest lights missed, and the least cost of that. It stops early if it misses no more than `enough`."""
         rules, store = self._rules, self._store
         work = len(rules.costs) * (store.boards.shape[1] + len(rules.patterns) + 8) + len(rules.lights)
-        most = max(1, SLICE // (work + rules.patterns.size + len(rules.goal) ** (1 + rules.uniform)))
+        work += rules.patterns.size + len(rules.goal) * (int(rules.states[0]) if rules.uniform else 1)
+        most = max(1, SLICE // work)
         while store.tally[WAITING] and store.tally[FEWEST] > enough:
             self._progress.proved(int(store.heap[0, 0]))
             steps = min(most, self._room())

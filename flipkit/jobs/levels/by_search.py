@@ -9,6 +9,7 @@ from flipkit.backends.enumerate.boards import NEVER, Boards
 from flipkit.jobs.levels.base import MOST, Levels
 from flipkit.model import check
 from flipkit.model.board import Board
+from flipkit.model.symbols import ANY
 
 
 class FromTable(Levels):
@@ -41,7 +42,7 @@ class FromWalks(Levels):
 
     def draws(self) -> Iterator[Board]:
         request, sampler, problem = self.request, self.sampler, self.solver.problem
-        while True:
+        while request.unsolvable or not self._only_goals_are_solvable():
             self.limits.check()
             if request.unsolvable:
                 yield from (each.board for each in self.results(sampler.boards(1)) if each.status == "unsolvable")
@@ -55,4 +56,12 @@ class FromWalks(Levels):
                     yield result.board
 
     def worst_case(self) -> str:
-        return "unknown"
+        return "0"
+
+    def _only_goals_are_solvable(self) -> bool:
+        """The plain cases, in which no walk could ever leave the goal."""
+        problem = self.solver.problem
+        if not problem.moves or (problem.goal == ANY).all():
+            return True
+        is_fixed = not problem.uniform and ANY not in problem.goal
+        return is_fixed and not any(self.sampler.undo(problem.goal.astype(np.int64), move) for move in problem.moves)

@@ -5,6 +5,7 @@ A bucket holds one unknown, and the equations and earlier tables in which it is 
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -49,7 +50,10 @@ class Order(NamedTuple):
 
 def plan(system: System, limits: Limits) -> Plan | None:
     k, prices = system.states, system.prices
-    if not len(system.step) or prices.most >= MOST_COST or (found := _best_order(system, limits)) is None:
+    # The System's steps are for counts, and the tables are over values, which are counts times strides.
+    steps, left = np.divmod(system.step, np.pad(prices.strides, (0, system.hubs), constant_values=1)[system.column])
+    system = replace(system, step=steps)
+    if not len(steps) or left.any() or prices.most >= MOST_COST or (found := _best_order(system, limits)) is None:
         return None
     (rows, starts, columns, steps, count), order, widths, separators = found
     separator_starts = starts_of(widths)
