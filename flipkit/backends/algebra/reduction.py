@@ -121,9 +121,13 @@ def _through_hubs(problem: Problem) -> tuple[Edges, Edges]:
     firsts = np.cumsum([0, *(line.max() + 1 for line in wiring.lines)])
     hub = np.concatenate([first + line for first, line in zip(firsts, wiring.lines, strict=False)])
     cell, ones, hubs = np.tile(cells, len(wiring.lines)), np.ones(len(hub), np.int32), np.arange(firsts[-1])
-    outward = zip(wiring.listed, (len(cells) + hub, cell, ones), strict=True)
-    inward = zip((cell, hub, ones), (len(cells) + hubs, hubs, np.full(len(hubs), -1)), strict=True)
-    return Edges(*map(np.hstack, outward)), Edges(*map(np.hstack, inward))
+    outward = wiring.listed, Edges(len(cells) + hub, cell, ones)
+    inward = Edges(cell, hub, ones), Edges(len(cells) + hubs, hubs, np.full(len(hubs), -1))
+    return _joined(*outward), _joined(*inward)
+
+
+def _joined(first: Edges, second: Edges) -> Edges:
+    return Edges(*(np.concatenate(pair) for pair in zip(first, second, strict=True)))
 
 
 def _symmetries(problem: Problem) -> list[Array]:
