@@ -62,7 +62,8 @@ def visit(browser, address):
 
 
 def settle(page):
-    page.wait_for_selector("body[aria-busy=false]", state="attached", timeout=30_000)
+    """Playwright's own waits poll slowly."""
+    page.evaluate("async () => { while (document.body.ariaBusy === 'true') await new Promise(go => setTimeout(go)) }")
 
 
 def click(page, *names, role="button"):

@@ -53,7 +53,7 @@ app = typer.Typer(
 class _OptionalPuzzle(PuzzleArguments):
     puzzle: Annotated[
         str,
-        typer.Argument(metavar="[PUZZLE]", show_default=False, help="A puzzle to open. By default, pick one there."),
+        typer.Argument(metavar="PUZZLE", show_default=False, help="A puzzle to open. By default, pick one there."),
     ] = ""
 
 

@@ -122,7 +122,6 @@ export async function solve({ isHint = false, closest = false } = {}) {
   later("Solving…", question, async (answer) => {
     await commit({ ...game, mode, answer: { ...answer, isHint, after: game.runs.length } });
     $("answer").scrollIntoView({ block: "nearest" });
-    say(answer.sentence);
   });
 }
 

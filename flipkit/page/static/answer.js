@@ -1,6 +1,6 @@
 // An answer, as steps to tick off and as marks on the board.
 
-import { $, add, plural } from "./dom.js";
+import { $, add } from "./dom.js";
 import { remaining, switchOf } from "./game.js";
 
 let listed = null;
@@ -13,7 +13,6 @@ export function showAnswer(game, puzzle) {
   $("answer").hidden = !answer;
   if (!answer) return;
   if (listed !== answer) list((listed = answer), puzzle);
-  $("verdict").textContent = answer.sentence;
   $("how").textContent = left ? how(answer, puzzle) : "Your last presses left this answer. Undo them, or solve again from here.";
   $("closest").hidden = !left || answer.status !== "unsolvable";
   $("steps").hidden = !left;
@@ -26,6 +25,7 @@ export function showAnswer(game, puzzle) {
 
 function list(answer, puzzle) {
   const names = new Map(puzzle.nodes.map((node) => [node.switch, node.name]));
+  $("verdict").textContent = answer.sentence;
   $("steps").replaceChildren();
   answer.runs.forEach(([move, times], step) => {
     if (!isShown(answer, step)) return;
@@ -48,7 +48,7 @@ function how(answer, puzzle) {
     answer.runs.some(([, times]) => times > 1) && "A badge counts the presses left.",
     answer.runs.some(([move]) => move < 0) && "A − means backward.",
     hasRuns && isCells && "2,3 means row 2, place 3.",
-    answer.missed.length && `Crosses mark the ${plural(answer.missed.length, "light")} that will stay wrong.`,
+    answer.missed.length && "A cross marks each light that will end up wrong.",
   ];
   return sentences.filter(Boolean).join(" ");
 }
