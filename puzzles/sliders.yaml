@@ -1,5 +1,5 @@
 name: Four linked sliders
-description: Centre four sliders. Each goes left or right, drags others along, and jams at its ends.
+description: Centre four sliders. Each goes either way, drags others along, and jams at its ends.
 states: 7
 ends: stop
 reversible: true

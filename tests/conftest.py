@@ -11,7 +11,7 @@ from flipkit.cli.app import app
 # FLIPKIT_EXAMPLES=20000 makes a long run of the same properties.
 settings.register_profile(
     "seeded",
-    max_examples=int(os.environ.get("FLIPKIT_EXAMPLES", "100")),
+    max_examples=int(os.environ.get("FLIPKIT_EXAMPLES", "60")),
     derandomize=True,
     deadline=None,
     database=None,

@@ -153,4 +153,4 @@ def test_a_batch_is_smaller_where_there_are_more_edges_to_replay():
         next(algebra.outcomes(np.zeros(81, np.uint8), Limits(), Progress()))
         return algebra.bulk().most
 
-    assert 4 * batch("row+column") < batch("self")
+    assert 2 * batch("self+adjacent+diagonal+knight") < batch("self")

@@ -116,6 +116,8 @@ def test_a_paused_search_goes_on_from_where_it_was(monkeypatch):
 def test_too_much_to_search_is_not_called_a_time_out(monkeypatch):
     puzzle = Puzzle.from_switches({"a": ["x"], "b": ["x"], "c": ["x"]}, states=16)
     monkeypatch.setattr(elimination, "MOST_CELLS", 5)
+    assert flipkit.solve(puzzle, [15]).status == "optimal"  # another way is open
+    monkeypatch.setattr(BACKENDS["algebra"], "is_loose", lambda *_: False)
     result = flipkit.solve(puzzle, [15])
     assert result.status == "feasible" and "too many to search" in flipkit.explain(result)
     assert "too many to search" in flipkit.verify(puzzle, [15], ["a"]).reason

@@ -45,7 +45,9 @@ def test_profiles_and_the_program_match_the_table_of_effects(puzzle):
 
 
 def test_oeis_a079875_lights_out_2000():
-    table = flipkit.analyze(flipkit.load("lights-out-2000"), distances=True).distances
+    found = flipkit.analyze(flipkit.load("lights-out-2000"), distances=True)
+    assert cost_of(found.puzzle, found.hardest) == 24
+    table = found.distances
     assert (table[:3], table[-1], len(table), sum(table)) == ((1, 25, 325), 2147985, 25, 3**22)
 
 

@@ -66,10 +66,11 @@ def test_a_damaged_game(load, text, cause):
 
 
 def test_state_0_is_drawn_lit(load):
-    dark, bright = shades(flipkit.load("lights-out"))
+    dark, (_, ink) = shades(flipkit.load("lights-out"))
+    bright = "#ffffff", ink
     for game in load(saved(1)), flipkit.load(f"3x2:{DESCRIPTION}").replace(closest=True):
         assert shades(game) == [bright, dark]
-        assert flipkit.draw(game).count(bright[0]) == 5
+        assert flipkit.draw(game).count('fill="#ffffff" stroke=') == 5
         assert board_drawing(game, game.start, 80).plain.split() == ["\N{MIDDLE DOT}", *"\N{BLACK CIRCLE}" * 5]
     assert shades(flipkit.load("flip-game")) == [bright, dark]
 

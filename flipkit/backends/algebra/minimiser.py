@@ -39,7 +39,10 @@ class Minimiser:
             improved(solution, settled + bound)
 
         improved(solution, 0)
-        searches = self._prepared(limits)
+        try:
+            searches = self._prepared(limits)
+        except TooLarge:
+            raise GaveUp("the quiet patterns proved too many to search") from None
         # What is proved so far: the switches in no part, and then each part that has been searched.
         settled = int(self._equations.system.prices.of(solution))
         settled -= sum(int(search.part.prices.of(solution[switches])) for switches, search in searches)
@@ -55,17 +58,17 @@ class Minimiser:
 
     def _prepared(self, limits: Limits) -> list[tuple[Array, Search]]:
         if self._searches is None:
-            try:
-                self._searches = [(own, search_for(part)) for own, part in self._equations.parts(limits)]
-            except TooLarge:
-                raise GaveUp("the quiet patterns proved too many to search") from None
+            self._searches = [(own, search_for(part)) for own, part in self._equations.parts(limits)]
             listings = [(own, search) for own, search in self._searches if isinstance(search, Listing)]
             self._listings = listings if len(listings) == len(self._searches) else None
         return self._searches
 
     def must_race(self, limits: Limits) -> bool:
         """Whether some part is too large to list or tabulate."""
-        return not all(search.is_direct for _, search in self._prepared(limits))
+        try:
+            return not all(search.is_direct for _, search in self._prepared(limits))
+        except TooLarge:
+            return True
 
     @property
     def listed(self) -> int | None:

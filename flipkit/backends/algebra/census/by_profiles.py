@@ -99,10 +99,11 @@ class _Lister:
     def halves(self) -> Iterator[Lists]:
         nothing = Lists(np.zeros((1, self._part.size), self._integers), np.ones(1, object), self._patterns[:1])
         for is_second, half in enumerate(_halves(self._part)):
-            lists = nothing
+            lists, taken = nothing, np.zeros(self._part.switches, bool)
             for switches in half:
                 own = reduce(self._added, map(self._of_switch, switches.tolist()))
-                lists = self._added(lists, own, reorder=not is_second)
+                taken[switches] = True
+                lists = self._added(lists, own, None if is_second else taken)
             yield lists
 
     def _of_switch(self, switch: int) -> Lists:
@@ -112,15 +113,18 @@ class _Lister:
         costs = row[add(examples[:, [switch]], self._patterns[:, switch], k)]
         return Lists(costs.astype(self._integers), np.ones(len(examples), object), examples)
 
-    def _added(self, a: Lists, b: Lists, reorder: bool = False) -> Lists:
+    def _added(self, a: Lists, b: Lists, reorder: Array | None = None) -> Lists:
+        """With `reorder`, the switches of both, each list is turned so that a least entry comes first."""
         self._limits.check()
         k, (left, right) = self._part.states, np.divmod(np.arange(len(a.costs) * len(b.costs)), len(b.costs))
         costs, shifts = a.costs[left] + b.costs[right], np.zeros(len(left), np.intp)
-        if reorder:  # so that a least entry comes first
+        if reorder is not None:
             for shift in np.unique(shifts := costs.argmin(axis=1)):
                 costs[shifts == shift] = costs[shifts == shift][:, self._sum_of[shift]]
         order = np.argsort(names := as_strings(costs.view(np.uint8)), kind="stable")
         starts = np.flatnonzero(np.concatenate([[True], names[order[1:]] != names[order[:-1]]]))
         kept, vectors = order[starts], np.add.reduceat((a.vectors[left] * b.vectors[right])[order], starts)
-        examples = add(add(a.examples[left[kept]], b.examples[right[kept]], k), self._patterns[shifts[kept]], k)
+        examples = add(a.examples[left[kept]], b.examples[right[kept]], k)
+        if reorder is not None:
+            examples = add(examples, self._patterns[shifts[kept]] * reorder, k)
         return Lists(costs[kept], vectors, examples)
