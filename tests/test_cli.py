@@ -336,3 +336,8 @@ def test_stats_name_the_methods_for_each_board(run):
     assert (answer["stats"]["finished"], answer["stats"]["methods"]["listing"]["work"]) == ("listing", 4)
     done = run("solve", "pilots", "--stats", "--backend", "sat", stdin=SAMPLE)
     assert done.stdout == ANSWER and "finished by tightening" in done.stderr
+
+
+def test_python_reads_the_analysis_of_a_large_puzzle(run):
+    facts = json.loads(run("analyze", "lights-out", "--size", "123", "--format", "json").stdout)
+    assert facts["solutions"] == 2**80 and facts["solvable"] is None  # OEIS A159257

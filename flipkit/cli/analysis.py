@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 MOST_PATTERNS = 8
 MOST_PATTERN_CELLS = 10**7
+MOST_JSON_DIGITS = 4300  # Python's reader refuses the whole line over one longer number
 
 
 def analyze(
@@ -55,6 +56,7 @@ def _written(analysis: "Analysis", format: Format) -> str:
         facts |= {"worst": analysis.worst, "hardest": str(analysis.hardest).replace("\n", "/")}
         facts |= {} if analysis.distances else {"worst_bound": analysis.worst_bound}
     if format == Format.JSON:
+        facts |= {"solvable": None} if analysis.solvable >= 10**MOST_JSON_DIGITS else {}
         return json.dumps(facts) + "\n"
     return "".join(f"{key}: {_words(value)}".rstrip() + "\n" for key, value in facts.items())
 
