@@ -191,7 +191,8 @@ def main(names: list[str]) -> None:
     measured = machine()
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        for problem in FAMILIES["Lights Out, all on"][1](39), LOCKS["Lit-only Lights Out"].make(4):
+        largest = [make(max(sizes)) for _, make, sizes in FAMILIES.values()]
+        for problem in *largest, LOCKS["Lit-only Lights Out"].make(4):
             time_flipkit(problem, folder, 900)  # fills the compile cache
         for name in names or TABLES:
             rewrite(name, f"{TABLES[name](folder)}\n\n{measured}")
