@@ -56,9 +56,12 @@ class Heat:
 
     def advance(self, limits: Limits, stats: Stats) -> None:
         chosen, _, estimate = self.choose()
-        self.best.spent[chosen.name] += estimate.round
+        self.run(chosen, estimate.round, limits, stats)
+
+    def run(self, method: Method, seconds: float, limits: Limits, stats: Stats) -> None:
+        self.best.spent[method.name] += seconds
         with blas_within(limits.threads):
-            chosen.advance(limits, stats)
+            method.advance(limits, stats)
 
 
 class Race:
@@ -83,10 +86,10 @@ class Race:
         heat = Heat(best, self._methods, MOST_IDLE if limits.executor else MOST_ASIDE)
         while not best.proved:
             limits.check()
-            chosen, favourite, _ = heat.choose()
+            chosen, favourite, estimate = heat.choose()
             stats.begin(chosen.name)
             stats.favourite = favourite.name
-            heat.advance(limits, stats)
+            heat.run(chosen, estimate.round, limits, stats)
 
     def branches(self, best: Best, limits: Limits) -> list[tuple["Race", Best]]:
         """A smaller search for each count of the first undecided switch, in tie-break order."""
