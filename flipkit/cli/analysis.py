@@ -7,7 +7,18 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from flipkit.backends.progress import Stats
-from flipkit.cli.console import Exit, Format, Ticker, chosen, note, printable_rows, rendered, rich_console, share_done
+from flipkit.cli.console import (
+    Exit,
+    Format,
+    Ticker,
+    chosen,
+    note,
+    one_line,
+    printable_rows,
+    rendered,
+    rich_console,
+    share_done,
+)
 from flipkit.cli.inputs import FormatOption, PuzzleArguments
 from flipkit.model.errors import magnitude, plural, printable
 from flipkit.model.puzzle import problem_of
@@ -53,7 +64,7 @@ def _written(analysis: "Analysis", format: Format) -> str:
     if analysis.distances:
         facts["distances"] = analysis.distances
     if analysis.hardest is not None:
-        facts |= {"worst": analysis.worst, "hardest": str(analysis.hardest).replace("\n", "/")}
+        facts |= {"worst": analysis.worst, "hardest": one_line(analysis.hardest)}
         facts |= {} if analysis.distances else {"worst_bound": analysis.worst_bound}
     if format == Format.JSON:
         facts |= {"solvable": None} if analysis.solvable >= 10**MOST_JSON_DIGITS else {}

@@ -65,6 +65,10 @@ def share_done(stats: Stats) -> str:
     return "" if (share := stats.share) is None else f"{share[0]:.1%} done, about {duration(share[1])} left"
 
 
+def one_line(board: Board) -> str:
+    return str(board).replace("\n", "/")
+
+
 def printable_rows(board: Board) -> str:
     return "".join(f"{printable(row)}\n" for row in str(board).split("\n"))
 

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import typer
 
 import flipkit
-from flipkit.cli.console import EXITS, Exit, Ticker, note, printable_rows
+from flipkit.cli.console import EXITS, Exit, Ticker, note, one_line, printable_rows
 from flipkit.cli.inputs import BoardArguments, PuzzleArguments, Seed, TimeLimit
 from flipkit.cli.solving import Solvers, searching
 from flipkit.formats.files import write_whole
@@ -19,7 +19,7 @@ from flipkit.jobs.solver import Solver
 from flipkit.model.board import Board
 from flipkit.model.errors import Place, PuzzleError, plural
 from flipkit.model.puzzle import Puzzle
-from flipkit.model.result import evidence_of
+from flipkit.model.result import PROVED, evidence_of
 from flipkit.model.values import name_of
 
 Target = StrEnum("Target", ["cnf", "wcnf", "graphml", "yaml"])
@@ -66,10 +66,10 @@ def _as_json(puzzle: Puzzle, levels: Iterator[Board], time_limit: float | None) 
     solver = Solver(puzzle.replace(closest=None), time_limit=time_limit)
     for level in levels:
         (result,) = solver.cheapest(level, 1)
-        if result.status not in ("optimal", "unsolvable"):
+        if result.status not in PROVED:
             raise TimeoutError(f"{evidence_of(result).reason} before a level's par was proved")
         presses = None if result.presses is None else list(map(name_of, result.presses))
-        yield json.dumps({"start": str(level).replace("\n", "/"), "par": result.cost, "presses": presses}) + "\n"
+        yield json.dumps({"start": one_line(level), "par": result.cost, "presses": presses}) + "\n"
 
 
 def _par(text: str | None) -> tuple[int, int] | None:

@@ -14,6 +14,7 @@ from flipkit.cli.console import (
     Ticker,
     board_name,
     note,
+    one_line,
     printable_rows,
 )
 from flipkit.cli.inputs import STDIN, BoardArguments, FormatOption, PuzzleArguments, Seed, TimeLimit, readable
@@ -75,7 +76,7 @@ def crosscheck(
 def _comparison_json(number: int, comparison: "flipkit.Comparison", answers: Answers) -> str:
     results = ", ".join(f'"{name}": {{{answers.fields(result)}}}' for name, result in comparison.results.items())
     rest = {
-        "start": _one_line(comparison.board),
+        "start": printable(one_line(comparison.board)),
         "refused": dict(comparison.refused),
         "faulty": dict(comparison.faulty),
     }
@@ -94,12 +95,8 @@ def _comparison_text(number: int, comparison: "flipkit.Comparison", _: Answers) 
         return f"{line} ({', '.join(f'{name}: {said[name]}' for name in names)})\n"
     for name, result in comparison.results.items():
         said[name] += f", presses {printable(' '.join(steps(result)))}" if result.presses else ""
-    lines = [f"{line} on {_one_line(comparison.board)}", *(f"  {name}: {said[name]}" for name in names)]
+    lines = [f"{line} on {printable(one_line(comparison.board))}", *(f"  {name}: {said[name]}" for name in names)]
     return "\n".join(lines) + "\n"
-
-
-def _one_line(board: Board) -> str:
-    return printable(str(board).replace("\n", "/"))
 
 
 def verify(
@@ -138,7 +135,7 @@ def verify(
 
 def _verdict_json(number: int, verdict: "flipkit.Verdict") -> str:
     fields = {"verdict": verdict.status, "reason": verdict.reason, "cost": verdict.cost, "excess": verdict.excess}
-    fields["leaves"] = None if verdict.leaves is None else _one_line(verdict.leaves)
+    fields["leaves"] = None if verdict.leaves is None else printable(one_line(verdict.leaves))
     return f"{{{heading(number, verdict.board.title)}, {json.dumps(fields)[1:]}\n"
 
 

@@ -13,6 +13,7 @@ from flipkit.model.errors import PuzzleError
 from flipkit.model.layout import Layout
 from flipkit.model.network import Listed, Network
 from flipkit.model.puzzle import Puzzle, declaration_of, declared, layout_of, notation_of, problem_of
+from flipkit.model.settings import toggles_of
 from flipkit.model.values import picture
 
 
@@ -54,7 +55,7 @@ def _wiring(puzzle: Puzzle) -> dict[str, Any]:
     if "stencil" in settings:
         fields["stencil"] = "\n".join(picture(settings["stencil"], "stencil")) + "\n"
     else:
-        fields["toggles"] = "".join(str(settings.get("toggles", "self+adjacent")).lower().split())
+        fields["toggles"] = toggles_of(settings)
     wrap = str(settings.get("wrap", "false")).strip().lower()
     return fields | {"wrap": {"true": True, "false": False}.get(wrap, wrap)}
 

@@ -12,7 +12,7 @@ from flipkit.model.board import Board, BoardLike
 from flipkit.model.check import WrongAnswer
 from flipkit.model.errors import PuzzleError
 from flipkit.model.puzzle import Puzzle, notation_of, problem_of
-from flipkit.model.result import Result, evidence_of
+from flipkit.model.result import PROVED, Result, evidence_of
 from flipkit.model.values import Frozen, items, one_of, packed, whole_number
 
 USUAL = ["enumerate", "sat", "algebra"]
@@ -30,8 +30,8 @@ class Comparison:
     @property
     def outcome(self) -> Literal["agree", "disagree", "undecided"]:
         """Agreement takes two that finished. One that gave up never agrees, but what it found can contradict."""
-        finished = [r for r in self.results.values() if r.status in ("optimal", "unsolvable")]
-        stopped = [r for r in self.results.values() if r.status in ("feasible", "unknown")]
+        finished = [r for r in self.results.values() if r.status in PROVED]
+        stopped = [r for r in self.results.values() if r.status not in PROVED]
         contradicted = any(_contradicts(other, done) for done in finished for other in stopped)
         answers = {(r.status, r.cost, evidence_of(r).counts, evidence_of(r).order) for r in finished}
         if self.faulty or contradicted or len(answers) > 1:

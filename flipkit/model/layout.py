@@ -188,6 +188,11 @@ class Neighbourhood(Layout):
         return Edges.summed(*map(np.concatenate, zip(*parts, strict=True)))
 
 
+def starts_of(lengths: Array) -> Array:
+    """Where each of some runs starts, and where the last ends."""
+    return np.concatenate([[0], np.cumsum(lengths)]).astype(np.int64)
+
+
 def require_size(nodes: float, edges: float, about: object = None) -> None:
     """Refuse a puzzle beyond the limits. Call it before building the puzzle."""
     if nodes > MOST_NODES:

@@ -13,6 +13,7 @@ from flipkit.model.puzzle import Puzzle, moves_of
 from flipkit.model.values import Frozen, Label, Packed
 
 Status = Literal["optimal", "unsolvable", "feasible", "unknown"]
+PROVED = "optimal", "unsolvable"
 
 
 class Evidence(NamedTuple):

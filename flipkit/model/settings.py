@@ -45,6 +45,11 @@ def rule_of(settings: Mapping[str, Any]) -> Rule:
     return Rule(*map(settings.get, Rule._fields))
 
 
+def toggles_of(settings: Mapping[str, Any]) -> str:
+    """The named rule in its plainest spelling."""
+    return "".join(str(settings.get("toggles", "self+adjacent")).lower().split())
+
+
 def states_of(layout: Layout, given: Any) -> Array:
     """Each light's number of states, from one number, a list in light order, or a mapping."""
     names = layout.light_names

@@ -7,6 +7,7 @@ from flipkit.model.grid import Shape
 from flipkit.model.layout import Layout
 from flipkit.model.network import Listed
 from flipkit.model.puzzle import Puzzle, declaration_of, layout_of, problem_of
+from flipkit.model.settings import toggles_of
 from flipkit.views.geometry import geometry
 from flipkit.views.svg import shades, size_of
 
@@ -72,7 +73,7 @@ def _controls(puzzle: Puzzle) -> Json:
     layout, settings = declaration_of(puzzle)
     is_square = isinstance(layout, Shape)
     has_rule = layout.kind != "switches" and "stencil" not in settings
-    toggles = "".join(str(settings.get("toggles", "self+adjacent")).lower().split())
+    toggles = toggles_of(settings)
     return {
         "size": _size(layout),
         "toggles": toggles if has_rule else None,

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from flipkit.model.errors import plural, printable
 from flipkit.model.puzzle import Puzzle, layout_of, notation_of, zero_is_lit
-from flipkit.model.result import Result, evidence_of
+from flipkit.model.result import PROVED, Result, evidence_of
 from flipkit.model.values import Label
 from flipkit.views.words import backward_notes, explain, light_marks, repeated, steps
 
@@ -141,7 +141,7 @@ class Summary:
         self._which: dict[str, list[str]] = {"unsolvable": [], "out of reach": [], "unproved": []}
 
     def add(self, number: int, result: Result) -> None:
-        kind: str = result.status if result.status in ("optimal", "unsolvable") else "unproved"
+        kind: str = result.status if result.status in PROVED else "unproved"
         if kind == "optimal" and result.missed:
             kind = "out of reach"
         self._counts[kind] += 1

@@ -12,7 +12,7 @@ from flipkit.backends.algebra.modular import inverses, scale
 from flipkit.backends.algebra.system import System
 from flipkit.backends.compiler import kernel, prepare
 from flipkit.backends.limits import Limits
-from flipkit.model.layout import Array
+from flipkit.model.layout import Array, starts_of
 
 MOST_BYTES = 2**28  # of values chased at once
 SLICE = 2**26  # bytes added between checks of the limits
@@ -25,7 +25,7 @@ class Chase:
         self._k, self._columns = system.states, system.columns
         by_column = np.argsort(system.column, kind="stable")
         limits.check()
-        column_starts = np.concatenate([[0], np.cumsum(np.bincount(system.column, minlength=system.columns))])
+        column_starts = starts_of(np.bincount(system.column, minlength=system.columns))
         self._by_row = system.row_starts(), system.column, system.step
         self._by_column = column_starts, system.row[by_column], system.step[by_column]
         plan = np.empty((3, system.rows), np.int32)

@@ -68,6 +68,10 @@ class Prices:
         """The greatest cost of any values."""
         return int(self.table.max(axis=1)[self.kind].sum())
 
+    def dearest(self) -> Array:
+        """Values that cost that much."""
+        return np.asarray(self.table.argmax(axis=1)[self.kind].astype(np.uint8))
+
     def is_half(self, unknown: int) -> Array:
         """For each value, whether it is half a turn that can be made either way."""
         is_both = self.ways[unknown] == BOTH and self.k // self.strides[unknown] % 2 == 0
@@ -87,6 +91,10 @@ class Prices:
         """Bytes that sort lexicographically into tie-break order."""
         ranks = values if self.plain else self._ranks[self.kind, values]
         return ~ranks if self.greatest else ranks
+
+    def every_key(self) -> Array:
+        """A row for each value, and a column for each unknown."""
+        return self.keys(np.arange(self.k, dtype=np.uint8).repeat(len(self)).reshape(self.k, -1))
 
     @cached_property
     def _ranks(self) -> Array:

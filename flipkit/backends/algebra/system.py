@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from flipkit.backends.algebra.prices import Prices
-from flipkit.model.layout import Array
+from flipkit.model.layout import Array, starts_of
 
 MOST_MODULUS = 256
 
@@ -47,7 +47,7 @@ class System:
         return System(self.columns, self.column[order], self.row[order], self.step[order], prices)
 
     def row_starts(self) -> Array:
-        return np.concatenate([[0], np.cumsum(np.bincount(self.row, minlength=self.rows))])
+        return starts_of(np.bincount(self.row, minlength=self.rows))
 
     def matrix(self) -> Array:
         matrix = np.zeros((self.rows, self.columns), np.uint8)

@@ -11,7 +11,7 @@ from flipkit.backends.limits import Limits
 from flipkit.backends.paths.relaxation import NO_SUMS, Relaxation, Sums
 from flipkit.backends.progress import Progress
 from flipkit.model.errors import plural
-from flipkit.model.layout import Array
+from flipkit.model.layout import Array, starts_of
 from flipkit.model.problem import Problem
 from flipkit.model.symbols import ANY
 
@@ -65,11 +65,11 @@ class Paths(Backend):
         problem, moves = self.problem, np.array(self.problem.moves, np.int64)
         switches, signs = np.maximum(moves, ~moves), np.where(moves < 0, -1, 1)
         firsts, ends = problem.edges.switch.searchsorted(switches), problem.edges.switch.searchsorted(switches + 1)
-        starts = np.concatenate([[0], np.cumsum(lengths := ends - firsts)])
+        starts = starts_of(lengths := ends - firsts)
         edges = np.arange(starts[-1]) + np.repeat(firsts - starts[:-1], lengths)
         lights, steps = problem.edges.light[edges].astype(np.int64), problem.edges.step[edges] * signs.repeat(lengths)
         gaps = (abs(steps) if problem.stops else steps != 0) * (problem.goal[lights] != ANY)
-        reach = np.diff(np.concatenate([[0], gaps.cumsum()])[starts])
+        reach = np.diff(starts_of(gaps)[starts])
         costs = problem.costs[switches]
         best = (reach / costs).argmax() if aimed and reach.any() and not problem.uniform else None
         patterns, prices, strides = sums

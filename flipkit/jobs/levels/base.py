@@ -12,7 +12,7 @@ from flipkit.model.board import Board, as_array
 from flipkit.model.errors import PuzzleError, plural
 from flipkit.model.layout import Array
 from flipkit.model.puzzle import notation_of
-from flipkit.model.result import Result, evidence_of
+from flipkit.model.result import PROVED, Result, evidence_of
 from flipkit.model.symmetry import symmetries
 from flipkit.model.values import packed
 
@@ -87,7 +87,7 @@ class Levels(ABC):
     def _settled(self, results: Iterator[Result]) -> Iterator[Result]:
         """A board that was not settled can be neither kept nor passed over."""
         for result in results:
-            if result.status not in ("optimal", "unsolvable"):
+            if result.status not in PROVED:
                 next(results, None)  # if Ctrl-C stopped the solve, this raises it
                 raise GaveUp(evidence_of(result).reason)
             self.limits.check()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from flipkit.backends.algebra.system import System
-from flipkit.model.layout import Array
+from flipkit.model.layout import Array, starts_of
 
 LONGEST_ROW = 7
 
@@ -85,7 +85,3 @@ def _cut(system: System, is_whole: Array, equations: list[tuple[int, list[Term]]
         steps=np.concatenate([system.step[is_whole[system.row]], steps]),
         unknowns=unknowns,
     )
-
-
-def starts_of(lengths: Array) -> Array:
-    return np.concatenate([[0], np.cumsum(lengths)]).astype(np.int64)

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flipkit.backends.algebra.buckets.cuts import Cut, along, in_chains, starts_of
+from flipkit.backends.algebra.buckets.cuts import Cut, along, in_chains
 from flipkit.backends.algebra.buckets.order import AS_GIVEN, BY_DEGREE, BY_FILL, greedy_order
 from flipkit.backends.algebra.system import System
 from flipkit.backends.limits import Limits
-from flipkit.model.layout import Array
+from flipkit.model.layout import Array, starts_of
 
 MOST_ENTRIES = 2**28  # in all the tables
 MOST_COST = 2**29

@@ -10,14 +10,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from flipkit.backends.algebra.buckets import kernel
-from flipkit.backends.algebra.buckets.cuts import starts_of
 from flipkit.backends.algebra.buckets.kernel import NEVER, Choices, Walk
 from flipkit.backends.algebra.buckets.plan import Plan
 from flipkit.backends.algebra.prices import Prices
 from flipkit.backends.compiler import prepare
 from flipkit.backends.limits import Limits
 from flipkit.backends.progress import Stats
-from flipkit.model.layout import Array
+from flipkit.model.layout import Array, starts_of
 
 SLICE = 2**26
 MOST_CHOICES = 2**22
@@ -43,9 +42,8 @@ def cheapest(plan: Plan, prices: Prices, target: Array, limits: Limits, stats: S
         return
     left = np.bincount(cases)
     needed = np.bincount(needs, minlength=len(left))
-    keys = prices.keys(np.arange(plan.states, dtype=np.uint8).repeat(len(prices)).reshape(plan.states, -1))
     choices = Choices(
-        ranks=keys[values, np.minimum(unknowns, len(prices) - 1)].astype(np.int64),
+        ranks=prices.every_key()[values, np.minimum(unknowns, len(prices) - 1)].astype(np.int64),
         cases=cases,
         case_starts=starts_of(left),
         need_starts=need_starts,

@@ -47,7 +47,7 @@ def census(
     if (rows * (len(prices) * (prices.k - 1)) if len(parts) + alone.sum() > 1 else rows) > MOST_PRODUCTS:
         raise TooLarge(f"the table of distances is too large: it has up to {rows:,} rows of very long numbers")
     every, unique, knows_ties = np.ones(1, object), np.ones(1, object), True
-    hardest = prices.table.argmax(axis=1)[prices.kind].astype(np.uint8)
+    hardest = prices.dearest()
     for switch in np.flatnonzero(alone).tolist():
         limits.check()
         row = np.array(prices.rows[switch])

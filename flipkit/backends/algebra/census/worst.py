@@ -109,10 +109,10 @@ class Worst:
 
     @property
     def presses(self) -> Array:
-        presses = self._prices.table.argmax(axis=1)[self._prices.kind].astype(np.uint8)
+        presses = self._prices.dearest()
         for switches, hardest in self.parts:
             presses[switches] = hardest.presses
-        return np.asarray(presses)
+        return presses
 
     @property
     def cost(self) -> int:

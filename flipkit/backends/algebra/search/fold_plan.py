@@ -12,7 +12,7 @@ import numpy as np
 from flipkit.backends.algebra.modular import Words, add, as_strings, inverses, normalisers, product, scale
 from flipkit.backends.algebra.part import Part, decide
 from flipkit.backends.limits import Limits
-from flipkit.model.layout import Array
+from flipkit.model.layout import Array, starts_of
 
 LANES = 32  # subtrees that follow the plan side by side, in one vector
 SAMPLED_PAIRS = 2**16
@@ -70,7 +70,7 @@ def _classes(columns: Array, k: int) -> tuple[Array, Array, Array]:
     _, groups, sizes = np.unique(as_strings(keys.T), return_inverse=True, return_counts=True)
     order = np.concatenate([[0], 1 + np.argsort(-sizes[1:], kind="stable")])
     members = np.argsort(np.argsort(order)[groups], kind="stable")
-    return members, np.concatenate([[0], np.cumsum(sizes[order])]), normal
+    return members, starts_of(sizes[order]), normal
 
 
 def _best_difference(columns: Array, k: int, rng: np.random.Generator) -> Array:

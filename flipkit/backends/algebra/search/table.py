@@ -49,8 +49,7 @@ class Table:
         progress.stats.begin("table")
         self._tables = self._tables or self._tabulated(limits, progress.stats)
         part, (effects, tables) = self.part, self._tables
-        values = np.arange(part.states, dtype=np.uint8).repeat(part.switches).reshape(part.states, -1)
-        last_to_first = np.argsort(part.prices.keys(values), axis=0)[::-1].T.tolist()
+        last_to_first = np.argsort(part.prices.every_key(), axis=0)[::-1].T.tolist()
         counts = np.zeros(part.switches + 1, np.uint8)  # with a spare place for switch -1, the walk's root
         waiting = [(-1, 0, effects.of(start))]
         while waiting:
