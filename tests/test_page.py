@@ -10,6 +10,7 @@ from urllib.parse import urlencode, urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from test_released import recorded
 
 import flipkit
 
@@ -287,6 +288,22 @@ def test_the_released_routes_answer_for_the_named_puzzle_and_the_new_for_their_o
     assert len(ask(address, "/level", "2")[1]["states"]) == 16
     assert [ask(address, "/solve", body)[0] for body in ("[7]", "null", "0" * (2**18 + 1))] == [422, 422, 413]
     assert ask(address, "/api/solve", {"puzzle": "grid: 4", "board": "1100/1000/0000/0000"})[1]["runs"] == [[0, 1]]
+
+
+@recorded("routes")
+def test_a_released_route_still_answers(address, name, old):
+    question, keys = old
+    status, answer = ask(address, name, json.dumps(question))
+    assert status == 200 and set(keys) <= answer.keys()
+
+
+@recorded("addresses")
+def test_a_released_address_still_opens(visit, address, name, old):
+    symbols, verdict = old
+    page = visit(at=address + name)
+    assert board(page) == symbols
+    click(page, "Solve")
+    shows(page, "#verdict", verdict)
 
 
 def test_the_server_refuses_what_the_page_would_not_send(address):

@@ -1,6 +1,6 @@
 """The two promises. `released/` holds files that a release wrote or read, and a record of what it offered and printed.
 
-A record is never edited. A later release adds its own.
+A record is never edited. A later release adds its own, and what a record left out goes in a supplement.
 """
 
 import inspect
@@ -11,22 +11,36 @@ import shutil
 from functools import reduce
 from pathlib import Path
 
+import networkx as nx
 import pytest
 
 import flipkit
 
 STORED = Path(__file__).parent / "released"
-RECORDS = [json.loads(path.read_text("utf-8")) for path in sorted(STORED.glob("*.json"))]
+RECORDS = [json.loads(path.read_text("utf-8")) for path in sorted(STORED.glob("[0-9]*.json"))]
 
 
 def recorded(section):
-    entries = [entry for record in RECORDS for entry in record[section].items()]
+    entries = [entry for record in RECORDS for entry in record.get(section, {}).items()]
     assert entries
-    return pytest.mark.parametrize(("name", "old"), entries, ids=[name for name, _ in entries])
+    return pytest.mark.parametrize(("name", "old"), entries, ids=[name[:80] for name, _ in entries])
+
+
+def listed(section):
+    names = {name for record in RECORDS for name in record.get(section, [])}
+    assert names
+    return names
 
 
 def test_names():
-    assert {name for record in RECORDS for name in record["names"]} <= set(flipkit.__all__)
+    assert listed("names") <= set(flipkit.__all__)
+    assert listed("bundled") <= set(flipkit.bundled())
+
+
+def test_keywords():
+    defaults = dict.fromkeys(listed("keywords") - {"size", "graph"})
+    assert len(flipkit.load("pilots", size=2, **defaults).lights) == 4
+    assert len(flipkit.load("pilots", graph=nx.path_graph(3), **defaults).lights) == 3
 
 
 @recorded("calls")
@@ -47,7 +61,7 @@ def test_attributes(name, old):
     puzzle = flipkit.load("pilots")
     result = flipkit.solve(puzzle, 1)
     values = [puzzle, result, result.board, flipkit.analyze(puzzle), flipkit.verify(puzzle, 1, [])]
-    values += [*flipkit.crosscheck(puzzle, [1]), flipkit.PuzzleError("cause")]
+    values += [*flipkit.crosscheck(puzzle, [1]), flipkit.PuzzleError("cause"), flipkit.Backward("a")]
     (value,) = (value for value in values if type(value).__name__ == name)
     assert [attribute for attribute in old if not hasattr(value, attribute)] == []
 
@@ -63,3 +77,9 @@ def test_stored_files_seeds_and_exit_codes(run, folder, name, old):
     shutil.copytree(STORED, folder, dirs_exist_ok=True)
     done = run(*shlex.split(name))
     assert [done.exit_code, done.stdout] == old
+
+
+@recorded("json keys")
+def test_json_keys(run, folder, name, old):
+    shutil.copytree(STORED, folder, dirs_exist_ok=True)
+    assert set(old) <= json.loads(run(*shlex.split(name), "--format", "json").stdout).keys()
