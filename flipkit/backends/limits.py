@@ -4,13 +4,19 @@ import math
 import os
 import time
 from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
+from threading import Event
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
+    from flipkit.backends.watched_executor import WatchedExecutor
 
 POLL_SECONDS = 0.05  # between checks, while waiting for work on another thread
+COMPILING = "compiling"  # starts the name of the only kind of thread that may work on after its limit
+
+# A server sets this for each request. All the work that begins in that context stops when the event is set.
+ABANDONED = ContextVar[Event | None]("abandoned", default=None)
 
 
 class GaveUp(Exception):
@@ -28,14 +34,16 @@ def cores() -> int:
 class Limits:
     deadline: float = math.inf  # by `time.monotonic`
     threads: int = field(default_factory=cores)
-    executor: "Executor | None" = None  # for the tasks of a long search, in place of threads
+    executor: "WatchedExecutor | None" = None  # for the tasks of a long search, in place of threads
     pauses: tuple[Callable[[], None], ...] = ()  # what happens at each check: a wait for this work's turn, or a save
+    abandoned: Event | None = None  # set once nobody waits for the result
 
     @classmethod
     def from_now(
-        cls, seconds: float | None, threads: int | None = None, executor: "Executor | None" = None
+        cls, seconds: float | None, threads: int | None = None, executor: "WatchedExecutor | None" = None
     ) -> "Limits":
-        return cls(time.monotonic() + (math.inf if seconds is None else seconds), threads or cores(), executor)
+        deadline = time.monotonic() + (math.inf if seconds is None else seconds)
+        return cls(deadline, threads or cores(), executor, abandoned=ABANDONED.get())
 
     def pausing(self, pause: Callable[[], None]) -> "Limits":
         return replace(self, pauses=(*self.pauses, pause))
@@ -50,3 +58,5 @@ class Limits:
             pause()
         if time.monotonic() > self.deadline:
             raise GaveUp
+        if self.abandoned and self.abandoned.is_set():
+            raise GaveUp("the request was abandoned")

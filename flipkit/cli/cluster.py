@@ -1,8 +1,11 @@
 """A Dask cluster as an executor. It needs the extra `cluster`."""
 
+import importlib.util
+import logging
+import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from contextlib import ExitStack, contextmanager, suppress
+from typing import TYPE_CHECKING, Any
 
 from flipkit.cli.console import note
 from flipkit.model.errors import Place, PuzzleError
@@ -11,25 +14,47 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 CONNECT_SECONDS = 5
+FLAG = Place("--scheduler")
 
 
 @contextmanager
-def connected(address: str) -> Iterator["Executor"]:
+def connected(address: str) -> Iterator["Executor | None"]:
+    """None if its workers could not run a search."""
     try:
-        from distributed import Client
+        import distributed
     except ModuleNotFoundError:
         mend = "in flipkit's folder, run: pip install '.[cluster]'"
-        raise PuzzleError(f"a cluster needs the extra 'cluster'; {mend}", Place("--scheduler")) from None
-    try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        cause = "no scheduler answers at" if isinstance(error, OSError) else "an address is like tcp://host:8786, not"
-        raise PuzzleError(
-            f"{cause} {address}; use the one that `dask scheduler` printed", Place("--scheduler")
-        ) from None
-    try:
-        if not client.nthreads():
-            note(f"the scheduler at {address} has no workers yet; a long search waits for them")
+        raise PuzzleError(f"a cluster needs the extra 'cluster'; {mend}", FLAG) from None
+    # When a cluster breaks, Dask logs a traceback for each task. The search says so itself, once.
+    for name in "distributed", "concurrent.futures", "tornado", "asyncio":
+        logger = logging.getLogger(name)
+        logger.handlers, logger.propagate = [logging.NullHandler()], False
+    warnings.filterwarnings("ignore", module="distributed")
+    with ExitStack() as stack:
+        try:
+            client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            stack.callback(_close, client)
+            flipkits = client.run(importlib.util.find_spec, "flipkit", on_error="ignore")
+        except Exception as error:  # another version of Dask can raise anything
+            raise PuzzleError(_cause(error, address, distributed.__version__), FLAG) from None
+        if not flipkits:
+            note(f"the scheduler at {address} has no workers yet; a long search will use any that join")
+        elif not any(flipkits.values()):
+            note(f"the workers at {address} lack flipkit, so the search goes on here, on this machine")
+            yield None
+            return
         yield client.get_executor(pure=False)
-    finally:
+
+
+def _cause(error: Exception, address: str, version: str) -> str:
+    mend = "use the one that `dask scheduler` printed"
+    if isinstance(error, OSError):
+        return f"no scheduler answers at {address}; {mend}"
+    if isinstance(error, ValueError):
+        return f"an address is like tcp://host:8786, not {address}; {mend}"
+    return f"the scheduler at {address} speaks another version of Dask; install distributed {version} on every machine"
+
+
+def _close(client: Any) -> None:
+    with suppress(Exception):  # the answer stands, whatever became of the scheduler
         client.close(timeout=CONNECT_SECONDS)

@@ -33,6 +33,8 @@ from flipkit.model.values import one_of, packed, whole_number
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from flipkit.backends.watched_executor import WatchedExecutor
+
 BACKENDS: dict[str, type[Backend]] = {each.name: each for each in (Enumerate, Sat, Algebra, Integer, Paths)}
 MOST_THREADS = 1024
 
@@ -53,9 +55,7 @@ class Solver:
         self._backend = backend_for(self.problem, backend)
         self._time_limit = checked_time_limit(time_limit)
         self._threads = None if threads is None else whole_number(threads, "threads", 1, MOST_THREADS)
-        if executor is not None and not callable(getattr(executor, "submit", None)):
-            raise PuzzleError(f"an executor is a concurrent.futures.Executor, not {quote(executor)}")
-        self._executor, self._checkpoint = executor, checkpoint
+        self._executor, self._checkpoint = None if executor is None else _watched(executor), checkpoint
         self.progress = Progress()  # of the latest board that was solved alone
         self.in_bulk = False
 
@@ -174,6 +174,14 @@ def backend_for(problem: Problem, name: str) -> Backend:
         mend = f"use {' or '.join(able)}" if able else "no back end can"
         raise PuzzleError(f"{kind.name} cannot take this puzzle: {support.refusal}; {mend}")
     return kind(problem)
+
+
+def _watched(executor: "Executor") -> "WatchedExecutor":
+    from flipkit.backends.watched_executor import WatchedExecutor
+
+    if not callable(getattr(executor, "submit", None)):
+        raise PuzzleError(f"an executor is a concurrent.futures.Executor, not {quote(executor)}")
+    return WatchedExecutor(executor)
 
 
 def checked_time_limit(time_limit: object) -> float | None:

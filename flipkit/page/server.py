@@ -1,5 +1,6 @@
 """Serves the page on loopback, to a browser on this machine alone."""
 
+import asyncio
 import json
 import socket
 import sys
@@ -20,6 +21,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from flipkit.backends.limits import ABANDONED
 from flipkit.model.errors import PuzzleError
 from flipkit.model.puzzle import Puzzle
 from flipkit.page import actions, released
@@ -90,7 +92,7 @@ def _posted(action: Callable[[Any], Json], most_bytes: int = MOST_BYTES) -> Endp
         except (ValueError, RecursionError, ClientDisconnect):
             return _refusal(400, "send JSON")
         try:
-            answer = await run_in_threadpool(action, given)
+            answer = await _while_awaited(partial(action, given), request)
         except (PuzzleError, TimeoutError) as error:
             return _refusal(422, str(error))
         except Exception:
@@ -99,6 +101,18 @@ def _posted(action: Callable[[Any], Json], most_bytes: int = MOST_BYTES) -> Endp
         return Response(json.dumps(answer), media_type="application/json", headers=HEADERS)
 
     return endpoint
+
+
+async def _while_awaited(work: Callable[[], Json], request: Request) -> Json:
+    """Do the work on a thread. It stops as at a time limit if the browser hangs up, or the server shuts down."""
+    ABANDONED.set(abandoned := threading.Event())
+    hanging_up = asyncio.ensure_future(request.receive())  # the body has been read, so nothing else can come
+    hanging_up.add_done_callback(lambda _: abandoned.set())
+    try:
+        return await run_in_threadpool(work)
+    finally:
+        abandoned.set()
+        hanging_up.cancel()
 
 
 def _refusal(status: int, cause: str) -> Response:

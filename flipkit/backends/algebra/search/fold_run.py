@@ -38,9 +38,11 @@ def search_below(
     shared, began = np.array([subtrees.score(best.ceiling), 0]), time.monotonic() - ledger.seconds
 
     def task(stretch: Stretch) -> Task:
-        return subtrees.task(stretch, shared, int(best.floor), best.room + 1)
+        return subtrees.task(stretch, shared, int(best.floor), best.room + 1, limits.deadline - time.monotonic())
 
     def enter(stretch: Stretch, done: Done) -> None:
+        if stretch not in ledger.open:  # this machine did it while an executor had it too
+            return
         offer(subtrees.decisions(stretch, done.hits))
         ledger.settle(stretch, done.stopped_at)
         ledger.seconds = time.monotonic() - began
@@ -50,7 +52,7 @@ def search_below(
         stats.advance(ledger.done, ledger.seconds)
 
     best.raise_floor(ledger.bound)
-    if not best.proved and not limits.executor:
+    if not best.proved:
         prepare(fold_kernel.search, task(min(ledger.open)).arguments(), limits)
     workers = Workers[Stretch, Task, Done](run, limits)
     try:

@@ -1,15 +1,18 @@
 """A stretch of fold's search as a task: plain arrays that can be sent anywhere, and need no other task to be right."""
 
 import time
+from threading import TIMEOUT_MAX, Timer
 from typing import NamedTuple
 
 import numpy as np
 
 from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.search import fold_kernel
-from flipkit.backends.algebra.search.fold_kernel import Cursor, Program
+from flipkit.backends.algebra.search.fold_kernel import STOP, Cursor, Program
 from flipkit.backends.algebra.search.fold_ledger import Stretch
 from flipkit.backends.algebra.search.fold_plan import LANES, Level
+from flipkit.backends.compiler import prepare
+from flipkit.backends.limits import Limits
 from flipkit.model.layout import Array
 
 LEAF_DEPTHS = 12, 9, 6  # the transform works three levels at a time, and 2^12 vectors fit a core's own cache
@@ -24,6 +27,7 @@ class Task(NamedTuple):
     enough: int  # no leaf scores more
     room: int  # for ties
     work: int
+    seconds: float  # after which it stops by itself, since a worker elsewhere cannot be told to
 
     def arguments(self) -> tuple[Program, Array, Array, Cursor, int, Array, int, Array]:
         program, (rows, lanes), path = self.program, self.scores.shape, self.stretch.path
@@ -50,9 +54,15 @@ class Done(NamedTuple):
 
 
 def run(task: Task) -> Done:
-    began = time.monotonic()
-    *_, hits = arguments = task._replace(shared=np.require(task.shared, requirements="W")).arguments()
-    found, work, is_finished = fold_kernel.search(*arguments)
+    began, shared = time.monotonic(), np.require(task.shared, requirements="W")
+    *_, hits = arguments = task._replace(shared=shared).arguments()
+    prepare(fold_kernel.search, arguments, Limits())  # on a cluster's worker, it may not be loaded yet
+    alarm = Timer(min(task.seconds, TIMEOUT_MAX), shared.put, [STOP, 1])
+    alarm.start()
+    try:
+        found, work, is_finished = fold_kernel.search(*arguments)
+    finally:
+        alarm.cancel()
     stopped_at = None if is_finished else tuple(arguments[3].choices.tolist())
     return Done(hits[:found].copy(), stopped_at, work, time.monotonic() - began)
 
@@ -66,9 +76,9 @@ class Subtrees:
         self._program, self._scores = _program(levels, self._k, self._leaf_depth), self._scores_of(tables)
         self.radices: list[int] = self._program.radices.tolist()
 
-    def task(self, stretch: Stretch, shared: Array, floor: int, room: int) -> Task:
+    def task(self, stretch: Stretch, shared: Array, floor: int, room: int, seconds: float) -> Task:
         scores = self._scores[:, stretch.group * LANES : (stretch.group + 1) * LANES].copy()
-        return Task(self._program, scores, stretch, shared, self.score(floor), room, TASK_WORK)
+        return Task(self._program, scores, stretch, shared, self.score(floor), room, TASK_WORK, seconds)
 
     def decisions(self, stretch: Stretch, hits: Array) -> Array:
         """All the decisions that lead to each hit."""
