@@ -50,7 +50,7 @@ class PuzzleArguments:
     states: Annotated[str | None, _override("K[,K...]", "2 to 65,536 states: for all lights, or each.")] = None
     symbols: Annotated[str | None, _override("TEXT", "A symbol for each state: -+ or off,on.")] = None
     goal: Annotated[str | None, _override("BOARD", "A board, in which ? is any state; or uniform.")] = None
-    tie_break: Annotated[str | None, _override("RULE", "presses or counts.")] = None
+    tie_break: Annotated[str | None, _override("RULE", "presses, counts, or any for the first that is proved.")] = None
     ends: Annotated[str | None, _override("RULE", "wrap; or stop, where lights jam at their ends.")] = None
     reversible: Annotated[bool, _rule("--reversible", "Switches can be pressed backward too.")] = False
     lit_only: Annotated[bool, _rule("--lit-only", "Only a switch whose own light is on can be pressed.")] = False

@@ -97,7 +97,7 @@ def _play(puzzle: Puzzle) -> dict[str, Any]:
         "closest": puzzle.closest,
         "costs": dict(zip(chosen(problem.costs > 1), problem.costs[problem.costs > 1].tolist(), strict=True)),
         "locked": chosen(problem.locked),
-        "tie-break": not problem.greatest and "counts",
+        "tie-break": problem.tie_break != "presses" and problem.tie_break,
         "start": puzzle.start and _board(puzzle, puzzle.start),
         "goal": not is_zero and (puzzle.goal if puzzle.goal == "uniform" else _board(puzzle, puzzle.goal)),
     }

@@ -33,10 +33,16 @@ class Comparison:
         finished = [r for r in self.results.values() if r.status in PROVED]
         stopped = [r for r in self.results.values() if r.status not in PROVED]
         contradicted = any(_contradicts(other, done) for done in finished for other in stopped)
-        answers = {(r.status, r.cost, evidence_of(r).counts, evidence_of(r).order) for r in finished}
-        if self.faulty or contradicted or len(answers) > 1:
+        if self.faulty or contradicted or len(set(map(_compared, finished))) > 1:
             return "disagree"
         return "agree" if len(finished) > 1 else "undecided"
+
+
+def _compared(result: Result) -> tuple[object, ...]:
+    """What every back end must agree on."""
+    evidence = evidence_of(result)
+    presses = None if result.puzzle.tie_break == "any" else (evidence.counts, evidence.order)
+    return result.status, result.cost, len(evidence.missed or ()), presses
 
 
 def _contradicts(stopped: Result, done: Result) -> bool:

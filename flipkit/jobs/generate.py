@@ -39,7 +39,11 @@ def generate(
         first, last = par if isinstance(par, tuple | list) and len(par) == 2 else (par, par)
         least = whole_number(first, "par", 1, MOST)
         ends = least, whole_number(last, "the end of the par range", least, MOST)
-    solver = Solver(puzzle.replace(closest=None) if problem_of(puzzle).closest else puzzle, time_limit=time_limit)
+    if problem_of(puzzle).closest:
+        puzzle = puzzle.replace(closest=None)
+    if puzzle.tie_break == "any":  # the draws rely on each board having one answer
+        puzzle = puzzle.replace(tie_break=None)
+    solver = Solver(puzzle, time_limit=time_limit)
     problem = solver.problem
     kind: type[Levels] = (
         FromSums if reducible(problem) else FromTable if problem.has_at_most(MOST_BOARDS) else FromWalks

@@ -4,6 +4,8 @@ import math
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from functools import cached_property
 from itertools import compress, islice, repeat
 from numbers import Real
 from pathlib import Path
@@ -80,15 +82,33 @@ class Solver:
         with self._begun(states, limits or self.limits()) as limits:
             stats = self.progress.stats
             try:
-                for outcome in islice(self._backend.outcomes(states, limits, self.progress), most):
+                for outcome in islice(self._outcomes(states, limits), most):
                     stats.begin(stats.method)
                     result, listed = self._verdict(board, outcome), True
                     yield result
             except (GaveUp, KeyboardInterrupt) as stop:
                 stats.begin(None)
-                yield self._unproved(board, str(stop) or "the search was interrupted", listed)
+                yield (result := self._unproved(board, reason := str(stop) or "the search was interrupted", listed))
+                if result.status == "optimal" and most != 1:  # the list of solutions is still unfinished
+                    yield self._unproved(board, reason, listed=True)
                 if isinstance(stop, KeyboardInterrupt):
                     raise
+
+    def _outcomes(self, board: Array, limits: Limits) -> Iterator[Outcome]:
+        """With the tie-break `any` a back end need give only one solution, so a second search lists the others."""
+        outcomes = self._backend.outcomes(board, limits, self.progress)
+        if self.problem.tie_break != "any":
+            yield from outcomes
+            return
+        yield (first := next(outcomes))
+        if first.solution is not None:
+            for outcome in self._backend_with_ties.outcomes(board, limits, self.progress):
+                if outcome.solution is None or not np.array_equal(outcome.solution, first.solution):
+                    yield outcome
+
+    @cached_property
+    def _backend_with_ties(self) -> Backend:
+        return type(self._backend)(replace(self.problem, tie_break="presses"))
 
     @contextmanager
     def _begun(self, board: Array, limits: Limits) -> Iterator[Limits]:
@@ -128,9 +148,14 @@ class Solver:
             bound = progress.bound if problem.ordered and not listed else None
             return Result("unknown", None, bound, backend, board, self.puzzle, Evidence(reason=reason))
         ((cost, evidence),) = self._checked([board], progress.best[None], backend)
-        evidence = evidence._replace(reason=reason, missed_bound=progress.missed_bound if problem.closest else None)
-        bound = None if problem.closest else max(progress.bound, least_cost(problem, states))
-        return Result("feasible", cost, bound, backend, board, self.puzzle, evidence)
+        bound, missed = max(progress.bound, least_cost(problem, states)), len(evidence.missed or ())
+        # A bound on the cost of the goal says nothing of a solution that misses it.
+        is_cheapest = missed == progress.missed_bound and cost <= (progress.bound if missed else bound)
+        if is_cheapest and problem.tie_break == "any":
+            return Result("optimal", cost, cost, backend, board, self.puzzle, evidence)
+        missed_bound = progress.missed_bound if problem.closest else None
+        evidence = evidence._replace(reason=reason, missed_bound=missed_bound, only_tie_is_open=is_cheapest)
+        return Result("feasible", cost, None if problem.closest else bound, backend, board, self.puzzle, evidence)
 
     def _in_bulk(self, boards: list[Board], bulk: Bulk) -> Iterator[Result]:
         counts, weights = bulk.answers(as_array(boards))
@@ -153,7 +178,7 @@ class Solver:
             costs = [int(problem.costs[np.maximum(order, ~order)].sum())]
         else:
             ends = check.end_of_counts(problem, starts, solutions)
-            counts, orders, costs = solutions, [], (abs(solutions) @ problem.costs).tolist()
+            counts, orders, costs = solutions, [], problem.cost_of(solutions).tolist()
         if ends is None or ((missed := check.missed(problem, ends)).any() and not problem.closest):
             raise check.WrongAnswer(f"the presses that {backend} found do not reach the goal")
         lights = [tuple(np.flatnonzero(own).tolist()) for own in missed] if problem.closest else []
@@ -197,9 +222,9 @@ def least_cost(problem: Problem, board: Array) -> int:
     (wrong,) = check.missed(problem, board[None])
     counted = wrong | problem.uniform  # a uniform goal may be met at another state than the commonest
     switch, light, _ = problem.wiring.listed
-    reach = np.bincount(switch, counted[light], problem.switches) + problem.wiring.along_lines(counted[None])
+    reach = np.bincount(switch[counted[light]], minlength=problem.switches) + problem.wiring.along_lines(counted[None])
     reach = reach.ravel() * ~problem.locked
-    return math.ceil(wrong.sum() / (reach / problem.costs).max() - 1e-6) if reach.any() else 0
+    return int((-(-wrong.sum() * problem.costs[reach > 0] // reach[reach > 0])).min()) if reach.any() else 0
 
 
 def refuted(reduction: Reduction, boards: Array, limits: Limits) -> Array:

@@ -94,7 +94,8 @@ class Judge:
             reason = f"the presses miss {plural(len(missed), 'light')}, where {fewest} will do"
             return Verdict("wrong", reason, board, cost, leaves=leaves)
         _require_sound(best, len(missed), cost)
-        return _on_cost(best, len(missed), cost, exact and self._differs(best, runs))
+        minds_ties = exact and problem.tie_break != "any"
+        return _on_cost(best, len(missed), cost, minds_ties, minds_ties and self._differs(best, runs))
 
     def _replayed(self, board: Board, runs: list[tuple[int, int]]) -> tuple[np.ndarray, check.Jam | None]:
         problem, boards = self._problem, as_array([board])
@@ -166,15 +167,16 @@ def _require_sound(best: Result, missed: int, cost: int) -> None:
     raise check.WrongAnswer(f"the answer works at a cost of {cost}, but {best.backend} claimed {proved}")
 
 
-def _on_cost(best: Result, missed: int, cost: int, differs: bool) -> Verdict:
+def _on_cost(best: Result, missed: int, cost: int, minds_ties: bool, differs: bool) -> Verdict:
+    is_cost_proved = best.status == "optimal" or evidence_of(best).only_tie_is_open
     if best.cost is not None and cost > best.cost and missed == len(best.missed or ()):
-        if best.status != "optimal":
+        if not is_cost_proved:
             return Verdict("costly", f"it works, but costs at least {cost - best.cost} too much", best.board, cost)
         reason = f"it works, but costs {cost - best.cost} too much: {cost}, where {best.cost} will do"
         return Verdict("costly", reason, best.board, cost, cost - best.cost)
-    if best.status != "optimal":
-        reason = f"it works, but {evidence_of(best).reason} before the least cost was proved"
-        return Verdict("unproved", reason, best.board, cost)
+    if not is_cost_proved or (minds_ties and best.status != "optimal"):
+        goal = "the tie was broken" if is_cost_proved else "the least cost was proved"
+        return Verdict("unproved", f"it works, but {evidence_of(best).reason} before {goal}", best.board, cost)
     if differs:
         reason = f"it is as cheap as any, but the tie-break '{best.puzzle.tie_break}' picks another"
         return Verdict("tie", reason, best.board, cost, 0)

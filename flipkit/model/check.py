@@ -10,6 +10,7 @@ import numpy as np
 
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem, switch_of
+from flipkit.model.sums import sums_by, wide_enough
 from flipkit.model.symbols import ANY
 
 FAR = 2**17  # presses that take any moving light past its end
@@ -35,10 +36,9 @@ def replay(problem: Problem, boards: Array, counts: Array) -> Array:
     if not problem.stops:
         states = problem.modulus if len(problem.distinct_states) == 1 else problem.states[light]
         pressed, step = pressed if counts.dtype == np.uint8 else pressed % states, step % states
-    bins = np.arange(len(boards))[:, None] * boards.shape[1] + light
-    sums = np.bincount(bins.ravel(), (pressed * step.astype(np.float64)).ravel(), boards.size).reshape(boards.shape)
-    after: Array = boards + sums.astype(np.int64) + problem.wiring.along_lines(counts)
-    return after if problem.stops else after % problem.states
+    changes = wide_enough(pressed, int(abs(step).max(initial=1))) * step
+    after: Array = boards + sums_by(light, changes, problem.lights) + problem.wiring.along_lines(counts)
+    return after if problem.stops else (after % problem.states).astype(np.int64, copy=False)
 
 
 def follow(problem: Problem, board: Array, runs: Iterable[tuple[int, int]]) -> tuple[Array, Jam | None]:
@@ -93,7 +93,7 @@ def refute_boards(problem: Problem, boards: Array, weights: Array) -> bool:
     switch, light, step = problem.wiring.listed
     k = problem.modulus
     for row in np.unique(weights, axis=0) if len(weights) > 1 else weights:
-        changes = np.bincount(switch, row[light] * (step % k).astype(np.float64), problem.switches)
+        changes = sums_by(switch, row[None, light] * (step % k).astype(np.int64), problem.switches)
         changes = (changes + problem.wiring.along_lines(row[None])).ravel() % k
         goal_sum_varies = row.sum() % k if problem.uniform else row[problem.goal == ANY].any()
         if goal_sum_varies or changes[~problem.locked].any() or (row * problem.states % k).any():

@@ -13,6 +13,7 @@ import numpy as np
 
 from flipkit.model.errors import plural
 from flipkit.model.layout import Array, Edges
+from flipkit.model.sums import wide_enough
 from flipkit.model.values import product_of
 from flipkit.model.wiring import Wiring
 
@@ -31,7 +32,7 @@ class Problem:
     stops: bool  # whether lights jam at their ends, or wrap round
     guards: Array | None  # with lit-only, for each unlocked switch the light that must not be 0
     closest: bool
-    greatest: bool  # among equal costs, whether the most presses of the earliest move win, or the fewest
+    tie_break: str  # presses, counts or any
     points: Array | None  # for each light, where it is in space, if the layout has turns and reflections
 
     def __post_init__(self) -> None:
@@ -78,6 +79,11 @@ class Problem:
         """Whether every press can always be made, so that a board is a sum of presses mod the states."""
         return not self.stops and self.guards is None
 
+    @property
+    def greatest(self) -> bool:
+        """Among equal costs, whether the most presses of the earliest move win, or the fewest."""
+        return self.tie_break != "counts"
+
     @cached_property
     def ordered(self) -> bool:
         """Whether the order of presses matters. Where each light moves only one way, any order meets the same end."""
@@ -111,7 +117,8 @@ class Problem:
             *self.wiring.lines,
         ]
         arrays += [] if self.guards is None else [self.guards]
-        rules = self.uniform, self.stops, self.guards is None, self.closest, self.greatest
+        tie_break = "any" if self.tie_break == "any" else self.greatest  # as checkpoints have it
+        rules = self.uniform, self.stops, self.guards is None, self.closest, tie_break
         return [*rules, *(array.astype("<i4").tobytes() for array in arrays)]
 
     def counts_of(self, moves: Array, times: Array | int = 1) -> Array:
@@ -119,6 +126,10 @@ class Problem:
         counts = np.zeros(self.switches, np.int64)
         np.add.at(counts, np.maximum(moves, ~moves), np.where(moves < 0, -times, times))
         return counts
+
+    def cost_of(self, counts: Array) -> Array:
+        """The cost of each row of counts."""
+        return np.asarray(wide_enough(abs(counts), int(self.costs.sum())) @ self.costs)
 
     @cached_property
     def periods(self) -> list[int]:

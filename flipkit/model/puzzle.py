@@ -18,7 +18,7 @@ from flipkit.model.layout import Array, Layout
 from flipkit.model.moves import Moves
 from flipkit.model.network import Listed, Network, Switches, toggle_graph
 from flipkit.model.problem import Problem
-from flipkit.model.settings import ENDS, TIE_BREAKS, Settings, problem_from, rule_of, states_of
+from flipkit.model.settings import ENDS, Settings, problem_from, rule_of, states_of
 from flipkit.model.symbols import ANY, Symbols, listed
 from flipkit.model.values import Frozen, Label, text
 
@@ -127,7 +127,7 @@ class Puzzle:
         self._problem = problem = problem_from(self._notation, settings)
         self._moves = Moves(self._layout, problem.reversible)
         self.states: int | tuple[int, ...] = problem.modulus if states.min() == states.max() else tuple(states.tolist())
-        self.ends, self.tie_break = ENDS[problem.stops], TIE_BREAKS[not problem.greatest]
+        self.ends, self.tie_break = ENDS[problem.stops], problem.tie_break
         self.lit_only, self.closest = problem.guards is not None, problem.closest
         self._settings = self._as_built(settings)
 

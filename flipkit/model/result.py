@@ -25,6 +25,7 @@ class Evidence(NamedTuple):
     missed_bound: int | None = None
     weights: bytes | None = None  # for each light
     reason: str = ""  # why the work stopped short, or how it was proved that there is no solution
+    only_tie_is_open: bool = False  # whether the work stopped with these presses already proved cheapest
 
     def runs(self) -> Iterator[tuple[int, int]]:
         """Each move in turn, and how often it is made."""

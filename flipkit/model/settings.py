@@ -16,7 +16,7 @@ from flipkit.model.wiring import Wiring
 
 MOST_STATES = 2**16
 MOST_COST = 1000
-TIE_BREAKS = "presses", "counts"
+TIE_BREAKS = "presses", "counts", "any"
 ENDS = "wrap", "stop"
 
 
@@ -92,9 +92,9 @@ def problem_from(notation: Notation, settings: Mapping[str, Any]) -> Problem:
         stops=one_of(settings.get("ends", "wrap"), "value for 'ends'", ENDS) == "stop",
         guards=_guards(layout, locked, lit_only) if truth(lit_only, "lit-only") else None,
         closest=truth(settings.get("closest", False), "closest"),
-        greatest=one_of(tie_break, "tie-break", TIE_BREAKS) == "presses",
+        tie_break=one_of(tie_break, "tie-break", TIE_BREAKS),
     )
-    if not problem.greatest and problem.ordered:
+    if problem.tie_break == "counts" and problem.ordered:
         raise PuzzleError("the order of presses matters here, and counts have no order; remove 'tie-break'", tie_break)
     return problem
 

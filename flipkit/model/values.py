@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
 from numbers import Integral
 from typing import Any, TypeVar
 
@@ -67,7 +68,9 @@ def whole_number(value: object, what: str, least: int, most: int) -> int:
 def unfloated(value: object) -> object:
     """A whole number that was saved as a float, such as 2.0, as an integer. Any other value stays as it is."""
     is_float = isinstance(value, float | np.floating) or (isinstance(value, str) and FLOAT.fullmatch(value.strip()))
-    return int(number) if is_float and (number := float(str(value))).is_integer() else value
+    if not is_float or not (number := Decimal(str(value))).is_finite():  # a float would round 0.99999999999999999 to 1
+        return value
+    return int(number) if number == int(number) else value
 
 
 def one_of(value: object, what: str, choices: Sequence[str]) -> str:

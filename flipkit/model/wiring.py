@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from flipkit.model.layout import Array, Edges, require_size
+from flipkit.model.sums import sums_by
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +47,5 @@ class Wiring:
         """For each row of values, what each cell gets from the cells of its lines."""
         total: Array | int = 0
         for line in self.lines:
-            bins = np.arange(len(values))[:, None] * (int(line.max()) + 1) + line
-            total = total + np.bincount(bins.ravel(), values.ravel()).astype(np.int64)[bins]
+            total = total + sums_by(line, values, int(line.max()) + 1)[:, line]
         return total

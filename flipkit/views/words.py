@@ -20,15 +20,17 @@ def explain(result: Result) -> str:
         return f"No solution was found before {evidence.reason}{bound}."
     presses = evidence.presses
     found = plural(presses, "press") + ("" if presses == result.cost else f" at a cost of {result.cost:,}")
+    open_tie = f"but {evidence.reason} before the tie was broken"
     if missed := evidence.missed:
         found = f"{plural(len(missed), 'light')} {'in ' + found if presses else 'as it stands'}"
-        if result.status == "optimal":
-            return f"The goal is out of reach. The closest misses {found}, proved best."
+        if result.status == "optimal" or evidence.only_tie_is_open:
+            ending = f", {open_tie}" if evidence.only_tie_is_open else ""
+            return f"The goal is out of reach. The closest misses {found}, proved best{ending}."
         return f"The closest found misses {found}, but {evidence.reason}; none misses fewer than {result.missed_bound}."
     if result.status == "optimal":
         return f"Solvable in {found}, proved cheapest." if presses else "Already solved."
-    if result.bound == result.cost:
-        return f"Solvable in {found}, and none is cheaper, but {evidence.reason} before the tie was broken."
+    if evidence.only_tie_is_open:
+        return f"Solvable in {found}, and none is cheaper, {open_tie}."
     bound = "" if result.bound is None else f"; the least cost is at least {result.bound:,}"
     return f"Solvable in {found}, not proved cheapest: {evidence.reason}{bound}."
 

@@ -155,7 +155,11 @@ def _plan(
 
 @kernel
 def _substitute(starts: Array, columns: Array, steps: Array, plan: Array, k: int, values: Array, total: Array) -> None:
-    """Solve each equation for its unknown, whose row of `values` holds the target. Two states may be packed as bits."""
+    """Solve each equation for its unknown, whose row of `values` holds the target. Two states may be packed as bits.
+
+    More states are added up in float64, which is quicker to reduce, and exact. A value is a whole number below 2^48:
+    at most 2^24 terms, each the product of three bytes. So it is held as it is, and its quotient has the right floor.
+    """
     width = values.shape[1]
     for index in range(len(plan)):
         row, unknown, inverse = plan[index, 0], plan[index, 1], plan[index, 2]

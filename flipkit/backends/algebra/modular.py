@@ -27,7 +27,11 @@ def scale(values: Array, times: Array | int, k: int) -> Array:
 
 
 def product(a: Array, b: Array, k: int) -> Array:
-    """The matrix product, through floating point while that is exact, a slab of rows at a time."""
+    """The matrix product, a slab of rows at a time, in floats because BLAS is fast. It is exact all the same.
+
+    Every partial sum is a whole number of at most len(b)·(k-1)². A float32 holds all of those below 2^24. A float64
+    holds all below 2^53, which with k at most 256 would take 2^37 rows to pass.
+    """
     exact, whole = ("float32", "int32") if len(b) * (k - 1) ** 2 < 2**24 else ("float64", "int64")
     right: Array = b.astype(exact)
     result = np.empty((len(a), b.shape[1]), np.uint8)

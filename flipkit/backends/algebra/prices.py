@@ -19,9 +19,9 @@ class Prices:
     """Unknowns that are priced alike are of one kind. A table has a row for each kind and a column for each value."""
 
     def __init__(
-        self, k: int, costs: Array, ways: Array | int = FORWARD, strides: Array | int = 1, greatest: bool = True
+        self, k: int, costs: Array, ways: Array | int = FORWARD, strides: Array | int = 1, tie_break: str = "presses"
     ):
-        self.k, self.greatest = k, greatest
+        self.k, self.tie_break, self.greatest = k, tie_break, tie_break != "counts"
         self.costs, self.ways, self.strides = np.broadcast_arrays(costs, ways, strides)
         self.plain = not self.ways.any() and bool((self.strides == 1).all())
 
@@ -29,7 +29,7 @@ class Prices:
         return len(self.costs)
 
     def take(self, unknowns: Array) -> "Prices":
-        return Prices(self.k, self.costs[unknowns], self.ways[unknowns], self.strides[unknowns], self.greatest)
+        return Prices(self.k, self.costs[unknowns], self.ways[unknowns], self.strides[unknowns], self.tie_break)
 
     @cached_property
     def _kinds(self) -> tuple[Array, Array]:

@@ -66,7 +66,7 @@ class Reduction:
             row=(np.cumsum(rows, dtype=np.int32) - 1)[light[by_light]],
             column=(np.cumsum(columns, dtype=np.int32) - 1)[switch[by_light]],
             step=step[by_light].astype(np.uint8),
-            prices=Prices(k, problem.costs[unlocked], BOTH * problem.reversible[unlocked], strides, problem.greatest),
+            prices=Prices(k, problem.costs[unlocked], BOTH * problem.reversible[unlocked], strides, problem.tie_break),
             hubs=hubs,
             symmetries=partial(_symmetries, problem),
         )

@@ -1,7 +1,9 @@
 """The search for the goal and, with `closest` where that fails, for the board that misses the fewest lights."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import cached_property
+from itertools import starmap
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -71,7 +73,8 @@ class Paths(Backend):
         gaps = (abs(steps) if problem.stops else steps != 0) * (problem.goal[lights] != ANY)
         reach = np.diff(starts_of(gaps)[starts])
         costs = problem.costs[switches]
-        best = (reach / costs).argmax() if aimed and reach.any() and not problem.uniform else None
+        offers = set(zip(costs[reach > 0].tolist(), reach[reach > 0].tolist(), strict=True))
+        rate = min(starmap(Fraction, offers if aimed and not problem.uniform else ()), default=Fraction(0))
         patterns, prices, strides = sums
         unknowns = np.cumsum(~problem.locked)[switches] - 1
         places, masks = _packing(problem.states)
@@ -87,7 +90,7 @@ class Paths(Backend):
             steps=steps if problem.stops else steps % problem.states[lights],
             guards=np.full(len(moves), -1) if problem.guards is None else problem.guards[switches].astype(np.int64),
             costs=costs,
-            rate=(0, 1) if best is None else (int(costs[best]), int(reach[best])),
+            rate=rate.as_integer_ratio(),
             modulus=prices.shape[1],
             patterns=np.ascontiguousarray(patterns),
             prices=np.ascontiguousarray(prices),

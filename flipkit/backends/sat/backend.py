@@ -45,7 +45,8 @@ class Sat(Backend):
             self.minimise(oracle, encoding, encoding.missed, found, progress.proved_missed)
         if (model := self.minimise(oracle, encoding, encoding.cost, found, progress.proved)) is None:
             yield Outcome(self.name, reason="a SAT solver")
-        for cheapest in self._in_order(oracle, encoding, model):
+            return
+        for cheapest in [model] if self.problem.tie_break == "any" else self._in_order(oracle, encoding, model):
             yield Outcome(self.name, encoding.counts(cheapest))
 
     def prepare(self, encoding: Encoding) -> None:

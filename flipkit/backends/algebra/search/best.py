@@ -34,7 +34,9 @@ class Best:
     def __init__(self, part: Part, start: Array, improved: Improved | None = None, cost: int | None = None) -> None:
         """With `cost`, nothing is cheaper and only solutions of that cost matter."""
         self.part, self.start, self._improved = part, start, improved
-        self.room = max(1, min(MOST_TIES, MOST_TIE_BYTES // part.switches))
+        # With no tie to break, one solution is already too many, and only a cheaper one is of interest.
+        self.keeps_ties = part.prices.tie_break != "any"
+        self.room = max(1, min(MOST_TIES, MOST_TIE_BYTES // part.switches)) if self.keeps_ties else 0
         self.cost = int(part.prices.of(start)) if cost is None else cost
         self.floor: float = cost or 0  # every solution that costs less has been offered
         self._ties: set[bytes] = set()
@@ -46,7 +48,8 @@ class Best:
         """What tells this search from any other of the same board."""
         prices = self.part.prices
         arrays = self.part.patterns, self.start, prices.table[prices.kind, 1:]
-        return b"".join(array.astype("<i4" if array.itemsize > 1 else "u1").tobytes() for array in arrays)
+        key = b"".join(array.astype("<i4" if array.itemsize > 1 else "u1").tobytes() for array in arrays)
+        return key if self.keeps_ties else key + b"any"
 
     def saved(self) -> Saved:
         ties = base64.b64encode(zlib.compress(b"".join(sorted(self._ties)))).decode()

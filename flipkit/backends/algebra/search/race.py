@@ -77,7 +77,7 @@ class Race:
         while waiting:
             race, best = waiting.pop()
             race.prove(best, limits, progress.stats)
-            if best.crowded:
+            if best.crowded and best.keeps_ties:
                 waiting += reversed(race.branches(best, limits))
             else:
                 yield from self.part.in_order(best.ties)

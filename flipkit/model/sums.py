@@ -1,0 +1,23 @@
+"""Sums of whole numbers that are exact however large they grow.
+
+NumPy's `bincount` adds weights as floats, and its integers wrap round in silence. These sums use 64 bits where that is
+proved to be enough, and Python's own integers otherwise.
+"""
+
+import numpy as np
+
+from flipkit.model.layout import Array
+
+
+def wide_enough(values: Array, times: int) -> Array:
+    """The values, in a type that holds any of them so many times over, with room to add a few such totals."""
+    largest = max(int(values.max(initial=0)), -int(values.min(initial=0)))
+    return values.astype(np.int64 if largest * times < 2**60 else object, copy=False)
+
+
+def sums_by(groups: Array, values: Array, count: int) -> Array:
+    """For each row of values, the sum in each of `count` groups. `groups` says which group each column is in."""
+    values = wide_enough(values, len(groups))
+    sums = np.zeros(len(values) * count, values.dtype)
+    np.add.at(sums, (np.arange(len(values))[:, None] * count + groups).ravel(), values.ravel())
+    return sums.reshape(len(values), count)
