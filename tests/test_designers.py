@@ -14,7 +14,7 @@ from test_bounds import stopped
 
 import flipkit
 from flipkit import Puzzle, PuzzleError, Unattainable
-from flipkit.backends.algebra.census import by_effects, by_profiles, distances, worst
+from flipkit.backends.algebra.census import by_effects, by_profiles, distances, hard_profiles
 from flipkit.backends.base import TooLarge
 from flipkit.jobs.levels import by_sums
 
@@ -65,7 +65,7 @@ def test_published_worst_cases(name, size, hardest):
 
 
 def test_a_worst_case_that_is_not_proved_is_a_true_range(run):
-    with patch.object(worst, "MOST_TERMS", 0), patch.object(by_effects, "MOST_ENTRIES", 0):
+    with patch.object(hard_profiles, "MOST_TERMS", 0), patch.object(by_effects, "MOST_ENTRIES", 0):
         done = run("analyze", "lights-out", "--worst", "--format", "json")
         for checks in range(30, 60, 6):
             with stopped(checks):

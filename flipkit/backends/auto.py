@@ -21,7 +21,7 @@ from flipkit.backends.turns import Shares, in_turns
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 
-FEW_BOARDS = 2**12  # that take less time to try than Numba or HiGHS take to load
+FEW_BOARDS = 2**12  # that take less time to try than Numba or CP-SAT take to load
 SMALL_SHARE, LARGE_SHARE = 0.3, 100
 MOST_SWITCHES = 4000  # for another back end to stand a chance
 
@@ -56,7 +56,7 @@ class Auto(Backend):
         return {kind(problem): SMALL_SHARE if at else 1 for at, kind in enumerate(able)}
 
     def _beside(self, algebra: Algebra, board: Array, limits: Limits, progress: Progress) -> Shares:
-        """Algebra, and a rival where its conflicts are local: SAT's cores find those one by one, or HiGHS's cuts do."""
+        """Algebra, and a rival where its conflicts are local: SAT's cores find those one by one, or CP-SAT does."""
         problem = self.problem
         if problem.switches > MOST_SWITCHES or (idle_twins(problem).any() and not problem.closest):
             return {algebra: 1}

@@ -48,6 +48,7 @@ class Backend(ABC):
     """A solver for one Problem. What depends on that alone is prepared once, during the first board's time."""
 
     name: ClassVar[str]
+    can_pause: ClassVar[bool] = True  # whether all its work waits while `Limits.check` does
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
@@ -59,7 +60,10 @@ class Backend(ABC):
 
     @abstractmethod
     def outcomes(self, board: Array, limits: Limits, progress: Progress) -> Iterator[Outcome]:
-        """Every cheapest solution in tie-break order, or the one verdict that there is none. Raises GaveUp."""
+        """Every cheapest solution in tie-break order, or the one verdict that there is none. Raises GaveUp.
+
+        With the tie-break `any`, only the first is asked for, and any cheapest solution will do.
+        """
 
     def bulk(self) -> Bulk | None:
         """The quick way for further boards, if what was prepared so far shows that there is one."""

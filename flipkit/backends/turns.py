@@ -1,12 +1,15 @@
 """Back ends that take turns on one board.
 
 Each runs on a thread of its own, and only one thread runs at a time. A turn ends inside `Limits.check`, which then
-waits, so a search goes on from where it was and needs no code of its own to pause.
+waits, so a search goes on from where it was and needs no code of its own to pause. CP-SAT cannot wait, and works on
+through the others' turns. Where only one thread is allowed it is stopped instead, and begins again at its next turn
+with the best solution so far.
 """
 
 import math
 import time
 from collections.abc import Iterator
+from functools import partial
 from itertools import count
 from queue import SimpleQueue
 from threading import Thread
@@ -51,10 +54,16 @@ def _first_verdict(runners: list["_Runner"]) -> tuple["_Runner", Outcome]:
     raise AssertionError
 
 
+class _TurnOver(Exception):
+    """Ends a search that cannot be paused."""
+
+
 class _Runner:
     def __init__(self, backend: Backend, share: float, board: Array, limits: Limits, progress: Progress) -> None:
         self.share = share
-        self.outcomes = backend.outcomes(board, limits.pausing(self._pause), progress)
+        self._begin = partial(backend.outcomes, board, limits.pausing(self._pause), progress)
+        self._must_restart = not backend.can_pause and limits.threads == 1
+        self.outcomes = self._begin()
         self._stats, self._until = progress.stats, math.inf
         self._go: SimpleQueue[bool] = SimpleQueue()
         self._back: SimpleQueue[Outcome | BaseException | None] = SimpleQueue()
@@ -79,14 +88,21 @@ class _Runner:
         self._until = math.inf
 
     def _work(self) -> None:
-        try:
-            if self._go.get():
+        while self._go.get():
+            try:
                 self._back.put(next(self.outcomes))
-        except BaseException as error:
-            self._back.put(error)
+                return
+            except _TurnOver:
+                self.outcomes = self._begin()
+                self._back.put(None)
+            except BaseException as error:
+                self._back.put(error)
+                return
 
     def _pause(self) -> None:
         if time.monotonic() > self._until:
+            if self._must_restart:
+                raise _TurnOver
             method = self._stats.method
             self._back.put(None)
             if not self._go.get():

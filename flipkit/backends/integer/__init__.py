@@ -1,1 +1,1 @@
-"""The `integer` back end: the puzzle as an integer program, on HiGHS."""
+"""The `integer` back end: the puzzle as an integer program, on CP-SAT."""

@@ -1,8 +1,8 @@
 """The hardest board, part by part.
 
-A hardest board is one whose answer costs most, and an answer is a vector that no quiet pattern makes cheaper. With few
-patterns, that is an integer program over how many switches of each class have each value. With many, the mean cost of a
-board's solutions bounds the worst case from above, and boards drawn at random bound it from below.
+A hardest board is one whose answer costs most. The mean cost of a board's solutions bounds that from above. With few
+lights, a table of every effect settles it, and with few quiet patterns a search over profiles does. Otherwise, boards
+drawn at random bound it from below.
 """
 
 from collections import Counter
@@ -12,17 +12,14 @@ from fractions import Fraction
 import numpy as np
 
 from flipkit.backends.algebra.census import by_effects
-from flipkit.backends.algebra.census.by_profiles import classes_of
+from flipkit.backends.algebra.census.hard_profiles import Profiles
 from flipkit.backends.algebra.equations import Equations
 from flipkit.backends.algebra.minimiser import search_for
 from flipkit.backends.algebra.part import Part
-from flipkit.backends.algebra.search.listing import every_pattern
 from flipkit.backends.limits import GaveUp, Limits
-from flipkit.backends.program import Program, value_of
 from flipkit.backends.progress import Progress, Stats
 from flipkit.model.layout import Array
 
-MOST_TERMS = 2**20  # in a program
 QUICK_TABLE = 2**26
 DRAWS = 16
 
@@ -43,9 +40,8 @@ class Hardest:
     def settle(self, limits: Limits, stats: Stats) -> None:
         """Prove the worst case, if there is a way to."""
         part, work = self.part, by_effects.work(self.part)
-        if work > QUICK_TABLE and part.size * len(classes_of(part)) * part.states <= MOST_TERMS:
-            stats.begin("highs")
-            self._program(limits, stats)
+        if work > QUICK_TABLE and Profiles.fits(part):
+            self._close_in(Profiles(part), limits, stats)
         elif work < np.inf:
             stats.begin("effects")
             once, _, self.presses = by_effects.tally(part, limits, stats)
@@ -64,29 +60,21 @@ class Hardest:
         if cost > self.cost:
             self.presses, self.cost = presses, cost
 
-    def _program(self, limits: Limits, stats: Stats) -> None:
-        from flipkit.backends.highs import Highs
-
-        part, program, classes = self.part, Program(), classes_of(self.part)
-        rows = [part.prices.rows[own[0]] for own in classes]
-        unknowns = [(at, value) for at, row in enumerate(rows) for value, price in enumerate(row) if price >= 0]
-        for at, own in enumerate(classes):
-            program.require({program.unknown(0, len(own)): 1 for each, _ in unknowns if each == at}, len(own), len(own))
-        for moves in every_pattern(part)[1:, [own[0] for own in classes]].tolist():
-            gains = (rows[at][(value + moves[at]) % part.states] - rows[at][value] for at, value in unknowns)
-            program.require(dict(enumerate(gains)), low=0)
-        saving = {unknown: -rows[at][value] for unknown, (at, value) in enumerate(unknowns)}
-
-        def report(numbers: list[int] | None, bound: int | None) -> None:
-            if numbers is not None:
-                presses = np.zeros(part.switches, np.uint8)
-                presses[np.concatenate(classes)] = np.repeat([value for _, value in unknowns], numbers)
-                self._offer(presses, -value_of(saving, numbers))
-            self.bound = self.bound if bound is None else min(self.bound, -bound)
-
-        nothing = [len(classes[at]) * (value == 0) for at, value in unknowns]
-        report(Highs(program, limits, stats).minimise(saving, nothing, report), None)
-        self.bound = self.cost
+    def _close_in(self, profiles: Profiles, limits: Limits, stats: Stats) -> None:
+        """Raise the cost by a local search. Then lower the bound in steps: costs far too high are quickly ruled out."""
+        stats.begin("tabu")
+        for profile in profiles.harder_and_harder(limits):
+            self._offer(*profiles.cheapest(profile))
+            if self.cost == self.bound:
+                return
+        stats.begin("cp-sat")
+        while self.cost < self.bound:
+            least = self.bound - (self.bound - self.cost) // 4
+            if (hardest := profiles.hardest_from(least, limits, stats)) is None:
+                self.bound = least - 1
+            else:
+                self._offer(*profiles.cheapest(hardest))
+                self.bound = self.cost
 
 
 class Worst:

@@ -1,0 +1,133 @@
+"""The solutions of a board as a coset of a lattice, after Aardal, Hurkens and Lenstra.
+
+Where lights wrap, the quiet patterns, as vectors of whole numbers, are a lattice. So the solutions are x = x0 + y·B,
+for one solution x0, a basis B of that lattice, and any whole numbers y. With many states, solutions lie far apart, and
+a search over the counts x tries a great many that fail before it meets one. In a search over y every choice is a
+solution, and if the vectors of B are short and nearly orthogonal, few choices are cheap enough to try.
+
+All that decides a result here is in integers. LLL only swaps one basis for another, so it can only change the speed.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from flipkit.backends.limits import Limits
+from flipkit.model.layout import Array
+from flipkit.model.problem import Problem
+from flipkit.model.symbols import ANY
+
+FEW_STATES = 16  # up to which solutions lie so close together that a search over the counts does better
+MOST_SWITCHES = 1024
+MOST_PERIOD = 2**44  # so that two counts, each times a number of states, add up within 64 bits
+MOST_FOR_LLL = 64  # switches. FLINT cannot be interrupted, and takes up to half a second for so many
+MOST_SUM = 2**50  # of the terms of one count
+
+
+class Coset(NamedTuple):
+    """The counts `origin + y @ basis`, for every vector y of whole numbers. Locked switches have no column."""
+
+    origin: Array
+    basis: Array
+
+
+class Box(NamedTuple):
+    """The least and the greatest value of each unknown."""
+
+    low: Array
+    high: Array
+
+
+def suits(problem: Problem) -> bool:
+    """Whether the lattice is worth finding."""
+    if not problem.linear or problem.distinct_states[-1] <= FEW_STATES:
+        return False
+    return 0 < int(np.count_nonzero(~problem.locked)) <= MOST_SWITCHES and max(problem.periods) <= MOST_PERIOD
+
+
+def solutions(problem: Problem, rows: list[dict[int, int]], board: Array, limits: Limits) -> Coset | None:
+    """All the solutions, with a triangular basis; None if there are none.
+
+    It starts from all vectors, and takes in one congruence at a time. Going up the basis, each vector gets just the
+    multiple that the vectors below it can cancel, which keeps the basis triangular. What is left over is one vector
+    that changes the congruence's sum by the least amount possible, and that one corrects the origin.
+    """
+    periods = np.array([problem.periods[switch] for switch in np.flatnonzero(~problem.locked)], np.int64)
+    column_of = np.cumsum(~problem.locked) - 1
+    origin, basis = np.zeros(len(periods), np.int64), np.eye(len(periods), dtype=np.int64)
+    for row, target, k in _congruences(problem, rows, board):
+        limits.check()
+        columns, steps = column_of[list(row)], np.array(list(row.values()), np.int64)
+        sums = basis[:, columns] % k @ steps % k
+        spare, least = np.zeros_like(origin), k  # the spare vector changes the sum by `least`, mod k
+        for at in np.flatnonzero(sums)[::-1].tolist():
+            own, vector = int(sums[at]), basis[at].copy()
+            common = math.gcd(own, least)
+            basis[at] = (least // common * vector - own // common * spare) % periods
+            basis[at, at] = basis[at, at] or periods[at]
+            times = pow(own // common, -1, least // common)
+            spare, least = (times * vector + (common - times * own) // least * spare) % periods, common
+        gap = (target - int(origin[columns] % k @ steps)) % k
+        if gap % least:
+            return None
+        origin = (origin + gap // least * spare) % periods
+    goes_backward = problem.reversible[~problem.locked] & (2 * origin > periods)
+    return Coset(origin - periods * goes_backward, basis)
+
+
+def _congruences(
+    problem: Problem, rows: list[dict[int, int]], board: Array
+) -> Iterator[tuple[dict[int, int], int, int]]:
+    """The steps, the target and the modulus of each. For a uniform goal, each light must end as the first does."""
+    for row, start, goal, k in zip(rows, board.tolist(), problem.goal.tolist(), problem.states.tolist(), strict=True):
+        if problem.uniform:
+            differences = {switch: row.get(switch, 0) - rows[0].get(switch, 0) for switch in row | rows[0]}
+            yield differences, int(board[0]) - start, k
+        elif goal != ANY:
+            yield row, goal - start, k
+
+
+def for_search(coset: Coset, costs: Array, counts: Box, limits: Limits) -> tuple[Coset, Box] | None:
+    """The same coset with a better basis, and a box that holds the y of every solution within `counts`.
+
+    The vectors come in the order in which to decide them. None if the numbers would be too large for CP-SAT.
+    """
+    offsets = Box(*((end - coset.origin).astype(object) for end in counts))
+    if len(costs) <= MOST_FOR_LLL:
+        basis, (low, high) = _lll_reduced(coset.basis, costs, offsets)
+    else:
+        basis, (low, high) = _hermite_reduced(coset.basis, offsets, limits)
+    middle = (low + high) // 2  # the origin moves there, to keep the numbers small
+    origin, box = coset.origin + middle @ basis, Box(low - middle, high - middle)
+    if (abs(origin) + box.high @ abs(basis)).max() > MOST_SUM:
+        return None
+    return Coset(origin, basis), box
+
+
+def _lll_reduced(triangular: Array, costs: Array, offsets: Box) -> tuple[Array, Box]:
+    """A basis that is short when measured by cost, longest vector first. y is the offset times its inverse."""
+    from flint import fmpz_mat
+
+    def as_array(matrix: fmpz_mat) -> Array:
+        return np.array([[int(entry) for entry in row] for row in matrix.tolist()], object)
+
+    basis = as_array(fmpz_mat((triangular * costs).tolist()).lll())[::-1] // costs.astype(object)
+    numerators, denominator = fmpz_mat(basis.tolist()).inv().numer_denom()  # type: ignore[attr-defined]
+    ends = [end[:, None] * as_array(numerators) for end in offsets]
+    least, most = np.minimum(*ends).sum(axis=0), np.maximum(*ends).sum(axis=0)
+    return basis, Box(-(-least // int(denominator)), most // int(denominator))
+
+
+def _hermite_reduced(triangular: Array, offsets: Box, limits: Limits) -> tuple[Array, Box]:
+    """The basis with each column reduced by its diagonal entry. Each y follows from its offset and the earlier ys."""
+    basis, low, high = triangular.astype(object), np.zeros(len(triangular), object), np.zeros(len(triangular), object)
+    for at, diagonal in enumerate(triangular.diagonal().tolist()):
+        for above in np.flatnonzero(basis[:at, at] // diagonal):
+            limits.check()
+            basis[above, at:] -= basis[above, at] // diagonal * basis[at, at:]
+        column = basis[:at, at]  # none of it is negative now
+        low[at] = -((high[:at] @ column - offsets.low[at]) // diagonal)
+        high[at] = (offsets.high[at] - low[:at] @ column) // diagonal
+    return basis, Box(low, high)
