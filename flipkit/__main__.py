@@ -6,6 +6,8 @@ import signal
 import sys
 import threading
 
+from flipkit.backends.limits import COMPILING
+
 
 def main() -> None:
     sys.set_int_max_str_digits(0)  # analyze prints exact integers of any size
@@ -27,7 +29,7 @@ def main() -> None:
         code = 128 + signal.SIGINT
     if code == 128 + signal.SIGINT:
         code = 128 + stopped_by
-    if threading.active_count() > 1:  # do not wait for a compile that a limit cut short
+    if any(thread.name.startswith(COMPILING) for thread in threading.enumerate()):  # a limit cut that short
         os._exit(code)
     gc.freeze()
     sys.exit(code)

@@ -3,24 +3,30 @@
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
 
-from flipkit.backends.kernel_cache import KernelCache
-from flipkit.backends.limits import POLL_SECONDS, Limits
+from flipkit.backends.kernel_cache import Seal
+from flipkit.backends.limits import COMPILING, POLL_SECONDS, Limits
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_seals: dict[object, Seal] = {}  # for each kernel that is cached
+
 
 def kernel(function: F) -> F:
-    """Compile the function on first use. It releases the GIL, and is cached wherever a folder is writable."""
-    compiled = numba.njit(function, nogil=True)
-    with suppress(RuntimeError, OSError):
-        compiled._cache = KernelCache(function)  # noqa: SLF001 (as cache=True does, which takes no class)
+    """A function that `prepare` compiles. It releases the GIL, and is cached wherever a folder is writable."""
+    try:
+        compiled = numba.njit(function, nogil=True, cache=True)
+        seal = Seal(function, Path(compiled.stats.cache_path))
+        seal.discard_unless_intact()
+    except (RuntimeError, OSError):
+        return cast(F, numba.njit(function, nogil=True))
+    _seals[compiled] = seal
     return cast(F, compiled)
 
 
@@ -33,7 +39,7 @@ def prepare(function: Any, arguments: tuple[object, ...], limits: Limits) -> Non
     """Load or compile a kernel for these arguments, on another thread so that the time limit and Ctrl-C hold."""
     signature = tuple(map(numba.typeof, arguments))
     if signature not in function.signatures:
-        pool = ThreadPoolExecutor(1)
+        pool = ThreadPoolExecutor(1, COMPILING)
         compiling = pool.submit(_compile, function, signature)
         pool.shutdown(wait=False)
         while not wait([compiling], POLL_SECONDS).done:
@@ -42,8 +48,14 @@ def prepare(function: Any, arguments: tuple[object, ...], limits: Limits) -> Non
 
 
 def _compile(function: Any, signature: tuple[object, ...]) -> None:
-    with event.install_listener("numba:compile", _Announcer()):
-        function.compile(signature)
+    try:
+        with event.install_listener("numba:compile", _Announcer()):
+            function.compile(signature)
+    except OSError:
+        if signature not in function.signatures:  # otherwise, only saving it has failed
+            raise
+    if function in _seals and function.stats.cache_misses:
+        _seals[function].renew()
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]

@@ -1,42 +1,41 @@
-"""Numba's cache of compiled loops, made so that no fault in it costs more than a compile."""
+"""A seal on Numba's cache of a compiled loop.
 
-import pickle
-import zlib
+Numba reuses its files until the loop's own source file changes. So it would miss a change to a helper that the loop
+inlines, and it would run machine code that was damaged on disk. The seal is a digest of the sources and of those files,
+written after each compile. Files that do not match it are deleted, and Numba compiles the loop again.
+"""
+
+import inspect
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Any
-
-from numba.core.caching import CompileResultCacheImpl, FunctionCache
-from numba.core.serialize import dumps
+from hashlib import sha256
+from pathlib import Path
 
 
-class _Checksummed(CompileResultCacheImpl):  # type: ignore[misc]
-    """Damage inside the machine code would still unpickle, and then crash or miscount."""
+class Seal:
+    def __init__(self, function: Callable[..., object], cache: Path) -> None:
+        """The function's helpers and constants must lie in its own folder. `cache` is the folder that Numba uses."""
+        source = Path(inspect.getfile(function))
+        name = f"{source.stem}.{function.__qualname__}"
+        self._cache, self._pattern, self._path = cache, f"{name}-*.nb[ic]", cache / f"{name}.seal"
+        self._sources = _digest([*source.parent.glob("*.py"), Path(__file__).with_name("compiler.py")])
 
-    def reduce(self, compiled: object) -> tuple[bytes, int]:
-        data = dumps(super().reduce(compiled))
-        return data, zlib.crc32(data)
-
-    def rebuild(self, context: object, stored: tuple[bytes, int]) -> Any:
-        data, checksum = stored
-        return super().rebuild(context, pickle.loads(data)) if zlib.crc32(data) == checksum else None
-
-
-class KernelCache(FunctionCache):  # type: ignore[misc]
-    _impl_class = _Checksummed
-
-    def load_overload(self, signature: object, context: object) -> Any:
-        try:
-            return super().load_overload(signature, context)
-        except Exception:  # a damaged pickle can raise anything
-            self._forget()
-            return None
-
-    def save_overload(self, signature: object, compiled: object) -> None:
-        try:
-            super().save_overload(signature, compiled)
-        except Exception:
-            self._forget()  # the index is written first, and may now name a file of older code
-
-    def _forget(self) -> None:
+    def discard_unless_intact(self) -> None:
+        """Raises OSError if stale files cannot be deleted."""
         with suppress(OSError):
-            self.flush()
+            if self._path.read_bytes() == self._expected():
+                return
+        for path in self._cache.glob(self._pattern):
+            path.unlink(missing_ok=True)
+
+    def renew(self) -> None:
+        """A seal that cannot be written costs only another compile."""
+        with suppress(OSError):
+            self._path.write_bytes(self._expected())
+
+    def _expected(self) -> bytes:
+        return self._sources + _digest(self._cache.glob(self._pattern))
+
+
+def _digest(paths: Iterable[Path]) -> bytes:
+    return sha256(b"".join(sha256(path.read_bytes()).digest() for path in sorted(paths))).digest()
