@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flipkit.backends.algebra.census.distances import census
+from flipkit.backends.algebra.census.distances import MOST_ROWS, census
 from flipkit.backends.algebra.census.worst import Worst
 from flipkit.backends.algebra.reduction import Reduction, reducible
 from flipkit.backends.base import TooLarge
@@ -26,13 +26,12 @@ from flipkit.model.puzzle import Puzzle, notation_of, problem_of
 from flipkit.model.symbols import ANY
 from flipkit.model.values import Frozen, Label, packed
 
-MOST_ROWS = 2**25
-
 Patterns = Callable[[], list[list[int]]]  # gives counts for every switch, a row for each invariant factor
 
 
 class Costs(NamedTuple):
-    table: list[int]  # solvable boards by least cost, if they were counted
+    solvable: int | None  # boards, if they were counted
+    table: list[int]  # solvable boards by least cost, if that was asked for
     hardest: Array
     worst: int
     bound: int
@@ -91,16 +90,16 @@ def analysed(puzzle: Puzzle, distances: bool, worst: bool, time_limit: float | N
         if reduction and len(problem.distinct_states) == 1:
             analysis = _eliminated(analysis, reduction, limits)
         elif problem.linear:
-            analysis = _factored(analysis, problem)
+            analysis = _factored(analysis, problem, limits)
         if problem.linear and not (distances or worst):
             return analysis
         if reduction is None:
-            costs = _searched(problem, limits)
+            costs = _searched(problem, limits, distances)
         else:
             costs = (_counted if distances else _narrowed)(reduction, limits, stats)
     except GaveUp as stop:
         raise TimeoutError(f"{stop} before the analysis was done") from None
-    analysis = replace(analysis, _solvable=sum(costs.table))
+    analysis = replace(analysis, _solvable=costs.solvable)
     if not (distances or worst):
         return analysis
     hardest, table = Board(packed(costs.hardest), notation_of(puzzle)), tuple(costs.table) if distances else None
@@ -130,16 +129,16 @@ def _generators(reduction: Reduction) -> list[list[int]]:
     return list(counts.tolist())
 
 
-def _factored(analysis: Analysis, problem: Problem) -> Analysis:
+def _factored(analysis: Analysis, problem: Problem, limits: Limits) -> Analysis:
     smith.require_small(problem.lights, problem.switches)
     matrix = np.zeros((problem.lights, problem.switches), np.int64)
     matrix[problem.edges.light, problem.edges.switch] = problem.edges.step
     periods = [1 if is_locked else period for period, is_locked in zip(problem.periods, problem.locked, strict=True)]
     matrix *= ~problem.locked
-    quiet = smith.quiet_patterns(matrix, problem.states.tolist(), periods)
+    quiet = smith.quiet_patterns(matrix, problem.states.tolist(), periods, limits)
     seen = np.arange(problem.lights) > 0 if problem.uniform else problem.goal != ANY
     states = problem.states[seen].tolist()
-    unseen = smith.quiet_patterns((matrix - matrix[0] * problem.uniform)[seen], states, periods)
+    unseen = smith.quiet_patterns((matrix - matrix[0] * problem.uniform)[seen], states, periods, limits)
     solutions = math.prod(order for order, _ in unseen)
     return replace(
         analysis,
@@ -157,13 +156,13 @@ def _counted(reduction: Reduction, limits: Limits, stats: Stats) -> Costs:
     except TooLarge as error:
         raise TooLarge(f"{error.cause}; --worst finds the hardest board without it") from None
     table = [targets * reduction.alike for targets in counted.every]
-    return Costs(table, _solved_by(reduction, counted.hardest), len(table) - 1, len(table) - 1)
+    return Costs(sum(table), table, _solved_by(reduction, counted.hardest), len(table) - 1, len(table) - 1)
 
 
 def _narrowed(reduction: Reduction, limits: Limits, stats: Stats) -> Costs:
     worst = Worst(reduction.equations, limits)
     worst.narrow(limits, stats)
-    return Costs([], _solved_by(reduction, worst.presses), worst.cost, worst.bound)
+    return Costs(None, [], _solved_by(reduction, worst.presses), worst.cost, worst.bound)
 
 
 def _solved_by(reduction: Reduction, presses: Array) -> Array:
@@ -171,13 +170,17 @@ def _solved_by(reduction: Reduction, presses: Array) -> Array:
     return np.asarray(before(reduction.problem, goal[None], reduction.counts(presses[None]))[0])
 
 
-def _searched(problem: Problem, limits: Limits) -> Costs:
+def _searched(problem: Problem, limits: Limits, with_table: bool) -> Costs:
     if not problem.has_at_most(MOST_BOARDS):
         found = f"this puzzle's boards can only be counted one by one, and there are {magnitude(problem.boards)}"
         raise TooLarge(f"{found}; the limit is {MOST_BOARDS:,}")
     boards = Boards(problem)
     boards.grow(lambda _: False, limits)
     solvable = np.flatnonzero(boards.distances < NEVER)
-    if (worst := int((costs := boards.distances[solvable]).max())) >= MOST_ROWS:
-        raise TooLarge(f"the table of distances would have {worst + 1:,} rows, and the limit is {MOST_ROWS:,}")
-    return Costs(np.bincount(costs).tolist(), boards.states(solvable[[costs.argmax()]])[0], worst, worst)
+    costs = boards.distances[solvable]
+    worst = int(costs.max())
+    if with_table and worst >= MOST_ROWS:
+        found = f"the table of distances would have {worst + 1:,} rows, and the limit is {MOST_ROWS:,}"
+        raise TooLarge(f"{found}; --worst finds the hardest board without it")
+    table = np.bincount(costs).tolist() if with_table else []
+    return Costs(len(solvable), table, boards.states(solvable[[costs.argmax()]])[0], worst, worst)

@@ -16,6 +16,10 @@ from flipkit.backends.progress import Progress
 from flipkit.model.layout import Array
 
 
+class TooManyPatterns(GaveUp):
+    """There is a solution, but the quiet patterns that lead to the others do not fit in memory."""
+
+
 def search_for(part: Part) -> Search:
     if Listing.fits(part):
         return Listing(part)
@@ -42,7 +46,7 @@ class Minimiser:
         try:
             searches = self._prepared(limits)
         except TooLarge:
-            raise GaveUp("the quiet patterns proved too many to search") from None
+            raise TooManyPatterns("the quiet patterns proved too many to search") from None
         # What is proved so far: the switches in no part, and then each part that has been searched.
         settled = int(self._equations.system.prices.of(solution))
         settled -= sum(int(search.part.prices.of(solution[switches])) for switches, search in searches)

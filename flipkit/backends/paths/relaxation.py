@@ -10,8 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from flipkit.backends.algebra.closest import Closest
+from flipkit.backends.algebra.minimiser import TooManyPatterns
 from flipkit.backends.algebra.reduction import Reduction, reducible
 from flipkit.backends.algebra.search.listing import every_pattern
+from flipkit.backends.base import TooLarge
 from flipkit.backends.limits import Limits
 from flipkit.backends.progress import Progress
 from flipkit.model.layout import Array
@@ -35,7 +37,7 @@ NO_SUMS = Sums(np.zeros((1, 0), np.uint8), np.zeros((0, 1), np.int64), np.zeros(
 
 
 class Relaxation:
-    """It says nothing of lights that wrap with too many states for algebra."""
+    """It only shortens the search, so where a puzzle is too much for algebra, it just says nothing."""
 
     def __init__(self, problem: Problem) -> None:
         self._stops = problem.stops
@@ -46,16 +48,22 @@ class Relaxation:
 
     def solve(self, board: Array, limits: Limits) -> tuple[Array | None, Array | None]:
         """A sum that reaches the goal, if there is one; or else a certificate, if it is one of the puzzle itself."""
-        if self._reduction is None:
-            return np.zeros(0, np.uint8), None
-        (solution,), (weights,) = self._reduction.solve(board[None] % self._reduction.problem.states, limits)
-        return (None, None if self._stops else weights) if weights.any() else (solution, None)
+        if self._reduction is not None:
+            try:
+                (solution,), (weights,) = self._reduction.solve(board[None] % self._reduction.problem.states, limits)
+                return (None, None if self._stops else weights) if weights.any() else (solution, None)
+            except TooLarge:
+                self._reduction = None
+        return np.zeros(0, np.uint8), None
 
     def fewest_missed(self, board: Array, limits: Limits, progress: Progress) -> int:
         """A lower bound on the lights missed, for a board with no sum."""
         if self._reduction is None or self._stops:
             return 1
-        near = next(Closest(self._reduction, limits).boards(board, limits, progress, lambda *_: None))
+        try:
+            near = next(Closest(self._reduction, limits).boards(board, limits, progress, lambda *_: None))
+        except (TooLarge, TooManyPatterns):
+            return 1
         return int(np.count_nonzero(near != board))
 
     def sums(self, limits: Limits) -> Sums:

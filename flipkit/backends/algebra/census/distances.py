@@ -12,6 +12,7 @@ import numpy as np
 from flipkit.backends.algebra.census import by_effects, by_profiles
 from flipkit.backends.algebra.equations import Equations
 from flipkit.backends.algebra.part import Part
+from flipkit.backends.algebra.prices import Prices
 from flipkit.backends.base import TooLarge
 from flipkit.backends.limits import Limits
 from flipkit.backends.progress import Stats
@@ -19,7 +20,8 @@ from flipkit.model.errors import magnitude
 from flipkit.model.layout import Array
 
 MOST_WORK = 2**36  # entries added up: a few minutes
-MOST_PRODUCTS = 2**25
+MOST_PRODUCTS = 2**25  # of long numbers, in multiplying the tables together
+MOST_ROWS = 2**25
 SMALL_WORK = 2**22
 
 
@@ -43,25 +45,22 @@ def census(
             raise TooLarge(
                 f"the table of distances would have to count {magnitude(part.boards)} boards, in too many profiles"
             )
-    rows = prices.most + 1
-    if (rows * (len(prices) * (prices.k - 1)) if len(parts) + alone.sum() > 1 else rows) > MOST_PRODUCTS:
-        raise TooLarge(f"the table of distances is too large: it has up to {rows:,} rows of very long numbers")
+    _require_short(prices.take(np.flatnonzero(alone)), [part for _, part in parts])
     every, unique, knows_ties = np.ones(1, object), np.ones(1, object), True
     hardest = prices.dearest()
     for switch in np.flatnonzero(alone).tolist():
-        limits.check()
         row = np.array(prices.rows[switch])
-        every = _times(every, np.bincount(row[row >= 0]))
-        unique = _times(unique, np.bincount(row[(row >= 0) & ~prices.is_half(switch)], minlength=row.max() + 1))
+        every = _times(every, np.bincount(row[row >= 0]), limits)
+        unique = _times(unique, np.bincount(row[(row >= 0) & ~prices.is_half(switch)], minlength=row.max() + 1), limits)
     for switches, part in parts:
         if by_effects.work(part) <= max(SMALL_WORK, _work_by_profiles(part, ties)):
             stats.begin("effects")
             once, tied, hardest[switches] = by_effects.tally(part, limits, stats)
-            every, unique = _times(every, once + tied), _times(unique, once)
+            every, unique = _times(every, once + tied, limits), _times(unique, once, limits)
         else:
             stats.begin("profiles")
             counts, hardest[switches] = by_profiles.tally(part, limits, stats)
-            every, knows_ties = _times(every, counts), False
+            every, knows_ties = _times(every, counts, limits), False
     return Census(every.tolist(), unique.tolist() if knows_ties else None, hardest)
 
 
@@ -69,8 +68,27 @@ def _work_by_profiles(part: Part, ties: bool) -> float:
     return math.inf if ties else by_profiles.work(part)
 
 
-def _times(counts: Array, factor: Array) -> Array:
-    result = np.zeros(len(counts) + len(factor) - 1, object)
-    for cost in np.flatnonzero(factor):
-        result[cost : cost + len(counts)] += counts if factor[cost] == 1 else counts * int(factor[cost])
+def _require_short(alone: Prices, parts: list[Part]) -> None:
+    """Refuse tables that would take too long to multiply. Only their rows that hold boards count."""
+    # For each table: its greatest cost, and about how many different costs it holds.
+    tables = [(max(row), len(set(row) - {-1})) for row in alone.rows]
+    for part in parts:
+        longest_walk = (part.boards - 1) * int(part.prices.table.max())  # a cheapest one meets no board twice
+        tables.append((min(part.prices.most, longest_walk), min(part.boards, part.switches * (part.states - 1))))
+    rows, filled, products = 1, 1, 0
+    for greatest, costs in tables:
+        products += filled * costs
+        rows += greatest
+        filled = min(rows, filled * costs)
+    if products > MOST_PRODUCTS or rows > MOST_ROWS:
+        raise TooLarge(f"the table of distances is too large: it has up to {rows:,} rows of very long numbers")
+
+
+def _times(counts: Array, factor: Array, limits: Limits) -> Array:
+    """The product of two polynomials, by their coefficients."""
+    result, costs = np.zeros(len(counts) + len(factor) - 1, object), np.flatnonzero(counts)
+    boards = counts[costs]
+    for more in np.flatnonzero(factor):
+        limits.check()
+        result[costs + more] += boards if factor[more] == 1 else boards * int(factor[more])
     return result
