@@ -102,6 +102,10 @@ def test_a_bad_matrix(matrix):
         ("sep=;\nstep;to;from\n2;b;a\n", 2),
         ("```csv\na,b\n```\n", 1),
         ("a b {'step': 2.0}\n", 2),
+        ("from,to,weight\na,b,0.5\n", 1),
+        ("Source,Target,Type,Id,Label,Weight\na,b,Directed,0,,1\n", 1),
+        ("label\tstep\ttarget\tsource\tnote\n\t3\tb\ta\t\n", 3),
+        ('"","from","to","weight"\n"1","a","b",7\n', 1),
     ],
 )
 def test_an_edge_list(load_graph, content, step):
@@ -128,6 +132,47 @@ def test_nodes_set_the_order(load_graph, caplog):
 def test_one_number_written_two_ways(load_graph, caplog):
     assert len(load_graph("g.csv", "1.0,2\n2E+00,3\n").lights) == 4
     assert "'2E+00' and '2' are two nodes" in caplog.text
+
+
+@pytest.mark.parametrize("other", ["CAFÉ 1", "cafe\u0301 1", "café1", "café\u00a01", "café \uff11"])
+def test_names_that_look_alike(load_graph, caplog, other):
+    assert len(load_graph("g.csv", "café 1,hall\nhall,café 2\n").lights) == 3 and not caplog.records
+    assert len(load_graph("g.csv", f"café 1,hall\nhall,{other}\n").lights) == 3
+    assert "'café 1' and " in caplog.text
+
+
+def test_a_node_may_be_called_source(load_graph, caplog):
+    assert load_graph("g.csv", "source,step\nstep,hall\n").lights == ("source", "step", "hall")
+    assert not caplog.records
+    assert len(load_graph("g.csv", "source,room\nhall,study\n").lights) == 4
+    assert "if it is a header" in caplog.text
+
+
+def test_gephis_arrows_are_pointed_out(load_graph, caplog):
+    assert len(steps(load_graph("g.csv", "Source,Target,Type\na,b,Undirected\n"))) == 2 and not caplog.records
+    assert len(steps(load_graph("g.csv", "Source,Target,Type\na,b,Directed\n"))) == 2
+    assert "directed: true" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("labels", "lights"), [(("a", "b"), ("a", "b")), (("a", None), ("a", 2)), (("", ""), (1, 2)), (("a", "a"), (1, 2))]
+)
+def test_gml_needs_no_labels(load_graph, labels, lights):
+    first, second = ("" if label is None else f'label "{label}"' for label in labels)
+    assert load_graph("g.gml", f"graph [ node [ id 1 {first} ] node [ id 2 {second} ] ]").lights == lights
+
+
+def test_gml_from_yed(load_graph, caplog):
+    assert len(steps(load_graph("g.gml", 'Creator "yFiles"\n' + GML.format(1, "")))) == 1
+    assert "directed: false" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"), [("-1 1 1", "'-1' in the stencil"), ("10 1 1", "'10' in stencil is not one")]
+)
+def test_a_step_of_two_characters_in_a_stencil(load, row, cause):
+    with pytest.raises(PuzzleError, match=cause):
+        load(f"grid: 3\nstates: 3\nstencil: |\n  0 1 0\n  {row}\n  0 1 0\n")
 
 
 def test_rows_keep_to_the_first_delimiter(load_graph):
@@ -159,11 +204,17 @@ def test_a_drawing_from_yed(load_graph, caplog):
         ("g.csv", "from,to,step\n,1,2\n", "", "line 2: .* fill the columns"),
         ("g.csv", "a,b\n#N/A,c\n", "", "line 2: .* a spreadsheet's error"),
         ("g.csv", "a,b,2\n", "", "source,target,step"),
+        ("g.csv", "source,step\nhall,1\n", "", "line 1: .* lacks a column of nodes"),
+        ("g.csv", "Target,Weight,Type\nhall,1,Directed\n", "", "lacks a column of nodes"),
+        ("g.csv", "from,to,weight\nb,2\n", "", "line 2: .* fill the columns"),
+        ("g.csv", "from,to,weight\n,b,2\n", "", "line 2: .* fill the columns"),
+        ("g.csv", "from,to,To\na,b,c\n", "", "names a column twice"),
+        ("g.graphml", YED.replace('target="b"', 'target="zz"'), "", "'zz', which is no node"),
         ("g.gml", GML.format(0, ""), "directed: true", "run both ways"),
         ("g.gml", GML.format(1, "edge [ source 1 target 0 ]"), "directed: false", "different steps"),
         ("g.graphml", flipkit.export(Puzzle.from_grid(2), to="graphml"), "directed: false", "exported puzzle"),
     ],
-    ids=range(8),
+    ids=range(14),
 )
 def test_a_bad_graph_file(load_graph, name, content, beside, cause):
     with pytest.raises(PuzzleError, match=cause):

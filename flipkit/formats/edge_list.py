@@ -4,15 +4,17 @@ import ast
 import csv
 import re
 from collections.abc import Collection, Iterator
-from itertools import permutations
+from itertools import chain
 from typing import Any, NamedTuple
 
 import networkx as nx
 
-from flipkit.model.errors import Place, PuzzleError, Text, quote
+from flipkit.model.errors import Place, PuzzleError, Text, quote, warn
 from flipkit.model.graphs import step_of
 
-HEADER = re.compile("(source,target|from,to|(?P<might_be_nodes>v1,v2|node1,node2|src,dst))(,step)?", re.IGNORECASE)
+NODE_COLUMNS = ("source", "target"), ("from", "to")
+COLUMNS_OR_NODES = ("v1", "v2"), ("node1", "node2"), ("src", "dst")
+OTHER_COLUMNS = {"step", "steps", "weight", "cost", "value", "label", "type", "id", "dest", "destination"}
 EXCEL_HINT = re.compile(r"\Asep=[,;\t]$", re.MULTILINE)
 EXCEL_ERROR = re.compile(r"(^|[,;\t])#(N/A|[A-Z/0]+[!?])([,;\t]|$)")  # would pass for a comment or a name
 TUPLE = re.compile(r"\(([-\d, ]+)\)")
@@ -21,14 +23,24 @@ UNNAMED_COLUMN = re.compile(r'("")?[,;\t]')
 
 class Row(NamedTuple):
     line: Text
-    fields: list[str]
+    columns: list[str]  # with those that are empty
     attributes: dict[str, Any]
 
+    @property
+    def fields(self) -> list[str]:
+        return list(filter(None, self.columns))
 
-def read(text: str, place: Place, directed: bool, known: Collection[str]) -> "nx.Graph[Any]":
+
+def read(text: str, place: Place, directed: bool | None, known: Collection[str]) -> "nx.Graph[Any]":
     """`known` are names that the puzzle file gives as nodes, so they are no header."""
     graph: nx.Graph[Any] = nx.DiGraph() if directed else nx.Graph()
-    for line, nodes, given in _below_header(list(_rows(text, place)), known):
+    rows = list(_rows(text, place))
+    if rows and (header := _header(rows[0], rows[1:], known)):
+        if directed is None:
+            _point_out_arrows(rows[0], rows[1:])
+        rows = list(_edges_below(rows[0], header, rows[1:]))
+    for row in rows:
+        line, nodes, given = row.line, row.fields, row.attributes
         if len(nodes) != 2:
             mend = "write two nodes a line, and any steps under the header source,target,step"
             raise PuzzleError(f"{quote(line)} is not an edge; {mend}", line)
@@ -49,54 +61,84 @@ def _rows(text: str, place: Place) -> Iterator[Row]:
         if EXCEL_ERROR.search(line):
             raise PuzzleError(f"{quote(line)} holds a spreadsheet's error; mend that cell", Place(place.source, number))
         edge, brace, rest = re.sub(r"(^|\s)(#|//).*", "", line).partition("{")
-        edge = TUPLE.sub(lambda match: match[1].replace(" ", ""), edge).strip()
-        delimiter = next((each for each in f"{usual}\t;," if each in edge), "")
+        edge = TUPLE.sub(lambda match: match[1].replace(" ", ""), edge)
+        delimiter = next((each for each in f"{usual}\t;," if each in edge.strip()), "")
         try:
-            fields = _fields(edge, delimiter)
+            columns = _columns(edge, delimiter)
             data = dict(ast.literal_eval(brace + rest)) if brace else {}
         except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError, csv.Error):
-            fields, data = [line], {}
-        if fields:
+            columns, data = [line], {}
+        if any(columns):
             usual = usual or delimiter
             attributes = {key: data[key] for key in ("step", "cost") if key in data}
-            yield Row(Text.at(line, Place(place.source, number)), fields, attributes)
+            yield Row(Text.at(line, Place(place.source, number)), columns, attributes)
 
 
-def _fields(line: str, delimiter: str) -> list[str]:
+def _columns(line: str, delimiter: str) -> list[str]:
     words = line.split()
     if len(words) == 2 and all(re.fullmatch(r"-?\d+(,-?\d+)+", word) for word in words):
         return words
     if not delimiter and '"' not in line:
         return words
-    fields = next(csv.reader([line], delimiter=delimiter or " ", skipinitialspace=True), [])
-    return [field.strip() for field in fields if field.strip()]
+    line = line if delimiter else line.strip()
+    return [field.strip() for field in next(csv.reader([line], delimiter=delimiter or " ", skipinitialspace=True), [])]
 
 
-def _below_header(rows: list[Row], known: Collection[str]) -> Iterator[Row]:
-    """The edges, source first, less the row numbers that R and pandas write, and with any step as an attribute."""
-    names = _header(rows[0], rows[1:], known) if rows else None
-    if names is None:
-        yield from rows
-        return
-    header, *edges = rows
-    width = len(header.fields)
-    is_numbered = bool(UNNAMED_COLUMN.match(header.line)) and all(len(row.fields) == width + 1 for row in edges)
-    for line, fields, attributes in edges:
-        if len(fields) != is_numbered + width:
-            raise PuzzleError(f"{quote(line)} is not an edge; fill the columns {', '.join(header.fields)}", line)
-        source, target, *step = (fields[is_numbered + header.fields.index(name)] for name in names)
-        if step and attributes:
-            raise PuzzleError(f"{quote(line)} has attributes beside its step; keep the step", line)
-        yield Row(line, [source, target], {"step": step[0]} if step else attributes)
-
-
-def _header(first: Row, rest: list[Row], known: Collection[str]) -> tuple[str, ...] | None:
+def _header(first: Row, rest: list[Row], known: Collection[str]) -> list[str] | None:
     """If the first row is a header, its names for the source, the target and any step."""
-    if len(first.fields) not in (2, 3) or first.attributes:
+    if first.attributes:
         return None
-    for names in permutations(first.fields):
-        if (match := HEADER.fullmatch(",".join(names))) and match[0].count(",") < len(names):
-            nodes = {*known, *(field for row in rest for field in row.fields)}
-            is_vertex = names[0] == "v1" and any(re.fullmatch("v[0-9]+", node) for node in nodes)
-            return None if match["might_be_nodes"] and (is_vertex or nodes & set(names)) else names
+    written = {name.lower(): name for name in first.fields}
+    nodes = {*known, *(field for row in rest for field in row.fields)}
+    may_be_edge = len(first.fields) == 2
+    comes_again = may_be_edge and not nodes.isdisjoint(first.fields)
+    is_vertex = may_be_edge and "v1" in first.fields and any(re.fullmatch("v[0-9]+", node) for node in nodes)
+    for pair in NODE_COLUMNS if comes_again or is_vertex else NODE_COLUMNS + COLUMNS_OR_NODES:
+        if written.keys() >= set(pair):
+            names = [name for name in (*pair, "step") if name in written]
+            if sum(name.lower() in names for name in first.fields) > len(names):
+                raise PuzzleError(f"{quote(first.line)} names a column twice; keep one", first.line)
+            return [written[name] for name in names]
+    if not comes_again and not is_vertex:
+        _refuse_lone_node_column(first, has_more_rows=bool(rest))
     return None
+
+
+def _refuse_lone_node_column(first: Row, has_more_rows: bool) -> None:
+    """A node may be called `source` too, so that word alone does not make a header."""
+    names, usual = {name.lower() for name in first.fields}, set(chain(*NODE_COLUMNS))
+    mend = "name the nodes' columns source and target"
+    has_node_column = not names.isdisjoint(chain(*NODE_COLUMNS, *COLUMNS_OR_NODES))
+    if has_node_column and (names & OTHER_COLUMNS or len(names & usual) > 1):
+        raise PuzzleError(f"the header {quote(first.line)} lacks a column of nodes; {mend}", first.line)
+    if names & usual and has_more_rows and len(first.fields) == 2:
+        warn(f"{quote(first.line)} is read as an edge; if it is a header, {mend}", first.line.place)
+
+
+def _edges_below(header: Row, names: list[str], rows: list[Row]) -> Iterator[Row]:
+    """The edges, source first, with any step as an attribute."""
+    # Where every column is needed, the empty ones are only padding, and the first may be R's or pandas' row numbers.
+    has_further_columns = len(header.fields) > len(names)
+    heads = header.columns if has_further_columns else header.fields
+    is_numbered = UNNAMED_COLUMN.match(header.line) and all(len(row.fields) == len(heads) + 1 for row in rows)
+    if is_numbered and not has_further_columns:
+        heads = ["", *heads]
+    width, wanted = max(at for at, head in enumerate(heads) if head) + 1, list(map(heads.index, names))
+    for row in rows:
+        cells = row.columns if has_further_columns else row.fields
+        if len(cells) < width or any(cells[width:]) or not all(cells[at] for at in wanted):
+            mend = f"fill the columns {', '.join(header.fields)}"
+            raise PuzzleError(f"{quote(row.line)} is not an edge; {mend}", row.line)
+        source, target, *step = (cells[at] for at in wanted)
+        if step and row.attributes:
+            raise PuzzleError(f"{quote(row.line)} has attributes beside its step; keep the step", row.line)
+        yield Row(row.line, [source, target], {"step": step[0]} if step else row.attributes)
+
+
+def _point_out_arrows(header: Row, rows: list[Row]) -> None:
+    """Gephi says in a column, Type, whether an edge is directed."""
+    if "Type" in header.columns:
+        at = header.columns.index("Type")
+        if arrow := next((row for row in rows if row.columns[at : at + 1] == ["Directed"]), None):
+            mend = "put 'directed: true' beside 'file' for one way, or 'directed: false' to keep this"
+            warn(f"this edge is marked Directed, but an edge list runs both ways; {mend}", arrow.line.place)

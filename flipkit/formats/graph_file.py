@@ -1,19 +1,20 @@
 """A graph file, with the `nodes` and `directed` that may stand beside it."""
 
 import io
-import logging
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import networkx as nx
 
 from flipkit.formats import edge_list, graphml
 from flipkit.formats.files import read_text
 from flipkit.formats.pasted import unfenced
-from flipkit.model.errors import Place, PuzzleError, printable, quote
+from flipkit.model.errors import Place, PuzzleError, quote, warn
 from flipkit.model.network import Network, label_of
 from flipkit.model.puzzle import Declaration
 from flipkit.model.values import name_of, unfloated
@@ -26,7 +27,7 @@ def read(path: Path, nodes: list[str] | None = None, directed: bool | None = Non
     """The file's layout, with the settings that it holds if flipkit exported it."""
     place = Place(str(path))
     if path.suffix.lower() in EDGE_LISTS:
-        graph = edge_list.read(unfenced(read_text(path)), place, bool(directed), nodes or ())
+        graph = edge_list.read(unfenced(read_text(path)), place, directed, nodes or ())
         if nodes is None:
             _point_out_numbers(list(graph), place)
     else:
@@ -39,6 +40,7 @@ def read(path: Path, nodes: list[str] | None = None, directed: bool | None = Non
         graph = _with_direction(graph, directed, place)
     if nodes is not None:
         graph = _in_order(graph, nodes)
+    _point_out_lookalikes(map(name_of, graph), place)
     with _parsing(path):
         return Network(graph, place), {}
 
@@ -61,8 +63,7 @@ def _parsed(path: Path) -> "nx.Graph[Any]":
     if suffix in (".graphml", ".xml"):
         graph = graphml.read(path)
     elif suffix == ".gml":
-        content = read_text(path)
-        graph = nx.parse_gml(content, label="label" if re.search(r"\bnode\s*\[[^\]]*\blabel\b", content) else "id")
+        graph = _from_gml(read_text(path), Place(str(path)))
     elif suffix in GRAPH6:
         graph = nx.read_graph6(io.BytesIO(read_text(path).encode()))
     else:
@@ -70,6 +71,20 @@ def _parsed(path: Path) -> "nx.Graph[Any]":
     if isinstance(graph, list):
         raise PuzzleError(f"the file holds {len(graph)} graphs; keep one")
     return graph
+
+
+def _from_gml(text: str, place: Place) -> "nx.Graph[Any]":
+    """Nodes go by their labels, or by their ids where they have none."""
+    graph: nx.Graph[Any] = nx.parse_gml(text, label="id")
+    graph.graph[graphml.YED] = bool(re.search(r'^\s*Creator\s+"yFiles"', text, re.MULTILINE))
+    if not re.search(r"\bnode\s*\[[^\]]*\blabel\b", text):
+        return graph
+    labels = nx.get_node_attributes(graph, "label")
+    names = {node: node if labels.get(node, "") == "" else labels[node] for node in graph}
+    if twins := [name for name, nodes in Counter(map(name_of, names.values())).items() if nodes > 1]:
+        warn(f"two nodes have the label {quote(twins[0])}, so all go by their ids", place)
+        return graph
+    return nx.relabel_nodes(graph, names)
 
 
 def _with_direction(graph: "nx.Graph[Any]", directed: bool | None, place: Place) -> "nx.Graph[Any]":
@@ -81,9 +96,9 @@ def _with_direction(graph: "nx.Graph[Any]", directed: bool | None, place: Place)
         both_ways.add_nodes_from(graph.nodes(data=True))
         both_ways.add_edges_from(graph.edges(data=True))
         return both_ways
-    elif directed is None and graphml.is_from_yed(graph):
+    elif directed is None and graph.graph.get(graphml.YED):
         mend = "in a puzzle file, put 'directed: false' beside 'file' for both ways, or 'directed: true' to keep this"
-        _notice(place, f"yEd marks every edge as directed, with or without an arrow, so each acts one way; {mend}")
+        warn(f"yEd marks every edge as directed, with or without an arrow, so each acts one way; {mend}", place)
     return graph
 
 
@@ -102,13 +117,20 @@ def _point_out_numbers(nodes: list[str], place: Place) -> None:
     """A node's name is only text, so say where that is not what its number suggests."""
     numbers = {node: str(unfloated(node)) for node in nodes}
     if twin := next((node for node, number in numbers.items() if number != node and number in numbers), None):
-        _notice(place, f"{quote(twin)} and {quote(numbers[twin])} are two nodes; if they are one, write them alike")
+        warn(f"{quote(twin)} and {quote(numbers[twin])} are two nodes; if they are one, write them alike", place)
     is_numbered = all(re.fullmatch("-?[0-9]{1,18}", number) for number in numbers.values())
     if is_numbered and nodes != (rising := sorted(nodes, key=float)):
         found, wanted = (", ".join(order[:12] + ["..."] * (len(order) > 12)) for order in (nodes, rising))
         mend = f"to set another, put 'nodes: [{wanted}]' beside 'file'"
-        _notice(place, f"boards are read in the order in which the nodes first appear: {found}; {mend}")
+        warn(f"boards are read in the order in which the nodes first appear: {found}; {mend}", place)
 
 
-def _notice(place: Place, message: str) -> None:
-    logging.getLogger("flipkit").warning(printable(f"{place}: {message}"))
+def _point_out_lookalikes(names: Iterable[str], place: Place) -> None:
+    """Names that differ only in letter case, spacing or Unicode form are most likely one node, typed twice."""
+    first_with_look: dict[str, str] = {}
+    for name in names:
+        look = re.sub(r"[\s\N{ZERO WIDTH SPACE}]", "", normalize("NFKC", normalize("NFKD", name).casefold()))
+        if (twin := first_with_look.setdefault(look, name)) != name:
+            how = ", in different Unicode forms" if normalize("NFC", twin) == normalize("NFC", name) else ""
+            warn(f"{quote(twin)} and {quote(name)} are two nodes{how}; if they are one, write them alike", place)
+            return

@@ -12,7 +12,7 @@ from networkx.readwrite.graphml import GraphMLReader
 from flipkit.formats.collector import uncollected
 from flipkit.formats.files import opened
 from flipkit.model.board import lay_out
-from flipkit.model.errors import PuzzleError, printable
+from flipkit.model.errors import PuzzleError, printable, quote
 from flipkit.model.layout import Layout, Rule
 from flipkit.model.network import Network, Rewired, Switches, toggle_graph
 from flipkit.model.puzzle import SIZED, Declaration, Puzzle, layout_of, notation_of, problem_of
@@ -20,7 +20,7 @@ from flipkit.model.values import cell_of, name_of
 
 # The graph attribute that holds, as JSON, what is not on a node or an edge.
 MARK = "flipkit"
-YED = "yEd"  # the graph attribute that `read` sets for a drawing from that editor
+YED = "yEd"  # the graph attribute that is set on reading a drawing from that editor
 MOST_BYTES = 128 * 2**20  # more than for other files, because an edge takes some 90 bytes
 SHORTEST_EDGE = len('<edge source="a" target="b"><data key="step">1</data></edge>')
 NAMESPACE = f"{{{GraphMLReader.NS_GRAPHML}}}"
@@ -84,6 +84,9 @@ def read(path: Path) -> "nx.Graph[Any]":
     graph: nx.Graph[Any] = graphs[0]
     if any(node.get("id") not in graph for node in reader.xml.iter(f"{NAMESPACE}node")):
         raise PuzzleError("a node holds a graph of its own; put all the nodes in one graph")
+    declared = {node.get("id") for node in reader.xml.iter(f"{NAMESPACE}node")}
+    if (stray := next((node for node in graph if node not in declared), None)) is not None:
+        raise PuzzleError(f"an edge ends at {quote(stray)}, which is no node; add that node, or mend the edge")
     keys, defaults = reader.find_graphml_keys(reader.xml)
     for key, default in defaults.items():
         name, scope = keys[key]["name"], keys[key]["for"]
@@ -93,10 +96,6 @@ def read(path: Path) -> "nx.Graph[Any]":
                 attributes.setdefault(name, default)
     graph.graph[YED] = b"www.yworks.com/xml" in data
     return graph
-
-
-def is_from_yed(graph: "nx.Graph[Any]") -> bool:
-    return bool(graph.graph.get(YED))
 
 
 def is_export(graph: "nx.Graph[Any]") -> bool:

@@ -1,6 +1,7 @@
 """Bad input, and where it stands."""
 
 import difflib
+import logging
 import math
 from collections.abc import Iterable
 from typing import NamedTuple, Self
@@ -37,6 +38,11 @@ class PuzzleError(ValueError):
         self.cause = cause
         self.source: str | None = place.source if place else None
         self.line: int | None = place.line if place else None
+
+
+def warn(doubt: str, place: Place) -> None:
+    """Point out input that is read as it stands, but may have been meant otherwise."""
+    logging.getLogger("flipkit").warning(printable(f"{place}: {doubt}"))
 
 
 def place_of(value: object) -> Place | None:

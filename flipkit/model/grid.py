@@ -1,11 +1,12 @@
 """Square cells: the layouts `grid` and `shape`, their named rules and stencils."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
 
-from flipkit.model.errors import PuzzleError, quote
+from flipkit.model.errors import PuzzleError, quote, written
 from flipkit.model.layout import MOST_NODES, Array, Edges, Layout, Pairs, Rule, require_size
 from flipkit.model.values import Label, one_of, picture, size_of
 
@@ -142,6 +143,9 @@ class Lines(Layout):
 
 
 def _stencil(drawing: object) -> dict[Offset, int]:
+    if negative := re.search("[-\N{MINUS SIGN}][1-9]", written(drawing)):
+        mend = "write '.' for no step, and count a step back forward, as 2 for -1 with 3 states"
+        raise PuzzleError(f"{quote(negative[0])} in the stencil, which has one digit for each cell; {mend}", drawing)
     rows = picture(drawing, "stencil")
     height, width = len(rows), len(rows[0])
     if height % 2 == 0 or width % 2 == 0:

@@ -134,6 +134,10 @@ def picture(value: object, what: str) -> list[str]:
         lines = [row if isinstance(row, str) else "".join(_characters(row, what)) for row in rows]
     if not any(line.strip() for line in lines):
         raise PuzzleError(f"{what} is empty; draw its rows under '{what}: |'", value)
+    words = [line.split() for line in lines]
+    long = [word for row in words for word in row if len(word) > 1]
+    if long and len(set(map(len, words))) == 1 and 2 * len(long) < sum(map(len, words)):
+        raise PuzzleError(f"{quote(long[0])} in {what} is not one character; write one for each cell", value)
     columns = [[at for at, char in enumerate(line) if not char.isspace()] for line in lines]
     for number, line in enumerate(lines):
         if columns[number] != columns[0]:
