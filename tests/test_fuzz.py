@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 import flipkit
 from flipkit import Puzzle, PuzzleError
-from flipkit.formats.pack import Sizing, Source, read_pack
+from flipkit.formats.pack import Source, read_pack
 from flipkit.formats.puzzle_file import BUNDLE, KEYS
+from flipkit.formats.sizing import Sizing
 from flipkit.model.errors import Place
 
 BITS = [

@@ -5,7 +5,7 @@ import select
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, fields
+from dataclasses import astuple, dataclass, fields
 from functools import cached_property, partial
 from typing import IO, Annotated, Any
 
@@ -13,8 +13,9 @@ import typer
 
 from flipkit.cli.console import Format, Ticker, note
 from flipkit.formats.files import lines_of, opened
-from flipkit.formats.pack import Pack, Sizing, Source, read_pack, rereadable
+from flipkit.formats.pack import Pack, Source, read_pack, rereadable
 from flipkit.formats.puzzle_file import blaming, declaration
+from flipkit.formats.sizing import Sizing
 from flipkit.model.board import Board, text_lines
 from flipkit.model.errors import Place, PuzzleError, Text, place_of
 from flipkit.model.puzzle import Declaration, Puzzle, declared, notation_of
@@ -124,10 +125,13 @@ class BoardArguments:
     ] = None
     board: Annotated[str | None, typer.Option(metavar="TEXT", help="A board, with / between its rows.")] = None
     board_key: Annotated[str | None, typer.Option(metavar="KEY", help="In JSON levels, the key of the board.")] = None
+    lit_from: Annotated[
+        str | None, typer.Option(metavar="0|1", help="JSON levels list the positions of lit lights, from this number.")
+    ] = None
 
     @property
     def given(self) -> bool:
-        return (self.boards, self.board, self.board_key) != (None, None, None)
+        return any(value is not None for value in astuple(self))
 
     def load(self, arguments: PuzzleArguments) -> Pack:
         if self.boards is not None and self.board is not None:
@@ -139,7 +143,8 @@ class BoardArguments:
             return _alone(puzzle, notation_of(puzzle).board(puzzle.start or ()))
         with self._source() as source, Ticker(lambda: "reading"):
             sizing = arguments.sizing()
-            if self.board is not None and self.board_key is None and sizing.notation.symbols.is_one(self.board):
+            is_text = self.board_key is None and self.lit_from is None
+            if self.board is not None and is_text and sizing.notation.symbols.is_one(self.board):
                 puzzle = sizing.puzzle_for(sizing.notation.script_of(source.lines), source.place)
                 return _alone(puzzle, notation_of(puzzle).board(Text.at(self.board, source.place)))
             pack = read_pack(source, sizing)
@@ -149,8 +154,9 @@ class BoardArguments:
 
     @contextmanager
     def _source(self) -> Iterator[Source]:
+        lit_from = self.lit_from and Text.at(self.lit_from, Place("--lit-from"))
         if (text := self.board) is not None:
-            yield Source(text_lines(text), Place("--board", 1 if "\n" in text else None), self.board_key)
+            yield Source(text_lines(text), Place("--board", 1 if "\n" in text else None), self.board_key, lit_from)
             return
         rows = (self.boards or "").split("/")
         if len(rows) > 1 and len(set(map(len, rows))) == 1 and not os.path.lexists(name := "/".join(rows)):
@@ -160,7 +166,7 @@ class BoardArguments:
             end = "Ctrl-Z, then Enter" if sys.platform == "win32" else "Ctrl-D"
             note(f"Type or paste the board, then press {end}. Or give it with --board.")
         with readable(self.boards or "-") as file:
-            yield Source(partial(lines_of, file, source), Place(source, 1), self.board_key)
+            yield Source(partial(lines_of, file, source), Place(source, 1), self.board_key, lit_from)
 
 
 def _alone(puzzle: Puzzle, board: Board) -> Pack:

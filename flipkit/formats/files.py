@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain
@@ -12,6 +13,11 @@ from typing import IO
 from flipkit.model.errors import Place, PuzzleError
 
 MOST_BYTES = 32 * 2**20  # in a puzzle file, a graph file, or one line of boards
+NOT_TEXT = {  # by how such files begin
+    rb"PK\x03\x04|\xd0\xcf\x11\xe0": "this is a workbook or an archive, not text; save it as CSV or plain text",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0": "this is a picture, not text; type it out as rows",
+    rb"%PDF-": "this is a PDF, not text; copy what it says into a plain text file",
+}
 
 
 def _as_windows(error: UnicodeError) -> tuple[str, int]:
@@ -54,8 +60,9 @@ def lines_of(file: IO[bytes], source: str) -> Iterator[str]:
 def _blocks_of_lines(file: IO[bytes], source: str) -> Iterator[list[str]]:
     file.seek(0)
     head = file.read(4096)
-    if head.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
-        raise PuzzleError("this is a workbook or an archive, not text; save it as CSV or plain text", Place(source))
+    for signature, cause in NOT_TEXT.items():
+        if re.match(signature, head, re.DOTALL):
+            raise PuzzleError(cause, Place(source))
     encoding = _encoding(head)
     decoder = codecs.getincrementaldecoder(encoding)("flipkit.windows" if encoding == "utf-8" else "replace")
     newlines = io.IncrementalNewlineDecoder(decoder, translate=True)

@@ -3,21 +3,27 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice, product
 from typing import Any, NamedTuple
 
 from flipkit.formats.files import MOST_BYTES
-from flipkit.model.errors import Place, quote
+from flipkit.model.errors import Place, PuzzleError, quote
 from flipkit.model.symbols import Symbols
 from flipkit.model.text.lines import Fault, Numbered
+from flipkit.model.text.sizes import Size
+from flipkit.model.values import size_of, unfloated
 
 DEEPEST = 20
+MOST_SIDE = 10**30  # no limit: a size that is too large is refused where it is used
 BOARD_KEYS = "start", "board"
 TITLE_KEYS = "title", "name", "id"
+SIDE_KEYS = (("rows",), ("columns", "cols")), (("height",), ("width",))
 ANSWER_KEYS = "presses", "missed"  # lists that flipkit writes, and that can look like rows
 OPENING = re.compile(r'\s*+(\[\s*+)?\{\s*+"')
 TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]')
+ROW_BREAK = re.compile(r"[/|\n]")
 CHOOSE = "name the board's key with --board-key"
 
 
@@ -26,9 +32,18 @@ class Fields(dict[str, Any]):
 
     line = 0
 
+    def keys_for(self, *names: str) -> list[str]:
+        """The keys that are these names in any letter case. Those that are just so come first."""
+        others = [key for name in names for key in self if key.lower() == name.lower() and key not in names]
+        return [name for name in names if name in self] + others
+
+    def values_for(self, *names: str) -> list[Any]:
+        return [self[key] for key in self.keys_for(*names)]
+
 
 class Level(NamedTuple):
     boards: dict[str, str | list[Any]]  # by key; the first that can be read is the board
+    sizes: list[Size]  # those that it states, each once
     title: str | None
     place: Place
 
@@ -40,10 +55,10 @@ def are_levels(text: Iterable[Numbered]) -> bool:
 def read_levels(text: Iterable[Numbered], key: str | None, symbols: Symbols, place: Place) -> Iterator[Level]:
     try:
         for fields in _objects(_filled(text), key):
-            titles = (fields.get(name) for name in TITLE_KEYS)
+            titles = fields.values_for(*TITLE_KEYS)
             title = next((str(title) for title in titles if type(title) in (str, int, float) and title != ""), None)
             boards = {name: fields[name] for name in _board_keys(fields, key, symbols)}
-            yield Level(boards, title, Place(place.source, place.line and fields.line))
+            yield Level(boards, _sizes(fields), title, Place(place.source, place.line and fields.line))
     except Fault as fault:
         raise fault.error(place) from None
 
@@ -55,7 +70,7 @@ def _filled(text: Iterable[Numbered]) -> Iterator[Numbered]:
 def _objects(lines: Iterator[Numbered], key: str | None) -> Iterator[Fields]:
     """An object a line is read as it comes, so only a single document has a limit on its size."""
     head = list(islice(lines, 2))
-    if len(head) == 2 and all(line.lstrip().startswith("{") for _, line in head):
+    if len(head) == 2 and all(line.lstrip().startswith("{") for _, line in head) and not _opens_list(head[0][1]):
         documents: Iterable[list[Numbered]] = ([line] for line in chain(head, lines))
     else:
         documents = [_within_limit(chain(head, lines))]
@@ -64,6 +79,12 @@ def _objects(lines: Iterator[Numbered], key: str | None) -> Iterator[Fields]:
             if not isinstance(level, Fields):
                 raise Fault(document[0][0], f"level {number} is {quote(json.dumps(level))}; write each as an object")
             yield level
+
+
+def _opens_list(line: str) -> bool:
+    """Whether the line ends inside a list, so that an object on the next is one of its items."""
+    tokens = Counter(TOKEN.findall(line))
+    return tokens["["] > tokens["]"] and line.rstrip().endswith(("[", ","))
 
 
 def _within_limit(lines: Iterable[Numbered]) -> list[Numbered]:
@@ -117,12 +138,26 @@ def _levels_in(value: Any, key: str | None) -> list[Any]:
     if not isinstance(value, Fields):
         return value if isinstance(value, list) and value else [value]
     lists = [name for name, held in value.items() if _holds_objects(held)]
-    if not lists or any(_may_be_board(value.get(name)) for name in ([key] if key else BOARD_KEYS)):
+    if not lists or _has_own_board(value, [value[name][0] for name in lists], [key] if key else BOARD_KEYS):
         return [value]
-    lists = [name for name in lists if isinstance(first := value[name][0], Fields) and key in first] or lists
+    if key:
+        lists = [name for name in lists if _has_key(value[name][0], key)] or lists
     if len(lists) > 1:
         raise Fault(value.line, f"the levels may be under {_either(lists)}; keep one list, or {CHOOSE}")
     return list(value[lists[0]])
+
+
+def _has_own_board(fields: Fields, inner_objects: list[Any], keys: Sequence[str]) -> bool:
+    """Whether an object that holds lists of objects is itself a level. A pack may have a `Start` that is no board."""
+    if any(_may_be_board(fields.get(key)) for key in keys):
+        return True
+    boards = filter(_may_be_board, fields.values_for(*keys))
+    has_rows = any(isinstance(board, list) or ROW_BREAK.search(board) for board in boards)
+    return has_rows and not any(_has_key(inner, *keys) for inner in inner_objects)
+
+
+def _has_key(value: object, *keys: str) -> bool:
+    return isinstance(value, Fields) and bool(value.keys_for(*keys))
 
 
 def _holds_objects(value: object) -> bool:
@@ -136,15 +171,15 @@ def _may_be_board(value: object) -> bool:
 def _board_keys(fields: Fields, key: str | None, symbols: Symbols) -> list[str]:
     """The keys to try. A broken board is refused, and never passed over for some other list."""
     if key is not None:
-        if key not in fields:
+        if not (keys := fields.keys_for(key)):
             raise Fault(fields.line, f"this level has no key {quote(key)}; choose {_either(fields)}")
-        if not _may_be_board(fields[key]):
+        if not _may_be_board(fields[keys[0]]):
             raise Fault(fields.line, f"{quote(key)} holds no board; a board is a list of cells or rows, or its text")
-        return [key]
-    usable = {name: value for name, value in fields.items() if _may_be_board(value)}
+        return keys[:1]
+    usable = {name: value for name, value in fields.items() if _may_be_board(value) and not _is_size(name, value)}
     lists = [name for name, value in usable.items() if isinstance(value, list) and name not in ANSWER_KEYS]
-    named = [name for name in BOARD_KEYS if name in usable]
-    if likely := [name for name in named if name in lists or _looks_like_rows(usable[name], symbols)]:
+    named = [name for name in fields.keys_for(*BOARD_KEYS) if name in usable]
+    if likely := [name for name in named if name in lists or _looks_like_rows(name, usable[name], symbols)]:
         return likely[:1] if likely[0] in lists else likely
     if len(lists) > 1:
         raise Fault(fields.line, f"the board may be {_either(lists)}; {CHOOSE}")
@@ -153,8 +188,35 @@ def _board_keys(fields: Fields, key: str | None, symbols: Symbols) -> list[str]:
     return lists or named
 
 
-def _looks_like_rows(text: str, symbols: Symbols) -> bool:
-    return not symbols.is_one(text) and (bool(re.search(r"[/|\n]", text)) or not symbols.is_title(text))
+def _looks_like_rows(key: str, text: str, symbols: Symbols) -> bool:
+    """Under a key such as `Start`, which games also use for other things, most of the cells must be states."""
+    if symbols.is_one(text):
+        return False
+    if ROW_BREAK.search(text):
+        return True
+    if key in BOARD_KEYS:
+        return not symbols.is_title(text)
+    cells = symbols.cells(text)
+    return 2 * sum(map(symbols.is_one, cells)) > len(cells)
+
+
+def _is_size(key: str, value: object) -> bool:
+    """Whether this is a `size` with a pair of numbers, which is never a board."""
+    is_pair = isinstance(value, list) and len(value) == 2 and all(type(side) in (int, float) for side in value)
+    return is_pair and key.lower() == "size"
+
+
+def _sizes(fields: Fields) -> list[Size]:
+    """Values that are no sizes, such as `"size": "large"`, say nothing of the board."""
+    stated = fields.values_for("size")
+    for down, across in SIDE_KEYS:
+        stated += map(list, product(fields.values_for(*down), fields.values_for(*across)))
+    sizes = []
+    for given in stated:
+        with suppress(PuzzleError):
+            sides = list(map(unfloated, given)) if isinstance(given, list) else unfloated(given)
+            sizes.append(size_of(sides, MOST_SIDE**2))
+    return list(dict.fromkeys(sizes))
 
 
 def _either(keys: Iterable[str]) -> str:

@@ -12,47 +12,29 @@ from tempfile import SpooledTemporaryFile
 from typing import IO, NamedTuple
 
 from flipkit.formats.files import lines_of, opened
-from flipkit.formats.levels import Level, are_levels, read_levels
+from flipkit.formats.level_boards import LevelBoards
+from flipkit.formats.levels import are_levels, read_levels
+from flipkit.formats.sizing import Sizing
 from flipkit.model.board import Board, text_lines
 from flipkit.model.errors import Place, PuzzleError, quote
 from flipkit.model.puzzle import Puzzle, notation_of
 from flipkit.model.text import boards
 from flipkit.model.text.lines import Script, Titled
-from flipkit.model.text.sizes import Size, each_board, first_size
+from flipkit.model.text.size_lines import sized_boards, starts_with_numbers
+from flipkit.model.text.sizes import each_board
 from flipkit.model.text.unwrap import unwrapped
-from flipkit.model.values import packed
+from flipkit.model.values import packed, whole_number
 
 IN_MEMORY = 2**20
 
 
 class Source(NamedTuple):
-    """A text that can be read any number of times, and the key of its boards if it is JSON."""
+    """A text that can be read any number of times, and what is said of its levels if it is JSON."""
 
     lines: Callable[[], Iterable[str]]
     place: Place
     board_key: str | None = None
-
-
-class Sizing:
-    """Which puzzle a board is for: `puzzle` itself, or `resized` to the first board's size or to each board's."""
-
-    def __init__(self, puzzle: Puzzle, resized: Callable[[Size], Puzzle] | None = None, each: bool = False) -> None:
-        self.notation, self.each = notation_of(puzzle), each
-        self.puzzle, self._resized = puzzle, resized
-        self._by_size: dict[Size, Puzzle] = {}
-
-    def settled(self, script: Script) -> Script:
-        """Where the text gives the size, no size can tell `1.` from two cells, so its looks must."""
-        clear = self.notation.symbols.with_clear_values
-        return Script(lambda _: script.lines(clear), script.may_hold_values) if self._resized else script
-
-    def puzzle_for(self, script: Script, place: Place) -> Puzzle:
-        if self._resized and (self.each or not self._by_size):
-            size = first_size(script, self.notation.symbols, place)
-            if size not in self._by_size:
-                self._by_size[size] = self._resized(size)
-            self.puzzle = self._by_size[size]
-        return self.puzzle
+    lit_from: int | str | None = None
 
 
 class Block(NamedTuple):
@@ -109,53 +91,76 @@ class Pack:
                 yield Board(states, notation, title)
 
 
-def read_boards(puzzle: Puzzle, path: str | os.PathLike[str], *, board_key: str | None = None) -> Iterator[Board]:
+def read_boards(
+    puzzle: Puzzle, path: str | os.PathLike[str], *, board_key: str | None = None, lit_from: int | None = None
+) -> Iterator[Board]:
     """The boards in a file of board text or JSON levels, with their titles. Any fault in it is raised at once."""
     sizing = Sizing(puzzle)
     if not isinstance(path, str | os.PathLike):
         raise PuzzleError(f"read_boards takes a path, not {quote(path)}; for text, use parse_boards")
     with opened(path) as file, rereadable(file) as copy:
-        return iter(read_pack(Source(partial(lines_of, copy, str(path)), Place(str(path), 1), board_key), sizing))
+        source = Source(partial(lines_of, copy, str(path)), Place(str(path), 1), board_key, lit_from)
+        return iter(read_pack(source, sizing))
 
 
-def parse_boards(puzzle: Puzzle, text: str, *, board_key: str | None = None) -> Iterator[Board]:
+def parse_boards(
+    puzzle: Puzzle, text: str, *, board_key: str | None = None, lit_from: int | None = None
+) -> Iterator[Board]:
     """The boards in a string of board text or JSON levels, with their titles."""
     if not isinstance(text, str):
         raise PuzzleError(f"parse_boards takes a string of board text, not {quote(text)}")
-    return iter(read_pack(Source(text_lines(text), Place("the text", 1), board_key), Sizing(puzzle)))
+    return iter(read_pack(Source(text_lines(text), Place("the text", 1), board_key, lit_from), Sizing(puzzle)))
 
 
 def read_pack(source: Source, sizing: Sizing) -> Pack:
-    (lines, place, key), symbols = source, sizing.notation.symbols
+    (lines, place, key, lit_from), symbols = source, sizing.notation.symbols
     if not isinstance(key, str | None):
         raise PuzzleError(f"a board's key is a string, not {quote(key)}")
+    first = None if lit_from is None else whole_number(lit_from, "the number of the first light", 0, 1)
     if are_levels(unwrapped(lines(), symbols)):
-        return Pack(_level(level, sizing) for level in read_levels(unwrapped(lines(), symbols), key, symbols, place))
-    if key is not None:
-        raise PuzzleError("--board-key is for JSON levels, which are objects, and this is board text; drop it", place)
-    script = sizing.settled(sizing.notation.script_of(lines))
+        levels = read_levels(unwrapped(lines(), symbols), key, symbols, place)
+        return Pack(map(LevelBoards(sizing, first).read, levels))
+    if key is not None or first is not None:
+        flag = "--lit-from" if key is None else "--board-key"
+        raise PuzzleError(f"{flag} is for JSON levels, which are objects, and this is board text; drop it", place)
+    script = sizing.notation.script_of(lines)
+    if sizing.is_grid and starts_with_numbers(script, symbols):
+        return _with_or_without_size_lines(script, place, sizing)
+    return _by_rows(script, place, sizing)
+
+
+def _with_or_without_size_lines(script: Script, place: Place, sizing: Sizing) -> Pack:
+    """Size lines count only if the text cannot be read without them. They are tried first, since that fails soonest."""
+    last_size_line = 0  # of the boards that were read
+
+    def after_size_lines() -> Iterator[tuple[Puzzle, Titled]]:
+        nonlocal last_size_line
+        for size, line, own in sized_boards(script, sizing.notation.symbols, place):
+            puzzle = sizing.puzzle_of(size, Place(place.source, place.line and line))
+            yield puzzle, notation_of(puzzle).only_board(own, "the text", place)
+            last_size_line = line
+
+    try:
+        sized = Pack(after_size_lines())
+    except PuzzleError as with_them:
+        try:
+            return _by_rows(script, place, sizing)
+        except PuzzleError as without_them:
+            got_further = last_size_line and max(last_size_line, with_them.line or 0) >= (without_them.line or 0)
+            raise (with_them if got_further else without_them) from None
+    try:
+        return _by_rows(script._replace(may_state_size=False), place, sizing)
+    except PuzzleError:
+        return sized
+
+
+def _by_rows(script: Script, place: Place, sizing: Sizing) -> Pack:
+    sizing.begin_again()
+    script = sizing.settled(script)
     if sizing.each:
-        return Pack(_one(board, place, sizing) for board in each_board(script, symbols, place))
+        return Pack(sizing.one_board(board, place) for board in each_board(script, sizing.notation.symbols, place))
     puzzle = sizing.puzzle_for(script, place)
     return boards.read(script, notation_of(puzzle), place, partial(Pack.of, puzzle))
-
-
-def _one(script: Script, place: Place, sizing: Sizing) -> tuple[Puzzle, Titled]:
-    puzzle = sizing.puzzle_for(script, place)
-    return puzzle, notation_of(puzzle).only_board(script, "the text", place)
-
-
-def _level(level: Level, sizing: Sizing) -> tuple[Puzzle, Titled]:
-    errors = []
-    for key, given in level.boards.items():
-        inside = Place(level.place.source)  # the lines of a string are not the file's
-        try:
-            puzzle, (states, title) = _one(sizing.settled(sizing.notation.script(given, inside)), inside, sizing)
-            return puzzle, (states, level.title or title)
-        except PuzzleError as error:
-            name = f" of level {quote(level.title)}" if level.title else ""
-            errors.append(PuzzleError(f"in {quote(key)}{name}, {error.cause}", level.place))
-    raise errors[0]
 
 
 def rereadable(file: IO[bytes]) -> IO[bytes]:

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
-from functools import cached_property
 from itertools import chain
 
 from flipkit.model.errors import PuzzleError, quote
@@ -14,6 +13,7 @@ ANY = -1  # the state of a light whose goal is `?`
 ALIASES = {".": 0, "-": 0, "#": 1, "*": 1, "x": 1, "+": 1}
 MINUS = "\N{MINUS SIGN}"
 TRUTH = {"false": 0, "true": 1}
+ON_OFF = {"off": 0, "on": 1}
 FLOAT = re.compile(r"-?[0-9]{1,20}(\.[0-9]{0,40}|(\.[0-9]{0,40})?[eE][-+]?[0-9]{1,3})")
 
 
@@ -34,16 +34,17 @@ class Symbols:
         self._folded = {name.casefold(): s for name, s in self._exact.items() if folded[name.casefold()] == 1}
         self.run_together = all(len(name) == 1 for name in own) and not (states > 10 and uses_digits)
         self._digits_run = states <= 10 and (self.run_together or not uses_digits)
+        self._with_values: dict[tuple[bool, bool], Symbols] = {}
 
-    @cached_property
-    def with_values(self) -> "Symbols":
-        """These symbols, and whole numbers written as floats, and TRUE and FALSE."""
-        return _WithValues(self, clear=False)
+    def with_values(self, *, clear: bool = False, on_off: bool = False) -> "Symbols":
+        """These symbols, and whole numbers written as floats, and TRUE and FALSE.
 
-    @cached_property
-    def with_clear_values(self) -> "Symbols":
-        """The same, but only where all of several cells look so. Without a size, `1.` alone is two cells."""
-        return _WithValues(self, clear=True)
+        With `clear`, a row is read so only if it has several cells and all look so: without a size, `1.` alone is two
+        cells. `on_off` adds those two words, which could otherwise be a title.
+        """
+        if (clear, on_off) not in self._with_values:
+            self._with_values[clear, on_off] = _WithValues(self, clear, TRUTH | ON_OFF if on_off else TRUTH)
+        return self._with_values[clear, on_off]
 
     def are_values(self, words: Sequence[str]) -> bool:
         """Whether each word is one value, and no run of cells."""
@@ -108,9 +109,9 @@ class Symbols:
 
 
 class _WithValues(Symbols):
-    def __init__(self, symbols: Symbols, clear: bool) -> None:
+    def __init__(self, symbols: Symbols, clear: bool, words: dict[str, int]) -> None:
         super().__init__(len(symbols.names), symbols.given)
-        self._clear = clear
+        self._clear, self._words = clear, words
 
     def are_values(self, words: Sequence[str]) -> bool:
         if self._clear:
@@ -126,18 +127,19 @@ class _WithValues(Symbols):
     def state(self, cell: str) -> int | None:
         if (state := super().state(cell)) is not None or not self._is_value(cell):
             return state
-        if cell.lower() in TRUTH:
-            return TRUTH[cell.lower()]
+        if cell.lower() in self._words:
+            return self._words[cell.lower()]
         number = Decimal(cell)  # a float would round 0.99999999999999999 to 1
         return super().state(str(int(number))) if number == int(number) else None
 
     def _is_value(self, word: str) -> bool:
-        return bool(FLOAT.fullmatch(word)) or (len(self.names) == 2 and word.lower() in TRUTH)
+        return bool(FLOAT.fullmatch(word)) or (len(self.names) == 2 and word.lower() in self._words)
 
 
 def may_hold_values(line: str) -> bool:
-    """A quick test: a float, TRUE and FALSE each have an e, or a point after a digit."""
-    return "e" in line or "E" in line or ("." in line and any(f"{digit}." in line for digit in range(10)))
+    """A quick test: a value has an e, an o, or a point after a digit."""
+    has_letter = "e" in line or "E" in line or "o" in line or "O" in line
+    return has_letter or ("." in line and any(f"{digit}." in line for digit in range(10)))
 
 
 def words_of(text: str) -> list[str]:

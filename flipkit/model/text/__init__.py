@@ -2,4 +2,5 @@
 
 `unwrap` removes what a text was pasted in, `rows` splits each line into rows, `boards` gathers rows into boards of
 the puzzle's size, and `cells` reads their states. Where the text is to give the size, `sizes` finds it from the rows.
+`size_lines` parts a pack in which every board states its own.
 """

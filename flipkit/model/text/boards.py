@@ -1,7 +1,7 @@
 """Rows gathered into boards of the puzzle's size.
 
 A text is tried in each way that the layout allows: as it stands, then with its first line as a count or a size, and
-then again with floats and truth values for cells. The first reading that takes the whole text wins. If none does,
+then again with floats and words such as TRUE for cells. The first reading that takes the whole text wins. If none does,
 the one that got furthest explains why.
 """
 
@@ -9,6 +9,7 @@ import re
 import sys
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple, Protocol, TypeVar
 
 from flipkit.model.errors import Place, plural, quote
@@ -45,7 +46,7 @@ def read(
     for symbols in _spellings(script, lights.symbols):
         for way in _Reader.boards, _Reader.after_header:
             for plan in _plans(lights.layout):
-                reader = _Reader(lights, symbols, plan, goal)
+                reader = _Reader(lights, symbols, plan, goal, script.may_state_size)
                 try:
                     return collect(way(reader, script.lines(symbols)))
                 except Fault as fault:
@@ -56,7 +57,8 @@ def read(
 def _spellings(script: Script, symbols: Symbols) -> Iterator[Symbols]:
     yield symbols
     if script.may_hold_values():
-        yield symbols.with_values
+        yield symbols.with_values()
+        yield symbols.with_values(on_off=True)
 
 
 def _plans(layout: Layout) -> list[Plan]:
@@ -98,19 +100,23 @@ def check_last_title(title: Line | None, symbols: Symbols) -> None:
 class _Reader:
     """One attempt to read a text."""
 
-    def __init__(self, lights: Lights, symbols: Symbols, plan: Plan, goal: bool) -> None:
+    def __init__(self, lights: Lights, symbols: Symbols, plan: Plan, goal: bool, may_state_size: bool) -> None:
         self._layout, self._misfit, self._symbols, self._plan = lights.layout, lights.misfit, symbols, plan
         self._resize = " (for another size, use --size)" if self._layout.kind in ("grid", "hex", "cube") else ""
         self._states = lru_cache(maxsize=256)(Cells(symbols, goal, self._resize).states)
         self._spaced: dict[str, bool] = {}
+        self._may_state_size = may_state_size
         self.rows_read = 0.0
 
     def after_header(self, lines: Iterable[Line]) -> Iterator[Titled]:
         self.rows_read = -1
         rest = iter(lines)
-        number, first = next(((number, content) for number, content in rest if content), (0, ""))
-        if isinstance(first, str) or len(first) > 1 or not (header := header_of(first[0])):
+        number, first = next((line for line in rest if line[1]), (0, ""))
+        header = [] if isinstance(first, str) or len(first) > 1 else header_of(first[0])
+        following = next((line for line in rest if line[1]), None)
+        if not header or not following or (len(header) == 2 and not self._may_state_size):
             raise Fault(number, "no header")
+        assert not isinstance(first, str)
         # A line of states is more likely a broken row than a header, unless a whole board follows it.
         doubtful = len(first[0].cells) > 1 and self._symbols.spell(first[0].text)
         rows = self._layout.rows
@@ -118,7 +124,7 @@ class _Reader:
         if len(header) == 2 and header != [len(rows), max(map(len, rows), default=0)]:
             raise Fault(number, f"the size {header[0]}x{header[1]} is not the puzzle's{self._resize}")
         count = 0
-        for count, board in enumerate(self.boards(rest), 1):  # noqa: B007
+        for count, board in enumerate(self.boards(chain([following], rest)), 1):  # noqa: B007
             yield board
         if len(header) == 1 and header[0] != count:
             self.rows_read += 2

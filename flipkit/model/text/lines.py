@@ -23,6 +23,12 @@ class Script(NamedTuple):
 
     lines: Callable[[Symbols], Iterable[Line]]
     may_hold_values: Callable[[], bool] = lambda: True
+    may_state_size: bool = True  # whether its first line may be `R C`
+
+    @classmethod
+    def of(cls, lines: list[Line]) -> "Script":
+        """Lines that are split already."""
+        return cls(lambda _: lines)
 
 
 class Fault(Exception):

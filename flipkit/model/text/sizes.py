@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import dropwhile, islice
 
 from flipkit.model.errors import Place
@@ -11,6 +12,19 @@ from flipkit.model.text.cells import mistaken_letter
 from flipkit.model.text.lines import Content, Fault, Line, Script
 
 Size = tuple[int, int]
+
+
+def settled(script: Script, symbols: Symbols) -> Script:
+    """The script with one way to split its rows. No size is there to tell `1.` from two cells, so its looks must.
+
+    A line such as `On Off` is a title where the text has other rows, and otherwise a row.
+    """
+    clear = symbols.with_values(clear=True)
+    with suppress(Fault):  # the reading proper will meet it again
+        rows = (row for _, content in script.lines(clear) if not isinstance(content, str) for row in content)
+        if not any(None not in map(clear.state, set(row.cells)) for row in rows):
+            clear = symbols.with_values(clear=True, on_off=True)
+    return script._replace(lines=lambda _: script.lines(clear))
 
 
 def first_size(script: Script, symbols: Symbols, place: Place) -> Size:
@@ -26,7 +40,7 @@ def first_size(script: Script, symbols: Symbols, place: Place) -> Size:
         if others or not (header := header_of(first)) or (symbols.spell(first.text) and len(set(widths[:2])) == 1):
             return len(widths), widths[0]
         if len(header) == 2:
-            return header[0], header[1]
+            return (header[0], header[1]) if script.may_state_size else (len(widths), widths[0])
         rows_left = sum(len(content) for content in contents(1) if not isinstance(content, str))
         if header[0] > rows_left > 0 and symbols.spell(first.text):  # too many for a count
             return len(widths), widths[0]
@@ -78,17 +92,13 @@ def each_board(script: Script, symbols: Symbols, place: Place) -> Iterator[Scrip
         count = 0
         for board in _parted(lines(), symbols, _gaps_part_boards(lines())):
             count += 1
-            yield _fixed(board)
+            yield Script.of(board)._replace(may_state_size=script.may_state_size)
         if not count:
             raise Fault(0, "there is no board here to take the size from")
         if at and count != promised:
             raise broken_promise(at, promised, count)
     except Fault as fault:
         raise fault.error(place) from None
-
-
-def _fixed(lines: list[Line]) -> Script:
-    return Script(lambda _: lines)
 
 
 def _count_line(lines: Iterable[Line], symbols: Symbols) -> tuple[int, int]:
