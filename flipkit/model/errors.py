@@ -1,7 +1,6 @@
 """Bad input, and where it stands."""
 
 import difflib
-import logging
 import math
 from collections.abc import Iterable
 from typing import NamedTuple, Self
@@ -42,6 +41,8 @@ class PuzzleError(ValueError):
 
 def warn(doubt: str, place: Place) -> None:
     """Point out input that is read as it stands, but may have been meant otherwise."""
+    import logging
+
     logging.getLogger("flipkit").warning(printable(f"{place}: {doubt}"))
 
 
