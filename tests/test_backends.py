@@ -1,12 +1,15 @@
-"""The three back ends against each other, and against the definition."""
+"""The back ends against each other, and against the definition."""
 
 from itertools import islice, product
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
+from locks import brute_force
 from strategies import after, boards, cost_of, every_press_list, is_certificate, is_goal, problems, puzzles
+from test_locks import able
+from test_locks import listed as first_solutions
 
 import flipkit
 from flipkit import Puzzle
@@ -26,7 +29,7 @@ def listed(puzzle, board, backend, most=12):
 
 
 @given(problems())
-def test_back_ends_agree_with_every_option_mixed(problem):
+def test_back_ends_agree_where_every_press_can_be_made(problem):
     puzzle, board = problem
     assert listed(puzzle, board, "enumerate") == listed(puzzle, board, "sat") == listed(puzzle, board, "algebra")
     result = flipkit.solve(puzzle, board)
@@ -35,6 +38,24 @@ def test_back_ends_agree_with_every_option_mixed(problem):
     else:
         assert is_goal(puzzle, after(puzzle, board, result.presses))
         assert result.cost == result.bound == cost_of(puzzle, result.presses)
+
+
+@given(problems(vectors=2**10, states=range(2, 7)), st.data())
+def test_back_ends_agree_with_every_option_mixed(problem, data):
+    puzzle, board = problem
+    own_lights = set(puzzle.switches) <= set(puzzle.lights)
+    puzzle = puzzle.replace(
+        tie_break=None,
+        reversible=data.draw(st.booleans() | st.lists(st.sampled_from(puzzle.switches), unique=True)),
+        closest=data.draw(st.booleans()),
+        lit_only=own_lights and data.draw(st.booleans()),
+        ends=data.draw(st.sampled_from(["wrap", "wrap", "stop"])),
+    )
+    puzzle = puzzle if puzzle.ordered else puzzle.replace(tie_break=problem[0].tie_break)
+    assume(puzzle.states ** len(puzzle.lights) <= 2**13)
+    expected = brute_force(puzzle, board)
+    for backend in able(puzzle):
+        assert first_solutions(puzzle, board, backend) == expected, backend
 
 
 @given(problems(vectors=300))

@@ -120,4 +120,4 @@ def test_too_much_to_search_is_not_called_a_time_out(monkeypatch):
     monkeypatch.setattr(BACKENDS["algebra"], "is_loose", lambda *_: False)
     result = flipkit.solve(puzzle, [15])
     assert result.status == "feasible" and "too many to search" in flipkit.explain(result)
-    assert "too many to search" in flipkit.verify(puzzle, [15], ["a"]).reason
+    assert "too many to search" in flipkit.verify(puzzle, [14], ["a", "a"]).reason

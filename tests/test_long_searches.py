@@ -2,7 +2,7 @@
 
 import json
 import socket
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import count
 from multiprocessing import get_context
@@ -15,6 +15,7 @@ from test_bounds import stopped
 
 import flipkit
 from flipkit import Puzzle
+from flipkit.backends import watched_executor
 from flipkit.backends.algebra.search import descent, fold_ledger, fold_tasks, symmetric
 from flipkit.backends.limits import GaveUp, Limits
 from flipkit.jobs import checkpoint
@@ -109,7 +110,7 @@ def test_what_cannot_be_served_says_so_and_goes_on(run, caplog):
 
 
 @pytest.mark.parametrize("failing", [range(0), range(2, 9, 3), range(3, 10**9)], ids=["none", "some", "all"])
-def test_a_failed_task_loses_no_answer(answer, failing):
+def test_a_failed_task_loses_no_answer(answer, failing, caplog):
     class Flaky(ThreadPoolExecutor):
         tasks = 0
 
@@ -120,6 +121,28 @@ def test_a_failed_task_loses_no_answer(answer, failing):
     with in_small_tasks(), Flaky(2) as executor:
         assert flipkit.solve(CROSS, BOARD, executor=executor) == answer
     assert executor.tasks > 8
+    assert caplog.text.count("a task failed on the cluster") == bool(failing)
+
+
+def test_a_silent_cluster_is_told_once_and_loses_no_answer(answer, caplog):
+    class Silent(Executor):
+        def submit(self, *_):
+            return Future()
+
+    with in_small_tasks(), patch.object(watched_executor, "PATIENCE", 0):
+        assert list(flipkit.solve_many(CROSS, [BOARD] * 2, executor=Silent())) == [answer] * 2
+    assert caplog.text.count("the search goes on here") == 1
+
+
+@pytest.mark.parametrize(
+    ("reply", "code", "said"),
+    [({"worker": None}, 0, "lack flipkit"), (TypeError("unexpected keyword"), 2, "another version of Dask")],
+)
+def test_a_cluster_that_cannot_serve(run, reply, code, said):
+    with patch("distributed.Client") as client:
+        client().run.side_effect = [reply]
+        done = run("solve", "pilots", "--board", "+", "--scheduler", "tcp://127.0.0.1:1")
+    assert (done.exit_code, said in done.stderr) == (code, True)
 
 
 def test_tasks_can_go_to_other_processes(answer):

@@ -5,6 +5,8 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
+from pathlib import Path
 from threading import Event
 from urllib.request import ProxyHandler, build_opener
 
@@ -20,13 +22,23 @@ resource = pytest.importorskip("resource", reason="needs POSIX signals and limit
 EXPORT = "export", "lights-out", "--size", "40", "--board", "1", "--to", "cnf"  # more than a pipe holds
 UNBUFFERED = os.environ | {"PYTHONUNBUFFERED": "1"}
 KERNEL = """
-from flipkit.backends.compiler import kernel
+from flipkit.backends.compiler import kernel, prepare
+from flipkit.backends.limits import Limits
+from inlined import more
 
 @kernel
 def answer():
-    return {}
+    return {} + more()
 
+prepare(answer, (), Limits())
 print(answer(), "cached" if answer.stats.cache_hits else "compiled")
+"""
+HELPER = """
+from flipkit.backends.compiler import helper
+
+@helper
+def more():
+    return {}
 """
 
 
@@ -38,6 +50,7 @@ def files_up_to(size):
 def kernel(folder):
     """Run a small kernel in a process of its own, with its cache in the folder."""
     (folder / "loop.py").write_text(KERNEL.format(42))
+    (folder / "inlined.py").write_text(HELPER.format(0))
     env = os.environ | {"NUMBA_CACHE_DIR": str(folder / "cache")}
     return lambda **options: subprocess.check_output([sys.executable, "loop.py"], env=env, text=True, **options).strip()
 
@@ -56,6 +69,24 @@ def test_a_damaged_cache_is_replaced(kernel, folder, files, damage):
     (path,) = folder.rglob(files)
     path.write_bytes(damage(path.read_bytes()))
     assert [kernel(), kernel()] == ["42 compiled", "42 cached"]
+
+
+def test_a_cached_loop_does_not_outlive_a_helper_that_it_inlines(kernel, folder):
+    kernel()
+    (folder / "inlined.py").write_text(HELPER.format(100))
+    assert [kernel(), kernel()] == ["142 compiled", "142 cached"]
+
+
+def test_every_helper_lies_in_the_folder_that_seals_its_loops():
+    package, helpers = Path(flipkit.__file__).parent, []
+    for path in (path for path in package.rglob("*.py") if "\n@kernel\n" in path.read_text("utf-8")):
+        module = import_module(".".join(path.relative_to(package.parent).with_suffix("").parts))
+        compiled = [each for each in vars(module).values() if "numba" in type(each).__module__ and callable(each)]
+        helpers += [
+            (path, import_module(each.__module__).__file__) for each in compiled if "flipkit" in each.__module__
+        ]
+    assert any(str(path) != own for path, own in helpers)
+    assert all(Path(own).parent == path.parent for path, own in helpers)
 
 
 def test_a_cache_may_be_both_damaged_and_full(kernel, folder):

@@ -92,7 +92,7 @@ def _posted(action: Callable[[Any], Json], most_bytes: int = MOST_BYTES) -> Endp
         except (ValueError, RecursionError, ClientDisconnect):
             return _refusal(400, "send JSON")
         try:
-            answer = await _while_awaited(partial(action, given), request)
+            answer = await while_awaited(partial(action, given), request)
         except (PuzzleError, TimeoutError) as error:
             return _refusal(422, str(error))
         except Exception:
@@ -103,7 +103,7 @@ def _posted(action: Callable[[Any], Json], most_bytes: int = MOST_BYTES) -> Endp
     return endpoint
 
 
-async def _while_awaited(work: Callable[[], Json], request: Request) -> Json:
+async def while_awaited(work: Callable[[], Json], request: Request) -> Json:
     """Do the work on a thread. It stops as at a time limit if the browser hangs up, or the server shuts down."""
     ABANDONED.set(abandoned := threading.Event())
     hanging_up = asyncio.ensure_future(request.receive())  # the body has been read, so nothing else can come
