@@ -14,7 +14,9 @@ from test_locks import able
 
 import flipkit
 from flipkit import Puzzle
-from flipkit.backends.integer import lattice
+from flipkit.backends.integer import lattice, rows
+from flipkit.backends.limits import Limits
+from flipkit.model.puzzle import problem_of
 
 TWO_DIALS = Puzzle.from_switches(
     {"a": {"dial": 253}, "b": {"dial": -323}, "c": {"other": 1}}, states=360, costs={"a": 302, "b": 2}, goal=[268, 1]
@@ -112,3 +114,18 @@ def test_with_any_tie_break_no_cheapest_answer_is_second_best():
     assert [flipkit.verify(puzzle, 1, presses, exact=True).status for presses in answers] == ["cheapest"] * 4
     assert [comparison.outcome for comparison in flipkit.crosscheck(puzzle, [1])] == ["agree"]
     assert "tie-break: any" in flipkit.export(puzzle, to="yaml")
+
+
+@pytest.mark.parametrize("states", [2, 3])
+def test_long_congruences_are_shortened_and_keep_their_solutions(states):
+    """Each switch covers the lights from one end of a row up to some point, so neighbours differ by two switches."""
+    steps = {(end, side): range(end) if side else range(end, 14) for end in range(1, 14) for side in (0, 1)}
+    puzzle = Puzzle.from_switches(steps, lights=range(14), states=states, costs={(5, 0): 3, (9, 1): 2})
+    problem, board = problem_of(puzzle), next(flipkit.generate(puzzle, seed=1))
+    system = rows.congruences(problem, rows.steps_by_light(problem, Limits()), np.array(board))
+    shorter = rows.shortened(system, problem.switches, Limits())
+    assert sorted(len(row.steps) for row in shorter)[:-1] == [2] * 13
+    assert (
+        flipkit.solve(puzzle, board, backend="integer").presses
+        == flipkit.solve(puzzle, board, backend="algebra").presses
+    )

@@ -11,7 +11,7 @@ import numpy as np
 
 from flipkit.backends.base import Backend, Outcome, Support
 from flipkit.backends.integer import lattice
-from flipkit.backends.integer.rows import short_steps, steps_by_light
+from flipkit.backends.integer.rows import congruences, short_steps, shortened, steps_by_light
 from flipkit.backends.limits import Limits
 from flipkit.backends.progress import Progress
 from flipkit.model.layout import Array
@@ -68,9 +68,10 @@ class _Search:
 
     def to_the_goal(self) -> "tuple[Program, Values] | None":
         problem, coset = self._problem, None
+        system = [] if problem.stops else congruences(problem, self._rows, self._board)
         if lattice.suits(problem):
             self._progress.stats.begin("lattice")
-            if (coset := lattice.solutions(problem, self._rows, self._board, self._limits)) is None:
+            if (coset := lattice.solutions(problem, system, self._limits)) is None:
                 return None
             counts = np.zeros(problem.switches, np.int64)
             counts[~problem.locked] = coset.origin
@@ -80,8 +81,10 @@ class _Search:
         program = self._program(most)
         if searchable:
             program.require_coset(*searchable)
-        else:
+        elif problem.stops:
             program.require_goal(self._rows, self._board, may_miss=False)
+        else:
+            program.require_congruences(shortened(system, problem.switches, self._limits))
         values = self._least(program, program.cost, None, self._progress.proved)
         return None if values is None else (program, values)
 
@@ -89,7 +92,7 @@ class _Search:
         self._progress.proved_missed(1)
         program = self._program(self._problem.most_presses)
         program.require_goal(self._rows, self._board, may_miss=True)
-        program.require(program.missed, 1, len(program.missed))
+        program.model.require(program.missed, low=1)
         values = self._least(program, program.missed, None, self._progress.proved_missed)
         values = self._least(program, program.cost, values, self._progress.proved)
         return None if values is None else (program, values)
@@ -118,13 +121,13 @@ class _Search:
         self, program: "Program", objective: "Terms", start: "Values | None", proved: Callable[[int], None]
     ) -> "Values | None":
         """Values of least objective. From then on, the program allows no others."""
-        from flipkit.backends.cp_sat import minimise, value_of
+        from flipkit.backends.cp_sat import value_of
 
         def found(values: "Values") -> None:
             cost, missed = value_of(program.cost, values), value_of(program.missed, values)
             self._progress.found(Integer.name, program.counts(values), cost, missed)
 
-        values = minimise(program.model, objective, self._limits, self._progress.stats, start, found, proved)
+        values = program.model.minimise(objective, self._limits, self._progress.stats, start, found, proved)
         if values is not None:
-            program.require(objective, 0, value_of(objective, values))
+            program.model.require(objective, high=value_of(objective, values))
         return values

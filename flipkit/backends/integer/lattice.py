@@ -9,15 +9,14 @@ All that decides a result here is in integers. LLL only swaps one basis for anot
 """
 
 import math
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
+from flipkit.backends.integer.rows import Congruence
 from flipkit.backends.limits import Limits
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
-from flipkit.model.symbols import ANY
 
 FEW_STATES = 16  # up to which solutions lie so close together that a search over the counts does better
 MOST_SWITCHES = 1024
@@ -47,7 +46,7 @@ def suits(problem: Problem) -> bool:
     return 0 < int(np.count_nonzero(~problem.locked)) <= MOST_SWITCHES and max(problem.periods) <= MOST_PERIOD
 
 
-def solutions(problem: Problem, rows: list[dict[int, int]], board: Array, limits: Limits) -> Coset | None:
+def solutions(problem: Problem, system: list[Congruence], limits: Limits) -> Coset | None:
     """All the solutions, with a triangular basis; None if there are none.
 
     It starts from all vectors, and takes in one congruence at a time. Going up the basis, each vector gets just the
@@ -57,7 +56,7 @@ def solutions(problem: Problem, rows: list[dict[int, int]], board: Array, limits
     periods = np.array([problem.periods[switch] for switch in np.flatnonzero(~problem.locked)], np.int64)
     column_of = np.cumsum(~problem.locked) - 1
     origin, basis = np.zeros(len(periods), np.int64), np.eye(len(periods), dtype=np.int64)
-    for row, target, k in _congruences(problem, rows, board):
+    for row, target, k in system:
         limits.check()
         columns, steps = column_of[list(row)], np.array(list(row.values()), np.int64)
         sums = basis[:, columns] % k @ steps % k
@@ -75,18 +74,6 @@ def solutions(problem: Problem, rows: list[dict[int, int]], board: Array, limits
         origin = (origin + gap // least * spare) % periods
     goes_backward = problem.reversible[~problem.locked] & (2 * origin > periods)
     return Coset(origin - periods * goes_backward, basis)
-
-
-def _congruences(
-    problem: Problem, rows: list[dict[int, int]], board: Array
-) -> Iterator[tuple[dict[int, int], int, int]]:
-    """The steps, the target and the modulus of each. For a uniform goal, each light must end as the first does."""
-    for row, start, goal, k in zip(rows, board.tolist(), problem.goal.tolist(), problem.states.tolist(), strict=True):
-        if problem.uniform:
-            differences = {switch: row.get(switch, 0) - rows[0].get(switch, 0) for switch in row | rows[0]}
-            yield differences, int(board[0]) - start, k
-        elif goal != ANY:
-            yield row, goal - start, k
 
 
 def for_search(coset: Coset, costs: Array, counts: Box, limits: Limits) -> tuple[Coset, Box] | None:

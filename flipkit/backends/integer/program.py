@@ -1,10 +1,10 @@
 """One board as a model for CP-SAT. Its first variables are the presses of each move, in tie-break order."""
 
 import numpy as np
-from ortools.sat.python import cp_model
 
-from flipkit.backends.cp_sat import Terms, Values, expression
-from flipkit.backends.integer.lattice import Box, Coset
+from flipkit.backends.cp_sat import Model, Terms, Values
+from flipkit.backends.integer.lattice import FEW_STATES, Box, Coset
+from flipkit.backends.integer.rows import Congruence
 from flipkit.backends.limits import Limits
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem, switch_of
@@ -15,7 +15,7 @@ class Program:
     def __init__(self, problem: Problem, most: list[int], limits: Limits) -> None:
         """`most` has the most presses, one way, of each switch."""
         self._problem, self._limits = problem, limits
-        self.model = cp_model.CpModel()
+        self.model = Model()
         self._ranges: list[tuple[int, int]] = []  # of each variable
         self._variable_of = {move: self._variable(0, most[switch_of(move)]) for move in problem.moves}
         self.most = [high for _, high in self._ranges]  # for each move
@@ -26,19 +26,25 @@ class Program:
         moves = np.array(self._problem.moves, np.int64)
         return self._problem.counts_of(moves, np.array(values[: len(moves)], np.int64))
 
-    def require(self, terms: Terms, low: int, high: int) -> cp_model.Constraint:
-        self._limits.check()
-        return self.model.add_linear_constraint(expression(self.model, terms), low, high)
-
     def require_coset(self, coset: Coset, box: Box) -> None:
         """The counts are in the coset. The search halves the range of each multiplier in turn."""
         multipliers = list(map(self._variable, *box))
         unlocked = np.flatnonzero(~self._problem.locked).tolist()
         for switch, origin, column in zip(unlocked, coset.origin.tolist(), coset.basis.T.tolist(), strict=True):
+            self._limits.check()
             along_basis = {y: -entry for y, entry in zip(multipliers, column, strict=True) if entry}
-            self.require(self._change({switch: 1}) | along_basis, origin, origin)
-        in_order = list(map(self.model.get_int_var_from_proto_index, multipliers))
-        self.model.add_decision_strategy(in_order, cp_model.CHOOSE_FIRST, cp_model.SELECT_LOWER_HALF)
+            self.model.require(self._change({switch: 1}) | along_basis, origin, origin)
+        self.model.bisect_first(multipliers)
+
+    def require_congruences(self, system: list[Congruence]) -> None:
+        """Each sum is its target plus a whole number of turns."""
+        self.model.presolves = self._problem.distinct_states[-1] > FEW_STATES  # with few, it costs more than it saves
+        for steps, target, k in system:
+            self._limits.check()
+            change = self._change(steps)
+            least, most = self._span(change)
+            turns = self._variable((least - target) // k, (most - target) // k)
+            self.model.require(change | {turns: -k}, target, target)
 
     def require_goal(self, rows: list[dict[int, int]], board: Array, may_miss: bool) -> None:
         """A light ends at its start plus its steps, less a whole number of turns if it wraps.
@@ -49,19 +55,22 @@ class Program:
         less_common_state = {self._variable(0, problem.modulus - 1): -1} if problem.uniform else {}
         lights = zip(rows, board.tolist(), problem.goal.tolist(), problem.states.tolist(), strict=True)
         for row, start, goal, k in lights:
+            self._limits.check()
             change = self._change(row)
             if goal == ANY:
                 if problem.stops:
-                    self.require(change, -start, k - 1 - start)
+                    self.model.require(change, -start, k - 1 - start)
                 continue
             if not problem.stops:
                 least, most = self._span(change)
                 change[self._variable((start + least) // k, (start + most) // k)] = -k
-            at_goal = self.require(change | less_common_state, goal - start, goal - start)
+            unless_excused = []
             if may_miss:
-                self.missed[excused := self._variable(0, 1)] = 1
-                at_goal.only_enforce_if(~self.model.get_bool_var_from_proto_index(excused))
-                self.require(change, -start, k - 1 - start)
+                excused = self._variable(0, 1)
+                self.missed[excused] = 1
+                unless_excused = [~excused]
+                self.model.require(change, -start, k - 1 - start)
+            self.model.require(change | less_common_state, goal - start, goal - start, only_if=unless_excused)
 
     def _change(self, steps: dict[int, int]) -> Terms:
         """What the moves add up to, where each of these switches has this step."""
@@ -71,7 +80,7 @@ class Program:
     def _variable(self, low: int, high: int) -> int:
         self._limits.check()
         self._ranges.append((low, high))
-        return self.model.new_int_var(low, high, "").index
+        return self.model.variable(low, high)
 
     def _span(self, terms: Terms) -> tuple[int, int]:
         """The least and the greatest value that the variables' ranges allow."""

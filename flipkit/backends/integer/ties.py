@@ -8,14 +8,12 @@ digits at a time. There is often no tie at all, or none once the first moves are
 from collections.abc import Iterator
 from itertools import count
 
-from ortools.sat.python import cp_model
-
-from flipkit.backends.cp_sat import Terms, Values, minimise, value_of
+from flipkit.backends.cp_sat import Model, Terms, Values, value_of
 from flipkit.backends.integer.program import Program
 from flipkit.backends.limits import Limits
 from flipkit.backends.progress import Stats
 
-MOST_DIGITS = 2**30  # different values of one objective
+MOST_OBJECTIVE = 2**48  # for any values of its moves. A larger one takes fewer calls, and this fits CP-SAT's 64 bits
 
 
 class Ties:
@@ -26,7 +24,7 @@ class Ties:
 
     def in_order(self, cheapest: Values) -> Iterator[Values]:
         """Every cheapest solution, given any one."""
-        solution = self._first_of(self._program.model.clone(), cheapest)
+        solution = self._first_of(self._program.model.copy(), cheapest)
         while True:
             yield solution
             later = self._after(solution)
@@ -34,7 +32,7 @@ class Ties:
                 return
             solution = self._first_of(later, found)
 
-    def _first_of(self, model: cp_model.CpModel, solution: Values) -> Values:
+    def _first_of(self, model: Model, solution: Values) -> Values:
         """The first solution that the model allows, given any one. This fixes the model's moves."""
         cost, fixed = self._program.cost, 0
         left = value_of(cost, solution)  # what the moves that are not yet fixed cost
@@ -44,9 +42,9 @@ class Ties:
                 break
             digits, best_possible = self._digits(fixed, left)
             if value_of(digits, solution) > best_possible:
-                solution = minimise(model, digits, self._limits, self._stats, solution) or solution
+                solution = model.minimise(digits, self._limits, self._stats, solution) or solution
             for move in digits:
-                model.add(model.get_int_var_from_proto_index(move) == solution[move])
+                model.require({move: 1}, solution[move], solution[move])
                 left -= cost[move] * solution[move]
             fixed += len(digits)
         return solution
@@ -54,41 +52,40 @@ class Ties:
     def _digits(self, first: int, left: int) -> tuple[Terms, int]:
         """An objective whose digits are some moves from `first` on, and the least value that it could have."""
         digits: Terms = {}
-        size = 1
+        size, greatest = 1, 0
         for move in self._moves[first:]:
-            radix = min(self._program.most[move], left // self._program.cost[move]) + 1
-            if digits and size * radix > MOST_DIGITS:
+            most = self._program.most[move]
+            radix = min(most, left // self._program.cost[move]) + 1
+            if digits and greatest * radix + most > MOST_OBJECTIVE:
                 break
             digits = {higher: place * radix for higher, place in digits.items()} | {move: self._sign}
-            size *= radix
+            size, greatest = size * radix, greatest * radix + most
         return digits, min(0, self._sign * (size - 1))
 
-    def _any_of(self, model: cp_model.CpModel) -> Values | None:
+    def _any_of(self, model: Model) -> Values | None:
         """Every solution has the same cost, but CP-SAT rules more out when that is its objective."""
-        return minimise(model, self._program.cost, self._limits, self._stats)
+        return model.minimise(self._program.cost, self._limits, self._stats)
 
-    def _other_than(self, model: cp_model.CpModel, solution: Values) -> cp_model.CpModel:
+    def _other_than(self, model: Model, solution: Values) -> Model:
         """The model without this solution. Any other of the same cost makes one of its moves less often."""
-        others, reasons = model.clone(), []
+        others, reasons = model.copy(), []
         for move in self._moves:
             if solution[move]:
-                reasons.append(others.new_bool_var(""))
-                others.add(others.get_int_var_from_proto_index(move) < solution[move]).only_enforce_if(reasons[-1])
-        others.add_bool_or(reasons)
+                reasons.append(others.variable(0, 1))
+                others.require({move: 1}, high=solution[move] - 1, only_if=reasons[-1:])
+        others.require_any(reasons)
         return others
 
-    def _after(self, solution: Values) -> cp_model.CpModel:
+    def _after(self, solution: Values) -> Model:
         """A model of the solutions that agree with this one up to some move, and are later there."""
-        later = self._program.model.clone()
-        same_so_far = later.new_bool_var("")
-        later.add(same_so_far == 1)
+        later = self._program.model.copy()
+        same_so_far = later.variable(1, 1)
         for move in self._moves:
             self._limits.check()
-            still_same = later.new_bool_var("")
-            lag = self._sign * (later.get_int_var_from_proto_index(move) - solution[move])
-            later.add(lag == 0).only_enforce_if(still_same)
-            later.add(lag > 0).only_enforce_if([same_so_far, ~still_same])
-            later.add_implication(still_same, same_so_far)
+            still_same, lag = later.variable(0, 1), self._sign * solution[move]
+            later.require({move: self._sign}, lag, lag, only_if=[still_same])
+            later.require({move: self._sign}, low=lag + 1, only_if=[same_so_far, ~still_same])
+            later.require_any([~still_same, same_so_far])
             same_so_far = still_same
-        later.add(same_so_far == 0)
+        later.require_any([~same_so_far])
         return later

@@ -81,17 +81,16 @@ class Profiles:
 
     def hardest_from(self, least: int, limits: Limits, stats: Stats) -> Array | None:
         """The hardest profile, if its board costs at least so much. No pattern may make the profile itself cheaper."""
-        from ortools.sat.python import cp_model
+        from flipkit.backends.cp_sat import Model
 
-        from flipkit.backends.cp_sat import expression, minimise
-
-        model, own_prices = cp_model.CpModel(), self._prices[:, 0]  # the first pattern is the empty one
+        model, own_prices = Model(), self._prices[:, 0]  # the first pattern is the empty one
         for switches, values in zip(self._classes, np.bincount(self._class), strict=True):
-            model.add(sum(model.new_int_var(0, len(switches), "") for _ in range(values)) == len(switches))
+            entries = [model.variable(0, len(switches)) for _ in range(values)]
+            model.require(dict.fromkeys(entries, 1), len(switches), len(switches))
         for prices in self._prices.T[1:]:
             limits.check()
-            model.add(expression(model, dict(enumerate((prices - own_prices).tolist()))) >= 0)
+            model.require(dict(enumerate((prices - own_prices).tolist())), low=0)
         negated_cost = dict(enumerate((-own_prices).tolist()))
-        model.add(expression(model, negated_cost) <= -least)
-        profile = minimise(model, negated_cost, limits, stats)
+        model.require(negated_cost, high=-least)
+        profile = model.minimise(negated_cost, limits, stats)
         return None if profile is None else np.array(profile)
