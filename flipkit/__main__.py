@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 
-from flipkit.backends.limits import COMPILING
+from flipkit.backends.shared.limits import COMPILING
 
 
 def main() -> None:

@@ -8,16 +8,18 @@ from hypothesis import strategies as st
 from strategies import after
 
 from flipkit import Puzzle
-from flipkit.backends import turns
 from flipkit.backends.algebra import minimiser
 from flipkit.backends.algebra.backend import Algebra
 from flipkit.backends.algebra.buckets import cuts, plan
-from flipkit.backends.algebra.search import best, fold, fold_tasks, race, symmetric
+from flipkit.backends.algebra.search import best, race, symmetric
+from flipkit.backends.algebra.search.fold import method as fold
+from flipkit.backends.algebra.search.fold import tasks as fold_tasks
 from flipkit.backends.algebra.search.information_sets import InformationSets
 from flipkit.backends.algebra.search.listing import Listing
 from flipkit.backends.algebra.search.meet import Meet
 from flipkit.backends.algebra.search.table import Table
 from flipkit.backends.sat.cores import Cores
+from flipkit.backends.shared import turns
 from flipkit.jobs.solver import BACKENDS
 
 

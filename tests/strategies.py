@@ -7,8 +7,8 @@ import networkx as nx
 from hypothesis import strategies as st
 
 from flipkit import Puzzle
-from flipkit.backends.limits import Limits
-from flipkit.backends.progress import Progress
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.progress import Progress
 
 
 def stop_once_found(monkeypatch, stop):

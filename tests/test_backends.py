@@ -14,10 +14,10 @@ from test_locks import listed as first_solutions
 import flipkit
 from flipkit import Puzzle
 from flipkit.backends.algebra.backend import Algebra
-from flipkit.backends.base import Outcome
 from flipkit.backends.enumerate.backend import Enumerate
-from flipkit.backends.limits import GaveUp, Limits
-from flipkit.backends.progress import Progress
+from flipkit.backends.shared.base import Outcome
+from flipkit.backends.shared.limits import GaveUp, Limits
+from flipkit.backends.shared.progress import Progress
 from flipkit.jobs.solver import BACKENDS
 from flipkit.model.check import WrongAnswer
 from flipkit.model.puzzle import problem_of

@@ -13,11 +13,11 @@ from strategies import after, cost_of, is_certificate, is_goal
 
 import flipkit
 from flipkit import Puzzle
-from flipkit.backends import turns
 from flipkit.backends.algebra import elimination
-from flipkit.backends.base import Backend, Outcome, Support
-from flipkit.backends.limits import GaveUp, Limits
-from flipkit.backends.progress import Progress
+from flipkit.backends.shared import turns
+from flipkit.backends.shared.base import Backend, Outcome, Support
+from flipkit.backends.shared.limits import GaveUp, Limits
+from flipkit.backends.shared.progress import Progress
 from flipkit.jobs.solver import BACKENDS
 from flipkit.model.check import WrongAnswer
 

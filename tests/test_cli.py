@@ -8,7 +8,7 @@ import pytest
 from strategies import stop_once_found
 
 import flipkit
-from flipkit.backends.limits import GaveUp
+from flipkit.backends.shared.limits import GaveUp
 
 SAMPLE = "-+--\n----\n----\n-+--\n"
 ANSWER = "6\n1 1\n1 3\n1 4\n4 1\n4 3\n4 4\n"

@@ -15,7 +15,7 @@ from test_bounds import stopped
 import flipkit
 from flipkit import Puzzle, PuzzleError, Unattainable
 from flipkit.backends.algebra.census import by_effects, by_profiles, distances, hard_profiles
-from flipkit.backends.base import TooLarge
+from flipkit.backends.shared.base import TooLarge
 from flipkit.jobs.levels import by_sums
 
 FEWER = settings(max_examples=settings().max_examples // 2)

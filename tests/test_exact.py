@@ -15,7 +15,7 @@ from test_locks import able
 import flipkit
 from flipkit import Puzzle
 from flipkit.backends.integer import lattice, rows
-from flipkit.backends.limits import Limits
+from flipkit.backends.shared.limits import Limits
 from flipkit.model.puzzle import problem_of
 
 TWO_DIALS = Puzzle.from_switches(

@@ -18,7 +18,7 @@ from strategies import after, every_press_list, problems, puzzles, stop_once_fou
 
 import flipkit
 from flipkit import Puzzle, PuzzleError, Unattainable
-from flipkit.backends.limits import GaveUp
+from flipkit.backends.shared.limits import GaveUp
 from flipkit.jobs.levels import by_sums
 
 LIGHTS_OUT = flipkit.load("lights-out")

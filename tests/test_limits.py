@@ -12,7 +12,7 @@ from test_exact import TWO_DIALS
 import flipkit
 from flipkit import Puzzle
 from flipkit.backends.integer.ties import Ties
-from flipkit.backends.limits import GaveUp, Limits
+from flipkit.backends.shared.limits import GaveUp, Limits
 from flipkit.page.server import while_awaited
 
 

@@ -15,9 +15,11 @@ from test_bounds import stopped
 
 import flipkit
 from flipkit import Puzzle
-from flipkit.backends import watched_executor
-from flipkit.backends.algebra.search import descent, fold_ledger, fold_tasks, symmetric
-from flipkit.backends.limits import GaveUp, Limits
+from flipkit.backends.algebra.search import descent, symmetric
+from flipkit.backends.algebra.search.fold import ledger as fold_ledger
+from flipkit.backends.algebra.search.fold import tasks as fold_tasks
+from flipkit.backends.shared import watched_executor
+from flipkit.backends.shared.limits import GaveUp, Limits
 from flipkit.jobs import checkpoint
 from flipkit.jobs.solve import board_of
 from flipkit.jobs.solver import Solver

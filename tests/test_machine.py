@@ -22,8 +22,8 @@ resource = pytest.importorskip("resource", reason="needs POSIX signals and limit
 EXPORT = "export", "lights-out", "--size", "40", "--board", "1", "--to", "cnf"  # more than a pipe holds
 UNBUFFERED = os.environ | {"PYTHONUNBUFFERED": "1"}
 KERNEL = """
-from flipkit.backends.compiler import kernel, prepare
-from flipkit.backends.limits import Limits
+from flipkit.backends.shared.compiler import kernel, prepare
+from flipkit.backends.shared.limits import Limits
 from inlined import more
 
 @kernel
@@ -34,7 +34,7 @@ prepare(answer, (), Limits())
 print(answer(), "cached" if answer.stats.cache_hits else "compiled")
 """
 HELPER = """
-from flipkit.backends.compiler import helper
+from flipkit.backends.shared.compiler import helper
 
 @helper
 def more():

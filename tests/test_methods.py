@@ -15,7 +15,7 @@ import flipkit
 from flipkit import Puzzle
 from flipkit.backends.algebra import chase, elimination, reduction
 from flipkit.backends.algebra.part import decide
-from flipkit.backends.algebra.search import fold_tasks
+from flipkit.backends.algebra.search.fold import tasks as fold_tasks
 from flipkit.model.puzzle import problem_of
 
 

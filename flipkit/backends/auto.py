@@ -9,15 +9,15 @@ from functools import cached_property
 
 from flipkit.backends.algebra.backend import FEW_SWITCHES, Algebra
 from flipkit.backends.algebra.reduction import idle_twins
-from flipkit.backends.base import Backend, Bulk, Outcome, Support
 from flipkit.backends.enumerate.backend import Enumerate
 from flipkit.backends.integer.backend import Integer
-from flipkit.backends.limits import Limits
 from flipkit.backends.paths.backend import Paths
-from flipkit.backends.progress import Progress
 from flipkit.backends.sat.backend import Sat
 from flipkit.backends.sat.cores import Cores
-from flipkit.backends.turns import Shares, in_turns
+from flipkit.backends.shared.base import Backend, Bulk, Outcome, Support
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.progress import Progress
+from flipkit.backends.shared.turns import Shares, in_turns
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from flipkit.backends.progress import Stats
+from flipkit.backends.shared.progress import Stats
 from flipkit.cli.console import (
     Exit,
     Format,

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from enum import IntEnum, StrEnum
 from typing import TYPE_CHECKING, Self
 
-from flipkit.backends.progress import Stats
+from flipkit.backends.shared.progress import Stats
 from flipkit.model.board import Board
 from flipkit.model.errors import duration, printable
 

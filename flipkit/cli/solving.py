@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from flipkit.backends.progress import Stats
+from flipkit.backends.shared.progress import Stats
 from flipkit.cli.cluster import connected
 from flipkit.cli.console import (
     EXITS,

@@ -11,10 +11,10 @@ import numpy as np
 from flipkit.backends.algebra.census.distances import MOST_ROWS, census
 from flipkit.backends.algebra.census.worst import Worst
 from flipkit.backends.algebra.reduction import Reduction, reducible
-from flipkit.backends.base import TooLarge
 from flipkit.backends.enumerate.boards import MOST_BOARDS, NEVER, Boards
-from flipkit.backends.limits import GaveUp, Limits
-from flipkit.backends.progress import Stats
+from flipkit.backends.shared.base import TooLarge
+from flipkit.backends.shared.limits import GaveUp, Limits
+from flipkit.backends.shared.progress import Stats
 from flipkit.jobs import smith
 from flipkit.jobs.sampling import before
 from flipkit.jobs.solver import checked_time_limit

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from flipkit.backends.progress import Progress
+from flipkit.backends.shared.progress import Progress
 from flipkit.formats.files import opened, write_whole
 from flipkit.model.errors import Place, PuzzleError
 from flipkit.model.layout import Array

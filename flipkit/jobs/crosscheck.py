@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from flipkit.backends.base import TooLarge
+from flipkit.backends.shared.base import TooLarge
 from flipkit.jobs.sampling import Sampler
 from flipkit.jobs.solve import board_of, several
 from flipkit.jobs.solver import BACKENDS, Solver, checked_time_limit

@@ -1,9 +1,9 @@
 """A puzzle for other tools: DIMACS CNF and WCNF for SAT and MaxSAT solvers, GraphML, and a puzzle file."""
 
-from flipkit.backends.base import Support
-from flipkit.backends.limits import Limits
 from flipkit.backends.sat.cost_bound import cost_bound
 from flipkit.backends.sat.encoding import Encoding, encodable
+from flipkit.backends.shared.base import Support
+from flipkit.backends.shared.limits import Limits
 from flipkit.jobs.solve import board_of
 from flipkit.model.board import Board, BoardLike, as_array
 from flipkit.model.errors import PuzzleError, printable

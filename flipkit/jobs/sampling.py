@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from flipkit.backends.algebra.prices import Prices
-from flipkit.backends.limits import Limits
+from flipkit.backends.shared.limits import Limits
 from flipkit.model import check
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem, switch_of

@@ -10,8 +10,8 @@ from itertools import zip_longest
 
 import numpy as np
 
-from flipkit.backends.base import TooLarge
-from flipkit.backends.limits import Limits
+from flipkit.backends.shared.base import TooLarge
+from flipkit.backends.shared.limits import Limits
 from flipkit.model.layout import Array
 
 MOST_CELLS = 2**21

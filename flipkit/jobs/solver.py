@@ -16,13 +16,13 @@ import numpy as np
 from flipkit.backends.algebra.backend import Algebra
 from flipkit.backends.algebra.reduction import Reduction
 from flipkit.backends.auto import Auto
-from flipkit.backends.base import Backend, Bulk, Outcome
 from flipkit.backends.enumerate.backend import Enumerate
 from flipkit.backends.integer.backend import Integer
-from flipkit.backends.limits import GaveUp, Limits
 from flipkit.backends.paths.backend import Paths
-from flipkit.backends.progress import Progress
 from flipkit.backends.sat.backend import Sat
+from flipkit.backends.shared.base import Backend, Bulk, Outcome
+from flipkit.backends.shared.limits import GaveUp, Limits
+from flipkit.backends.shared.progress import Progress
 from flipkit.model import check
 from flipkit.model.board import Board, as_array
 from flipkit.model.errors import PuzzleError, quote
@@ -35,7 +35,7 @@ from flipkit.model.values import one_of, packed, whole_number
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from flipkit.backends.watched_executor import WatchedExecutor
+    from flipkit.backends.shared.watched_executor import WatchedExecutor
 
 BACKENDS: dict[str, type[Backend]] = {each.name: each for each in (Enumerate, Sat, Algebra, Integer, Paths)}
 MOST_THREADS = 1024
@@ -202,7 +202,7 @@ def backend_for(problem: Problem, name: str) -> Backend:
 
 
 def _watched(executor: "Executor") -> "WatchedExecutor":
-    from flipkit.backends.watched_executor import WatchedExecutor
+    from flipkit.backends.shared.watched_executor import WatchedExecutor
 
     if not callable(getattr(executor, "submit", None)):
         raise PuzzleError(f"an executor is a concurrent.futures.Executor, not {quote(executor)}")

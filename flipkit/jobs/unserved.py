@@ -4,7 +4,7 @@ import logging
 import math
 import time
 
-from flipkit.backends.progress import Stats
+from flipkit.backends.shared.progress import Stats
 
 PATIENCE = 10  # seconds, under which a solve is not long
 

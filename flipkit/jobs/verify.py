@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from flipkit.backends.algebra.reduction import Reduction, reducible
-from flipkit.backends.limits import GaveUp
+from flipkit.backends.shared.limits import GaveUp
 from flipkit.formats.claims import Claim, Presses, read_claims
 from flipkit.jobs.solve import board_of
 from flipkit.jobs.solver import Solver, refuted

@@ -21,7 +21,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from flipkit.backends.limits import ABANDONED
+from flipkit.backends.shared.limits import ABANDONED
 from flipkit.model.errors import PuzzleError
 from flipkit.model.puzzle import Puzzle
 from flipkit.page import actions, released

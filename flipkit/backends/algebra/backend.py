@@ -13,9 +13,9 @@ from flipkit.backends.algebra.closest import Closest
 from flipkit.backends.algebra.minimiser import Minimiser
 from flipkit.backends.algebra.reduction import Reduction, idle_twins, reducible
 from flipkit.backends.algebra.ties import merged, with_half_turns
-from flipkit.backends.base import Backend, Bulk, Outcome, Support
-from flipkit.backends.limits import Limits
-from flipkit.backends.progress import Progress
+from flipkit.backends.shared.base import Backend, Bulk, Outcome, Support
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.progress import Progress
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 

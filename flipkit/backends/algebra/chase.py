@@ -10,8 +10,8 @@ import numpy as np
 
 from flipkit.backends.algebra.modular import inverses, scale
 from flipkit.backends.algebra.system import System
-from flipkit.backends.compiler import kernel, prepare
-from flipkit.backends.limits import Limits
+from flipkit.backends.shared.compiler import kernel, prepare
+from flipkit.backends.shared.limits import Limits
 from flipkit.model.layout import Array, starts_of
 
 MOST_BYTES = 2**28  # of values chased at once

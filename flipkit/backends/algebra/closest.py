@@ -17,8 +17,8 @@ from flipkit.backends.algebra.prices import ONCE, Prices
 from flipkit.backends.algebra.reduction import Reduction
 from flipkit.backends.algebra.search.best import Improved
 from flipkit.backends.algebra.system import System
-from flipkit.backends.limits import Limits
-from flipkit.backends.progress import Progress
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.progress import Progress
 from flipkit.model.layout import Array
 
 

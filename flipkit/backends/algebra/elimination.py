@@ -13,8 +13,8 @@ import numpy as np
 from flipkit.backends.algebra.exchange import Exchange
 from flipkit.backends.algebra.modular import add, mod, prime_powers, scale
 from flipkit.backends.algebra.system import System
-from flipkit.backends.base import TooLarge
-from flipkit.backends.limits import Limits
+from flipkit.backends.shared.base import TooLarge
+from flipkit.backends.shared.limits import Limits
 from flipkit.model.layout import Array
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from flipkit.backends.algebra.elimination import Elimination, chased
 from flipkit.backends.algebra.modular import scale
 from flipkit.backends.algebra.part import Part, independent_parts, mixed_radix
 from flipkit.backends.algebra.system import System
-from flipkit.backends.limits import Limits
+from flipkit.backends.shared.limits import Limits
 from flipkit.model.layout import Array
 from flipkit.model.values import product_of
 

@@ -10,7 +10,7 @@ the depth at which a column finds its pivot is its entry in the Smith form.
 import numpy as np
 
 from flipkit.backends.algebra.modular import add, inverses, product, scale
-from flipkit.backends.limits import Limits
+from flipkit.backends.shared.limits import Limits
 from flipkit.model.layout import Array
 
 

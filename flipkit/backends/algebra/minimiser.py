@@ -10,9 +10,9 @@ from flipkit.backends.algebra.equations import Equations
 from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.search.best import Improved, Search
 from flipkit.backends.algebra.search.listing import Listing
-from flipkit.backends.base import TooLarge
-from flipkit.backends.limits import GaveUp, Limits
-from flipkit.backends.progress import Progress
+from flipkit.backends.shared.base import TooLarge
+from flipkit.backends.shared.limits import GaveUp, Limits
+from flipkit.backends.shared.progress import Progress
 from flipkit.model.layout import Array
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from flipkit.backends.algebra.modular import add, as_strings, normalisers, scale
 from flipkit.backends.algebra.prices import Prices
-from flipkit.backends.limits import Limits
+from flipkit.backends.shared.limits import Limits
 from flipkit.model.layout import Array
 
 

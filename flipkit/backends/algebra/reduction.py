@@ -13,8 +13,8 @@ from flipkit.backends.algebra.equations import Equations
 from flipkit.backends.algebra.modular import scale
 from flipkit.backends.algebra.prices import BOTH, Prices
 from flipkit.backends.algebra.system import MOST_MODULUS, System
-from flipkit.backends.base import Support
-from flipkit.backends.limits import Limits
+from flipkit.backends.shared.base import Support
+from flipkit.backends.shared.limits import Limits
 from flipkit.model.layout import Array, Edges
 from flipkit.model.problem import Problem
 from flipkit.model.symbols import ANY

@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator
 from functools import cached_property
 
-from flipkit.backends.base import Backend, Outcome, Support
 from flipkit.backends.enumerate.boards import MOST_BOARDS, Boards
 from flipkit.backends.enumerate.vectors import MOST_TAILS, MOST_VECTORS, Vectors, choices
-from flipkit.backends.limits import Limits
-from flipkit.backends.progress import Progress
+from flipkit.backends.shared.base import Backend, Outcome, Support
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.progress import Progress
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 

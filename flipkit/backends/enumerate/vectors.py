@@ -12,8 +12,8 @@ from itertools import product
 import numpy as np
 
 from flipkit.backends.enumerate.goal import missed
-from flipkit.backends.limits import Limits
-from flipkit.backends.progress import Progress
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.progress import Progress
 from flipkit.model.errors import plural
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem

@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from flipkit.backends.base import Backend, Outcome, Support
 from flipkit.backends.integer import lattice
 from flipkit.backends.integer.rows import congruences, short_steps, shortened, steps_by_light
-from flipkit.backends.limits import Limits
-from flipkit.backends.progress import Progress
+from flipkit.backends.shared.base import Backend, Outcome, Support
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.progress import Progress
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 
 if TYPE_CHECKING:
-    from flipkit.backends.cp_sat import Terms, Values
     from flipkit.backends.integer.program import Program
+    from flipkit.backends.shared.cp_sat import Terms, Values
 
 MOST_TERMS = 1_000_000
 MOST_SUM = 2**56  # of every term of a program, each at its greatest. CP-SAT needs some room within its 64 bits
@@ -121,7 +121,7 @@ class _Search:
         self, program: "Program", objective: "Terms", start: "Values | None", proved: Callable[[int], None]
     ) -> "Values | None":
         """Values of least objective. From then on, the program allows no others."""
-        from flipkit.backends.cp_sat import value_of
+        from flipkit.backends.shared.cp_sat import value_of
 
         def found(values: "Values") -> None:
             cost, missed = value_of(program.cost, values), value_of(program.missed, values)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from flipkit.backends.integer.rows import Congruence
-from flipkit.backends.limits import Limits
+from flipkit.backends.shared.limits import Limits
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 

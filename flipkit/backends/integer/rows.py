@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flipkit.backends.limits import Limits
+from flipkit.backends.shared.limits import Limits
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 from flipkit.model.symbols import ANY

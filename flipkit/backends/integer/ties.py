@@ -8,10 +8,10 @@ digits at a time. There is often no tie at all, or none once the first moves are
 from collections.abc import Iterator
 from itertools import count
 
-from flipkit.backends.cp_sat import Model, Terms, Values, value_of
 from flipkit.backends.integer.program import Program
-from flipkit.backends.limits import Limits
-from flipkit.backends.progress import Stats
+from flipkit.backends.shared.cp_sat import Model, Terms, Values, value_of
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.progress import Stats
 
 MOST_OBJECTIVE = 2**48  # for any values of its moves. A larger one takes fewer calls, and this fits CP-SAT's 64 bits
 

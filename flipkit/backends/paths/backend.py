@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from flipkit.backends.base import Backend, Outcome, Support
-from flipkit.backends.limits import Limits
 from flipkit.backends.paths.relaxation import NO_SUMS, Relaxation, Sums
-from flipkit.backends.progress import Progress
+from flipkit.backends.shared.base import Backend, Outcome, Support
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.progress import Progress
 from flipkit.model.errors import plural
 from flipkit.model.layout import Array, starts_of
 from flipkit.model.problem import Problem

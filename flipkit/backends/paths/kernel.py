@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flipkit.backends.compiler import helper, kernel
+from flipkit.backends.shared.compiler import helper, kernel
 from flipkit.model.layout import Array
 
 NODES, WAITING, FEWEST, NEAREST = range(4)  # the places in `Store.tally`

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from flipkit.backends.compiler import prepare
-from flipkit.backends.limits import GaveUp, Limits
 from flipkit.backends.paths import kernel
 from flipkit.backends.paths.kernel import FEWEST, NEAREST, NODES, WAITING, Rules, Store
-from flipkit.backends.progress import Progress
+from flipkit.backends.shared.compiler import prepare
+from flipkit.backends.shared.limits import GaveUp, Limits
+from flipkit.backends.shared.progress import Progress
 from flipkit.model.layout import Array
 
 MOST_BYTES = 1400 * 2**20

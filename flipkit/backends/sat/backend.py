@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from flipkit.backends.base import Backend, Outcome, Support
-from flipkit.backends.limits import Limits
-from flipkit.backends.progress import Progress
 from flipkit.backends.sat.cnf import Term
 from flipkit.backends.sat.cost_bound import cost_bound
 from flipkit.backends.sat.encoding import Encoding, encodable
+from flipkit.backends.shared.base import Backend, Outcome, Support
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.progress import Progress
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 

@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, product
 
-from flipkit.backends.limits import Limits
+from flipkit.backends.shared.limits import Limits
 
 Clause = list[int]
 Term = tuple[int, int]

@@ -9,10 +9,10 @@ from itertools import accumulate, pairwise, product
 
 import numpy as np
 
-from flipkit.backends.base import Support
-from flipkit.backends.limits import Limits
 from flipkit.backends.sat.cnf import Clause, Cnf, Term, at_most
 from flipkit.backends.sat.rows import MOST_RESIDUES, Row, reduced
+from flipkit.backends.shared.base import Support
+from flipkit.backends.shared.limits import Limits
 from flipkit.model.layout import MOST_EDGES, Array
 from flipkit.model.problem import Problem, switch_of
 from flipkit.model.symbols import ANY

@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 from pysat.solvers import Cadical153
 
-from flipkit.backends.limits import Limits
-from flipkit.backends.progress import Stats
 from flipkit.backends.sat.cnf import Clause
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.progress import Stats
 
 SLICE_SECONDS = 0.1
 

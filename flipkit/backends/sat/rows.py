@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flipkit.backends.limits import Limits
+from flipkit.backends.shared.limits import Limits
 from flipkit.model.layout import Array
 
 MOST_CELLS = 2**22

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from flipkit.backends.limits import GaveUp
+from flipkit.backends.shared.limits import GaveUp
 from flipkit.jobs.sampling import Sampler
 from flipkit.jobs.solver import Solver
 from flipkit.model.board import Board, as_array

@@ -4,15 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flipkit.backends.algebra.buckets.order import greedy_order
 from flipkit.backends.algebra.buckets.plan import Plan
-from flipkit.backends.compiler import helper, kernel
+from flipkit.backends.shared.compiler import helper, kernel
 from flipkit.model.layout import Array
 
 NEVER = 2**30 - 1  # so that the sum of two fits 32 bits
 BLOCK = 2**11
-
-compiled_order = kernel(greedy_order)
 
 
 class Choices(NamedTuple):

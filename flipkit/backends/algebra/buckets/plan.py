@@ -13,7 +13,7 @@ import numpy as np
 from flipkit.backends.algebra.buckets.cuts import Cut, along, in_chains
 from flipkit.backends.algebra.buckets.order import AS_GIVEN, BY_DEGREE, BY_FILL, greedy_order
 from flipkit.backends.algebra.system import System
-from flipkit.backends.limits import Limits
+from flipkit.backends.shared.limits import Limits
 from flipkit.model.layout import Array, starts_of
 
 MOST_ENTRIES = 2**28  # in all the tables
@@ -114,8 +114,8 @@ def _best_order(system: System, limits: Limits) -> Order | None:
 def _ordered(cut: Cut, given: Array, rule: int, widest: int, limits: Limits) -> Order | None:
     limits.check()
     if rule == BY_DEGREE:
-        from flipkit.backends.algebra.buckets.kernel import compiled_order
-        from flipkit.backends.compiler import prepare
+        from flipkit.backends.algebra.buckets.compiled_order import compiled_order
+        from flipkit.backends.shared.compiler import prepare
 
         prepare(compiled_order, arguments := (cut.starts, cut.columns, given, rule, widest), limits)
         found = compiled_order(*arguments)

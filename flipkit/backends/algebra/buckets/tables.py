@@ -13,9 +13,9 @@ from flipkit.backends.algebra.buckets import kernel
 from flipkit.backends.algebra.buckets.kernel import NEVER, Choices, Walk
 from flipkit.backends.algebra.buckets.plan import Plan
 from flipkit.backends.algebra.prices import Prices
-from flipkit.backends.compiler import prepare
-from flipkit.backends.limits import Limits
-from flipkit.backends.progress import Stats
+from flipkit.backends.shared.compiler import prepare
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.progress import Stats
 from flipkit.model.layout import Array, starts_of
 
 SLICE = 2**26

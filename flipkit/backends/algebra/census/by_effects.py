@@ -12,8 +12,8 @@ from flipkit.backends.algebra.modular import scale
 from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.search.effects import Effects
 from flipkit.backends.algebra.system import System
-from flipkit.backends.limits import Limits
-from flipkit.backends.progress import Stats
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.progress import Stats
 from flipkit.model.layout import Array
 
 MOST_ENTRIES = 2**28

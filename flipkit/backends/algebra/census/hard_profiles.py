@@ -13,8 +13,8 @@ from flipkit.backends.algebra.census.by_profiles import classes_of
 from flipkit.backends.algebra.modular import add
 from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.search.listing import every_pattern
-from flipkit.backends.limits import Limits
-from flipkit.backends.progress import Stats
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.progress import Stats
 from flipkit.model.layout import Array
 
 MOST_TERMS = 2**20  # in the table of prices
@@ -81,7 +81,7 @@ class Profiles:
 
     def hardest_from(self, least: int, limits: Limits, stats: Stats) -> Array | None:
         """The hardest profile, if its board costs at least so much. No pattern may make the profile itself cheaper."""
-        from flipkit.backends.cp_sat import Model
+        from flipkit.backends.shared.cp_sat import Model
 
         model, own_prices = Model(), self._prices[:, 0]  # the first pattern is the empty one
         for switches, values in zip(self._classes, np.bincount(self._class), strict=True):

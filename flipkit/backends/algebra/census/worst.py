@@ -16,8 +16,8 @@ from flipkit.backends.algebra.census.hard_profiles import Profiles
 from flipkit.backends.algebra.equations import Equations
 from flipkit.backends.algebra.minimiser import search_for
 from flipkit.backends.algebra.part import Part
-from flipkit.backends.limits import GaveUp, Limits
-from flipkit.backends.progress import Progress, Stats
+from flipkit.backends.shared.limits import GaveUp, Limits
+from flipkit.backends.shared.progress import Progress, Stats
 from flipkit.model.layout import Array
 
 QUICK_TABLE = 2**26

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from flipkit.backends.algebra.prices import Row
-from flipkit.backends.limits import Limits
+from flipkit.backends.shared.limits import Limits
 from flipkit.model.layout import Array
 
 

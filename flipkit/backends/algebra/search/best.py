@@ -10,8 +10,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from flipkit.backends.algebra.part import Part
-from flipkit.backends.limits import Limits
-from flipkit.backends.progress import Progress, Saved, Stats
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.progress import Progress, Saved, Stats
 from flipkit.model.layout import Array
 
 Improved = Callable[[Array, int], None]  # takes the best solution so far and a lower bound on the cost

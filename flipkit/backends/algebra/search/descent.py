@@ -11,8 +11,8 @@ import numpy as np
 from flipkit.backends.algebra.modular import add
 from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.search.best import Best, Estimate
-from flipkit.backends.limits import Limits
-from flipkit.backends.progress import Stats
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.progress import Stats
 from flipkit.model.layout import Array
 
 FROM_ENTRIES = 2**19  # in the patterns. Below that, the other methods start within a second

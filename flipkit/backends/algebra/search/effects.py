@@ -9,7 +9,7 @@ import numpy as np
 from flipkit.backends.algebra.elimination import Elimination
 from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.system import System
-from flipkit.backends.limits import Limits
+from flipkit.backends.shared.limits import Limits
 from flipkit.model.layout import Array
 
 

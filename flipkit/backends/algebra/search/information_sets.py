@@ -18,8 +18,8 @@ from flipkit.backends.algebra.part import Part, decide, mixed_radix
 from flipkit.backends.algebra.search import sums
 from flipkit.backends.algebra.search.ball import Ball, ball_size
 from flipkit.backends.algebra.search.best import Best, Estimate
-from flipkit.backends.limits import Limits
-from flipkit.backends.progress import Stats
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.progress import Stats
 from flipkit.model.layout import Array
 
 MOST_SETS = 64

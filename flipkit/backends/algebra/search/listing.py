@@ -8,8 +8,8 @@ from flipkit.backends.algebra.modular import add, as_strings
 from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.search import sums
 from flipkit.backends.algebra.search.best import Improved
-from flipkit.backends.limits import Limits
-from flipkit.backends.progress import Progress
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.progress import Progress
 from flipkit.model.layout import Array
 
 MOST_TERMS = 2**21

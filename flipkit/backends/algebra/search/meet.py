@@ -15,8 +15,8 @@ from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.search.ball import Ball, ball_size
 from flipkit.backends.algebra.search.best import Best, Estimate
 from flipkit.backends.algebra.search.effects import Effects
-from flipkit.backends.limits import Limits
-from flipkit.backends.progress import Stats
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.progress import Stats
 from flipkit.model.layout import Array
 
 SPREAD = np.uint64(0x9E3779B97F4A7C15)

@@ -16,12 +16,12 @@ from flipkit.backends.algebra.part import Part, decide
 from flipkit.backends.algebra.search.best import Best, Estimate, Improved, Method
 from flipkit.backends.algebra.search.blas import blas_within
 from flipkit.backends.algebra.search.descent import Descent
-from flipkit.backends.algebra.search.fold import Fold
+from flipkit.backends.algebra.search.fold.method import Fold
 from flipkit.backends.algebra.search.information_sets import InformationSets
 from flipkit.backends.algebra.search.meet import Meet
 from flipkit.backends.algebra.search.symmetric import Symmetric
-from flipkit.backends.limits import Limits
-from flipkit.backends.progress import Progress, Stats
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.progress import Progress, Stats
 from flipkit.model.layout import Array
 
 METHODS = InformationSets, Meet, Fold

@@ -15,8 +15,8 @@ from flipkit.backends.algebra.modular import add, product
 from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.search.best import Best, Estimate
 from flipkit.backends.algebra.system import System
-from flipkit.backends.limits import Limits
-from flipkit.backends.progress import Stats
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.progress import Stats
 
 FROM_PATTERNS = 2**36  # below which the whole search takes a few seconds at most
 SAMPLE = 8  # switches for each pattern that are made to match. Should others not, the solutions are still true ones

@@ -12,8 +12,8 @@ import numpy as np
 from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.search.best import Improved
 from flipkit.backends.algebra.search.effects import Effects
-from flipkit.backends.limits import Limits
-from flipkit.backends.progress import Progress, Stats
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.progress import Progress, Stats
 from flipkit.model.layout import Array
 
 MOST_WORK = 2**25

@@ -6,16 +6,16 @@ from collections.abc import Callable
 
 import numpy as np
 
-from flipkit.backends.algebra.search import fold_kernel
 from flipkit.backends.algebra.search.best import Best
-from flipkit.backends.algebra.search.fold_kernel import NEED, STOP
-from flipkit.backends.algebra.search.fold_ledger import Ledger, Stretch
-from flipkit.backends.algebra.search.fold_plan import LANES
-from flipkit.backends.algebra.search.fold_tasks import Done, Subtrees, Task, run
-from flipkit.backends.compiler import prepare
-from flipkit.backends.limits import Limits
-from flipkit.backends.progress import Saved, Stats
-from flipkit.backends.workers import Workers
+from flipkit.backends.algebra.search.fold import kernel
+from flipkit.backends.algebra.search.fold.kernel import NEED, STOP
+from flipkit.backends.algebra.search.fold.ledger import Ledger, Stretch
+from flipkit.backends.algebra.search.fold.plan import LANES
+from flipkit.backends.algebra.search.fold.tasks import Done, Subtrees, Task, run
+from flipkit.backends.shared.compiler import prepare
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.progress import Saved, Stats
+from flipkit.backends.shared.workers import Workers
 from flipkit.model.layout import Array
 
 
@@ -53,7 +53,7 @@ def search_below(
 
     best.raise_floor(ledger.bound)
     if not best.proved:
-        prepare(fold_kernel.search, task(min(ledger.open)).arguments(), limits)
+        prepare(kernel.search, task(min(ledger.open)).arguments(), limits)
     workers = Workers[Stretch, Task, Done](run, limits)
     try:
         while not best.proved:

@@ -15,8 +15,8 @@ from typing import Any
 
 from ortools.sat.python import cp_model_helper as native
 
-from flipkit.backends.limits import POLL_SECONDS, GaveUp, Limits
-from flipkit.backends.progress import Stats
+from flipkit.backends.shared.limits import POLL_SECONDS, GaveUp, Limits
+from flipkit.backends.shared.progress import Stats
 
 Values = list[int]  # for each variable of a model, by its index
 Terms = dict[int, int]  # a sum: the coefficient of each variable, by its index

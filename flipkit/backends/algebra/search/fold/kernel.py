@@ -10,8 +10,8 @@ the score of every choice of the remaining patterns, and takes one addition a ch
 
 from typing import Any, NamedTuple
 
-from flipkit.backends.algebra.search.lanes import any_at_least, entry, larger, load, store
-from flipkit.backends.compiler import helper, kernel
+from flipkit.backends.algebra.search.fold.lanes import any_at_least, entry, larger, load, store
+from flipkit.backends.shared.compiler import helper, kernel
 from flipkit.model.layout import Array
 
 NEED, STOP = 0, 1  # the places of what the threads share

@@ -14,9 +14,9 @@ from itertools import count
 from queue import SimpleQueue
 from threading import Thread
 
-from flipkit.backends.base import Backend, Outcome, TooLarge
-from flipkit.backends.limits import GaveUp, Limits
-from flipkit.backends.progress import Progress
+from flipkit.backends.shared.base import Backend, Outcome, TooLarge
+from flipkit.backends.shared.limits import GaveUp, Limits
+from flipkit.backends.shared.progress import Progress
 from flipkit.model.layout import Array
 
 FIRST_TURN = 0.3  # seconds

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from flipkit.backends.algebra.part import Part
-from flipkit.backends.algebra.search import fold_kernel
-from flipkit.backends.algebra.search.fold_kernel import STOP, Cursor, Program
-from flipkit.backends.algebra.search.fold_ledger import Stretch
-from flipkit.backends.algebra.search.fold_plan import LANES, Level
-from flipkit.backends.compiler import prepare
-from flipkit.backends.limits import Limits
+from flipkit.backends.algebra.search.fold import kernel
+from flipkit.backends.algebra.search.fold.kernel import STOP, Cursor, Program
+from flipkit.backends.algebra.search.fold.ledger import Stretch
+from flipkit.backends.algebra.search.fold.plan import LANES, Level
+from flipkit.backends.shared.compiler import prepare
+from flipkit.backends.shared.limits import Limits
 from flipkit.model.layout import Array
 
 LEAF_DEPTHS = 12, 9, 6  # the transform works three levels at a time, and 2^12 vectors fit a core's own cache
@@ -56,11 +56,11 @@ class Done(NamedTuple):
 def run(task: Task) -> Done:
     began, shared = time.monotonic(), np.require(task.shared, requirements="W")
     *_, hits = arguments = task._replace(shared=shared).arguments()
-    prepare(fold_kernel.search, arguments, Limits())  # on a cluster's worker, it may not be loaded yet
+    prepare(kernel.search, arguments, Limits())  # on a cluster's worker, it may not be loaded yet
     alarm = Timer(min(task.seconds, TIMEOUT_MAX), shared.put, [STOP, 1])
     alarm.start()
     try:
-        found, work, is_finished = fold_kernel.search(*arguments)
+        found, work, is_finished = kernel.search(*arguments)
     finally:
         alarm.cancel()
     stopped_at = None if is_finished else tuple(arguments[3].choices.tolist())

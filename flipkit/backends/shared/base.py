@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
-from flipkit.backends.limits import Limits
-from flipkit.backends.progress import Progress
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.progress import Progress
 from flipkit.model.errors import PuzzleError
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem

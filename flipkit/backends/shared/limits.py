@@ -10,7 +10,7 @@ from threading import Event
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from flipkit.backends.watched_executor import WatchedExecutor
+    from flipkit.backends.shared.watched_executor import WatchedExecutor
 
 POLL_SECONDS = 0.05  # between checks, while waiting for work on another thread
 COMPILING = "compiling"  # starts the name of the only kind of thread that may work on after its limit

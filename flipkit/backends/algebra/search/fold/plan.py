@@ -11,7 +11,7 @@ import numpy as np
 
 from flipkit.backends.algebra.modular import Words, add, as_strings, inverses, normalisers, product, scale
 from flipkit.backends.algebra.part import Part, decide
-from flipkit.backends.limits import Limits
+from flipkit.backends.shared.limits import Limits
 from flipkit.model.layout import Array, starts_of
 
 LANES = 32  # subtrees that follow the plan side by side, in one vector

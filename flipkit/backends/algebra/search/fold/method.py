@@ -6,7 +6,7 @@ together, which adds their tables, and the bound rises. After the last decision 
 the cost.
 
 This file walks the tree a level at a time in NumPy: a beam for a good solution, a random sample for the tree's size,
-and the top levels in full. The subtrees below those are independent tasks for the compiled loops in `fold_kernel`.
+and the top levels in full. The subtrees below those are independent tasks for the compiled loops in `kernel`.
 """
 
 import math
@@ -20,9 +20,9 @@ import numpy as np
 from flipkit.backends.algebra.modular import add, product
 from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.search.best import Best, Estimate
-from flipkit.backends.algebra.search.fold_plan import LANES, Level, plan
-from flipkit.backends.limits import Limits
-from flipkit.backends.progress import Stats
+from flipkit.backends.algebra.search.fold.plan import LANES, Level, plan
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.progress import Stats
 from flipkit.model.layout import Array
 
 BEAM_ENTRIES = 2**23  # in all its levels
@@ -161,8 +161,8 @@ class Fold:
 
         tops = self._descend(keep, limits, ceiling := saved.get("ceiling", best.ceiling))
         if len(tops.bounds) and (depth := tops.decisions.shape[1]) < len(self._levels):
-            from flipkit.backends.algebra.search.fold_run import search_below
-            from flipkit.backends.algebra.search.fold_tasks import Subtrees
+            from flipkit.backends.algebra.search.fold.run import search_below
+            from flipkit.backends.algebra.search.fold.tasks import Subtrees
 
             tops = tops.take(np.argsort(tops.bounds, kind="stable"))
             subtrees = Subtrees(self._part, self._levels[depth - 1 :], tops.decisions, tops.tables)

@@ -6,8 +6,8 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from itertools import islice
 from typing import Generic, Protocol, TypeVar
 
-from flipkit.backends.limits import POLL_SECONDS, Limits
-from flipkit.backends.watched_executor import WatchedExecutor
+from flipkit.backends.shared.limits import POLL_SECONDS, Limits
+from flipkit.backends.shared.watched_executor import WatchedExecutor
 
 LAST_WAIT = 0.3  # seconds for running tasks to hand in what they have
 

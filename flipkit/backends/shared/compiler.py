@@ -10,8 +10,8 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import event
 
-from flipkit.backends.kernel_cache import Seal
-from flipkit.backends.limits import COMPILING, POLL_SECONDS, Limits
+from flipkit.backends.shared.kernel_cache import Seal
+from flipkit.backends.shared.limits import COMPILING, POLL_SECONDS, Limits
 
 F = TypeVar("F", bound=Callable[..., Any])
 
