@@ -189,7 +189,7 @@ def test_pasted_text_gives_an_error_in_view_or_a_certificate_and_the_closest(vis
 def test_the_keyboard_plays_and_undo_covers_everything_after_a_reload(visit):
     page = visit("grid: 3\nstart: 010/111/010\nlocked: [1 1]")
     cell(page, "1,1").press("Enter")
-    shows(page, "#message", "1,1 is locked.")
+    shows(page, "#message", "1,1 cannot be pressed: it is locked.")
     for key in "ArrowDown", "ArrowRight", "Space", "Enter", "Enter", "Enter":
         page.keyboard.press(key)
     shows(page, "#score", "4 presses · par 1")
@@ -241,8 +241,15 @@ def test_the_last_request_wins(visit, late):
 @pytest.mark.parametrize(
     ("puzzle", "changes", "start", "refused", "why", "win"),
     [
-        ("sliders", {}, "6 5 6 0", "a", "a jams: a is at its end.", "Solved at par!"),
-        ("lights-out-lit", {"size": 3}, "110/001/010", "3,3", "3,3 is not lit.", "Solved at par!"),
+        ("sliders", {}, "6 5 6 0", "a", "it would take 'a' past its end.", "Solved at par!"),
+        (
+            "lights-out-lit",
+            {"size": 3},
+            "110/001/010",
+            "3,3",
+            "3,3 cannot be pressed: its light is off.",
+            "Solved at par!",
+        ),
         ("berlekamp", {"size": "3x4"}, "1100/0110/1011", "1,1", "not a switch.", "As close as can be at par!"),
     ],
     ids=["sliders", "lit-only", "closest"],

@@ -5,7 +5,7 @@ import select
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import astuple, dataclass, fields
+from dataclasses import astuple, dataclass, fields, make_dataclass
 from functools import cached_property, partial
 from typing import IO, Annotated, Any
 
@@ -19,8 +19,10 @@ from flipkit.formats.sizing import Sizing
 from flipkit.model.board import Board, text_lines
 from flipkit.model.errors import Place, PuzzleError, Text, place_of
 from flipkit.model.puzzle import Declaration, Puzzle, declared, notation_of
+from flipkit.model.settings import RULES_OF_PLAY, SETTINGS, Setting
 
 STDIN = "standard input"
+PANEL = "Change the puzzle"
 
 FormatOption = Annotated[
     Format | None, typer.Option(help="How to write results. By default pretty on a terminal, and otherwise plain.")
@@ -30,15 +32,22 @@ Seed = Annotated[int | None, typer.Option(metavar="S", help="The same seed gives
 
 
 def _override(metavar: str, help: str) -> Any:
-    return typer.Option(metavar=metavar, help=help, rich_help_panel="Change the puzzle")
+    return typer.Option(metavar=metavar, help=help, rich_help_panel=PANEL)
 
 
-def _rule(flag: str, help: str) -> Any:
-    return typer.Option(flag, help=help, rich_help_panel="Change the puzzle")
+def _flag(setting: Setting) -> tuple[str, Any, Any]:
+    """A setting as a field of a dataclass: its name, its type with its option, and its default."""
+    if setting.metavar:
+        return setting.name, Annotated[str | None, _override(setting.metavar, setting.flag)], None
+    option = typer.Option(f"--{setting.key}", help=setting.flag, rich_help_panel=PANEL)
+    return setting.name, Annotated[bool, option], False
+
+
+_SettingFlags: Any = make_dataclass("_SettingFlags", [_flag(each) for each in SETTINGS if each.flag], kw_only=True)
 
 
 @dataclass
-class PuzzleArguments:
+class PuzzleArguments(_SettingFlags):  # type: ignore[misc]
     puzzle: Annotated[
         str,
         typer.Argument(metavar="PUZZLE", help="A YAML file, a bundled puzzle (flipkit list), or Flip's ID or save."),
@@ -47,15 +56,6 @@ class PuzzleArguments:
         str | None, _override("RxC", "A side, rows x columns, auto for the first board's, or each for each board's.")
     ] = None
     graph: Annotated[str | None, _override("NAME[:ARG,...]", "A networkx generator, such as cycle_graph:9.")] = None
-    toggles: Annotated[str | None, _override("RULES", "What a press changes, such as row+column.")] = None
-    states: Annotated[str | None, _override("K[,K...]", "2 to 65,536 states: for all lights, or each.")] = None
-    symbols: Annotated[str | None, _override("TEXT", "A symbol for each state: -+ or off,on.")] = None
-    goal: Annotated[str | None, _override("BOARD", "A board, in which ? is any state; or uniform.")] = None
-    tie_break: Annotated[str | None, _override("RULE", "presses, counts, or any for the first that is proved.")] = None
-    ends: Annotated[str | None, _override("RULE", "wrap; or stop, where lights jam at their ends.")] = None
-    reversible: Annotated[bool, _rule("--reversible", "Switches can be pressed backward too.")] = False
-    lit_only: Annotated[bool, _rule("--lit-only", "Only a switch whose own light is on can be pressed.")] = False
-    closest: Annotated[bool, _rule("--closest", "Miss the fewest lights, if the goal is out of reach.")] = False
 
     @cached_property
     def declaration(self) -> Declaration:
@@ -88,7 +88,7 @@ class PuzzleArguments:
             return Sizing(self._declared(changes))
         if self.declaration[0].kind != "grid":
             raise PuzzleError("only a grid can take its size from a board; give a number", changes["size"])
-        unsized = dict.fromkeys(["start", "goal", "costs", "locked", "reversible", "lit_only"]) | {"size": 1}
+        unsized = dict.fromkeys(["start", "goal", *(rule.name for rule in RULES_OF_PLAY)]) | {"size": 1}
         smallest, each = self._declared(changes | unsized), self._size_word == "each"
         return Sizing(smallest, lambda size: self._declared(changes | {"size": size}), each)
 
@@ -103,8 +103,8 @@ class PuzzleArguments:
     def _changes(self, start: bool) -> dict[str, Any]:
         changes: dict[str, Any] = {
             field.name: Text.at(str(value), Place(f"--{field.name.replace('_', '-')}"))
-            for field in fields(self)[1:]
-            if (value := getattr(self, field.name)) not in (None, False)
+            for field in fields(self)
+            if field.name != "puzzle" and (value := getattr(self, field.name)) not in (None, False)
         }
         if self.symbols and "," in self.symbols:
             changes["symbols"] = [symbol.strip() for symbol in self.symbols.strip("[]").split(",")]

@@ -15,7 +15,7 @@ from flipkit.model.board import lay_out
 from flipkit.model.errors import PuzzleError, printable, quote
 from flipkit.model.layout import Layout, Rule
 from flipkit.model.network import Network, Rewired, Switches, toggle_graph
-from flipkit.model.puzzle import SIZED, Declaration, Puzzle, layout_of, notation_of, problem_of
+from flipkit.model.puzzle import SIZED, Declaration, Puzzle, layout_of, notation_of, problem_of, rules_of
 from flipkit.model.values import cell_of, name_of
 
 # The graph attribute that holds, as JSON, what is not on a node or an edge.
@@ -24,6 +24,7 @@ YED = "yEd"  # the graph attribute that is set on reading a drawing from that ed
 MOST_BYTES = 128 * 2**20  # more than for other files, because an edge takes some 90 bytes
 SHORTEST_EDGE = len('<edge source="a" target="b"><data key="step">1</data></edge>')
 NAMESPACE = f"{{{GraphMLReader.NS_GRAPHML}}}"
+ON_NODES = "costs", "locked", "reversible"  # the rules that are written as attributes of the switches
 # The attributes that count, and what each stands on.
 SCOPES = {"step": "edge", "cost": "node", "locked": "node", "reversible": "node"}
 
@@ -42,12 +43,10 @@ def write(puzzle: Puzzle) -> str:
         "description": puzzle.description,
         "states": puzzle.states,
         "symbols": notation_of(puzzle).symbols.given,
-        "tie_break": puzzle.tie_break,
         "start": puzzle.start and list(puzzle.start),
         "goal": puzzle.goal,
     }
-    locks = {"ends": puzzle.ends == "stop" and "stop", "lit_only": puzzle.lit_only, "closest": puzzle.closest}
-    settings |= {key: value for key, value in locks.items() if value}
+    settings |= {name: value for name, value in rules_of(puzzle).items() if name not in ON_NODES}
     graph.graph[MARK] = json.dumps({"format": 1, "layout": layout.kind, "size": _size(layout), "settings": settings})
     buffer = io.BytesIO()
     nx.write_graphml_xml(graph, buffer, named_key_ids=True)

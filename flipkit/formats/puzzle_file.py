@@ -15,12 +15,12 @@ from flipkit.formats.yaml_values import Fields, parse
 from flipkit.model.errors import Place, PuzzleError, quote, suggest
 from flipkit.model.network import Switches
 from flipkit.model.puzzle import SIZED, Changes, Declaration, Puzzle, declared
-from flipkit.model.settings import Settings
+from flipkit.model.settings import SETTINGS
 
 FORMAT = "1"
 LAYOUTS = [*SIZED, "graph", "switches"]
-SETTINGS = {name.replace("_", "-"): name for name in Settings.__annotations__}
-KEYS = [*LAYOUTS, "lights", *SETTINGS, "format"]
+NAMES = {setting.key: setting.name for setting in SETTINGS}
+KEYS = [*LAYOUTS, "lights", *NAMES, "format"]
 
 # A wheel carries the folder inside the package; a checkout has it at the top.
 BUNDLE = next(folder for up in Path(__file__).parents[1:3] if (folder := up / "puzzles").is_dir())
@@ -89,7 +89,7 @@ def from_yaml(text: str, path: Path) -> Declaration:
         cause = f"both {quote(layouts[0])} and {quote(layouts[1])} are given" if layouts else "no layout is given"
         raise PuzzleError(f"{cause}; give exactly one of {', '.join(LAYOUTS)}", layouts[1] if layouts else fields)
     kind, value = layouts[0], fields[layouts[0]]
-    settings = {SETTINGS[key]: given for key, given in fields.items() if key in SETTINGS}
+    settings = {NAMES[key]: given for key, given in fields.items() if key in NAMES}
     if kind == "switches":
         return Switches(value, fields.get("lights")), settings
     if "lights" in fields:

@@ -10,10 +10,11 @@ import yaml
 from flipkit.formats.puzzle_file import from_yaml
 from flipkit.model.board import lay_out
 from flipkit.model.errors import PuzzleError
+from flipkit.model.identity import identity
 from flipkit.model.layout import Layout
 from flipkit.model.network import Listed, Network
-from flipkit.model.puzzle import Puzzle, declaration_of, declared, layout_of, notation_of, problem_of
-from flipkit.model.settings import toggles_of
+from flipkit.model.puzzle import Puzzle, declaration_of, declared, layout_of, notation_of, problem_of, rules_of
+from flipkit.model.settings import RULES_OF_PLAY, toggles_of
 from flipkit.model.values import picture
 
 
@@ -84,20 +85,13 @@ def _switches(puzzle: Puzzle) -> dict[str, Any]:
 def _play(puzzle: Puzzle) -> dict[str, Any]:
     problem, names = problem_of(puzzle), list(layout_of(puzzle).switch_names)
     symbols, is_zero = notation_of(puzzle).symbols.given, not problem.uniform and not problem.goal.any()
-
-    def chosen(mask: np.ndarray) -> list[str]:
-        return [names[switch] for switch in np.flatnonzero(mask)]
-
+    rules = rules_of(puzzle)
+    # A graph's nodes may have costs of their own, which the file must say too.
+    rules["costs"] = {name: cost for name, cost in zip(names, problem.costs.tolist(), strict=True) if cost > 1}
     return {
         "states": list(puzzle.states) if isinstance(puzzle.states, tuple) else puzzle.states != 2 and puzzle.states,
         "symbols": symbols and list(map(str, symbols)),
-        "ends": problem.stops and "stop",
-        "reversible": bool(puzzle.reversible) and (bool(problem.reversible.all()) or chosen(problem.reversible)),
-        "lit-only": puzzle.lit_only,
-        "closest": puzzle.closest,
-        "costs": dict(zip(chosen(problem.costs > 1), problem.costs[problem.costs > 1].tolist(), strict=True)),
-        "locked": chosen(problem.locked),
-        "tie-break": problem.tie_break != "presses" and problem.tie_break,
+        **{rule.key: rules.get(rule.name) for rule in RULES_OF_PLAY},
         "start": puzzle.start and _board(puzzle, puzzle.start),
         "goal": not is_zero and (puzzle.goal if puzzle.goal == "uniform" else _board(puzzle, puzzle.goal)),
     }
@@ -118,4 +112,4 @@ def _keeps_rows(layout: Layout) -> bool:
 def _essence(puzzle: Puzzle) -> list[object]:
     layout, problem = layout_of(puzzle), problem_of(puzzle)
     texts = [puzzle.name, puzzle.description, puzzle.symbols, list(layout.light_names), list(layout.switch_names)]
-    return [*texts, puzzle.start, problem.essence()]
+    return [*texts, puzzle.start, identity(problem)]

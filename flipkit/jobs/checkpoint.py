@@ -17,6 +17,7 @@ import numpy as np
 from flipkit.backends.shared.progress import Progress
 from flipkit.formats.files import opened, write_whole
 from flipkit.model.errors import Place, PuzzleError
+from flipkit.model.identity import identity
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 
@@ -90,7 +91,7 @@ class Checkpoint:
 
 def _subject(problem: Problem, board: Array) -> str:
     """All that the answer depends on. Names, symbols and where the lights are drawn do not count."""
-    parts = [*problem.essence(), board.astype("<i4").tobytes()]
+    parts = [*identity(problem), board.astype("<i4").tobytes()]
     return _digest([hashlib.sha256(part).hexdigest() if isinstance(part, bytes) else part for part in parts])
 
 

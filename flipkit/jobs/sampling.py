@@ -9,6 +9,7 @@ import numpy as np
 from flipkit.backends.algebra.prices import Prices
 from flipkit.backends.shared.limits import Limits
 from flipkit.model import check
+from flipkit.model.features import BOARD_BY_BOARD, require_handled
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem, switch_of
 from flipkit.model.symbols import ANY
@@ -21,6 +22,7 @@ class Sampler:
     """The same seed gives the same draws. It uses only the generator's raw floats, which NumPy keeps stable."""
 
     def __init__(self, problem: Problem, seed: int | None) -> None:
+        require_handled(problem.features, BOARD_BY_BOARD, "draw boards of this puzzle")
         self._problem = problem
         seed = None if seed is None else whole_number(seed, "a seed", 0, 2**64 - 1)
         self.rng = np.random.Generator(np.random.PCG64(seed))

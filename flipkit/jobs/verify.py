@@ -18,9 +18,10 @@ from flipkit.model.board import Board, BoardLike, as_array
 from flipkit.model.errors import Place, PuzzleError, plural, quote
 from flipkit.model.moves import Backward
 from flipkit.model.problem import switch_of
-from flipkit.model.puzzle import Puzzle, layout_of, moves_of, notation_of
+from flipkit.model.puzzle import Puzzle, moves_of, notation_of
 from flipkit.model.result import Result, evidence_of
 from flipkit.model.values import Label, items, packed, whole_number
+from flipkit.views.jams import cause_of
 
 Ruling = Literal["cheapest", "tie", "costly", "wrong", "unproved"]
 Given = str | Iterable[Label] | Mapping[Label, int] | None
@@ -107,8 +108,7 @@ class Judge:
         return check.replay(problem, boards, counts[None])[0], None
 
     def _jammed(self, jam: check.Jam) -> str:
-        light = layout_of(self._puzzle).light_names[jam.light]
-        cause = "its light is off" if jam.unlit else f"it would take {quote(light)} past its end"
+        cause = cause_of(self._puzzle, jam)
         return f"the presses stop at press {jam.number}, of {moves_of(self._puzzle).names[jam.move]}, as {cause}"
 
     def _misstated(self, stated: int | list[int] | None, missed: list[int]) -> str:

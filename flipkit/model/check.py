@@ -4,10 +4,12 @@ It shows that presses reach the goal, or that a certificate holds. It cannot sho
 """
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from itertools import repeat
+from typing import Literal, NamedTuple
 
 import numpy as np
 
+from flipkit.model.features import BOARD_BY_BOARD, LINEAR, Feature, require_handled
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem, switch_of
 from flipkit.model.sums import sums_by, wide_enough
@@ -21,12 +23,13 @@ class WrongAnswer(RuntimeError):
 
 
 class Jam(NamedTuple):
-    """A press that cannot be made."""
+    """A press that cannot be made, and why."""
 
-    number: int  # from 1
+    number: int  # of the press, from 1
     move: int
-    light: int  # that is in the way
-    unlit: bool  # whether that is the switch's own light at 0, or a light at its end
+    cause: Literal["locked", "one way", "condition", "end"]
+    light: int = -1  # that fails the switch's condition, or that would pass its end
+    allowed: tuple[int, ...] = ()  # the states that the condition asks of that light
 
 
 def replay(problem: Problem, boards: Array, counts: Array) -> Array:
@@ -42,24 +45,39 @@ def replay(problem: Problem, boards: Array, counts: Array) -> Array:
 
 
 def follow(problem: Problem, board: Array, runs: Iterable[tuple[int, int]]) -> tuple[Array, Jam | None]:
-    """The board after each move is made so many times, in order, up to the first press that cannot be made."""
+    """The board after each move is made so many times, in order, up to the first press that cannot be made.
+
+    This is the one test of a move. The check of every answer, `verify`, the page and the sampler all use it.
+    """
+    require_handled(problem.features, BOARD_BY_BOARD, "replay these presses")
     board, made = board.astype(np.int64), 0
     for move, times in runs:
+        switch = switch_of(move)
+        if problem.locked[switch]:
+            return board, Jam(made + 1, move, "locked")
+        if move < 0 and not problem.reversible[switch]:
+            return board, Jam(made + 1, move, "one way")
         lights, steps = problem.effect(move)
-        for at_once in [times] if problem.guards is None else [1] * times:
-            if problem.guards is not None and not board[guard := problem.guards[switch_of(move)]]:
-                return board, Jam(made + 1, move, int(guard), unlit=True)
-            now, states = board[lights], problem.states[lights]
-            moved = now + min(at_once, FAR) * steps if problem.stops else (now + at_once % states * steps) % states
-            if (moved % states != moved).any():
-                rooms = np.where(
-                    steps, np.where(steps > 0, states - 1 - now, now) // np.maximum(abs(steps), 1), at_once
-                )
-                board[lights] += rooms.min() * steps
-                return board, Jam(made + int(rooms.min()) + 1, move, int(lights[rooms.argmin()]), unlit=False)
-            board[lights] = moved
+        # A condition is tested before each press. Without one, a run of any length is made at once.
+        for at_once in repeat(1, times) if problem.conditions else [times]:
+            if problem.conditions and (test := problem.conditions.failed_test(switch, board)):
+                allowed = np.flatnonzero(test.allows[: problem.states[test.light]])
+                return board, Jam(made + 1, move, "condition", test.light, tuple(allowed.tolist()))
+            states = problem.states[lights]
+            if problem.stops and len(lights):
+                room = _room(board[lights], steps, states)
+                if (possible := int(room.min())) < min(at_once, FAR):
+                    board[lights] += possible * steps
+                    return board, Jam(made + possible + 1, move, "end", int(lights[room.argmin()]))
+            board[lights] = (board[lights] + at_once % states * steps) % states
             made += at_once
     return board, None
+
+
+def _room(now: Array, steps: Array, states: Array) -> Array:
+    """For each light, how many of its steps it can take before it would pass an end."""
+    distance = np.where(steps > 0, states - 1 - now, now)
+    return np.where(steps == 0, FAR, distance // np.maximum(abs(steps), 1))
 
 
 def missed(problem: Problem, boards: Array) -> Array:
@@ -74,6 +92,7 @@ def missed(problem: Problem, boards: Array) -> Array:
 
 def end_of_counts(problem: Problem, boards: Array, counts: Array) -> Array | None:
     """Where each row of counts leaves its board; None unless all of them can be pressed. Order must not matter."""
+    require_handled(problem.features, LINEAR | {Feature.STOPS}, "check these counts")
     if counts[:, problem.locked].any() or (counts[:, ~problem.reversible] < 0).any():
         return None
     after = replay(problem, boards, counts)
@@ -82,8 +101,6 @@ def end_of_counts(problem: Problem, boards: Array, counts: Array) -> Array | Non
 
 def end_of_order(problem: Problem, board: Array, order: Array) -> Array | None:
     """Where the moves leave the board, as a row of one; None unless each can be made in its turn."""
-    if not set(order.tolist()) <= set(problem.moves):
-        return None
     after, jam = follow(problem, board, ((move, 1) for move in order.tolist()))
     return None if jam else after[None]
 

@@ -1,5 +1,7 @@
 """A puzzle without its names: all that solving, checking and counting need.
 
+The rules that users name are lowered to the few primitives here, once, by `rules.py`.
+
 A **move** is a press with its direction: switch s forward is move s, and backward it is move ~s. A **count** is a
 switch's net presses, negative for backward.
 """
@@ -11,7 +13,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from flipkit.model.conditions import Conditions
 from flipkit.model.errors import plural
+from flipkit.model.features import LINEAR, Feature, Features
 from flipkit.model.layout import Array, Edges
 from flipkit.model.sums import wide_enough
 from flipkit.model.values import product_of
@@ -30,13 +34,13 @@ class Problem:
     goal: Array  # for each light, a state or ANY; all 0 if the goal is uniform, and then the states are equal
     uniform: bool
     stops: bool  # whether lights jam at their ends, or wrap round
-    guards: Array | None  # with lit-only, for each unlocked switch the light that must not be 0
+    conditions: Conditions  # the boards on which each switch can be pressed
     closest: bool
     tie_break: str  # presses, counts or any
     points: Array | None  # for each light, where it is in space, if the layout has turns and reflections
 
     def __post_init__(self) -> None:
-        for value in (*vars(self).values(), *self.wiring.listed, *self.wiring.lines):
+        for value in (*vars(self).values(), *vars(self.conditions).values(), *self.wiring.listed, *self.wiring.lines):
             if isinstance(value, np.ndarray):
                 value.setflags(write=False)
 
@@ -74,10 +78,24 @@ class Problem:
         """Whether there are so few boards. This is quick even where their number has millions of digits."""
         return self.lights <= boards.bit_length() and self.boards <= boards
 
+    @cached_property
+    def features(self) -> Features:
+        """Every field that can change what a solution is, beyond steps, costs and a goal board, must be named here."""
+        present = {
+            Feature.ORDER: self.ordered,
+            Feature.CONDITIONS: bool(self.conditions),
+            Feature.STOPS: self.stops,
+            Feature.CLOSEST: self.closest,
+            Feature.UNIFORM_GOAL: self.uniform,
+            Feature.BACKWARD: self.reversible.any(),
+            Feature.LOCKS: self.locked.any(),
+        }
+        return frozenset(feature for feature in Feature if present[feature])
+
     @property
     def linear(self) -> bool:
         """Whether every press can always be made, so that a board is a sum of presses mod the states."""
-        return not self.stops and self.guards is None
+        return self.features <= LINEAR
 
     @property
     def greatest(self) -> bool:
@@ -87,8 +105,8 @@ class Problem:
     @cached_property
     def ordered(self) -> bool:
         """Whether the order of presses matters. Where each light moves only one way, any order meets the same end."""
-        if self.guards is not None or not self.stops:
-            return self.guards is not None
+        if self.conditions or not self.stops:
+            return bool(self.conditions)
         switch, light, step = (column[~self.locked[self.edges.switch]] for column in self.edges)
         both = self.reversible[switch] & (step != 0)
         return bool(np.isin(light[(step > 0) | both], light[(step < 0) | both]).any())
@@ -104,22 +122,6 @@ class Problem:
         """The lights that a move acts on, and its signed steps."""
         own = slice(*self._starts[switch_of(move) :][:2])
         return self.edges.light[own], self.edges.step[own].astype(np.int64) * (-1 if move < 0 else 1)
-
-    def essence(self) -> list[object]:
-        """All that an answer depends on, in a form that is equal for equal problems."""
-        arrays = [
-            self.states,
-            self.goal,
-            self.costs,
-            self.locked,
-            self.reversible,
-            *self.wiring.listed,
-            *self.wiring.lines,
-        ]
-        arrays += [] if self.guards is None else [self.guards]
-        tie_break = "any" if self.tie_break == "any" else self.greatest  # as checkpoints have it
-        rules = self.uniform, self.stops, self.guards is None, self.closest, tie_break
-        return [*rules, *(array.astype("<i4").tobytes() for array in arrays)]
 
     def counts_of(self, moves: Array, times: Array | int = 1) -> Array:
         """Each switch's count, after each of the moves is made so many times."""

@@ -18,7 +18,7 @@ from flipkit.model.layout import Array, Layout
 from flipkit.model.moves import Moves
 from flipkit.model.network import Listed, Network, Switches, toggle_graph
 from flipkit.model.problem import Problem
-from flipkit.model.settings import ENDS, Settings, problem_from, rule_of, states_of
+from flipkit.model.settings import RULES_OF_PLAY, SETTINGS, Settings, problem_from, rule_of, states_of
 from flipkit.model.symbols import ANY, Symbols, listed
 from flipkit.model.values import Frozen, Label, text
 
@@ -113,8 +113,9 @@ class Puzzle:
         return self
 
     def _build(self, layout: Layout, given: Mapping[str, Any]) -> None:
-        if key := next((key for key in given if key not in Settings.__annotations__), None):
-            raise PuzzleError(f"unknown setting {quote(key)}; {suggest(key, Settings.__annotations__)}")
+        known = [setting.name for setting in SETTINGS]
+        if key := next((key for key in given if key not in known), None):
+            raise PuzzleError(f"unknown setting {quote(key)}; {suggest(key, known)}")
         settings = {key: value for key, value in given.items() if value is not None}
         written([rule_of(settings), settings.get("symbols")])  # read as text below, so refuse a huge number now
         self._declared, self._layout = layout, layout.under(rule_of(settings))
@@ -124,12 +125,13 @@ class Puzzle:
         self._notation = Notation(self._layout, Symbols(int(states.max()), settings.get("symbols")), states)
         self.symbols = self._notation.symbols.names
         self.start: Board | None = self._notation.board(settings["start"], "start") if "start" in settings else None
-        self._problem = problem = problem_from(self._notation, settings)
+        problem, plain_rules = problem_from(self._notation, settings)
+        self._problem = problem
         self._moves = Moves(self._layout, problem.reversible)
         self.states: int | tuple[int, ...] = problem.modulus if states.min() == states.max() else tuple(states.tolist())
-        self.ends, self.tie_break = ENDS[problem.stops], problem.tie_break
-        self.lit_only, self.closest = problem.guards is not None, problem.closest
-        self._settings = self._as_built(settings)
+        self.ends, self.tie_break = "stop" if problem.stops else "wrap", problem.tie_break
+        self.lit_only, self.closest = bool(plain_rules.get("lit_only")), problem.closest
+        self._settings = self._as_built(settings) | plain_rules
 
     def _as_built(self, settings: Mapping[str, Any]) -> dict[str, Any]:
         """The settings for `replace`, in a form that outlives the caller's own lists, and a change of symbols."""
@@ -140,12 +142,7 @@ class Puzzle:
             return tuple(states)
 
         built = {key: tuple(value) if isinstance(value, list) else value for key, value in settings.items()}
-        built |= {"locked": tuple(self._switches_where(self._problem.locked))}
-        named = map(self._layout.switch_names.find, settings.get("costs", ()))
-        built |= {"costs": {self.switches[at]: int(self._problem.costs[at]) for at in named}}
         built["states"] = self.states
-        if written(reversible := settings.get("reversible")).strip().lower() != "true" and reversible is not None:
-            built["reversible"] = tuple(self._switches_where(self._problem.reversible))
         if "symbols" in settings:
             built["symbols"] = self.symbols
         if self.start is not None:
@@ -241,6 +238,12 @@ def notation_of(puzzle: Puzzle) -> Notation:
 
 def declaration_of(puzzle: Puzzle) -> Declaration:
     return require_puzzle(puzzle)._declared, dict(puzzle._settings)
+
+
+def rules_of(puzzle: Puzzle) -> dict[str, Any]:
+    """The plain value of each rule of play that is not at its default, by its name in Python."""
+    settings = require_puzzle(puzzle)._settings
+    return {rule.name: settings[rule.name] for rule in RULES_OF_PLAY if settings.get(rule.name)}
 
 
 def moves_of(puzzle: Puzzle) -> Moves:

@@ -1,27 +1,87 @@
-"""The keys of a puzzle other than its layout, and the Problem that they make of it."""
+"""The keys of a puzzle other than its layout: one table for YAML, flags, Python, exports and the page."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
-from typing import Any, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
 
+from flipkit.model import rules
 from flipkit.model.board import BoardLike, Notation
+from flipkit.model.conditions import Conditions
 from flipkit.model.errors import PuzzleError, plural, quote
 from flipkit.model.layout import Array, Layout, Rule
 from flipkit.model.network import Listed
 from flipkit.model.problem import Problem
-from flipkit.model.values import Label, items, mapping, one_of, truth, whole_number
+from flipkit.model.values import Label, whole_number
 from flipkit.model.wiring import Wiring
 
 MOST_STATES = 2**16
-MOST_COST = 1000
-TIE_BREAKS = "presses", "counts", "any"
-ENDS = "wrap", "stop"
+
+
+class Setting(NamedTuple):
+    name: str  # as a keyword in Python
+    lower: Callable[[Problem, Any, Notation], rules.Lowered] | None = None  # for a rule of play
+    flag: str = ""  # the help of its flag, if it has one
+    metavar: str = ""  # for the flag's value. Without one, the flag takes none, and turns the rule on
+    note: str = ""  # what the page tells a player where the rule holds
+    on_page: bool = False  # whether the page may change it
+
+    @property
+    def key(self) -> str:
+        """As in a puzzle file and a flag."""
+        return self.name.replace("_", "-")
+
+
+# Rules of play are lowered in this order.
+SETTINGS = (
+    Setting("toggles", flag="What a press changes, such as row+column.", metavar="RULES", on_page=True),
+    Setting("stencil"),
+    Setting("wrap", on_page=True),
+    Setting("states", flag="2 to 65,536 states: for all lights, or each.", metavar="K[,K...]", on_page=True),
+    Setting("symbols", flag="A symbol for each state: -+ or off,on.", metavar="TEXT"),
+    Setting("start"),
+    Setting("goal", flag="A board, in which ? is any state; or uniform.", metavar="BOARD", on_page=True),
+    Setting(
+        "ends",
+        rules.ends,
+        flag="wrap; or stop, where lights jam at their ends.",
+        metavar="RULE",
+        note="Lights stop at their ends: a press that would take one further jams.",
+        on_page=True,
+    ),
+    Setting(
+        "reversible",
+        rules.reversible,
+        flag="Switches can be pressed backward too.",
+        note="A backward press undoes a press: hold Shift, or tick Backward.",
+        on_page=True,
+    ),
+    Setting("locked", rules.locked, note="A slashed switch is locked, and cannot be pressed."),
+    Setting(
+        "lit_only",
+        rules.lit_only,
+        flag="Only a switch whose own light is on can be pressed.",
+        note="A switch works only while its own light is lit.",
+        on_page=True,
+    ),
+    Setting(
+        "closest",
+        rules.closest,
+        flag="Miss the fewest lights, if the goal is out of reach.",
+        note="If the goal is out of reach, miss as few lights as you can.",
+        on_page=True,
+    ),
+    Setting("costs", rules.costs),
+    Setting("tie_break", rules.tie_break, flag="presses, counts, or any for the first that is proved.", metavar="RULE"),
+    Setting("name"),
+    Setting("description"),
+)
+RULES_OF_PLAY = tuple(setting for setting in SETTINGS if setting.lower)
 
 
 class Settings(TypedDict, total=False):
-    """The keys of a puzzle file other than its layout. None stands for the default."""
+    """The same names with their types, for editors and type checkers. None stands for the default."""
 
     toggles: str | None
     stencil: str | Sequence[str] | None
@@ -75,28 +135,42 @@ def states_of(layout: Layout, given: Any) -> Array:
         raise (error if error.source else PuzzleError(error.cause, given)) from None
 
 
-def problem_from(notation: Notation, settings: Mapping[str, Any]) -> Problem:
+def problem_from(notation: Notation, settings: Mapping[str, Any]) -> tuple[Problem, dict[str, Any]]:
+    """The Problem, and the plain value of each rule of play that is given."""
+    problem, plain = _without_rules(notation, settings), {}
+    if isinstance(notation.layout, Listed):
+        problem = _with_node_costs(problem, notation, notation.layout.node_costs, settings.get("costs"))
+    for setting in SETTINGS:
+        if setting.lower and setting.name in settings:
+            problem, plain[setting.name] = setting.lower(problem, settings[setting.name], notation)
+    return problem, plain
+
+
+def _without_rules(notation: Notation, settings: Mapping[str, Any]) -> Problem:
     layout, rule, goal = notation.layout, rule_of(settings), settings.get("goal", 0)
-    uniform = _is_uniform(goal, notation.states)
-    locked = _chosen(layout, items(settings.get("locked", ()), "locked"))
-    lit_only, tie_break = settings.get("lit_only", False), settings.get("tie_break", "presses")
-    problem = Problem(
+    uniform, switches = _is_uniform(goal, notation.states), len(layout.switches)
+    return Problem(
         states=notation.states,
         wiring=Wiring(layout.edges(rule), layout.lines(rule)),
         points=layout.points(),
         goal=np.array(notation.read(0 if uniform else goal, "goal", goal=True)[0], np.int32),
         uniform=uniform,
-        costs=_costs(layout, mapping(settings.get("costs", {}), "costs")),
-        locked=locked,
-        reversible=_reversible(layout, settings.get("reversible", False)),
-        stops=one_of(settings.get("ends", "wrap"), "value for 'ends'", ENDS) == "stop",
-        guards=_guards(layout, locked, lit_only) if truth(lit_only, "lit-only") else None,
-        closest=truth(settings.get("closest", False), "closest"),
-        tie_break=one_of(tie_break, "tie-break", TIE_BREAKS),
+        costs=np.ones(switches, np.int64),
+        locked=np.zeros(switches, bool),
+        reversible=np.zeros(switches, bool),
+        stops=False,
+        conditions=Conditions.none(int(notation.states.max())),
+        closest=False,
+        tie_break="presses",
     )
-    if problem.tie_break == "counts" and problem.ordered:
-        raise PuzzleError("the order of presses matters here, and counts have no order; remove 'tie-break'", tie_break)
-    return problem
+
+
+def _with_node_costs(problem: Problem, notation: Notation, of_nodes: Mapping[Any, Any], given: object) -> Problem:
+    """A graph's own costs. Those that the setting `costs` replaces are not even read."""
+    find = notation.layout.switch_names.find
+    replaced = set(map(find, given)) if of_nodes and isinstance(given, Mapping) else set()
+    kept = {node: cost for node, cost in of_nodes.items() if find(node) not in replaced}
+    return rules.costs(problem, kept, notation).problem
 
 
 def _is_uniform(goal: object, states: Array) -> bool:
@@ -107,41 +181,3 @@ def _is_uniform(goal: object, states: Array) -> bool:
     if states.min() < states.max():
         raise PuzzleError("a uniform goal needs every light to have the same states; give the goal as a board", goal)
     return True
-
-
-def _chosen(layout: Layout, switches: Iterable[Label]) -> Array:
-    chosen = np.zeros(len(layout.switches), bool)
-    chosen[[layout.switch_names.find(switch) for switch in switches]] = True
-    return chosen
-
-
-def _reversible(layout: Layout, given: Any) -> Array:
-    if isinstance(given, str | Mapping) or not isinstance(given, Iterable):
-        return np.full(len(layout.switches), truth(given, "reversible", "a list of switches, as in [a, b]"))
-    return _chosen(layout, given)
-
-
-def _guards(layout: Layout, locked: Array, about: object) -> Array:
-    if layout.cells_are_switches:
-        return np.arange(len(locked))
-    lights = {name: at for at, name in enumerate(layout.light_names)}
-    guards = np.array([lights.get(name, -1) for name in layout.switch_names], np.int64)
-    if len(strays := np.flatnonzero((guards < 0) & ~locked)):
-        name = quote(layout.switch_names[strays[0]])
-        raise PuzzleError(f"with lit-only, switch {name} needs a light of its own name; add one, or lock it", about)
-    return guards
-
-
-def _costs(layout: Layout, given: Mapping[Any, Any]) -> Array:
-    """The given costs, and the nodes' own where none is given."""
-    find = layout.switch_names.find
-    named: dict[int, Any] = {}
-    for switch, cost in given.items():
-        if (at := find(switch)) in named:
-            raise PuzzleError(f"the cost of {quote(layout.switch_names[at])} is given twice; keep one", switch)
-        named[at] = cost
-    own = {find(node): cost for node, cost in layout.node_costs.items()} if isinstance(layout, Listed) else {}
-    costs = np.ones(len(layout.switches), np.int64)
-    for at, cost in (own | named).items():
-        costs[at] = whole_number(cost, f"the cost of {quote(layout.switch_names[at])}", 1, MOST_COST)
-    return costs

@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from flipkit.model.conditions import Conditions
+from flipkit.model.features import BOARD_BY_BOARD, require_handled
 from flipkit.model.layout import Array, Edges
 from flipkit.model.problem import Problem
 
@@ -24,6 +26,7 @@ class Symmetry(NamedTuple):
 
 def symmetries(problem: Problem) -> list[Symmetry]:
     """Those that keep the states, goal, rule, costs and locks, the identity included."""
+    require_handled(problem.features, BOARD_BY_BOARD, "tell this puzzle's symmetries")
     if problem.points is None:
         return [Symmetry(np.arange(problem.lights), np.arange(problem.switches))]
     found = []
@@ -62,8 +65,11 @@ def _switches(problem: Problem, lights: Array) -> Array | None:
         own, steps = problem.effect(switch)
         steps = steps if problem.stops else steps % problem.states[own]
         effect = frozenset(pair for pair in zip(moved[own].tolist(), steps.tolist(), strict=True) if pair[1])
-        guard = None if problem.guards is None else moved[problem.guards[switch]]
-        return effect, guard, problem.costs[switch], problem.reversible[switch]
+        condition = frozenset(
+            frozenset((moved[test.light], test.allows.tobytes()) for test in tests)
+            for tests in problem.conditions.of(switch)
+        )
+        return effect, condition, problem.costs[switch], problem.reversible[switch]
 
     alike, unmoved = defaultdict(list), np.arange(problem.lights)
     for switch in reversed(range(problem.switches)):
@@ -79,10 +85,18 @@ def _moves_with_lights(problem: Problem, moved: Array) -> bool:
     (switch, light, step), lines = problem.wiring.listed, problem.wiring.lines
     return (
         all(np.array_equal(each[moved], each) for each in (problem.costs, problem.locked, problem.reversible))
-        and (problem.guards is None or np.array_equal(problem.guards[moved], moved[problem.guards]))
+        and _keeps_conditions(problem.conditions, moved)
         and all(map(np.array_equal, Edges.summed(moved[switch], moved[light], step), problem.wiring.listed))
         and {_partition(line) for line in lines} == {_partition(line[moved]) for line in lines}
     )
+
+
+def _keeps_conditions(conditions: Conditions, moved: Array) -> bool:
+    def tests(places: Array) -> Array:
+        columns = places[conditions.switch], conditions.alternative, places[conditions.light], conditions.state_set
+        return np.array(columns)[:, np.lexsort(columns)]
+
+    return not conditions or np.array_equal(tests(moved), tests(np.arange(len(moved))))
 
 
 def _partition(line: Array) -> bytes:

@@ -17,6 +17,7 @@ from flipkit.model.values import items, whole_number
 from flipkit.page import teaching
 from flipkit.page.description import Json, describe, picture
 from flipkit.page.shelf import Shelf
+from flipkit.views.jams import cause_of
 
 TIME_LIMIT = 10
 PARS_TIME_LIMIT = 3
@@ -66,16 +67,13 @@ def play(request: Request) -> Json:
     """The board after some runs of moves, or why one cannot be made; and the steps of the last move."""
     puzzle, board = request.puzzle(), np.array(request.board())
     problem, runs = problem_of(puzzle), _runs(puzzle, request.get("runs", []))
-    refusal = next(filter(None, (_forbidden(puzzle, move) for move, _ in runs)), None)
-    if not refusal:
-        board, jam = check.follow(problem, board, runs)
-        refusal = jam and _jammed(puzzle, jam)
+    board, jam = check.follow(problem, board, runs)
     return {
         "board": board.tolist(),
         "text": notation_of(puzzle).write(board.tolist()),
         "missed": np.flatnonzero(check.missed(problem, board[None])).tolist(),
         "steps": np.column_stack(problem.effect(runs[-1][0])).tolist() if runs else [],
-        "refusal": refusal,
+        "refusal": jam and _refusal(puzzle, jam),
     }
 
 
@@ -85,22 +83,13 @@ def _runs(puzzle: Puzzle, given: Any) -> list[tuple[int, int]]:
         raise PuzzleError("give each run as a move, and how often it is made")
     last = problem.switches - 1
     runs = [(whole_number(move, "a move", ~last, last), whole_number(n, "a count", 1, 2**48)) for move, n in runs]
-    if (len(runs) if problem.guards is None else sum(times for _, times in runs)) > MOST_RUNS:
+    if (sum(times for _, times in runs) if problem.conditions else len(runs)) > MOST_RUNS:
         raise PuzzleError(f"these are too many presses: the limit is {MOST_RUNS:,}")
     return runs
 
 
-def _forbidden(puzzle: Puzzle, move: int) -> str | None:
-    problem, name = problem_of(puzzle), layout_of(puzzle).switch_names[switch_of(move)]
-    if problem.locked[switch_of(move)]:
-        return f"{name} is locked."
-    return f"{name} cannot be pressed backward." if move < 0 and not problem.reversible[~move] else None
-
-
-def _jammed(puzzle: Puzzle, jam: check.Jam) -> str:
-    layout = layout_of(puzzle)
-    name = layout.switch_names[switch_of(jam.move)]
-    return f"{name} is not lit." if jam.unlit else f"{name} jams: {layout.light_names[jam.light]} is at its end."
+def _refusal(puzzle: Puzzle, jam: check.Jam) -> str:
+    return f"{layout_of(puzzle).switch_names[switch_of(jam.move)]} cannot be pressed: {cause_of(puzzle, jam)}."
 
 
 def solve(request: Request) -> Json:

@@ -6,8 +6,8 @@ from flipkit.model.errors import quote
 from flipkit.model.grid import Shape
 from flipkit.model.layout import Layout
 from flipkit.model.network import Listed
-from flipkit.model.puzzle import Puzzle, declaration_of, layout_of, problem_of
-from flipkit.model.settings import toggles_of
+from flipkit.model.puzzle import Puzzle, declaration_of, layout_of, problem_of, rules_of
+from flipkit.model.settings import RULES_OF_PLAY, toggles_of
 from flipkit.views.geometry import geometry
 from flipkit.views.svg import shades, size_of
 
@@ -111,13 +111,9 @@ def _notes(puzzle: Puzzle, has_tracks: bool) -> list[str]:
         goal = "Goal: match the small picture." + " A light marked ? may end in any state." * (None in puzzle.goal)
     notes = {
         goal: True,
-        "If that cannot be done, miss as few lights as you can.": problem.closest,
-        "Lights stop at their ends: a press that would take one further jams.": problem.stops,
+        **{rule.note: True for rule in RULES_OF_PLAY if rule.note and rule.name in rules_of(puzzle)},
         "Up is forward. Click a slider's track to move it that way.": has_tracks,
-        "A switch works only while its own light is lit.": puzzle.lit_only,
-        "A backward press undoes a press: hold Shift, or tick Backward.": problem.reversible.any(),
         "The order of presses matters.": problem.ordered,
-        "A slashed switch is locked, and cannot be pressed.": problem.locked.any(),
         "A press costs 1, or the $ number on its switch. Par is the least cost.": (problem.costs > 1).any(),
         "The cube is unfolded into its faces: Up, Left, Front, Right, Back and Down.": layout_of(puzzle).kind == "cube",
     }

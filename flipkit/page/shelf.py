@@ -13,14 +13,16 @@ from flipkit.formats.pasted import unfenced, with_plain_spaces
 from flipkit.formats.puzzle_file import BUNDLE, from_yaml
 from flipkit.formats.yaml_values import parse
 from flipkit.model.errors import PuzzleError, quote, suggest
+from flipkit.model.identity import identity
 from flipkit.model.puzzle import Declaration, Puzzle, declaration_of, declared, problem_of
+from flipkit.model.settings import SETTINGS
 from flipkit.views.svg import size_of
 
 MOST_CHARACTERS = 2**19
 MOST_NODES = 10_000
 MOST_EDGES = 3_000_000  # enough for rows and columns on 100x100
 MOST_GENERATED = 100_000  # edges, since networkx is slow to make them
-CHANGES = "size", "toggles", "wrap", "states", "goal", "reversible", "ends", "lit_only", "closest"
+CHANGES = "size", *(setting.name for setting in SETTINGS if setting.on_page)
 UNWRITTEN = "command-line-"  # with a digest, it stands for a puzzle that has no text short enough to carry
 SOURCE = "the puzzle"
 
@@ -72,7 +74,7 @@ def _text_for(puzzle: Puzzle) -> str:
     with suppress(PuzzleError):
         if len(text := flipkit.export(puzzle, to="yaml")) <= MOST_CHARACTERS:
             return text
-    return UNWRITTEN + hashlib.sha256(repr(problem_of(puzzle).essence()).encode()).hexdigest()[:16]
+    return UNWRITTEN + hashlib.sha256(repr(identity(problem_of(puzzle))).encode()).hexdigest()[:16]
 
 
 def _read(text: str) -> Declaration:

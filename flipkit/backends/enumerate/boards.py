@@ -14,7 +14,9 @@ import numpy as np
 from flipkit.backends.enumerate.goal import missed
 from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.progress import Progress
+from flipkit.model.conditions import Alternative
 from flipkit.model.errors import plural
+from flipkit.model.features import BOARD_BY_BOARD, require_handled
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem, switch_of
 from flipkit.model.symbols import ANY
@@ -28,11 +30,12 @@ class Boards:
     """A board's number has its states as digits, the first light's highest."""
 
     def __init__(self, problem: Problem) -> None:
+        require_handled(problem.features, BOARD_BY_BOARD, "list this puzzle's boards")
         self._problem, self._shape = problem, tuple(problem.states.tolist())
         self._places = [math.prod(self._shape[light + 1 :]) for light in range(problem.lights)]
         self._costs = {move: int(problem.costs[switch_of(move)]) for move in problem.moves}
         self._penalty = problem.boards * max(self._costs.values(), default=1) + 1  # more than any cheapest walk
-        self._changes = cache(self._changes_of)
+        self._changes, self._conditions = cache(self._changes_of), cache(problem.conditions.of)
         self.distances = np.full(problem.boards, NEVER)
         # Every distance is final up to the least among the boards that have improved and are not yet undone.
         self._waiting: list[Array] = []
@@ -118,19 +121,24 @@ class Boards:
         moved = numbers.copy()
         for light, changes in self._changes(move, undo):
             moved += changes[states[:, light]]
+        if alternatives := self._conditions(switch_of(move)):
+            pressed_on = moved if undo else numbers
+            moved[~np.logical_or.reduce([self._pass(pressed_on, tests) for tests in alternatives])] = -1
         return moved
 
+    def _pass(self, numbers: Array, tests: Alternative) -> Array:
+        """Which of the boards pass all the tests."""
+        passed = [allows[numbers // self._places[light] % self._shape[light]] for light, allows in tests]
+        return np.asarray(np.logical_and.reduce(passed))
+
     def _changes_of(self, move: int, undo: bool) -> list[tuple[int, Array]]:
-        """For each light that matters to the move, what the board's number gains at each of its states."""
-        problem = self._problem
-        guard = None if problem.guards is None else int(problem.guards[switch_of(move)])
-        steps = ({} if guard is None else {guard: 0}) | dict(zip(*map(list, problem.effect(move)), strict=True))
-        changes = []
-        for light, step in steps.items():
+        """For each light that the move acts on, what the board's number gains at each of its states."""
+        problem, changes = self._problem, []
+        for light, step in zip(*problem.effect(move), strict=True):
             now = np.arange(self._shape[light])
-            moved = now - step if undo else now + step
-            then = moved % len(now)
-            jams = (moved != then) & problem.stops | ((then if undo else now) == 0) & (light == guard)
+            unwrapped = now - step if undo else now + step
+            then = unwrapped % len(now)
+            jams = (unwrapped != then) & problem.stops
             changes.append((light, np.where(jams, -2 * problem.boards, (then - now) * self._places[light])))
         return changes
 

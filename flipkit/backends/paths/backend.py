@@ -78,6 +78,7 @@ class Paths(Backend):
         patterns, prices, strides = sums
         unknowns = np.cumsum(~problem.locked)[switches] - 1
         places, masks = _packing(problem.states)
+        conditions = problem.conditions
         return Rules(
             places=places,
             masks=masks,
@@ -88,7 +89,9 @@ class Paths(Backend):
             starts=starts,
             lights=lights,
             steps=steps if problem.stops else steps % problem.states[lights],
-            guards=np.full(len(moves), -1) if problem.guards is None else problem.guards[switches].astype(np.int64),
+            test_ranges=conditions.switch.searchsorted(np.column_stack([switches, switches + 1])),
+            tests=np.column_stack([conditions.alternative, conditions.light, conditions.state_set]),
+            state_sets=conditions.state_sets.copy(),
             costs=costs,
             rate=rate.as_integer_ratio(),
             modulus=prices.shape[1],

@@ -25,7 +25,9 @@ class Rules(NamedTuple):
     starts: Array  # where each move's lights and steps start
     lights: Array
     steps: Array  # already within one turn if the lights wrap
-    guards: Array  # for each move, the light that must not be 0, or -1
+    test_ranges: Array  # for each move, where its switch's tests start and end
+    tests: Array  # rows of alternative, light and state set, as in Conditions
+    state_sets: Array
     costs: Array
     rate: tuple[int, int]  # the least cost of closing the gap to the goal by 1, as a fraction; 0 if that is not the aim
     modulus: int  # of the relaxation, whose sums follow
@@ -125,10 +127,22 @@ def _pop(store: Store) -> None:
 
 
 @helper
+def _meets_condition(rules: Rules, store: Store, node: int, move: int) -> bool:
+    first, holds = rules.test_ranges[move, 0], True  # whether all the tests so far of this alternative have passed
+    for test in range(first, rules.test_ranges[move, 1]):
+        if test > first and rules.tests[test, 0] != rules.tests[test - 1, 0]:
+            if holds:
+                break
+            holds = True
+        holds = holds and rules.state_sets[rules.tests[test, 2], _state(rules, store, node, rules.tests[test, 1])]
+    return holds
+
+
+@helper
 def _pressed(rules: Rules, store: Store, node: int, move: int, gap: int) -> int:
     """Build the board after the move in the spare row. Gives its gap to the goal, or -1 if the move cannot be made."""
     spare = store.tally[NODES]
-    if rules.guards[move] >= 0 and not _state(rules, store, node, rules.guards[move]):
+    if not _meets_condition(rules, store, node, move):
         return -1
     for word in range(store.boards.shape[1]):
         store.boards[spare, word] = store.boards[node, word]

@@ -16,6 +16,7 @@ from flipkit.backends.algebra.search.listing import every_pattern
 from flipkit.backends.shared.base import TooLarge
 from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.progress import Progress
+from flipkit.model.conditions import Conditions
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 from flipkit.model.symbols import ANY
@@ -43,7 +44,9 @@ class Relaxation:
         self._stops = problem.stops
         states = np.full(problem.lights, PRIME) if problem.stops else problem.states
         goal = np.where(problem.goal == ANY, ANY, problem.goal % states)
-        sums = replace(problem, states=states, goal=goal, stops=False, guards=None, closest=False)
+        sums = replace(
+            problem, states=states, goal=goal, stops=False, conditions=Conditions.none(int(states.max())), closest=False
+        )
         self._reduction = Reduction(sums) if reducible(sums) else None
 
     def solve(self, board: Array, limits: Limits) -> tuple[Array | None, Array | None]:

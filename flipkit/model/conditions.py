@@ -1,0 +1,92 @@
+"""Conditions on a move: the boards on which a switch can be pressed, forward or backward.
+
+A **test** asks that one light be in one of some states. An **alternative** holds when all its tests do. A switch can be
+pressed when any of its alternatives holds, or always if it has none. Every rule that forbids a press by the look of the
+board is lowered to this form, and no solver knows it by any other.
+"""
+
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from flipkit.model.layout import Array
+
+
+class Test(NamedTuple):
+    light: int
+    allows: Array  # true or false for each state of the largest light
+
+
+Alternative = list[Test]
+
+
+@dataclass(frozen=True, eq=False)
+class Conditions:
+    """A table with an entry for each test, sorted by switch and then by alternative. A grid may have millions."""
+
+    switch: Array
+    alternative: Array  # numbered from 0 for each switch
+    light: Array
+    state_set: Array  # the row of `state_sets` that the light must be in
+    state_sets: Array  # a row of truths for each set, with a column for each state of the largest light
+
+    @classmethod
+    def none(cls, states: int) -> "Conditions":
+        empty = np.zeros(0, np.int64)
+        return cls(empty, empty, empty, empty, np.zeros((0, states), bool))
+
+    @classmethod
+    def one_light_each(cls, switches: Array, lights: Array, allows: Array) -> "Conditions":
+        """Each of the switches, which rise, can be pressed only while its own one of the lights is in these states."""
+        zeros = np.zeros(len(switches), np.int64)
+        return cls(switches.astype(np.int64), zeros, lights.astype(np.int64), zeros, allows[None])
+
+    def __bool__(self) -> bool:
+        return bool(len(self.switch))
+
+    def of(self, switch: int) -> list[Alternative]:
+        """The switch's alternatives; none if it can always be pressed."""
+        first, end = self.switch.searchsorted([switch, switch + 1]).tolist()
+        return [
+            [Test(int(self.light[at]), self.state_sets[self.state_set[at]]) for at in tests]
+            for _, tests in groupby(range(first, end), self.alternative.__getitem__)
+        ]
+
+    def failed_test(self, switch: int, board: Array) -> Test | None:
+        """None if the switch can be pressed on this board. Otherwise, a test that fails in its first alternative."""
+        failures = [
+            next((test for test in tests if not test.allows[board[test.light]]), None) for tests in self.of(switch)
+        ]
+        return failures[0] if failures and all(failure is not None for failure in failures) else None
+
+    def __and__(self, other: "Conditions") -> "Conditions":
+        """The conditions under which both allow a press: each alternative of one, joined to each of the other."""
+        if not self or not other:
+            return self or other
+        switches = 1 + int(max(self.switch[-1], other.switch[-1]))
+        mine, theirs = self._alternatives_by_switch(switches), other._alternatives_by_switch(switches)
+        my_tests, their_choice = _repeated(theirs[self.switch])
+        their_tests, my_choice = _repeated(mine[other.switch])
+        switch = np.concatenate([self.switch[my_tests], other.switch[their_tests]])
+        first = np.concatenate([self.alternative[my_tests], my_choice])
+        second = np.concatenate([their_choice, other.alternative[their_tests]])
+        alternative = first * theirs[switch] + second
+        light = np.concatenate([self.light[my_tests], other.light[their_tests]])
+        state_set = np.concatenate([self.state_set[my_tests], other.state_set[their_tests] + len(self.state_sets)])
+        order = np.lexsort([alternative, switch])
+        state_sets = np.vstack([self.state_sets, other.state_sets])
+        return Conditions(switch[order], alternative[order], light[order], state_set[order], state_sets)
+
+    def _alternatives_by_switch(self, switches: int) -> Array:
+        """How many each switch has. To have none is to have one that always holds."""
+        counts = np.ones(switches, np.int64)
+        np.maximum.at(counts, self.switch, self.alternative + 1)
+        return counts
+
+
+def _repeated(times: Array) -> tuple[Array, Array]:
+    """Each position so many times over, and for each of those which copy it is."""
+    positions = np.repeat(np.arange(len(times)), times)
+    return positions, np.arange(len(positions)) - positions.searchsorted(positions)

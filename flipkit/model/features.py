@@ -1,0 +1,40 @@
+"""What a Problem has beyond the plainest puzzle, so that nothing can pass over a rule.
+
+Whatever works on a Problem, be it a method, a table or a sampler, lists the features that it handles. It is given no
+Problem with any other. So a new feature is refused everywhere until each of them has been taught it.
+"""
+
+from enum import Enum
+
+from flipkit.model.errors import PuzzleError
+
+
+class Feature(Enum):
+    """Each value says what is so of such a puzzle. The first that is not handled is the reason for a refusal."""
+
+    ORDER = "the order of presses matters"
+    CONDITIONS = "some presses can be made only on some boards"
+    STOPS = "its lights stop at their ends"
+    CLOSEST = "with 'closest', any presses are a solution"
+    UNIFORM_GOAL = "its goal is any uniform board"
+    BACKWARD = "some switches can be pressed backward"
+    LOCKS = "some switches are locked"
+
+
+Features = frozenset[Feature]
+
+# With no more than these, every press can always be made, and a board is a sum of presses mod the states.
+LINEAR: Features = frozenset({Feature.CLOSEST, Feature.UNIFORM_GOAL, Feature.BACKWARD, Feature.LOCKS})
+# With no more than these, the board alone says which moves can be made next, and whether the game is won.
+BOARD_BY_BOARD: Features = LINEAR | {Feature.ORDER, Feature.CONDITIONS, Feature.STOPS}
+
+
+def unhandled(features: Features, handled: Features) -> str:
+    """The reason to refuse a puzzle with these features; empty if all of them are handled."""
+    return next((feature.value for feature in Feature if feature in features - handled), "")
+
+
+def require_handled(features: Features, handled: Features, job: str) -> None:
+    """Raises PuzzleError unless every feature is handled. `job` completes "flipkit cannot ..."."""
+    if reason := unhandled(features, handled):
+        raise PuzzleError(f"flipkit cannot {job}: {reason}")

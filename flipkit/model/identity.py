@@ -1,0 +1,48 @@
+"""All that an answer depends on, in a form that is equal for equal Problems.
+
+Checkpoints and page addresses hold a digest of it, so the form of the fields that 0.2.0 had must never change. Any
+further field of the Problem follows those, unless it is empty.
+"""
+
+from dataclasses import fields, is_dataclass
+
+import numpy as np
+
+from flipkit.model.layout import Array
+from flipkit.model.problem import Problem
+
+
+def identity(problem: Problem) -> list[object]:
+    """Names, symbols and where the lights are drawn do not count."""
+    rest = {field.name: getattr(problem, field.name) for field in fields(problem) if field.name != "points"}
+    wiring, conditions, tie_break = rest.pop("wiring"), rest.pop("conditions"), rest.pop("tie_break")
+    flags = [rest.pop("uniform"), rest.pop("stops"), not conditions, rest.pop("closest")]
+    flags.append({"presses": True, "counts": False}.get(tie_break, tie_break))
+    arrays = [*map(rest.pop, ("states", "goal", "costs", "locked", "reversible")), *wiring.listed, *wiring.lines]
+    if conditions:
+        own_lights = _lights_that_must_be_lit(problem)
+        arrays.append(conditions if own_lights is None else own_lights)
+    further = [(name, value) for name, value in rest.items() if np.any(value)]
+    return _flattened([*flags, *arrays, *further])
+
+
+def _lights_that_must_be_lit(problem: Problem) -> Array | None:
+    """Lit-only as 0.2.0 wrote it: a light for each switch, or -1. None if the conditions are any others."""
+    conditions = problem.conditions
+    is_lit = np.arange(conditions.state_sets.shape[1]) > 0
+    if not np.array_equal(conditions.state_sets, [is_lit]) or not np.diff(conditions.switch).all():
+        return None
+    lights = np.full(problem.switches, -1)
+    lights[conditions.switch] = conditions.light
+    return lights
+
+
+def _flattened(value: object) -> list[object]:
+    """The plain values in a nest of them, with each array as bytes."""
+    if isinstance(value, np.ndarray):
+        return [value.astype("<i4").tobytes()]
+    if is_dataclass(value):
+        value = [getattr(value, field.name) for field in fields(value)]
+    if isinstance(value, list | tuple):
+        return [plain for item in value for plain in _flattened(item)]
+    return [value]

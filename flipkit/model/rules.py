@@ -1,0 +1,98 @@
+"""The rules of play that users name, each lowered to the primitives of a Problem.
+
+A rule's function takes the Problem so far, the value as the user gave it, and the puzzle's notation. It checks the
+value, and gives the Problem with the rule added. It also gives the value in its plainest form, fit for YAML and JSON,
+which is what exports write and `Puzzle.replace` starts from. A plain value that is false stands for the default.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from flipkit.model.board import Notation
+from flipkit.model.conditions import Conditions
+from flipkit.model.errors import PuzzleError, quote
+from flipkit.model.layout import Array, Layout
+from flipkit.model.problem import Problem
+from flipkit.model.values import Label, items, mapping, one_of, truth, whole_number
+
+MOST_COST = 1000
+TIE_BREAKS = "presses", "counts", "any"
+
+
+class Lowered(NamedTuple):
+    problem: Problem
+    plain: Any
+
+
+def ends(problem: Problem, given: Any, notation: Notation) -> Lowered:
+    stops = one_of(given, "value for 'ends'", ["wrap", "stop"]) == "stop"
+    return Lowered(replace(problem, stops=stops), "stop" if stops else None)
+
+
+def reversible(problem: Problem, given: Any, notation: Notation) -> Lowered:
+    if isinstance(given, str | Mapping) or not isinstance(given, Iterable):
+        is_all = truth(given, "reversible", "a list of switches, as in [a, b]")
+        return Lowered(replace(problem, reversible=np.full(problem.switches, is_all)), is_all)
+    chosen, names = _chosen(notation.layout, given)
+    return Lowered(replace(problem, reversible=chosen), names)
+
+
+def locked(problem: Problem, given: Any, notation: Notation) -> Lowered:
+    chosen, names = _chosen(notation.layout, items(given, "locked"))
+    return Lowered(replace(problem, locked=chosen), names)
+
+
+def lit_only(problem: Problem, given: Any, notation: Notation) -> Lowered:
+    if not truth(given, "lit-only"):
+        return Lowered(problem, False)
+    own_lights = _own_lights(notation.layout)
+    if len(strays := np.flatnonzero((own_lights < 0) & ~problem.locked)):
+        name = quote(notation.layout.switch_names[strays[0]])
+        raise PuzzleError(f"with lit-only, switch {name} needs a light of its own name; add one, or lock it", given)
+    switches = np.flatnonzero(own_lights >= 0)
+    is_lit = np.arange(problem.states.max()) > 0
+    conditions = Conditions.one_light_each(switches, own_lights[switches], is_lit)
+    return Lowered(replace(problem, conditions=problem.conditions & conditions), True)
+
+
+def closest(problem: Problem, given: Any, notation: Notation) -> Lowered:
+    is_on = truth(given, "closest")
+    return Lowered(replace(problem, closest=is_on), is_on)
+
+
+def costs(problem: Problem, given: Any, notation: Notation) -> Lowered:
+    """Switches that are not named keep the costs that they have."""
+    names, all_costs = notation.layout.switch_names, problem.costs.copy()
+    named: dict[str, int] = {}
+    for switch, cost in mapping(given, "costs").items():
+        at = names.find(switch)
+        if names[at] in named:
+            raise PuzzleError(f"the cost of {quote(names[at])} is given twice; keep one", switch)
+        all_costs[at] = named[names[at]] = whole_number(cost, f"the cost of {quote(names[at])}", 1, MOST_COST)
+    return Lowered(replace(problem, costs=all_costs), named)
+
+
+def tie_break(problem: Problem, given: Any, notation: Notation) -> Lowered:
+    """It must come after every rule that can make a puzzle ordered."""
+    rule = one_of(given, "tie-break", TIE_BREAKS)
+    if rule == "counts" and problem.ordered:
+        raise PuzzleError("the order of presses matters here, and counts have no order; remove 'tie-break'", given)
+    return Lowered(replace(problem, tie_break=rule), None if rule == "presses" else rule)
+
+
+def _chosen(layout: Layout, switches: Iterable[Label]) -> tuple[Array, list[str]]:
+    """The switches as a truth for each, and by name in switch order."""
+    chosen = np.zeros(len(layout.switches), bool)
+    chosen[[layout.switch_names.find(switch) for switch in switches]] = True
+    return chosen, [layout.switch_names[at] for at in np.flatnonzero(chosen).tolist()]
+
+
+def _own_lights(layout: Layout) -> Array:
+    """For each switch, the light of the same name, or -1."""
+    if layout.cells_are_switches:
+        return np.arange(len(layout.switches))
+    lights = {name: at for at, name in enumerate(layout.light_names)}
+    return np.array([lights.get(name, -1) for name in layout.switch_names], np.int64)
