@@ -17,7 +17,7 @@ from flipkit.backends.algebra.search.fold import run as fold_run
 from flipkit.backends.algebra.search.fold.ledger import Stretch
 from flipkit.backends.algebra.search.fold.plan import LANES
 from flipkit.backends.algebra.search.fold.tasks import run
-from flipkit.backends.shared.limits import GaveUp
+from flipkit.backends.shared.limits import GaveUp, Limits
 
 SIDE, FREE_LEVELS, SAMPLES = 79, 10, 1000
 
@@ -30,7 +30,7 @@ def sample(subtrees, bounds, origin, best, *rest, real=fold_run.search_below):
     shared, seconds = np.array([subtrees.score(best.ceiling), 0]), []
     for _ in range(SAMPLES + 1):
         path = (*map(rng.randrange, subtrees.radices[:fixed]), *[0] * FREE_LEVELS)
-        task = subtrees.task(Stretch(rng.randrange(groups), path, fixed), shared, 0, best.room, math.inf)
+        task = subtrees.task(Stretch(rng.randrange(groups), path, fixed), shared, 0, best.room, Limits())
         began = time.process_time()
         assert run(task).stopped_at is None
         seconds.append(time.process_time() - began)

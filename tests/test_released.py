@@ -9,21 +9,11 @@ import os
 import shlex
 import shutil
 from functools import reduce
-from pathlib import Path
 
 import networkx as nx
-import pytest
+from support.released import RECORDS, STORED, recorded
 
 import flipkit
-
-STORED = Path(__file__).parent / "released"
-RECORDS = [json.loads(path.read_text("utf-8")) for path in sorted(STORED.glob("[0-9]*.json"))]
-
-
-def recorded(section):
-    entries = [entry for record in RECORDS for entry in record.get(section, {}).items()]
-    assert entries
-    return pytest.mark.parametrize(("name", "old"), entries, ids=[name[:80] for name, _ in entries])
 
 
 def listed(section):

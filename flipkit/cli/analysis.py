@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.progress import Stats
 from flipkit.cli.console import (
     Exit,
@@ -41,12 +42,14 @@ def analyze(
     format: FormatOption = None,
 ) -> Exit:
     """Show the quiet patterns and the share of boards that can be solved."""
-    from flipkit.jobs.analyze import analysed
+    from flipkit.jobs.analyze import analyze_within
+    from flipkit.jobs.solver import checked_time_limit
 
     puzzle, format, stats = arguments.load(), chosen(format), Stats()
     try:
         with Ticker(lambda: share_done(stats) or "working") as ticker:
-            analysis = analysed(puzzle, distances, worst, time_limit, stats)
+            limits = Limits().from_now(checked_time_limit(time_limit))
+            analysis = analyze_within(puzzle, distances, worst, limits, stats)
             ticker.write(_written(analysis, format))
     except TimeoutError as error:
         note(str(error))

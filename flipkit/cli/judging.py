@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 import flipkit
+from flipkit.backends.catalogue import BACKENDS
 from flipkit.cli.console import (
     Exit,
     Format,
@@ -21,7 +22,6 @@ from flipkit.cli.inputs import STDIN, BoardArguments, FormatOption, PuzzleArgume
 from flipkit.cli.solving import searching
 from flipkit.formats.answers import Answers, heading
 from flipkit.formats.files import lines_of
-from flipkit.jobs.solver import BACKENDS
 from flipkit.model.board import Board
 from flipkit.model.errors import Place, PuzzleError, plural, printable
 from flipkit.model.puzzle import Puzzle

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
+from contextlib import ExitStack
 from enum import StrEnum
 from itertools import chain
 from pathlib import Path
@@ -11,8 +11,8 @@ from typing import Annotated
 
 import typer
 
+from flipkit.backends.catalogue import BACKENDS
 from flipkit.backends.shared.progress import Stats
-from flipkit.cli.cluster import connected
 from flipkit.cli.console import (
     EXITS,
     Exit,
@@ -28,7 +28,7 @@ from flipkit.cli.console import (
 from flipkit.cli.inputs import BoardArguments, FormatOption, PuzzleArguments, TimeLimit
 from flipkit.formats.answers import Answers, count_rows
 from flipkit.formats.pack import Pack
-from flipkit.jobs.solver import BACKENDS, Solver
+from flipkit.jobs.solver import Solver, checked_limits
 from flipkit.model.board import Board
 from flipkit.model.errors import Place, PuzzleError
 from flipkit.model.puzzle import Puzzle
@@ -65,7 +65,7 @@ def solve(
     threads: Annotated[int | None, typer.Option(metavar="N", help="By default, one for each core.")] = None,
     every: Annotated[bool, typer.Option("--all", help="Every cheapest solution, in tie-break order.")] = False,
     limit: Annotated[int | None, typer.Option(metavar="N", min=1, help="With --all, stop after N.")] = None,
-    stats: Annotated[bool, typer.Option("--stats", help="Say which methods ran, and what each spent.")] = False,
+    stats: Annotated[bool, typer.Option("--stats", help="Say which methods ran, why, and what each spent.")] = False,
     checkpoint: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save a long search here, and go on from it.", readable=False)
     ] = None,
@@ -80,8 +80,14 @@ def solve(
         raise PuzzleError(
             f"a checkpoint holds the search of one board, not {len(pack):,}; give one", Place("--checkpoint")
         )
-    with nullcontext() if scheduler is None else connected(scheduler) as executor:
-        solvers = Solvers(pack, lambda puzzle: Solver(puzzle, backend, time_limit, threads, executor, checkpoint))
+    with ExitStack() as stack:
+        executor = None
+        if scheduler is not None:
+            from flipkit.cli.cluster import connected
+
+            executor = stack.enter_context(connected(scheduler))
+        limits = checked_limits(threads, executor)
+        solvers = Solvers(pack, lambda puzzle: Solver(puzzle, backend, time_limit, limits, checkpoint))
         return _report(pack, solvers, _numbered(solvers, every, limit, alone=stats), format, stats)
 
 
@@ -135,13 +141,21 @@ def _numbered(solvers: Solvers, every: bool, limit: int | None, alone: bool) -> 
 def _with_stats(text: str, stats: Stats, format: Format, number: int) -> str:
     """Plain and grid are read by judges, so there the figures go to standard error."""
     if format == Format.JSON:
-        tried = {name: {"seconds": round(each.seconds, 4), "work": each.work} for name, each in stats.efforts.items()}
-        return f'{text[:-2]}, "stats": {json.dumps({"finished": stats.method, "methods": tried})}}}\n'
-    spent = ", ".join(f"{name} {each.seconds:.2f} s (work {each.work:,})" for name, each in stats.efforts.items())
-    line = f"finished by {stats.method or 'no method'}; {spent}"
+        tried = {
+            name: {"seconds": round(effort.seconds, 4), "work": effort.work, "why": effort.why}
+            for name, effort in stats.efforts.items()
+        }
+        figures = json.dumps({"finished": stats.method, "methods": tried})
+        return text.removesuffix("}\n") + f', "stats": {figures}}}\n'
+    heading = f"finished by {stats.method or 'no method'}"
+    lines = [
+        f"  {name}: {effort.seconds:.2f} s, work {effort.work:,}; {effort.why}"
+        for name, effort in stats.efforts.items()
+    ]
     if format == Format.PRETTY:
-        return f"{text}{line.capitalize()}\n"
-    note(f"board {number}: {line}")
+        return text + "".join(f"{line}\n" for line in [heading.capitalize(), *lines])
+    for line in [f"board {number}: {heading}", *lines]:
+        note(line)
     return text
 
 

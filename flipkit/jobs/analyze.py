@@ -8,14 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from flipkit.backends.algebra import quiet_group
 from flipkit.backends.algebra.census.distances import MOST_ROWS, census
 from flipkit.backends.algebra.census.worst import Worst
 from flipkit.backends.algebra.reduction import Reduction, reducible
-from flipkit.backends.enumerate.boards import MOST_BOARDS, NEVER, Boards
-from flipkit.backends.shared.base import TooLarge
+from flipkit.backends.catalogue import MOST_BOARDS
+from flipkit.backends.enumerate.boards import NEVER, Boards
 from flipkit.backends.shared.limits import GaveUp, Limits
 from flipkit.backends.shared.progress import Stats
-from flipkit.jobs import smith
+from flipkit.backends.shared.prover import TooLarge
 from flipkit.jobs.sampling import before
 from flipkit.jobs.solver import checked_time_limit
 from flipkit.model.board import Board
@@ -78,12 +79,12 @@ def analyze(
 
     At the time limit the worst case is left as a range, and anything else raises TimeoutError.
     """
-    return analysed(puzzle, distances, worst, time_limit, Stats())
+    return analyze_within(puzzle, distances, worst, Limits().from_now(checked_time_limit(time_limit)), Stats())
 
 
-def analysed(puzzle: Puzzle, distances: bool, worst: bool, time_limit: float | None, stats: Stats) -> Analysis:
-    """The same, with `stats` to watch it by."""
-    problem, limits = replace(problem_of(puzzle), closest=False), Limits.from_now(checked_time_limit(time_limit))
+def analyze_within(puzzle: Puzzle, distances: bool, worst: bool, limits: Limits, stats: Stats) -> Analysis:
+    """As `analyze`, within any limits, and with `stats` to show its progress by."""
+    problem = replace(problem_of(puzzle), closest=False)
     reduction = Reduction(problem) if reducible(problem) else None
     analysis = Analysis(puzzle, None, None, None, None, None, None)
     try:
@@ -130,15 +131,15 @@ def _generators(reduction: Reduction) -> list[list[int]]:
 
 
 def _factored(analysis: Analysis, problem: Problem, limits: Limits) -> Analysis:
-    smith.require_small(problem.lights, problem.switches)
+    quiet_group.require_small(problem.lights, problem.switches)
     matrix = np.zeros((problem.lights, problem.switches), np.int64)
     matrix[problem.edges.light, problem.edges.switch] = problem.edges.step
     periods = [1 if is_locked else period for period, is_locked in zip(problem.periods, problem.locked, strict=True)]
     matrix *= ~problem.locked
-    quiet = smith.quiet_patterns(matrix, problem.states.tolist(), periods, limits)
+    quiet = quiet_group.quiet_patterns(matrix, problem.states.tolist(), periods, limits)
     seen = np.arange(problem.lights) > 0 if problem.uniform else problem.goal != ANY
     states = problem.states[seen].tolist()
-    unseen = smith.quiet_patterns((matrix - matrix[0] * problem.uniform)[seen], states, periods, limits)
+    unseen = quiet_group.quiet_patterns((matrix - matrix[0] * problem.uniform)[seen], states, periods, limits)
     solutions = math.prod(order for order, _ in unseen)
     return replace(
         analysis,

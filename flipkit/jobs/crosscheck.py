@@ -4,10 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from flipkit.backends.shared.base import TooLarge
+from flipkit.backends.catalogue import BACKENDS, refusal
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.prover import TooLarge
 from flipkit.jobs.sampling import Sampler
 from flipkit.jobs.solve import board_of, several
-from flipkit.jobs.solver import BACKENDS, Solver, checked_time_limit
+from flipkit.jobs.solver import Solver, checked_time_limit
 from flipkit.model.board import Board, BoardLike
 from flipkit.model.check import WrongAnswer
 from flipkit.model.errors import PuzzleError
@@ -63,8 +65,8 @@ def crosscheck(
     """Solve each board with every back end that can take the puzzle. The time limit is for each of those solves."""
     problem, time_limit = problem_of(puzzle), checked_time_limit(time_limit)
     if backends is None:
-        names = USUAL if BACKENDS["algebra"].supports(problem) else list(BACKENDS)
-        refused = {name: support.refusal for name in names if not (support := BACKENDS[name].supports(problem))}
+        names = list(BACKENDS) if refusal(BACKENDS["algebra"], problem, Limits()) else USUAL
+        refused = {name: reason for name in names if (reason := refusal(BACKENDS[name], problem, Limits()))}
     else:
         names, refused = [one_of(name, "back end", list(BACKENDS)) for name in items(backends, "backends")], {}
         if len(set(names)) < 2:

@@ -1,16 +1,18 @@
 """A puzzle for other tools: DIMACS CNF and WCNF for SAT and MaxSAT solvers, GraphML, and a puzzle file."""
 
+from flipkit.backends.catalogue import TIGHTENING
 from flipkit.backends.sat.cost_bound import cost_bound
-from flipkit.backends.sat.encoding import Encoding, encodable
-from flipkit.backends.shared.base import Support
+from flipkit.backends.sat.encoding import Encoding, size_refusal
 from flipkit.backends.shared.limits import Limits
 from flipkit.jobs.solve import board_of
 from flipkit.model.board import Board, BoardLike, as_array
 from flipkit.model.errors import PuzzleError, printable
+from flipkit.model.features import Feature, unhandled
 from flipkit.model.puzzle import Puzzle, moves_of, problem_of, require_puzzle
 from flipkit.model.values import one_of, whole_number
 
 FORMATS = "cnf", "wcnf", "graphml", "yaml"
+IN_CLAUSES = TIGHTENING.handles - {Feature.CLOSEST}
 
 
 def export(puzzle: Puzzle, board: BoardLike | None = None, *, to: str, max_cost: int | None = None) -> str:
@@ -31,10 +33,8 @@ def export(puzzle: Puzzle, board: BoardLike | None = None, *, to: str, max_cost:
 
 def _dimacs(puzzle: Puzzle, board: Board, weighted: bool, max_cost: int | None) -> str:
     problem = problem_of(puzzle)
-    if not (
-        support := Support("with 'closest', any presses are a solution") if problem.closest else encodable(problem)
-    ):
-        raise PuzzleError(f"this puzzle cannot be written as clauses: {support.refusal}")
+    if reason := unhandled(problem.features, IN_CLAUSES) or size_refusal(problem):
+        raise PuzzleError(f"this puzzle cannot be written as clauses: {reason}")
     hard: list[str] = []
     encoding = Encoding(problem, as_array([board])[0], lambda clause: hard.append(" ".join(map(str, clause))), Limits())
     cnf = encoding.cnf

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from flipkit.backends.algebra.reduction import reducible
-from flipkit.backends.enumerate.boards import MOST_BOARDS
+from flipkit.backends.catalogue import MOST_BOARDS
 from flipkit.jobs.levels.base import MOST, Levels, Request
 from flipkit.jobs.levels.by_search import FromTable, FromWalks
 from flipkit.jobs.levels.by_sums import FromSums

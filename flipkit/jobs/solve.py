@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, TypeVar
 
-from flipkit.jobs.solver import Solver
+from flipkit.jobs.solver import Solver, checked_limits
 from flipkit.model.board import Board, BoardLike
 from flipkit.model.errors import PuzzleError
 from flipkit.model.puzzle import Puzzle, notation_of, require_puzzle
@@ -43,7 +43,7 @@ def solve_many(
     executor: "Executor | None" = None,
 ) -> Iterator[Result]:
     """A result for each board, in order. Preparation is shared, and the time limit is for each board."""
-    solver = Solver(_aimed(puzzle, goal), backend, time_limit, threads, executor)
+    solver = Solver(_aimed(puzzle, goal), backend, time_limit, checked_limits(threads, executor))
     return solver.results(board_of(solver.puzzle, board) for board in several(boards))
 
 
@@ -58,7 +58,7 @@ def solve_all(
     executor: "Executor | None" = None,
 ) -> Iterator[Result]:
     """Every cheapest solution, in tie-break order. If time runs out among them, an `unknown` result comes last."""
-    solver = Solver(_aimed(puzzle, goal), backend, time_limit, threads, executor)
+    solver = Solver(_aimed(puzzle, goal), backend, time_limit, checked_limits(threads, executor))
     return solver.cheapest(board_of(solver.puzzle, board))
 
 

@@ -13,16 +13,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from flipkit.backends.algebra.backend import Algebra
-from flipkit.backends.algebra.reduction import Reduction
-from flipkit.backends.auto import Auto
-from flipkit.backends.enumerate.backend import Enumerate
-from flipkit.backends.integer.backend import Integer
-from flipkit.backends.paths.backend import Paths
-from flipkit.backends.sat.backend import Sat
-from flipkit.backends.shared.base import Backend, Bulk, Outcome
+from flipkit.backends.backend import Backend
+from flipkit.backends.catalogue import BACKENDS, PuzzleMethod, methods_of, refusal
 from flipkit.backends.shared.limits import GaveUp, Limits
 from flipkit.backends.shared.progress import Progress
+from flipkit.backends.shared.prover import Bulk, Outcome
 from flipkit.model import check
 from flipkit.model.board import Board, as_array
 from flipkit.model.errors import PuzzleError, quote
@@ -35,9 +30,9 @@ from flipkit.model.values import one_of, packed, whole_number
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from flipkit.backends.algebra.reduction import Reduction
     from flipkit.backends.shared.watched_executor import WatchedExecutor
 
-BACKENDS: dict[str, type[Backend]] = {each.name: each for each in (Enumerate, Sat, Algebra, Integer, Paths)}
 MOST_THREADS = 1024
 
 
@@ -47,23 +42,22 @@ class Solver:
     def __init__(
         self,
         puzzle: Puzzle,
-        backend: str = "auto",
+        backend: str | tuple[PuzzleMethod, ...] = "auto",
         time_limit: float | None = None,
-        threads: int | None = None,
-        executor: "Executor | None" = None,
+        limits: Limits | None = None,
         checkpoint: Path | None = None,
     ) -> None:
+        """`backend` is a name, or the methods themselves. `limits` are all but the time, which is for each board."""
         self.puzzle, self.problem = puzzle, problem_of(puzzle)
-        self._backend = backend_for(self.problem, backend)
+        self._limits, self._checkpoint = limits or Limits(), checkpoint
+        self._backend = backend_for(self.problem, backend, self._limits)
         self._time_limit = checked_time_limit(time_limit)
-        self._threads = None if threads is None else whole_number(threads, "threads", 1, MOST_THREADS)
-        self._executor, self._checkpoint = None if executor is None else _watched(executor), checkpoint
         self.progress = Progress()  # of the latest board that was solved alone
         self.in_bulk = False
 
     def limits(self) -> Limits:
         """The limits for a board that begins now."""
-        return Limits.from_now(self._time_limit, self._threads, self._executor)
+        return self._limits.from_now(self._time_limit)
 
     def results(self, boards: Iterable[Board], limits: Limits | None = None) -> Iterator[Result]:
         """Each board's answer. `limits` are for all of them together, in place of the solver's own for each."""
@@ -108,7 +102,7 @@ class Solver:
 
     @cached_property
     def _backend_with_ties(self) -> Backend:
-        return type(self._backend)(replace(self.problem, tie_break="presses"))
+        return self._backend.for_problem(replace(self.problem, tie_break="presses"))
 
     @contextmanager
     def _begun(self, board: Array, limits: Limits) -> Iterator[Limits]:
@@ -121,11 +115,11 @@ class Solver:
                 checkpoint = Checkpoint(self._checkpoint, self.problem, board, self.progress)
                 stack.callback(checkpoint.close)
                 limits = limits.pausing(checkpoint.save_if_due)
-            if self._checkpoint or self._executor:
-                from flipkit.jobs.unserved import Unserved
+            if self._checkpoint or limits.executor:
+                from flipkit.jobs.resume_notice import ResumeNotice
 
-                may_fold = isinstance(self._backend, Auto | Algebra) and bool(Algebra.supports(self.problem))
-                limits = limits.pausing(Unserved(self.progress.stats, may_fold))
+                notice = ResumeNotice(self.progress.stats, limits, self._backend.resumes)
+                limits = limits.pausing(notice.warn_if_due)
             yield limits
 
     def _verdict(self, board: Board, outcome: Outcome) -> Result:
@@ -192,13 +186,23 @@ class Solver:
             yield Result("unsolvable", None, None, backend, board, self.puzzle, Evidence(weights=own.tobytes()))
 
 
-def backend_for(problem: Problem, name: str) -> Backend:
-    kind = BACKENDS.get(one_of(name, "back end", ["auto", *BACKENDS]), Auto)
-    if not (support := kind.supports(problem)):
-        able = [other for other in BACKENDS if BACKENDS[other].supports(problem)]
+def backend_for(problem: Problem, backend: str | tuple[PuzzleMethod, ...], limits: Limits) -> Backend:
+    if not isinstance(backend, tuple):
+        name = one_of(backend, "back end", ["auto", *BACKENDS])
+        methods = methods_of(name, problem, limits)
+    else:
+        name, methods = "auto", backend
+    if reason := refusal(methods, problem, limits):
+        able = [other for other in BACKENDS if not refusal(BACKENDS[other], problem, limits)]
         mend = f"use {' or '.join(able)}" if able else "no back end can"
-        raise PuzzleError(f"{kind.name} cannot take this puzzle: {support.refusal}; {mend}")
-    return kind(problem)
+        raise PuzzleError(f"{name} cannot take this puzzle: {reason}; {mend}")
+    return Backend(name, methods, problem, limits)
+
+
+def checked_limits(threads: int | None, executor: "Executor | None") -> Limits:
+    """Limits with no deadline, from what a user gave."""
+    limits = Limits(executor=None if executor is None else _watched(executor))
+    return limits if threads is None else replace(limits, threads=whole_number(threads, "threads", 1, MOST_THREADS))
 
 
 def _watched(executor: "Executor") -> "WatchedExecutor":
@@ -227,7 +231,7 @@ def least_cost(problem: Problem, board: Array) -> int:
     return int((-(-wrong.sum() * problem.costs[reach > 0] // reach[reach > 0])).min()) if reach.any() else 0
 
 
-def refuted(reduction: Reduction, boards: Array, limits: Limits) -> Array:
+def refuted(reduction: "Reduction", boards: Array, limits: Limits) -> Array:
     """Which boards have a certificate. This takes only elimination, and no search."""
     _, weights = reduction.solve(boards, limits)
     failed = np.asarray(weights.any(axis=1))

@@ -63,13 +63,13 @@ def follow(problem: Problem, board: Array, runs: Iterable[tuple[int, int]]) -> t
             if problem.conditions and (test := problem.conditions.failed_test(switch, board)):
                 allowed = np.flatnonzero(test.allows[: problem.states[test.light]])
                 return board, Jam(made + 1, move, "condition", test.light, tuple(allowed.tolist()))
-            states = problem.states[lights]
-            if problem.stops and len(lights):
-                room = _room(board[lights], steps, states)
-                if (possible := int(room.min())) < min(at_once, FAR):
-                    board[lights] += possible * steps
-                    return board, Jam(made + possible + 1, move, "end", int(lights[room.argmin()]))
-            board[lights] = (board[lights] + at_once % states * steps) % states
+            now, states = board[lights], problem.states[lights]
+            moved = now + min(at_once, FAR) * steps if problem.stops else (now + at_once % states * steps) % states
+            if (moved % states != moved).any():
+                room = _room(now, steps, states)
+                board[lights] += room.min() * steps
+                return board, Jam(made + int(room.min()) + 1, move, "end", int(lights[room.argmin()]))
+            board[lights] = moved
             made += at_once
     return board, None
 

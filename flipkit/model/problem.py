@@ -98,7 +98,7 @@ class Problem:
         return self.features <= LINEAR
 
     @property
-    def greatest(self) -> bool:
+    def prefers_more_presses(self) -> bool:
         """Among equal costs, whether the most presses of the earliest move win, or the fewest."""
         return self.tie_break != "counts"
 

@@ -5,7 +5,7 @@ light, at a price of 1 for any shift at all, after which they all find nothing. 
 independent certificate, which is few where presses can do much, and few quiet patterns where they can do little.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from flipkit.backends.algebra.modular import product
 from flipkit.backends.algebra.prices import ONCE, Prices
 from flipkit.backends.algebra.reduction import Reduction
 from flipkit.backends.algebra.search.best import Improved
+from flipkit.backends.algebra.search.catalogue import METHODS, PartMethod
 from flipkit.backends.algebra.system import System
 from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.progress import Progress
@@ -23,12 +24,12 @@ from flipkit.model.layout import Array
 
 
 class Closest:
-    def __init__(self, reduction: Reduction, limits: Limits) -> None:
+    def __init__(self, reduction: Reduction, limits: Limits, methods: Sequence[PartMethod] = METHODS) -> None:
         self._reduction, system = reduction, reduction.system
         self._certificates = Elimination(system.transposed(), limits).patterns(limits)
         self._prices = Prices(system.states, np.ones(reduction.problem.lights, np.int64), ONCE, reduction.scales)
         self._equations = Equations(System.of_matrix(reduction.weights(self._certificates), self._prices))
-        self._minimiser = Minimiser(self._equations)
+        self._minimiser = Minimiser(self._equations, methods)
 
     def boards(self, board: Array, limits: Limits, progress: Progress, improved: Improved) -> Iterator[Array]:
         """Every solvable board that differs from this one in the fewest lights. `improved` takes one, and a bound."""

@@ -13,25 +13,52 @@ import numpy as np
 from flipkit.backends.algebra.exchange import Exchange
 from flipkit.backends.algebra.modular import add, mod, prime_powers, scale
 from flipkit.backends.algebra.system import System
-from flipkit.backends.shared.base import TooLarge
 from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.method import Estimate, Method
+from flipkit.backends.shared.portfolio import applicable, favourite
+from flipkit.backends.shared.prover import TooLarge
+from flipkit.backends.shared.tools import Tool
+from flipkit.backends.shared.tuning import Tuning
 from flipkit.model.layout import Array
 
 if TYPE_CHECKING:
     from flipkit.backends.algebra.chase import Chase
 
 MOST_CELLS = 2**30  # in one dense matrix
-CHASE_FROM = 2e9  # byte operations of dense elimination that take as long as loading Numba
+
+
+def dense_seconds(rows: int, columns: int, states: int, tuning: Tuning) -> float:
+    """Two states are packed, and go sixteen times as fast."""
+    return rows * columns * min(rows, columns) / tuning.dense_elimination_rate / (16 if states == 2 else 1)
+
+
+def _chase(system: System, limits: Limits) -> "Chase":
+    from flipkit.backends.algebra.chase import Chase
+
+    return Chase(system, limits)
+
+
+def _guess_dense(system: System, tuning: Tuning) -> Estimate:
+    seconds = dense_seconds(system.rows, system.columns, system.states, tuning)
+    return Estimate(seconds, seconds)
+
+
+# The two ways to begin. Each gives the chase that leaves the dense core, if there is one.
+FIRST_STEPS: list[Method[System, "Chase | None"]] = [
+    Method("dense", lambda *_: None, _guess_dense),
+    Method(
+        "chase",
+        _chase,
+        lambda _, tuning: Estimate(tuning.numba_loading, tuning.numba_loading),
+        needs=frozenset({Tool.NUMBA, Tool.THREADS}),
+    ),
+]
 
 
 def chased(system: System, limits: Limits) -> "Chase | None":
     """The chase of a large system, which is quick to plan and tells how many unknowns it leaves to the core."""
-    rows, columns = system.rows, system.columns
-    if rows * columns * min(rows, columns) / (16 if system.states == 2 else 1) <= CHASE_FROM:
-        return None
-    from flipkit.backends.algebra.chase import Chase
-
-    return Chase(system, limits)
+    guesses = {method: method.guess(system, limits.tuning) for method in applicable(FIRST_STEPS, system, limits)}
+    return favourite(guesses).prepare(system, limits)
 
 
 class Elimination:

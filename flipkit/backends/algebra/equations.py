@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from flipkit.backends.algebra.elimination import Elimination, chased
+from flipkit.backends.algebra.elimination import Elimination, chased, dense_seconds
 from flipkit.backends.algebra.modular import scale
 from flipkit.backends.algebra.part import Part, independent_parts, mixed_radix
 from flipkit.backends.algebra.system import System
@@ -26,12 +26,21 @@ class Equations:
         self._chase: Chase | None = None
         self._elimination: Elimination | None = None
 
-    def chase(self, limits: Limits) -> "Chase | None":
+    def seconds_left(self, limits: Limits) -> float:
+        """Roughly what the elimination still has to do. A large system is chased first, which leaves a smaller core."""
+        if self._elimination:
+            return 0
+        chase, system = self._chased(limits), self.system
+        rows, columns = chase.shape if chase else (system.rows, system.columns)
+        to_find_the_core = 1e-10 * columns * len(system.step) if chase else 0
+        return to_find_the_core + dense_seconds(rows, columns, system.states, limits.tuning)
+
+    def _chased(self, limits: Limits) -> "Chase | None":
         self._chase = self._chase or chased(self.system, limits)
         return self._chase
 
     def elimination(self, limits: Limits) -> Elimination:
-        self._elimination = self._elimination or Elimination(self.system, limits, self.chase(limits))
+        self._elimination = self._elimination or Elimination(self.system, limits, self._chased(limits))
         return self._elimination
 
     def solve(self, targets: Array, limits: Limits) -> tuple[Array, Array]:

@@ -1,4 +1,4 @@
-"""Dense elimination modulo a prime power q = p^e.
+"""Dense elimination modulo a prime power q = p^e: the Smith form behind every solution, certificate and analysis.
 
 Read the matrix as a table that gives each row's value from the columns' values. Where an entry is a unit, its row can
 be solved for its column, and the two change roles. Once no unit is left, the table gives the pivot columns from the
@@ -9,7 +9,7 @@ the depth at which a column finds its pivot is its entry in the Smith form.
 
 import numpy as np
 
-from flipkit.backends.algebra.modular import add, inverses, product, scale
+from flipkit.backends.algebra.modular import add, inverses, product, scale, value_type
 from flipkit.backends.shared.limits import Limits
 from flipkit.model.layout import Array
 
@@ -36,7 +36,7 @@ class Exchange:
         p, q, boards = self._p, self._q, targets.shape[1]
         given = targets[self._rows]
         missing = add(targets[self._others], product(self._implied, given, q), q, q - 1)
-        free, weights = np.zeros((len(self._free), boards), np.uint8), np.zeros_like(missing)
+        free, weights = np.zeros((len(self._free), boards), value_type(q)), np.zeros_like(missing)
         if self._deeper:
             free, weights = self._deeper.solve(missing // p)
         stuck = missing % p != 0
@@ -56,14 +56,19 @@ class Exchange:
 
     def directions(self) -> Array:
         """For each order, a vector whose effect is a multiple of it."""
-        free = np.eye(len(self._free), dtype=np.uint8)
+        free = np.eye(len(self._free), dtype=value_type(self._q))
         if not self._deeper:
             return self._joined(self._by_free, free)
         free = np.hstack([free[:, self._deeper.pivots], self._deeper.directions()])
         return self._joined(product(self._by_free, free, self._q), free)
 
+    def basis(self) -> tuple[Array, list[int]]:
+        """A basis whose effects are independent; and for each vector, the greatest divisor of q in its effect."""
+        pivots = np.eye(self._shape[1], dtype=value_type(self._q))[:, self.pivots]
+        return np.hstack([pivots, self.directions()]), [1] * len(self.pivots) + self.orders
+
     def _joined(self, pivots: Array, free: Array) -> Array:
-        vectors = np.empty((self._shape[1], free.shape[1]), np.uint8)
+        vectors = np.empty((self._shape[1], free.shape[1]), value_type(self._q))
         vectors[self.pivots], vectors[self._free] = pivots, free
         return vectors
 
@@ -71,7 +76,7 @@ class Exchange:
 def _exchange(matrix: Array, q: int, limits: Limits) -> tuple[Array, Array, Array]:
     """The table after every exchange, and the pivots' rows and columns. Two states are packed eight to a byte."""
     rows, columns = matrix.shape
-    table = np.packbits(matrix, axis=1, bitorder="little") if q == 2 else matrix.copy()
+    table = np.packbits(matrix, axis=1, bitorder="little") if q == 2 else matrix.astype(value_type(q))
     inverse = inverses(q)
     pivot_of_row = np.full(rows, -1)
     for column in range(columns):

@@ -3,16 +3,16 @@
 Quiet patterns that share no switch cannot affect each other's cost or order, so each such part is searched alone.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from flipkit.backends.algebra.equations import Equations
-from flipkit.backends.algebra.part import Part
-from flipkit.backends.algebra.search.best import Improved, Search
-from flipkit.backends.algebra.search.listing import Listing
-from flipkit.backends.shared.base import TooLarge
+from flipkit.backends.algebra.search.best import Improved
+from flipkit.backends.algebra.search.catalogue import METHODS, PartMethod
+from flipkit.backends.algebra.search.part_search import PartSearch
 from flipkit.backends.shared.limits import GaveUp, Limits
 from flipkit.backends.shared.progress import Progress
+from flipkit.backends.shared.prover import TooLarge
 from flipkit.model.layout import Array
 
 
@@ -20,20 +20,10 @@ class TooManyPatterns(GaveUp):
     """There is a solution, but the quiet patterns that lead to the others do not fit in memory."""
 
 
-def search_for(part: Part) -> Search:
-    if Listing.fits(part):
-        return Listing(part)
-    from flipkit.backends.algebra.search.race import Race
-    from flipkit.backends.algebra.search.table import Table
-
-    return Table(part) if Table.fits(part) else Race(part)
-
-
 class Minimiser:
-    def __init__(self, equations: Equations) -> None:
-        self._equations = equations
-        self._searches: list[tuple[Array, Search]] | None = None
-        self._listings: list[tuple[Array, Listing]] | None = None
+    def __init__(self, equations: Equations, methods: Sequence[PartMethod] = METHODS) -> None:
+        self._equations, self._methods = equations, methods
+        self._searches: list[tuple[Array, PartSearch]] | None = None
 
     def cheapest(self, solution: Array, limits: Limits, progress: Progress, improved: Improved) -> Iterator[Array]:
         """Every cheapest solution with the same target as this one, in tie-break order."""
@@ -60,29 +50,24 @@ class Minimiser:
             report(switches, streams[-1].current, 0)
         yield from _interleaved(solution, streams, limits)
 
-    def _prepared(self, limits: Limits) -> list[tuple[Array, Search]]:
+    def _prepared(self, limits: Limits) -> list[tuple[Array, PartSearch]]:
         if self._searches is None:
-            self._searches = [(own, search_for(part)) for own, part in self._equations.parts(limits)]
-            listings = [(own, search) for own, search in self._searches if isinstance(search, Listing)]
-            self._listings = listings if len(listings) == len(self._searches) else None
+            parts = self._equations.parts(limits)
+            self._searches = [(switches, PartSearch(part, self._methods, limits)) for switches, part in parts]
         return self._searches
-
-    def must_race(self, limits: Limits) -> bool:
-        """Whether some part is too large to list or tabulate."""
-        try:
-            return not all(search.is_direct for _, search in self._prepared(limits))
-        except TooLarge:
-            return True
 
     @property
     def listed(self) -> int | None:
         """How many quiet patterns are listed, once it is known that every part's are."""
-        return None if self._listings is None else sum(listing.part.size for _, listing in self._listings)
+        if self._searches is None or not all(search.listing for _, search in self._searches):
+            return None
+        return sum(search.part.size for _, search in self._searches)
 
     def first(self, solutions: Array) -> Array:
         """The answer for each solution's target, all at once. Every part's patterns must be listed."""
-        for switches, listing in self._listings or []:
-            solutions[:, switches] = listing.first(solutions[:, switches])
+        for switches, search in self._searches or []:
+            assert search.listing
+            solutions[:, switches] = search.listing.first(solutions[:, switches])
         return solutions
 
 

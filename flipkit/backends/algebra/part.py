@@ -9,6 +9,7 @@ import numpy as np
 from flipkit.backends.algebra.modular import add, as_strings, normalisers, scale
 from flipkit.backends.algebra.prices import Prices
 from flipkit.backends.shared.limits import Limits
+from flipkit.model.features import Features
 from flipkit.model.layout import Array
 
 
@@ -57,6 +58,8 @@ def mixed_radix(patterns: Array, k: int, limits: Limits) -> tuple[Array, list[in
 
 class Part:
     """Quiet patterns that count through their group in mixed radix, with their switches' prices."""
+
+    features: Features = frozenset()  # the Reduction has lowered them all away
 
     def __init__(
         self, patterns: Array, radices: list[int], prices: Prices, symmetries: Callable[[], list[Array]] = list

@@ -21,7 +21,7 @@ class Prices:
     def __init__(
         self, k: int, costs: Array, ways: Array | int = FORWARD, strides: Array | int = 1, tie_break: str = "presses"
     ):
-        self.k, self.tie_break, self.greatest = k, tie_break, tie_break != "counts"
+        self.k, self.tie_break, self.prefers_more_presses = k, tie_break, tie_break != "counts"
         self.costs, self.ways, self.strides = np.broadcast_arrays(costs, ways, strides)
         self.plain = not self.ways.any() and bool((self.strides == 1).all())
 
@@ -49,7 +49,7 @@ class Prices:
         """The count for each value. Half a turn goes the way that the tie-break prefers."""
         first = self._kinds[0]
         forward, period = np.arange(self.k) // self.strides[first], self.k // self.strides[first]
-        backward = (self.ways[first] == BOTH) & (2 * forward + (not self.greatest) > period)
+        backward = (self.ways[first] == BOTH) & (2 * forward + (not self.prefers_more_presses) > period)
         return np.asarray((forward - period * backward) * self.possible)
 
     @cached_property
@@ -90,7 +90,7 @@ class Prices:
     def keys(self, values: Array) -> Array:
         """Bytes that sort lexicographically into tie-break order."""
         ranks = values if self.plain else self._ranks[self.kind, values]
-        return ~ranks if self.greatest else ranks
+        return ~ranks if self.prefers_more_presses else ranks
 
     def every_key(self) -> Array:
         """A row for each value, and a column for each unknown."""

@@ -13,7 +13,6 @@ from flipkit.backends.algebra.equations import Equations
 from flipkit.backends.algebra.modular import scale
 from flipkit.backends.algebra.prices import BOTH, Prices
 from flipkit.backends.algebra.system import MOST_MODULUS, System
-from flipkit.backends.shared.base import Support
 from flipkit.backends.shared.limits import Limits
 from flipkit.model.layout import Array, Edges
 from flipkit.model.problem import Problem
@@ -24,12 +23,8 @@ from flipkit.model.values import product_of
 HUBS_FROM = 2**18  # edges; fewer are eliminated faster as they are
 
 
-def reducible(problem: Problem) -> Support:
-    if not problem.linear:
-        return Support("the order of presses matters" if problem.ordered else "its lights stop at their ends")
-    if problem.modulus > MOST_MODULUS:
-        return Support(f"the least common multiple of its states is more than {MOST_MODULUS}")
-    return Support()
+def reducible(problem: Problem) -> bool:
+    return problem.linear and problem.modulus <= MOST_MODULUS
 
 
 class Reduction:
@@ -106,7 +101,7 @@ def idle_twins(problem: Problem) -> Array:
     """Where a line is all that a press does, its cells are twins. The answer presses only the one that it prefers."""
     wiring, idle = problem.wiring, np.zeros(problem.switches, bool)
     if len(wiring.lines) == 1 and not len(wiring.listed.step):
-        switches = np.flatnonzero(~problem.locked)[:: 1 if problem.greatest else -1]
+        switches = np.flatnonzero(~problem.locked)[:: 1 if problem.prefers_more_presses else -1]
         switches = switches[np.argsort(problem.costs[switches], kind="stable")]
         idle[switches] = True
         idle[switches[np.unique((2 * wiring.lines[0] + problem.reversible)[switches], return_index=True)[1]]] = False

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
 from flipkit.backends.algebra.prices import Prices
+from flipkit.model.features import Features
 from flipkit.model.layout import Array, starts_of
 
-MOST_MODULUS = 256
+MOST_MODULUS = 256  # so that a value fits a byte
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +20,8 @@ class System:
     The last `hubs` columns are no switches and have no price. Each is the sum of a line's presses, as one of the last
     `hubs` rows says, whose target is 0.
     """
+
+    features: ClassVar[Features] = frozenset()  # the Reduction has lowered them all away
 
     rows: int
     row: Array

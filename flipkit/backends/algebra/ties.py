@@ -53,4 +53,4 @@ def _other_ways(problem: Problem, counts: Array) -> Iterator[Array]:
 
 
 def _key(problem: Problem, counts: Array) -> list[int]:
-    return list((weight_of(counts) * (-1 if problem.greatest else 1)).tolist())
+    return list((weight_of(counts) * (-1 if problem.prefers_more_presses else 1)).tolist())

@@ -21,7 +21,6 @@ from flipkit.model.layout import Array
 from flipkit.model.problem import Problem, switch_of
 from flipkit.model.symbols import ANY
 
-MOST_BOARDS = 2**25
 NEVER = 2**62
 SLICE = 2**16
 
@@ -77,7 +76,6 @@ class Boards:
             count(len(self._waiting.pop()))
 
     def cheapest(self, board: Array, limits: Limits, progress: Progress) -> Iterator[Array]:
-        progress.stats.begin("boards")
         start = int(board.astype(np.int64) @ self._places)
         self.grow(lambda final: self.distances[start] <= final, limits, progress.stats.count)
         for walk in self._walks(start, limits) if self.distances[start] < NEVER else ():
@@ -111,7 +109,7 @@ class Boards:
         """The moves from `first` on that begin a cheapest walk, with the board after each."""
         numbers, moves = np.array([number]), list(enumerate(self._problem.moves))[first:]
         states = self.states(numbers)
-        for at, move in moves if self._problem.greatest else moves[::-1]:
+        for at, move in moves if self._problem.prefers_more_presses else moves[::-1]:
             after = int(self._moved(numbers, states, move, undo=False)[0])
             if after >= 0 and self.distances[after] + self._costs[move] == self.distances[number]:
                 yield at, after

@@ -19,7 +19,6 @@ from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 from flipkit.model.symbols import ANY
 
-MOST_VECTORS = 2**32
 MOST_TAILS = 2**16
 MOST_TAIL_CELLS = 2**22
 
@@ -56,7 +55,6 @@ class Vectors:
         return np.asarray(seen * (not problem.closest) % problem.states).astype(np.uint16)
 
     def cheapest(self, board: Array, limits: Limits, progress: Progress) -> Iterator[Array]:
-        progress.stats.begin("vectors")
         problem, costs = self._problem, self._problem.costs[self._switches]
         tail_costs = abs(self._tails) @ costs[len(self._heads) :]
         least, cheapest = (math.inf, math.inf), list[Vector]()
@@ -80,7 +78,9 @@ class Vectors:
                 progress.found("enumerate", self._counts(vectors[0]), score[1], score[0])
             if score == least:
                 cheapest += vectors
-        in_order = heapq.merge(*map(self._either_way, cheapest), key=_presses_by_move, reverse=problem.greatest)
+        in_order = heapq.merge(
+            *map(self._either_way, cheapest), key=_presses_by_move, reverse=problem.prefers_more_presses
+        )
         return map(self._counts, in_order)
 
     def _either_way(self, vector: Vector) -> Iterator[Vector]:
@@ -88,7 +88,7 @@ class Vectors:
         problem, ways = self._problem, []
         for switch, count in zip(self._switches, vector, strict=True):
             is_half = problem.reversible[switch] and 2 * count == problem.periods[switch]
-            ways.append(sorted([count, -count], reverse=problem.greatest) if is_half else [count])
+            ways.append(sorted([count, -count], reverse=problem.prefers_more_presses) if is_half else [count])
         return product(*ways)
 
     def _counts(self, vector: Vector) -> Array:

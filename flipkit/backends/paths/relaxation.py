@@ -13,9 +13,9 @@ from flipkit.backends.algebra.closest import Closest
 from flipkit.backends.algebra.minimiser import TooManyPatterns
 from flipkit.backends.algebra.reduction import Reduction, reducible
 from flipkit.backends.algebra.search.listing import every_pattern
-from flipkit.backends.shared.base import TooLarge
 from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.progress import Progress
+from flipkit.backends.shared.prover import TooLarge
 from flipkit.model.conditions import Conditions
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem

@@ -11,7 +11,6 @@ import numpy as np
 
 from flipkit.backends.sat.cnf import Clause, Cnf, Term, at_most
 from flipkit.backends.sat.rows import MOST_RESIDUES, Row, reduced
-from flipkit.backends.shared.base import Support
 from flipkit.backends.shared.limits import Limits
 from flipkit.model.layout import MOST_EDGES, Array
 from flipkit.model.problem import Problem, switch_of
@@ -21,20 +20,19 @@ MOST_CLAUSES = 50_000_000
 MOST_COUNT = 2**48
 
 
-def encodable(problem: Problem) -> Support:
+def size_refusal(problem: Problem) -> str:
+    """Why the clauses would be too many; empty if they are not."""
     if problem.wiring.size > MOST_EDGES:
-        return Support("its lines stand for too many edges to list")
-    if problem.ordered:
-        return Support("the order of presses matters")
+        return "its lines stand for too many edges to list"
     if (most := max(problem.most_presses, default=0)) > MOST_COUNT:
-        return Support(f"a switch may need more than 2^{MOST_COUNT.bit_length() - 1} presses")
+        return f"a switch may need more than 2^{MOST_COUNT.bit_length() - 1} presses"
     k, (switch, light, _) = problem.distinct_states[-1], problem.edges
     seen = ~problem.locked[switch] & (problem.stops | (problem.goal[light] != ANY))
     terms = int(seen @ (1 + problem.reversible[switch])) + problem.lights * problem.uniform
     a_bit = 14 * k.bit_length() if problem.stops or k > MOST_RESIDUES else 4 if k == 2 else 5 * k
     if (clauses := (terms * a_bit + 28 * problem.switches) * most.bit_length()) > MOST_CLAUSES:
-        return Support(f"it would need about {clauses:,} clauses, and the limit is {MOST_CLAUSES:,}")
-    return Support()
+        return f"it would need about {clauses:,} clauses, and the limit is {MOST_CLAUSES:,}"
+    return ""
 
 
 class Encoding:

@@ -1,4 +1,4 @@
-"""CaDiCaL, within the limits. Importing this takes a moment, so only a solve does."""
+"""CaDiCaL, within the limits."""
 
 import time
 from collections.abc import Callable
@@ -25,7 +25,7 @@ class Oracle:
         """The true literals among the first variables. CaDiCaL cannot be interrupted, so it runs in slices."""
         while True:
             began = time.monotonic()
-            verdict = self.verdict(assumptions, self._conflicts)
+            verdict = self._verdict(assumptions, self._conflicts)
             if verdict is False:
                 return None
             if verdict:
@@ -34,7 +34,7 @@ class Oracle:
             scale = SLICE_SECONDS / max(time.monotonic() - began, SLICE_SECONDS / 2)
             self._conflicts = max(10, int(self._conflicts * scale))
 
-    def verdict(self, assumptions: list[int], conflicts: int) -> bool | None:
+    def _verdict(self, assumptions: list[int], conflicts: int) -> bool | None:
         """Whether the assumptions can hold; None if that takes more conflicts."""
         self._limits.check()
         self._solver.conf_budget(conflicts)
@@ -42,7 +42,3 @@ class Oracle:
         counted, self._counted = self._counted, self._solver.accum_stats()["conflicts"]
         self._stats.count(self._counted - counted)
         return verdict
-
-    def core(self) -> list[int]:
-        """After a failure, assumptions that cannot all hold."""
-        return self._solver.get_core() or []

@@ -9,6 +9,9 @@ from dataclasses import dataclass, field, replace
 from threading import Event
 from typing import TYPE_CHECKING
 
+from flipkit.backends.shared.tools import Tool, tools_here
+from flipkit.backends.shared.tuning import Tuning
+
 if TYPE_CHECKING:
     from flipkit.backends.shared.watched_executor import WatchedExecutor
 
@@ -32,18 +35,21 @@ def cores() -> int:
 
 @dataclass(frozen=True)
 class Limits:
-    deadline: float = math.inf  # by `time.monotonic`
+    """What a piece of work may use. Every long loop is given these, and calls `check`."""
+
+    deadline: float = math.inf  # by `clock`
     threads: int = field(default_factory=cores)
     executor: "WatchedExecutor | None" = None  # for the tasks of a long search, in place of threads
+    clock: Callable[[], float] = time.monotonic  # in seconds
+    tools: frozenset[Tool] = field(default_factory=tools_here)
+    tuning: Tuning = field(default_factory=Tuning)
     pauses: tuple[Callable[[], None], ...] = ()  # what happens at each check: a wait for this work's turn, or a save
     abandoned: Event | None = None  # set once nobody waits for the result
 
-    @classmethod
-    def from_now(
-        cls, seconds: float | None, threads: int | None = None, executor: "WatchedExecutor | None" = None
-    ) -> "Limits":
-        deadline = time.monotonic() + (math.inf if seconds is None else seconds)
-        return cls(deadline, threads or cores(), executor, abandoned=ABANDONED.get())
+    def from_now(self, seconds: float | None) -> "Limits":
+        """The same limits, for work that begins now and may take so long."""
+        deadline = math.inf if seconds is None else self.clock() + seconds
+        return replace(self, deadline=deadline, abandoned=ABANDONED.get())
 
     def pausing(self, pause: Callable[[], None]) -> "Limits":
         return replace(self, pauses=(*self.pauses, pause))
@@ -56,7 +62,7 @@ class Limits:
         """Every loop that can run long calls this several times a second."""
         for pause in self.pauses:
             pause()
-        if time.monotonic() > self.deadline:
+        if self.clock() > self.deadline:
             raise GaveUp
         if self.abandoned and self.abandoned.is_set():
             raise GaveUp("the request was abandoned")

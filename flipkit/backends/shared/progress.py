@@ -11,6 +11,7 @@ Saved = dict[str, Any]  # fit for JSON
 
 @dataclass
 class Effort:
+    why: str  # the method was tried
     seconds: float = 0.0
     work: int = 0  # in the method's own unit, such as conflicts or patterns
 
@@ -21,24 +22,27 @@ class Stats:
     def __init__(self) -> None:
         self.efforts: dict[str, Effort] = {}
         self.method: str | None = None
-        self.favourite: str | None = None  # where methods race, the one that is expected to finish
+        self.may_resume = True  # false while the method that is expected to finish cannot be saved or shared
+        self.forecast: float | None = None  # the seconds that the running method says it has left, until that is read
         self.share: tuple[float, float] | None = None  # of a long search: the share done, and the seconds left
         self._since = time.monotonic()
 
-    def begin(self, method: str | None) -> None:
+    def begin(self, method: str | None, why: str = "") -> None:
+        """Without a reason of its own, a new method is a stage of the one that was running."""
         now = time.monotonic()
         if self.method:
             self.efforts[self.method].seconds += now - self._since
         if method != self.method:
             self.share = None
-        if method:
-            self.efforts.setdefault(method, Effort())
+        if method and method not in self.efforts:
+            self.efforts[method] = Effort(why or f"it follows {self.method}")
         self.method, self._since = method, now
 
     def advance(self, share: float, seconds: float | None = None) -> None:
         """So much of the method's work is done, in so many seconds or since it began."""
         seconds = time.monotonic() - self._since if seconds is None else seconds
         self.share = (share, seconds * (1 - share) / share) if share else None
+        self.forecast = self.share[1] if self.share else None
 
     def count(self, work: int) -> None:
         if self.method:

@@ -22,8 +22,8 @@ from flipkit.backends.algebra.census.distances import MOST_WORK, Census, census
 from flipkit.backends.algebra.census.worst import Worst
 from flipkit.backends.algebra.reduction import Reduction
 from flipkit.backends.algebra.search.ball import Ball, ball_size
-from flipkit.backends.shared.base import TooLarge
 from flipkit.backends.shared.progress import Stats
+from flipkit.backends.shared.prover import TooLarge
 from flipkit.jobs.levels.base import Levels
 from flipkit.jobs.sampling import Presses
 from flipkit.jobs.solver import refuted

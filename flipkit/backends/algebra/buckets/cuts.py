@@ -11,8 +11,6 @@ import numpy as np
 from flipkit.backends.algebra.system import System
 from flipkit.model.layout import Array, starts_of
 
-LONGEST_ROW = 7
-
 Term = tuple[int, int]  # an unknown and its step
 
 
@@ -24,10 +22,10 @@ class Cut(NamedTuple):
     unknowns: int
 
 
-def in_chains(system: System) -> Cut:
+def in_chains(system: System, longest: int) -> Cut:
     """Only long rows are cut, a term at a time. This suits few switches or many states, and is quick to make."""
     starts, spare = system.row_starts(), system.columns
-    is_short = np.diff(starts) <= LONGEST_ROW
+    is_short = np.diff(starts) <= longest
     equations: list[tuple[int, list[Term]]] = []
     for row in np.flatnonzero(~is_short).tolist():
         own = slice(starts[row], starts[row + 1])

@@ -18,7 +18,6 @@ from flipkit.model.layout import Array, starts_of
 
 MOST_ENTRIES = 2**28  # in all the tables
 MOST_COST = 2**29
-COMPILE_FROM = 10_000  # unknowns
 TRIES = 4  # of each way
 ENTRIES_A_TRY = 2**15  # for each switch: about as many as can be filled in the time that another order takes
 
@@ -84,10 +83,11 @@ def plan(system: System, limits: Limits) -> Plan | None:
 def _best_order(system: System, limits: Limits) -> Order | None:
     """Each way is tried with other ties, for as long as a better order could save more time than it takes to find."""
     k, rng = system.states, np.random.default_rng(0)
-    widest, chains = int(math.log(MOST_ENTRIES, k)) + 2, in_chains(system)
+    widest, chains = int(math.log(MOST_ENTRIES, k)) + 2, in_chains(system, limits.tuning.longest_equation)
+    is_small = chains.unknowns < limits.tuning.compiled_order_from
 
     def by_switches() -> Order | None:
-        rule = BY_FILL if chains.unknowns < COMPILE_FROM else BY_DEGREE
+        rule = BY_FILL if is_small else BY_DEGREE
         return _ordered(chains, rng.permutation(chains.unknowns), rule, widest, limits)
 
     def by_lights() -> Order | None:
@@ -100,7 +100,7 @@ def _best_order(system: System, limits: Limits) -> Order | None:
         cut, needed = along(system, rows.unknowns.tolist())
         return _ordered(cut, needed, AS_GIVEN, widest, limits)
 
-    ways: list[Callable[[], Order | None]] = [by_lights, by_lights] * (chains.unknowns < COMPILE_FROM)
+    ways: list[Callable[[], Order | None]] = [by_lights, by_lights] if is_small else []
     ways.append(by_switches)
     best, fewest = None, math.inf
     for tried, way in enumerate(ways * TRIES, 1):

@@ -28,21 +28,12 @@ def work(part: Part) -> float:
 
 def tally(part: Part, limits: Limits, stats: Stats) -> tuple[Array, Array, Array]:
     """By least cost, the effects with one cheapest solution and those with several; and presses for a hardest one."""
-    k, effects, prices = part.states, Effects(part, limits), part.prices
-    # An entry is twice the least cost, plus 1 if that cost is reached in more than one way.
-    never = 2 * prices.most + 2
-    table = np.full(part.boards, never, np.min_scalar_type(never + 2 * int(prices.table.max()) + 1))
-    table[0] = 0
-    for switch, effect in enumerate(effects.of_switch):
-        shifted = table
+    k, effects = part.states, Effects(part, limits)
+    table = effects.empty_table()
+    for switch in range(part.switches):
         stats.advance(switch / part.switches)
-        for price, is_half in zip(prices.rows[switch][1:], prices.is_half(switch).tolist()[1:], strict=True):
-            limits.check()
-            shifted = effects.shifted(shifted, effect)
-            if price >= 0:
-                pressed = shifted + 2 * price | is_half
-                table = np.minimum(table, pressed) | ((table ^ pressed) < 2)
-    table[table >= never] = 0  # effects that would take values which the switches cannot have
+        table = effects.with_switch(table, switch, limits)
+    table[table >= effects.never] = 0  # effects that would take values which the switches cannot have
     size = int(table.max()) // 2 * 2 + 2
     tally = np.sum([np.bincount(slab, minlength=size) for slab in np.array_split(table, len(table) // 2**22 + 1)], 0)
     tally[0] = 1

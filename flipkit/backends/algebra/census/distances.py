@@ -13,9 +13,9 @@ from flipkit.backends.algebra.census import by_effects, by_profiles
 from flipkit.backends.algebra.equations import Equations
 from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.prices import Prices
-from flipkit.backends.shared.base import TooLarge
 from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.progress import Stats
+from flipkit.backends.shared.prover import TooLarge
 from flipkit.model.errors import magnitude
 from flipkit.model.layout import Array
 

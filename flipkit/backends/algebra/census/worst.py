@@ -14,8 +14,9 @@ import numpy as np
 from flipkit.backends.algebra.census import by_effects
 from flipkit.backends.algebra.census.hard_profiles import Profiles
 from flipkit.backends.algebra.equations import Equations
-from flipkit.backends.algebra.minimiser import search_for
 from flipkit.backends.algebra.part import Part
+from flipkit.backends.algebra.search.catalogue import METHODS
+from flipkit.backends.algebra.search.part_search import PartSearch
 from flipkit.backends.shared.limits import GaveUp, Limits
 from flipkit.backends.shared.progress import Progress, Stats
 from flipkit.model.layout import Array
@@ -49,7 +50,7 @@ class Hardest:
 
     def draw(self, limits: Limits) -> None:
         """A board that is not solved in time counts with its bound, but only if none was."""
-        part, rng, search = self.part, np.random.default_rng(0), search_for(self.part)
+        part, rng, search = self.part, np.random.default_rng(0), PartSearch(self.part, METHODS, limits)
         for drawn in range(DRAWS if self.cost < self.bound else 0):
             start = (rng.integers(part.states // part.prices.strides) * part.prices.strides).astype(np.uint8)
             improved = self._offer if drawn == 0 else lambda *_: None

@@ -1,48 +1,43 @@
-"""What the searches share: their interfaces, and the cheapest solutions seen so far."""
+"""What the searches of a part share: the cheapest solutions seen so far, and a floor below which there is none."""
 
 import base64
 import math
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, Protocol
+from itertools import chain
 
 import numpy as np
 
 from flipkit.backends.algebra.part import Part
-from flipkit.backends.shared.limits import Limits
-from flipkit.backends.shared.progress import Progress, Saved, Stats
+from flipkit.backends.shared.progress import Saved
 from flipkit.model.layout import Array
 
 Improved = Callable[[Array, int], None]  # takes the best solution so far and a lower bound on the cost
 
-MOST_TIES = 2048
 MOST_TIE_BYTES = 2**25
-
-
-class Search(Protocol):
-    part: Part
-    is_direct: bool  # whether its time is short and known beforehand
-
-    def solutions(self, start: Array, limits: Limits, progress: Progress, improved: Improved) -> Iterator[Array]:
-        """Every cheapest sum of `start` and a quiet pattern, in tie-break order."""
 
 
 class Best:
     """The least cost seen, and its solutions until they are too many to keep."""
 
-    def __init__(self, part: Part, start: Array, improved: Improved | None = None, cost: int | None = None) -> None:
+    def __init__(
+        self, part: Part, start: Array, most_ties: int, improved: Improved | None = None, cost: int | None = None
+    ) -> None:
         """With `cost`, nothing is cheaper and only solutions of that cost matter."""
         self.part, self.start, self._improved = part, start, improved
         # With no tie to break, one solution is already too many, and only a cheaper one is of interest.
         self.keeps_ties = part.prices.tie_break != "any"
-        self.room = max(1, min(MOST_TIES, MOST_TIE_BYTES // part.switches)) if self.keeps_ties else 0
+        self.room = max(1, min(most_ties, MOST_TIE_BYTES // part.switches)) if self.keeps_ties else 0
         self.cost = int(part.prices.of(start)) if cost is None else cost
         self.floor: float = cost or 0  # every solution that costs less has been offered
         self._ties: set[bytes] = set()
-        self.spent: defaultdict[str, float] = defaultdict(float)  # the seconds, by estimate, of each method so far
+        self.spent: defaultdict[str, float] = defaultdict(float)  # what the portfolio has charged each method
         self.ledger: Callable[[], Saved] | None = None  # gives what is left of fold's search, once that has begun
+        self.in_order: Iterator[Array] | None = None  # every cheapest solution, if a method has found them all itself
         self.offer(start[None])
+        if not len(part.patterns):
+            self.raise_floor()
 
     def key(self) -> bytes:
         """What tells this search from any other of the same board."""
@@ -89,27 +84,15 @@ class Best:
         self._ties.update(map(bytes, np.ascontiguousarray(solutions[costs == least])))
         self.raise_floor(0)
 
+    def settle(self, in_order: Iterator[Array]) -> None:
+        """Take all the part's cheapest solutions at once, in tie-break order. They may be too dear to matter."""
+        first = next(in_order)
+        is_cheap_enough = self.part.prices.of(first) <= self.cost
+        self.in_order = chain([first], in_order) if is_cheap_enough else iter(())
+        self.floor = math.inf
+        self.offer(first[None])
+
     def raise_floor(self, floor: float = math.inf) -> None:
         self.floor = max(self.floor, floor)
-        if self._improved:
+        if self._improved and self._ties:
             self._improved(np.frombuffer(next(iter(self._ties)), np.uint8), int(min(self.floor, self.cost)))
-
-
-class Estimate(NamedTuple):
-    """Rough seconds of work. They only choose among methods, and never change an answer."""
-
-    round: float
-    proof: float
-
-
-class Method(Protocol):
-    """A search in rounds. It keeps what it prepares for the part, and forgets the rest at `begin`."""
-
-    name: str
-
-    def begin(self, best: Best) -> None: ...
-
-    def estimate(self) -> Estimate: ...
-
-    def advance(self, limits: Limits, stats: Stats) -> None:
-        """Do the next round: offer solutions to `best`, raise its floor, and count the work."""

@@ -10,26 +10,23 @@ import numpy as np
 
 from flipkit.backends.algebra.modular import add
 from flipkit.backends.algebra.part import Part
-from flipkit.backends.algebra.search.best import Best, Estimate
+from flipkit.backends.algebra.search.best import Best
 from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.method import Estimate
 from flipkit.backends.shared.progress import Stats
+from flipkit.backends.shared.tuning import Tuning
 from flipkit.model.layout import Array
-
-FROM_ENTRIES = 2**19  # in the patterns. Below that, the other methods start within a second
 
 
 class Descent:
-    name = "descent"
-
-    def __init__(self, part: Part) -> None:
+    def __init__(self, part: Part, _: Tuning) -> None:
         self._part = part
 
     def begin(self, best: Best) -> None:
         self._best, self._is_done = best, False
 
-    def estimate(self) -> Estimate:
-        """It goes first, or not at all."""
-        return Estimate(math.inf if self._is_done or self._part.patterns.size < FROM_ENTRIES else 0, math.inf)
+    def estimate(self, guess: Estimate) -> Estimate:
+        return Estimate(math.inf) if self._is_done else guess
 
     def advance(self, limits: Limits, stats: Stats) -> None:
         part, solution, self._is_done = self._part, self._best.start.copy(), True

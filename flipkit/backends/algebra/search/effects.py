@@ -1,8 +1,10 @@
-"""Short names for what presses do.
+"""Short names for what presses do, and a table of the least cost of each.
 
 Two press vectors have the same effect exactly when they differ by a quiet pattern. The linear functions that vanish
 on every quiet pattern tell the effects apart, and there are only as many of them as the part has independent lights.
 """
+
+import math
 
 import numpy as np
 
@@ -21,6 +23,7 @@ class Effects:
         self.functions = dual.generators(limits)
         self.orders = np.array(dual.invariant_factors, np.int64)
         self.of_switch = self.functions.T // (part.states // self.orders)
+        self._prices, self.never = part.prices, 2 * part.prices.most + 2
 
     def of(self, counts: Array) -> Array:
         return np.asarray(counts @ self.of_switch % self.orders)
@@ -29,7 +32,30 @@ class Effects:
         """The effect's place in a table of them all."""
         return int(np.ravel_multi_index(tuple(effect % self.orders), tuple(self.orders))) if len(effect) else 0
 
-    def shifted(self, table: Array, effect: Array) -> Array:
+    def empty_table(self) -> Array:
+        """The table of no switches, by which only the empty effect can be had.
+
+        A table has an entry for every effect: twice its least cost, plus 1 if that cost is reached in more than one
+        way. An entry of `never` or more stands for an effect that cannot be had.
+        """
+        greatest = self.never + 2 * int(self._prices.table.max()) + 1
+        table = np.full(math.prod(self.orders.tolist()), self.never, np.min_scalar_type(greatest))
+        table[0] = 0
+        return table
+
+    def with_switch(self, table: Array, switch: int, limits: Limits) -> Array:
+        """The table of the same switches and one more."""
+        prices, shifted = self._prices, table
+        for price, is_half_turn in zip(prices.rows[switch][1:], prices.is_half(switch).tolist()[1:], strict=True):
+            limits.check()
+            shifted = self._shifted(shifted, self.of_switch[switch])
+            if price >= 0:
+                pressed = (shifted + 2 * price) | is_half_turn  # half a turn can be made either way
+                costs_the_same = (table ^ pressed) < 2
+                table = np.minimum(table, pressed) | costs_the_same
+        return table
+
+    def _shifted(self, table: Array, effect: Array) -> Array:
         """The table that holds, for each e, this table's entry for `e - effect`."""
         half = len(effect) // 2
         high, low = (self._sources(effect[side], self.orders[side]) for side in (slice(half), slice(half, None)))

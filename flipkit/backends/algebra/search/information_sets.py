@@ -17,9 +17,12 @@ from flipkit.backends.algebra.modular import add, prime_powers, product, scale
 from flipkit.backends.algebra.part import Part, decide, mixed_radix
 from flipkit.backends.algebra.search import sums
 from flipkit.backends.algebra.search.ball import Ball, ball_size
-from flipkit.backends.algebra.search.best import Best, Estimate
+from flipkit.backends.algebra.search.best import Best
+from flipkit.backends.algebra.search.blas import blas_within
 from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.method import Estimate
 from flipkit.backends.shared.progress import Stats
+from flipkit.backends.shared.tuning import Tuning
 from flipkit.model.layout import Array
 
 MOST_SETS = 64
@@ -30,9 +33,7 @@ HALVES = slice(0, None, 2), slice(1, None, 2)
 
 
 class InformationSets:
-    name = "information_sets"
-
-    def __init__(self, part: Part) -> None:
+    def __init__(self, part: Part, _: Tuning) -> None:
         self._part = part
         self._sets: list[_Set] = []
         self._most = max(1, min(MOST_SETS, MOST_BYTES // max(part.patterns.size, 1)))
@@ -41,11 +42,9 @@ class InformationSets:
         self._best = best
         self._tried = [-1] * MOST_SETS  # for each set, the cost up to which every choice has been tried
 
-    def estimate(self) -> Estimate:
+    def estimate(self, guess: Estimate) -> Estimate:
         if not self._sets:
-            part = self._part
-            seconds = min(part.switches, self._most * len(part.patterns)) * (1e-4 + 1e-9 * part.patterns.size)
-            return Estimate(seconds, 2 * seconds)
+            return guess
         proof, at, radius = self._next()
         return Estimate(self._sets[at].seconds(radius), proof)
 
@@ -63,7 +62,8 @@ class InformationSets:
             self._sets = list(self._disjoint_sets(limits))
             return
         _, at, radius = self._next()
-        self._sets[at].search(self._tried[at], radius, self._best, limits, stats)
+        with blas_within(limits.threads):
+            self._sets[at].search(self._tried[at], radius, self._best, limits, stats)
         self._tried[at] = radius
         exhausted = radius >= self._sets[at].greatest_cost
         self._best.raise_floor(math.inf if exhausted else sum(self._tried) + len(self._tried))

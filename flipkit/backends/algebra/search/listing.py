@@ -1,18 +1,16 @@
 """Few quiet patterns: list them all once, and score them against many boards at a time."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from flipkit.backends.algebra.modular import add, as_strings
 from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.search import sums
-from flipkit.backends.algebra.search.best import Improved
+from flipkit.backends.algebra.search.best import Best
 from flipkit.backends.shared.limits import Limits
-from flipkit.backends.shared.progress import Progress
+from flipkit.backends.shared.method import Estimate
+from flipkit.backends.shared.progress import Stats
+from flipkit.backends.shared.tuning import Tuning
 from flipkit.model.layout import Array
-
-MOST_TERMS = 2**21
 
 
 def every_pattern(part: Part) -> Array:
@@ -23,21 +21,21 @@ def every_pattern(part: Part) -> Array:
 
 
 class Listing:
-    is_direct = True
-
-    @staticmethod
-    def fits(part: Part) -> bool:
-        return part.size * sums.terms(part) <= MOST_TERMS
-
-    def __init__(self, part: Part) -> None:
+    def __init__(self, part: Part, _: Tuning) -> None:
         self.part = part
         self._patterns = every_pattern(part)
         self._indicators = sums.indicators(part, self._patterns)
 
-    def solutions(self, start: Array, limits: Limits, progress: Progress, improved: Improved) -> Iterator[Array]:
-        progress.stats.begin("listing")
-        progress.stats.count(self.part.size)
-        return self.part.in_order(self._cheapest(start[None])[1])
+    def begin(self, best: Best) -> None:
+        self._best = best
+
+    def estimate(self, guess: Estimate) -> Estimate:
+        return guess
+
+    def advance(self, limits: Limits, stats: Stats) -> None:
+        stats.count(self.part.size)
+        _, cheapest = self._cheapest(self._best.start[None])
+        self._best.settle(self.part.in_order(cheapest))
 
     def first(self, starts: Array) -> Array:
         """The answer for each start."""

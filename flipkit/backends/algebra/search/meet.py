@@ -13,10 +13,12 @@ import numpy as np
 from flipkit.backends.algebra.modular import Words, add, product, scale
 from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.search.ball import Ball, ball_size
-from flipkit.backends.algebra.search.best import Best, Estimate
+from flipkit.backends.algebra.search.best import Best
 from flipkit.backends.algebra.search.effects import Effects
 from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.method import Estimate
 from flipkit.backends.shared.progress import Stats
+from flipkit.backends.shared.tuning import Tuning
 from flipkit.model.layout import Array
 
 SPREAD = np.uint64(0x9E3779B97F4A7C15)
@@ -25,12 +27,10 @@ MOST_VECTORS = 2**23
 
 
 class Meet:
-    name = "meet"
-
-    def __init__(self, part: Part) -> None:
+    def __init__(self, part: Part, _: Tuning) -> None:
         self._part, self._words = part, Words(part.states)
         self._functions: Array | None = None
-        self._usable = part.boards <= part.states**self._words.digits
+        self._usable = True  # until the effects prove too long for a word
         self._index: _Index | None = None
 
     def begin(self, best: Best) -> None:
@@ -40,9 +40,9 @@ class Meet:
         step = max(1, int(self._part.prices.costs.min()), self._reach // 8)
         return max(1, min(max(self._reach + step, int(self._best.floor)), self._best.ceiling))
 
-    def estimate(self) -> Estimate:
+    def estimate(self, guess: Estimate) -> Estimate:
         if not self._usable:
-            return Estimate(math.inf, math.inf)
+            return Estimate(math.inf)
         return Estimate(self._seconds(self._next_reach()), self._seconds(max(1, self._best.ceiling)))
 
     def _seconds(self, reach: int) -> float:

@@ -5,62 +5,82 @@ patterns. Its best is only an upper bound, so this method never proves anything.
 """
 
 import math
-from collections.abc import Callable
-from typing import Protocol
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 
 from flipkit.backends.algebra.elimination import Elimination
 from flipkit.backends.algebra.modular import add, product
 from flipkit.backends.algebra.part import Part
-from flipkit.backends.algebra.search.best import Best, Estimate
+from flipkit.backends.algebra.search.best import Best
 from flipkit.backends.algebra.system import System
-from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.limits import GaveUp, Limits
+from flipkit.backends.shared.method import Estimate, Method
+from flipkit.backends.shared.portfolio import Choice, Portfolio, Search
 from flipkit.backends.shared.progress import Stats
+from flipkit.backends.shared.tuning import Tuning
+from flipkit.model.layout import Array
 
-FROM_PATTERNS = 2**36  # below which the whole search takes a few seconds at most
 SAMPLE = 8  # switches for each pattern that are made to match. Should others not, the solutions are still true ones
-SOON, FAVOUR = 5, 0.05  # a search that ends within so many seconds is charged only this share of them
 
 
-class Rounds(Protocol):
-    """A search of a smaller part, a round at a time."""
+class Kept(NamedTuple):
+    """The search of the solutions that one symmetry keeps."""
 
     best: Best
-
-    def estimate(self) -> Estimate: ...
-
-    def advance(self, limits: Limits, stats: Stats) -> None: ...
+    portfolio: Portfolio[Part, Best]
 
 
 class Symmetric:
-    name = "symmetric"
-
-    def __init__(self, part: Part, search: Callable[[Best], Rounds]) -> None:
-        self._part, self._search = part, search
+    def __init__(self, part: Part, tuning: Tuning, methods: Sequence[Method[Part, Search[Best]]]) -> None:
+        """`methods` are those that search the smaller parts."""
+        self._part, self._tuning, self._methods = part, tuning, methods
 
     def begin(self, best: Best) -> None:
         self._best = best
-        self._searches: list[Rounds] | None = None if self._part.size >= FROM_PATTERNS else []
+        self._searches: list[Kept] | None = None
 
-    def estimate(self) -> Estimate:
+    def estimate(self, guess: Estimate) -> Estimate:
         if self._searches is None:
-            return Estimate(1e-3, math.inf)
-        seconds, proof = self._searches[0].estimate() if self._searches else (math.inf, math.inf)
-        return Estimate(seconds * (FAVOUR if proof < SOON else 1), math.inf)
+            return guess
+        if (choice := self._next_choice(self._searches)) is None:
+            return Estimate(math.inf)
+        is_soon = choice.proof < self._tuning.symmetric_soon
+        return Estimate(choice.estimate.round, weight=self._tuning.symmetric_weight if is_soon else 1)
 
     def advance(self, limits: Limits, stats: Stats) -> None:
         if self._searches is None:
             self._searches = self._kept(limits)
-        else:
-            self._searches[0].advance(limits.alone(), stats)
-        self._searches = [search for search in self._searches if not search.best.proved]
+        elif choice := self._next_choice(self._searches):
+            own_stats = Stats()
+            self._searches[0].portfolio.run(choice, limits.alone(), own_stats)
+            stats.count(sum(effort.work for effort in own_stats.efforts.values()))
 
-    def _kept(self, limits: Limits) -> list[Rounds]:
+    @staticmethod
+    def _next_choice(searches: list[Kept]) -> Choice | None:
+        """What the first search would do next. Those that are done, or cannot go on, are dropped."""
+        while searches:
+            with suppress(GaveUp):
+                if not searches[0].best.proved:
+                    return searches[0].portfolio.choose()
+            del searches[0]
+        return None
+
+    def _search(self, smaller: Part, start: Array, limits: Limits) -> Kept:
+        def offer(solution: Array, _: int) -> None:
+            self._best.offer(solution[None])
+
+        kept = Kept(Best(smaller, start, self._tuning.most_ties, offer), Portfolio(self._methods, smaller, limits))
+        kept.portfolio.begin(kept.best, most_aside=self._tuning.most_aside)
+        return kept
+
+    def _kept(self, limits: Limits) -> list[Kept]:
         """Smallest first. Symmetries that keep as many patterns and switches are mostly mirror images: one will do."""
         part, start, k = self._part, self._best.start, self._part.states
         sample = np.random.default_rng(0).permutation(part.switches)[: SAMPLE * len(part.patterns)]
-        searches: dict[tuple[int, int], Rounds] = {}
+        searches: dict[tuple[int, int], Kept] = {}
         for moved in part.symmetries():
             gaps = add(part.patterns[:, sample], part.patterns[:, moved[sample]], k, k - 1)
             elimination = Elimination(System.of_matrix(gaps.T, k), limits)
@@ -70,5 +90,5 @@ class Symmetric:
                 patterns = product(elimination.patterns(limits), part.patterns, k)
                 smaller = part.subgroup(patterns[patterns.any(axis=1)], limits)
                 (own,) = add(start, product(sums, part.patterns, k), k)
-                searches[kind] = self._search(Best(smaller, own, lambda solution, _: self._best.offer(solution[None])))
+                searches[kind] = self._search(smaller, own, limits)
         return [searches[kind] for kind in sorted(searches)]

@@ -10,45 +10,41 @@ from collections.abc import Iterator
 import numpy as np
 
 from flipkit.backends.algebra.part import Part
-from flipkit.backends.algebra.search.best import Improved
+from flipkit.backends.algebra.search.best import Best
 from flipkit.backends.algebra.search.effects import Effects
 from flipkit.backends.shared.limits import Limits
-from flipkit.backends.shared.progress import Progress, Stats
+from flipkit.backends.shared.method import Estimate
+from flipkit.backends.shared.progress import Stats
+from flipkit.backends.shared.tuning import Tuning
 from flipkit.model.layout import Array
-
-MOST_WORK = 2**25
-NEVER = 2**30
 
 
 class Table:
-    is_direct = True
+    def __init__(self, part: Part, _: Tuning) -> None:
+        self._part = part
+        self._tabulated: tuple[Effects, list[Array]] | None = None
 
-    @staticmethod
-    def fits(part: Part) -> bool:
-        return part.boards * part.switches * (part.states - 1) <= MOST_WORK
+    def begin(self, best: Best) -> None:
+        self._best = best
 
-    def __init__(self, part: Part) -> None:
-        self.part = part
-        self._tables: tuple[Effects, Array] | None = None
+    def estimate(self, guess: Estimate) -> Estimate:
+        return guess
 
-    def _tabulated(self, limits: Limits, stats: Stats) -> tuple[Effects, Array]:
-        part, effects = self.part, Effects(self.part, limits)
-        tables = np.full((part.switches + 1, part.boards), NEVER, np.int32)
-        tables[-1, 0] = 0
-        for switch in reversed(range(part.switches)):
-            limits.check()
-            stats.count(part.boards)
-            least = pressed = tables[switch + 1]
-            for price in part.prices.rows[switch][1:]:
-                pressed = effects.shifted(pressed, effects.of_switch[switch])
-                least = least if price < 0 else np.minimum(least, pressed + price)
-            tables[switch] = least
-        return effects, tables
+    def advance(self, limits: Limits, stats: Stats) -> None:
+        self._tabulated = self._tabulated or self._tabulate(limits, stats)
+        self._best.settle(self._cheapest(self._best.start, *self._tabulated, limits))
 
-    def solutions(self, start: Array, limits: Limits, progress: Progress, improved: Improved) -> Iterator[Array]:
-        progress.stats.begin("table")
-        self._tables = self._tables or self._tabulated(limits, progress.stats)
-        part, (effects, tables) = self.part, self._tables
+    def _tabulate(self, limits: Limits, stats: Stats) -> tuple[Effects, list[Array]]:
+        """For each switch, the least cost of every effect by it and the later switches; and last, by none."""
+        effects = Effects(self._part, limits)
+        tables = [effects.empty_table()]
+        for switch in reversed(range(self._part.switches)):
+            stats.count(self._part.boards)
+            tables.append(effects.with_switch(tables[-1], switch, limits))
+        return effects, [table // 2 for table in reversed(tables)]
+
+    def _cheapest(self, start: Array, effects: Effects, tables: list[Array], limits: Limits) -> Iterator[Array]:
+        part = self._part
         last_to_first = np.argsort(part.prices.every_key(), axis=0)[::-1].T.tolist()
         counts = np.zeros(part.switches + 1, np.uint8)  # with a spare place for switch -1, the walk's root
         waiting = [(-1, 0, effects.of(start))]
@@ -59,9 +55,9 @@ class Table:
             if switch == part.switches:
                 yield counts[:-1].copy()
                 continue
-            least = tables[switch, effects.index(effect)]
+            least = int(tables[switch][effects.index(effect)])
             for count in last_to_first[switch]:
                 price = part.prices.rows[switch][count]
                 rest = effect - count * effects.of_switch[switch]
-                if price >= 0 and price + tables[switch + 1, effects.index(rest)] == least:
+                if price >= 0 and price + int(tables[switch + 1][effects.index(rest)]) == least:
                     waiting.append((switch, count, rest))

@@ -10,7 +10,6 @@ and the top levels in full. The subtrees below those are independent tasks for t
 """
 
 import math
-import sys
 from collections.abc import Callable
 from hashlib import sha256
 from typing import NamedTuple
@@ -19,15 +18,18 @@ import numpy as np
 
 from flipkit.backends.algebra.modular import add, product
 from flipkit.backends.algebra.part import Part
-from flipkit.backends.algebra.search.best import Best, Estimate
+from flipkit.backends.algebra.search.best import Best
 from flipkit.backends.algebra.search.fold.plan import LANES, Level, plan
 from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.method import Estimate
 from flipkit.backends.shared.progress import Stats
+from flipkit.backends.shared.tuning import Tuning
 from flipkit.model.layout import Array
 
-BEAM_ENTRIES = 2**23  # in all its levels
 LEVEL_ENTRIES = 2**23
-TASK_SECONDS = 0.05
+TASK_SECONDS = BEAM_SECONDS = 0.05
+SURVEY_SECONDS = 0.02
+RESUMED_SECONDS = 100.0  # what a search from a checkpoint is taken to have left, until its ledger says
 
 
 class Nodes(NamedTuple):
@@ -42,10 +44,9 @@ class Nodes(NamedTuple):
 
 
 class Fold:
-    name = "fold"
-
-    def __init__(self, part: Part) -> None:
-        self._part = part
+    def __init__(self, part: Part, tuning: Tuning) -> None:
+        self._part, self._tuning = part, tuning
+        self._loading = tuning.numba_loading  # until its compiled search has run once
         self._levels: list[Level] = []
         most = 2 * part.prices.most
         self._integers = next(kind for kind in (np.int16, np.int32, np.int64) if most < np.iinfo(kind).max)
@@ -54,18 +55,12 @@ class Fold:
         self._best = best
         self._surveyed: int | None = None  # the ceiling at which the tree's size was sampled
 
-    def estimate(self) -> Estimate:
-        part = self._part
-        if self._best.ledger:  # it was the favourite when a checkpoint was saved, and the others have had their share
-            return Estimate(0, 0)
-        loading = 0.01 if "numba" in sys.modules else 1.0
+    def estimate(self, guess: Estimate) -> Estimate:
         if self._surveyed is None:
-            beam = min(0.05, 1e-8 * min(part.size, 2**60) * part.switches) + 5e-4 * len(part.patterns)
-            planning = 0 if self._levels else len(part.patterns) * (3e-3 + 2e-8 * part.patterns.size)
-            return Estimate(beam + planning, beam + planning + loading)
-        if self._best.ceiling < self._surveyed:
-            return Estimate(0.02, self._seconds + loading)
-        return Estimate(self._seconds + loading, self._seconds + loading)
+            return guess._replace(round=BEAM_SECONDS) if self._levels else guess
+        proof = self._seconds + self._loading
+        is_survey_stale = self._best.ceiling < self._surveyed
+        return Estimate(SURVEY_SECONDS if is_survey_stale else proof, proof)
 
     def advance(self, limits: Limits, stats: Stats) -> None:
         best, self._stats = self._best, stats
@@ -73,7 +68,7 @@ class Fold:
             self._levels = self._levels or plan(self._part, limits)
             self._root = self._first_fold()
             if best.ledger:
-                self._surveyed, self._seconds = best.ceiling, math.inf
+                self._surveyed, self._seconds = best.ceiling, RESUMED_SECONDS
             else:
                 self._beam(limits)
         if self._surveyed is None or best.ceiling < self._surveyed:
@@ -122,7 +117,7 @@ class Fold:
 
     def _beam(self, limits: Limits) -> None:
         """Follow the nodes of least bound. Whatever the beam missed costs at least the least bound that it dropped."""
-        width = max(1, min(1024, BEAM_ENTRIES // sum(map(self._entries, self._levels))))
+        width = max(1, min(1024, self._tuning.beam_entries // sum(map(self._entries, self._levels))))
         dropped = [math.inf]
 
         def keep(nodes: Nodes, _: Level) -> Array:
@@ -152,7 +147,9 @@ class Fold:
 
     def _search(self, limits: Limits) -> None:
         best, saved = self._best, self._best.ledger() if self._best.ledger else {}
-        wanted = LANES * min(max(self._seconds / TASK_SECONDS, 1) * limits.threads, 32 * limits.threads)
+        wanted = self._tuning.subtrees_a_task * min(
+            max(self._seconds / TASK_SECONDS, 1) * limits.threads, 32 * limits.threads
+        )
 
         def keep(nodes: Nodes, level: Level) -> Array | None:
             alive, depth = nodes.decisions.shape
@@ -164,6 +161,7 @@ class Fold:
             from flipkit.backends.algebra.search.fold.run import search_below
             from flipkit.backends.algebra.search.fold.tasks import Subtrees
 
+            self._loading = 0
             tops = tops.take(np.argsort(tops.bounds, kind="stable"))
             subtrees = Subtrees(self._part, self._levels[depth - 1 :], tops.decisions, tops.tables)
             # A ledger means the same leaves only under the same plan, which another release may not make.

@@ -38,7 +38,7 @@ def search_below(
     shared, began = np.array([subtrees.score(best.ceiling), 0]), time.monotonic() - ledger.seconds
 
     def task(stretch: Stretch) -> Task:
-        return subtrees.task(stretch, shared, int(best.floor), best.room + 1, limits.deadline - time.monotonic())
+        return subtrees.task(stretch, shared, int(best.floor), best.room + 1, limits)
 
     def enter(stretch: Stretch, done: Done) -> None:
         if stretch not in ledger.open:  # this machine did it while an executor had it too

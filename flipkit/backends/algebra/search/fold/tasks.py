@@ -16,7 +16,6 @@ from flipkit.backends.shared.limits import Limits
 from flipkit.model.layout import Array
 
 LEAF_DEPTHS = 12, 9, 6  # the transform works three levels at a time, and 2^12 vectors fit a core's own cache
-TASK_WORK = 2**30  # rows of 32 lanes: a few seconds
 
 
 class Task(NamedTuple):
@@ -76,9 +75,10 @@ class Subtrees:
         self._program, self._scores = _program(levels, self._k, self._leaf_depth), self._scores_of(tables)
         self.radices: list[int] = self._program.radices.tolist()
 
-    def task(self, stretch: Stretch, shared: Array, floor: int, room: int, seconds: float) -> Task:
+    def task(self, stretch: Stretch, shared: Array, floor: int, room: int, limits: Limits) -> Task:
         scores = self._scores[:, stretch.group * LANES : (stretch.group + 1) * LANES].copy()
-        return Task(self._program, scores, stretch, shared, self.score(floor), room, TASK_WORK, seconds)
+        seconds = limits.deadline - limits.clock()
+        return Task(self._program, scores, stretch, shared, self.score(floor), room, limits.tuning.task_work, seconds)
 
     def decisions(self, stretch: Stretch, hits: Array) -> Array:
         """All the decisions that lead to each hit."""

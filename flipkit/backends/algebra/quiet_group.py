@@ -1,0 +1,59 @@
+"""The group of quiet patterns where lights differ in their states, or have too many for a System.
+
+Each switch counts mod its own period, so the group is the kernel of the steps, less the multiples of those periods. It
+splits by the Chinese remainder theorem into a group for each prime, and each of those takes two eliminations.
+"""
+
+import math
+from collections.abc import Iterator
+from itertools import zip_longest
+
+import numpy as np
+
+from flipkit.backends.algebra.exchange import Exchange
+from flipkit.backends.algebra.modular import mod, prime_powers, product, scale
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.prover import TooLarge
+from flipkit.model.layout import Array
+
+MOST_CELLS = 2**21
+
+Pattern = tuple[int, list[int]]  # its order, and a count for each column
+
+
+def require_small(rows: int, columns: int) -> None:
+    if max(rows, columns) * columns > MOST_CELLS:
+        raise TooLarge(f"with such states, analyze takes up to {MOST_CELLS:,} pairs of a switch and a light or switch")
+
+
+def quiet_patterns(matrix: Array, states: list[int], periods: list[int], limits: Limits) -> list[Pattern]:
+    """Generators of the counts that change no row mod its states. Each one's order divides the next."""
+    primes = sorted({p for k in set(states) for p in prime_powers(k)})
+    by_prime = [sorted(_of_prime(matrix, states, periods, p, limits), reverse=True) for p in primes]
+    patterns = []
+    for coprime in zip_longest(*by_prime, fillvalue=(1, [0] * len(periods))):
+        limits.check()
+        orders, counts = zip(*coprime, strict=True)
+        patterns.append((math.prod(orders), [sum(own) % k for *own, k in zip(*counts, periods, strict=True)]))
+    return patterns[::-1]
+
+
+def _of_prime(matrix: Array, states: list[int], periods: list[int], p: int, limits: Limits) -> Iterator[Pattern]:
+    """Generators of the patterns whose orders are powers of p. All is scaled up to q, the greatest such power."""
+    row_powers = np.array([math.gcd(k, p**16) for k in states], np.int64)
+    powers = np.array([math.gcd(period, p**16) for period in periods], np.int64)
+    q = int(max(*row_powers, *powers, 1))
+    kernel = Exchange(mod(matrix % q * (q // row_powers)[:, None], q), p, q, limits).patterns()
+    # Counts that differ by a period are the same, so the group is the image of the kernel with periods scaled to q.
+    basis, divisors = Exchange(scale(kernel, (q // powers)[:, None], q), p, q, limits).basis()
+    lifts = [_crt_coefficient(power, period) for power, period in zip(powers.tolist(), periods, strict=True)]
+    for counts, divisor in zip(product(kernel, basis, q).T, divisors, strict=True):
+        limits.check()
+        if divisor < q:
+            yield q // divisor, [count * lift for count, lift in zip(counts.tolist(), lifts, strict=True)]
+
+
+def _crt_coefficient(power: int, period: int) -> int:
+    """It lifts a count mod a prime power to a count mod the period: it is 1 mod that power, and 0 mod the rest."""
+    rest = period // power
+    return rest * pow(rest, -1, power)

@@ -1,0 +1,123 @@
+"""Every method that searches a part for the cheapest solution, for the portfolio to choose from.
+
+`listing` and `table` settle a small part at once, and what they prepare makes each further board nearly free. So where
+one of them applies, no other method does.
+"""
+
+import math
+from collections.abc import Callable
+from importlib import import_module
+
+from flipkit.backends.algebra.modular import Words
+from flipkit.backends.algebra.part import Part
+from flipkit.backends.algebra.search import sums
+from flipkit.backends.algebra.search.best import Best
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.method import Estimate, Method
+from flipkit.backends.shared.portfolio import Search
+from flipkit.backends.shared.tools import Tool
+from flipkit.backends.shared.tuning import Tuning
+
+PartMethod = Method[Part, Search[Best]]
+
+
+def _search(module: str, name: str) -> Callable[[Part, Limits], Search[Best]]:
+    """Makes the class of that name, whose module is not imported until then."""
+
+    def prepare(part: Part, limits: Limits) -> Search[Best]:
+        search: Search[Best] = getattr(import_module(f"{__package__}.{module}"), name)(part, limits.tuning)
+        return search
+
+    return prepare
+
+
+def _is_listed(part: Part, tuning: Tuning) -> bool:
+    return part.size * sums.terms(part) <= tuning.most_listed
+
+
+def _is_tabulated(part: Part, tuning: Tuning) -> bool:
+    return not _is_listed(part, tuning) and part.boards * part.switches * (part.states - 1) <= tuning.most_tabulated
+
+
+def _too_small(part: Part, tuning: Tuning) -> str:
+    return "the part can be listed or tabulated" if _is_listed(part, tuning) or _is_tabulated(part, tuning) else ""
+
+
+def _guess_information_sets(part: Part, tuning: Tuning) -> Estimate:
+    """The time to find the sets: a pivot for each switch."""
+    pivots = min(part.switches, 64 * len(part.patterns))
+    return Estimate(pivots * (1e-4 + 1e-9 * part.patterns.size), weight=tuning.first_look)
+
+
+def _too_many_lights(part: Part, tuning: Tuning) -> str:
+    fits_a_word = part.boards <= part.states ** Words(part.states).digits
+    return _too_small(part, tuning) or ("" if fits_a_word else "an effect does not fit in 64 bits")
+
+
+def _guess_meet(part: Part, tuning: Tuning) -> Estimate:
+    return Estimate(1e-4 * part.switches * (part.states - 1), weight=tuning.first_look, reason="there are few lights")
+
+
+def _guess_fold(part: Part, tuning: Tuning) -> Estimate:
+    """The time to plan the order of decisions, and to follow a beam down it."""
+    planning = len(part.patterns) * (3e-3 + 2e-8 * part.patterns.size)
+    beam = min(0.05, 1e-8 * min(part.size, 2**60) * part.switches)
+    return Estimate(planning + beam, weight=tuning.first_look)
+
+
+def _too_few_entries(part: Part, tuning: Tuning) -> str:
+    return _too_small(part, tuning) or ("" if part.patterns.size >= tuning.descent_from else "the others start soon")
+
+
+def _too_few_patterns(part: Part, tuning: Tuning) -> str:
+    return _too_small(part, tuning) or ("" if part.size >= tuning.symmetric_from else "the whole search is short")
+
+
+LISTING = PartMethod(
+    "listing",
+    _search("listing", "Listing"),
+    lambda *_: Estimate(1e-3, 1e-3, weight=0, reason="there are few quiet patterns"),
+    obstacle=lambda part, tuning: "" if _is_listed(part, tuning) else "there are too many quiet patterns",
+)
+TABLE = PartMethod(
+    "table",
+    _search("table", "Table"),
+    lambda *_: Estimate(0.1, 0.1, weight=0, reason="there are very few lights"),
+    obstacle=lambda part, tuning: "" if _is_tabulated(part, tuning) else "there are too many lights, or few patterns",
+)
+INFORMATION_SETS = PartMethod(
+    "information_sets", _search("information_sets", "InformationSets"), _guess_information_sets, obstacle=_too_small
+)
+MEET = PartMethod("meet", _search("meet", "Meet"), _guess_meet, obstacle=_too_many_lights)
+FOLD = PartMethod(
+    "fold",
+    _search("fold.method", "Fold"),
+    _guess_fold,
+    obstacle=_too_small,
+    needs=frozenset({Tool.NUMBA, Tool.THREADS}),
+    resumes=True,
+)
+DESCENT = PartMethod(
+    "descent",
+    _search("descent", "Descent"),
+    lambda part, _: Estimate(1e-7 * part.patterns.size, weight=math.inf, reason="an early stop needs a fair solution"),
+    obstacle=_too_few_entries,
+    proves=False,
+)
+
+
+def _symmetric(part: Part, limits: Limits) -> Search[Best]:
+    from flipkit.backends.algebra.search.symmetric import Symmetric
+
+    return Symmetric(part, limits.tuning, [LISTING, TABLE, INFORMATION_SETS, MEET, FOLD])
+
+
+SYMMETRIC = PartMethod(
+    "symmetric",
+    _symmetric,
+    lambda *_: Estimate(0.01, reason="a symmetric board tends to have a good symmetric solution"),
+    obstacle=_too_few_patterns,
+    proves=False,
+)
+
+METHODS = LISTING, TABLE, INFORMATION_SETS, MEET, FOLD, DESCENT, SYMMETRIC

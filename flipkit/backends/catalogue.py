@@ -1,0 +1,246 @@
+"""Every method that solves a whole puzzle, and the back ends that they make up.
+
+A back end is a list of methods for the portfolio, and `auto` is all of those that are worth trying. The methods that
+search within `algebra` are listed in `algebra/search/catalogue.py`.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from importlib import import_module
+
+import numpy as np
+
+from flipkit.backends.algebra.elimination import dense_seconds
+from flipkit.backends.algebra.system import MOST_MODULUS
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.method import Estimate, Method
+from flipkit.backends.shared.prover import Prover
+from flipkit.backends.shared.tools import Tool
+from flipkit.backends.shared.tuning import Tuning
+from flipkit.model.features import BOARD_BY_BOARD, LINEAR, Feature
+from flipkit.model.problem import Problem
+from flipkit.model.symbols import ANY
+
+PuzzleMethod = Method[Problem, Prover]
+
+MOST_BOARDS = 2**25
+MOST_VECTORS = 2**32
+MOST_TERMS = 1_000_000  # in an integer program
+MOST_SUM = 2**56  # of all its terms, each at its greatest. CP-SAT needs some room within its 64 bits
+
+
+def _prover(module: str, name: str) -> Callable[[Problem, Limits], Prover]:
+    """Makes the class of that name, whose module is not imported until then."""
+    return lambda problem, _: getattr(import_module(f"flipkit.backends.{module}"), name)(problem)
+
+
+def _unknowns(problem: Problem) -> int:
+    return int(np.count_nonzero(~problem.locked))
+
+
+def _equations(problem: Problem) -> int:
+    return int(np.count_nonzero(problem.goal != ANY))
+
+
+def _is_sparse(problem: Problem, tuning: Tuning) -> bool:
+    return problem.wiring.size <= tuning.sparse * problem.switches
+
+
+# algebra
+
+
+def _too_many_states(problem: Problem, _: Tuning) -> str:
+    is_too_large = problem.modulus > MOST_MODULUS
+    return f"the least common multiple of its states is more than {MOST_MODULUS}" if is_too_large else ""
+
+
+def _guess_elimination(problem: Problem, tuning: Tuning) -> Estimate:
+    """The time of the elimination alone. The search that follows it makes forecasts of its own."""
+    dense = dense_seconds(_equations(problem), _unknowns(problem), problem.modulus, tuning)
+    sparse = tuning.numba_loading + 1e-6 * problem.wiring.work
+    return Estimate(tuning.first_turn, min(dense, sparse), reason="presses add up as linear equations")
+
+
+def _too_dense(problem: Problem, tuning: Tuning) -> str:
+    return _too_many_states(problem, tuning) or ("" if _is_sparse(problem, tuning) else "it is not sparse")
+
+
+def _guess_buckets(problem: Problem, tuning: Tuning) -> Estimate:
+    """The time to find an order for the buckets. Only that can tell whether their tables fit."""
+    seconds = 0.15 + 1e-5 * problem.switches
+    if _unknowns(problem) > tuning.underdetermined * _equations(problem):
+        return Estimate(seconds, weight=tuning.suited, reason="the equations are sparse, and fewer than the switches")
+    if problem.wiring.size <= tuning.tree_like * problem.switches:
+        return Estimate(seconds, weight=tuning.made_for, reason="the puzzle is as sparse as a tree")
+    return Estimate(seconds, weight=tuning.long_shot, reason="it is a long shot")
+
+
+ELIMINATION = PuzzleMethod(
+    "elimination",
+    _prover("algebra.cosets", "Cosets"),
+    _guess_elimination,
+    handles=LINEAR,
+    obstacle=_too_many_states,
+    resumes=True,
+)
+BUCKETS = PuzzleMethod(
+    "buckets",
+    _prover("algebra.buckets.prover", "Buckets"),
+    _guess_buckets,
+    handles=LINEAR,
+    obstacle=_too_dense,
+    needs=frozenset({Tool.NUMBA, Tool.THREADS}),
+)
+
+
+# integer
+
+
+def _too_large_a_program(problem: Problem, _: Tuning) -> str:
+    if (terms := problem.wiring.size) > MOST_TERMS:
+        return f"its program would have {terms:,} terms, and the limit is {MOST_TERMS:,}"
+    switch, light, step = problem.edges
+    per_press = problem.costs.copy()
+    np.add.at(per_press, switch, np.minimum(abs(step), problem.states[light]))
+    per_press[problem.locked] = 0
+    greatest_sum = sum(each * most for each, most in zip(per_press.tolist(), problem.most_presses, strict=True))
+    return "its sums would not fit in 64 bits" if greatest_sum > MOST_SUM else ""
+
+
+def _guess_cp_sat(problem: Problem, tuning: Tuning) -> Estimate:
+    seconds = tuning.cp_sat_loading + 2e-6 * problem.wiring.size
+    unknowns, equations = _unknowns(problem), _equations(problem)
+    if not problem.linear or problem.modulus > MOST_MODULUS:
+        return Estimate(seconds, tuning.quick_lock, tuning.suited, "the counts are bounded or large")
+    if unknowns > tuning.far_underdetermined * equations and _is_sparse(problem, tuning):
+        return Estimate(seconds, weight=tuning.suited, reason="the equations are sparse, and few for the switches")
+    if unknowns > tuning.underdetermined * equations and problem.modulus > tuning.many_states:
+        return Estimate(seconds, weight=tuning.suited, reason="there are many states, and more switches than equations")
+    if unknowns > tuning.underdetermined * equations:
+        return Estimate(seconds, weight=tuning.plausible, reason="there are more switches than equations")
+    if problem.closest:
+        return Estimate(seconds, weight=tuning.plausible, reason="the nearest boards may be too many for algebra")
+    return Estimate(seconds, weight=tuning.long_shot, reason="it is a long shot")
+
+
+CP_SAT = PuzzleMethod(
+    "cp-sat",
+    _prover("integer.prover", "Integer"),
+    _guess_cp_sat,
+    handles=LINEAR | {Feature.STOPS},
+    obstacle=_too_large_a_program,
+    needs=frozenset({Tool.CP_SAT, Tool.THREADS}),
+)
+
+
+# sat
+
+
+def _too_many_clauses(problem: Problem, _: Tuning) -> str:
+    from flipkit.backends.sat.encoding import size_refusal
+
+    return size_refusal(problem)
+
+
+TIGHTENING = PuzzleMethod(
+    "tightening",
+    _prover("sat.prover", "Sat"),
+    lambda _, tuning: Estimate(0.1, weight=tuning.plausible, reason="a SAT solver may find a short proof"),
+    handles=LINEAR | {Feature.STOPS},
+    obstacle=_too_many_clauses,
+    needs=frozenset({Tool.THREADS}),
+)
+
+
+# paths
+
+
+A_STAR = PuzzleMethod(
+    "a-star",
+    _prover("paths.prover", "Paths"),
+    lambda _, tuning: Estimate(tuning.first_turn, tuning.quick_lock, tuning.suited, "the order of presses matters"),
+    handles=BOARD_BY_BOARD,
+    obstacle=lambda problem, _: "" if problem.ordered else "it is for puzzles in which the order of presses matters",
+    needs=frozenset({Tool.NUMBA, Tool.THREADS}),
+)
+
+
+# enumerate
+
+
+def _press_vectors(problem: Problem) -> float:
+    """How many there are to try; infinite if that is more than the limit."""
+    count = 1
+    for switch in np.flatnonzero(~problem.locked).tolist():
+        most = problem.most_presses[switch]
+        count *= problem.periods[switch] if most and problem.reversible[switch] else most + 1
+        if count > MOST_VECTORS:
+            return math.inf
+    return count
+
+
+def _too_many_vectors(problem: Problem, _: Tuning) -> str:
+    is_few = _press_vectors(problem) < math.inf
+    return "" if is_few else f"there are more than 2^{math.log2(MOST_VECTORS):.0f} press vectors to try"
+
+
+def _guess_vectors(problem: Problem, _: Tuning) -> Estimate:
+    """Up to 2^16 vectors are listed, and all the others are compared with those."""
+    vectors = _press_vectors(problem)
+    seconds = 3e-6 * min(vectors, 2**16) + (2e-7 if problem.closest else 5e-9) * vectors
+    return Estimate(seconds, seconds, weight=0)
+
+
+def _too_many_boards(problem: Problem, _: Tuning) -> str:
+    is_few = problem.has_at_most(MOST_BOARDS)
+    return "" if is_few else f"there are more than 2^{math.log2(MOST_BOARDS):.0f} boards to try"
+
+
+def _guess_boards(problem: Problem, _: Tuning) -> Estimate:
+    """Every move is undone on every board, in about as many sweeps as the lights have states."""
+    seconds = len(problem.moves) * (1e-7 * problem.boards + 2e-5 * int(problem.states.sum()))
+    return Estimate(seconds, seconds, weight=0)
+
+
+VECTORS = PuzzleMethod(
+    "vectors",
+    _prover("enumerate.provers", "ByVectors"),
+    _guess_vectors,
+    handles=LINEAR | {Feature.STOPS},
+    obstacle=_too_many_vectors,
+)
+BOARDS = PuzzleMethod(
+    "boards",
+    _prover("enumerate.provers", "ByBoards"),
+    _guess_boards,
+    handles=BOARD_BY_BOARD,
+    obstacle=_too_many_boards,
+)
+
+
+BACKENDS: dict[str, Sequence[PuzzleMethod]] = {
+    "enumerate": (VECTORS, BOARDS),
+    "sat": (TIGHTENING,),
+    "algebra": (ELIMINATION, BUCKETS),
+    "integer": (CP_SAT,),
+    "paths": (A_STAR,),
+}
+
+
+def methods_of(backend: str, problem: Problem, limits: Limits) -> Sequence[PuzzleMethod]:
+    """Where elimination applies, `auto` leaves out enumeration and SAT, whose work algebra's searches do faster."""
+    if backend != "auto":
+        return BACKENDS[backend]
+    if ELIMINATION.refusal(problem, limits):
+        return A_STAR, CP_SAT, VECTORS, BOARDS, TIGHTENING
+    return ELIMINATION, BUCKETS, CP_SAT
+
+
+def refusal(methods: Sequence[PuzzleMethod], problem: Problem, limits: Limits) -> str:
+    """Why none of the methods applies; empty if one does."""
+    reasons = []
+    for method in methods:
+        if not (reason := method.refusal(problem, limits)):
+            return ""
+        reasons.append(reason)
+    return ", and ".join(dict.fromkeys(reasons))

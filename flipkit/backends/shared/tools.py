@@ -1,0 +1,23 @@
+"""What a method may need that some places lack. A browser has none of these."""
+
+import sys
+from enum import Enum
+from functools import cache
+from importlib.util import find_spec
+
+
+class Tool(Enum):
+    THREADS = "threads"
+    NUMBA = "Numba"
+    CP_SAT = "CP-SAT"
+
+
+@cache
+def tools_here() -> frozenset[Tool]:
+    """Those that this Python has. None is imported to find out."""
+    present = {
+        Tool.THREADS: sys.platform != "emscripten",
+        Tool.NUMBA: find_spec("numba") is not None,
+        Tool.CP_SAT: find_spec("ortools") is not None,
+    }
+    return frozenset(tool for tool in Tool if present[tool])
