@@ -4,9 +4,9 @@ import re
 from itertools import compress, product
 from typing import NamedTuple
 
+from flipkit.model.declaration import Declaration
 from flipkit.model.errors import Place, PuzzleError
 from flipkit.model.network import Switches
-from flipkit.model.puzzle import Declaration
 
 PLACE = Place("the game ID")
 GAME_ID = re.compile(r"0*([1-9][0-9]{0,3})x0*([1-9][0-9]{0,3})[cr]?:([0-9a-fA-F]+),([0-9a-fA-F]+)")

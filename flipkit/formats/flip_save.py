@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 
 from flipkit.formats.flip_id import GAME_ID, Game, game_of
+from flipkit.model.declaration import Declaration
 from flipkit.model.errors import Place, PuzzleError, Text, plural, quote
-from flipkit.model.puzzle import Declaration
 
 MOST_BYTES = 2 * 2**20  # a 50x50 game with 20,000 moves
 LINE = re.compile(r"([A-Z]+)\s*:([0-9]{1,9}):(.*)")

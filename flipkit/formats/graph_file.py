@@ -14,9 +14,9 @@ import networkx as nx
 from flipkit.formats import edge_list, graphml
 from flipkit.formats.files import read_text
 from flipkit.formats.pasted import unfenced
+from flipkit.model.declaration import Declaration
 from flipkit.model.errors import Place, PuzzleError, quote, warn
 from flipkit.model.network import Network, label_of
-from flipkit.model.puzzle import Declaration
 from flipkit.model.values import name_of, unfloated
 
 GRAPH6 = ".g6", ".graph6"

@@ -9,9 +9,9 @@ import networkx as nx
 from flipkit.formats import graph_file
 from flipkit.formats.generators import generate
 from flipkit.formats.yaml_values import QUOTE_CELLS
+from flipkit.model.declaration import Declaration
 from flipkit.model.errors import PuzzleError, quote, suggest
 from flipkit.model.network import Network, each_once, label_of
-from flipkit.model.puzzle import Declaration
 from flipkit.model.values import Label, items, mapping, text, truth
 
 SOURCES = {"edges": ("nodes", "directed"), "generator": ("args", "seed"), "file": ("nodes", "directed")}

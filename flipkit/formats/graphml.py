@@ -12,10 +12,11 @@ from networkx.readwrite.graphml import GraphMLReader
 from flipkit.formats.collector import uncollected
 from flipkit.formats.files import opened
 from flipkit.model.board import lay_out
+from flipkit.model.declaration import SIZED, Declaration
 from flipkit.model.errors import PuzzleError, printable, quote
 from flipkit.model.layout import Layout, Rule
 from flipkit.model.network import Network, Rewired, Switches, toggle_graph
-from flipkit.model.puzzle import SIZED, Declaration, Puzzle, layout_of, notation_of, problem_of, rules_of
+from flipkit.model.puzzle import Puzzle, layout_of, notation_of, problem_of, rules_of
 from flipkit.model.values import cell_of, name_of
 
 # The graph attribute that holds, as JSON, what is not on a node or an edge.

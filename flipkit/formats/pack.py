@@ -25,7 +25,8 @@ from flipkit.model.text.sizes import each_board
 from flipkit.model.text.unwrap import unwrapped
 from flipkit.model.values import packed, whole_number
 
-IN_MEMORY = 2**20
+IN_MEMORY = 2**20  # bytes that a spool holds before it moves to a temporary file
+LIGHTS_PER_BLOCK = 2**16
 
 
 class Source(NamedTuple):
@@ -55,11 +56,11 @@ class Pack:
         weakref.finalize(self, self._spool.close)
         self._blocks: list[Block] = []
         for puzzle, run in groupby(found, itemgetter(0)):
-            most = max(1, 2**16 // len(puzzle.lights))
-            while block := [(packed(states), title) for _, (states, title) in islice(run, most)]:
-                self._blocks.append(
-                    Block(puzzle, len(block), self._spool.tell(), self._spool.write(marshal.dumps(block)))
-                )
+            block_length = max(1, LIGHTS_PER_BLOCK // len(puzzle.lights))
+            while block := [(packed(states), title) for _, (states, title) in islice(run, block_length)]:
+                start = self._spool.tell()
+                size = self._spool.write(marshal.dumps(block))
+                self._blocks.append(Block(puzzle, len(block), start, size))
                 self.counts[puzzle] = self.counts.get(puzzle, 0) + len(block)
 
     @classmethod
@@ -94,7 +95,29 @@ class Pack:
 def read_boards(
     puzzle: Puzzle, path: str | os.PathLike[str], *, board_key: str | None = None, lit_from: int | None = None
 ) -> Iterator[Board]:
-    """The boards in a file of board text or JSON levels, with their titles. Any fault in it is raised at once."""
+    """Read the boards in a file of board text or JSON levels.
+
+    The whole file is checked before this returns, but a large one is never held in memory.
+
+    Args:
+        puzzle: The puzzle that the boards are for.
+        path: The file.
+        board_key: For JSON levels, the key that holds each level's board. By default it is worked out.
+        lit_from: For JSON levels that list the positions of the lit lights, the number of the first light: 0 or 1.
+
+    Returns:
+        An iterator over the boards in order, each with its title if it has one.
+
+    Raises:
+        PuzzleError: If the file cannot be read, or any board in it does not fit the puzzle.
+
+    Example:
+        >>> from pathlib import Path
+        >>> _ = Path("levels.json").write_text('[{"title": "Corners", "lit": [1, 4]}]')
+        >>> boards = flipkit.read_boards(flipkit.Puzzle.from_grid(2), "levels.json", lit_from=1)
+        >>> [(board.title, board) for board in boards]
+        [('Corners', <Board 10/01>)]
+    """
     sizing = Sizing(puzzle)
     if not isinstance(path, str | os.PathLike):
         raise PuzzleError(f"read_boards takes a path, not {quote(path)}; for text, use parse_boards")
@@ -106,14 +129,33 @@ def read_boards(
 def parse_boards(
     puzzle: Puzzle, text: str, *, board_key: str | None = None, lit_from: int | None = None
 ) -> Iterator[Board]:
-    """The boards in a string of board text or JSON levels, with their titles."""
+    """Read the boards in a string of board text or JSON levels.
+
+    Args:
+        puzzle: The puzzle that the boards are for.
+        text: The boards. All of them are checked before this returns.
+        board_key: For JSON levels, the key that holds each level's board. By default it is worked out.
+        lit_from: For JSON levels that list the positions of the lit lights, the number of the first light: 0 or 1.
+
+    Returns:
+        An iterator over the boards in order, each with its title if it has one.
+
+    Raises:
+        PuzzleError: If the text holds no board, or any board in it does not fit the puzzle.
+
+    Example:
+        >>> list(flipkit.parse_boards(flipkit.Puzzle.from_grid(2), "10/01\\n11/00"))
+        [<Board 10/01>, <Board 11/00>]
+    """
     if not isinstance(text, str):
         raise PuzzleError(f"parse_boards takes a string of board text, not {quote(text)}")
     return iter(read_pack(Source(text_lines(text), Place("the text", 1), board_key, lit_from), Sizing(puzzle)))
 
 
 def read_pack(source: Source, sizing: Sizing) -> Pack:
-    (lines, place, key, lit_from), symbols = source, sizing.notation.symbols
+    """Read JSON levels or board text, whichever the source holds."""
+    lines, place, key, lit_from = source
+    symbols = sizing.notation.symbols
     if not isinstance(key, str | None):
         raise PuzzleError(f"a board's key is a string, not {quote(key)}")
     first = None if lit_from is None else whole_number(lit_from, "the number of the first light", 0, 1)
@@ -130,14 +172,18 @@ def read_pack(source: Source, sizing: Sizing) -> Pack:
 
 
 def _with_or_without_size_lines(script: Script, place: Place, sizing: Sizing) -> Pack:
-    """Size lines count only if the text cannot be read without them. They are tried first, since that fails soonest."""
+    """Read a text whose lines of two numbers may be sizes, `R C`, or rows of cells.
+
+    They are sizes only if the text cannot be read otherwise. That reading is still tried first, since it fails soonest.
+    If both readings fail, the error comes from the one that got further.
+    """
     last_size_line = 0  # of the boards that were read
 
     def after_size_lines() -> Iterator[tuple[Puzzle, Titled]]:
         nonlocal last_size_line
-        for size, line, own in sized_boards(script, sizing.notation.symbols, place):
+        for size, line, board_script in sized_boards(script, sizing.notation.symbols, place):
             puzzle = sizing.puzzle_of(size, Place(place.source, place.line and line))
-            yield puzzle, notation_of(puzzle).only_board(own, "the text", place)
+            yield puzzle, notation_of(puzzle).only_board(board_script, "the text", place)
             last_size_line = line
 
     try:
@@ -155,6 +201,7 @@ def _with_or_without_size_lines(script: Script, place: Place, sizing: Sizing) ->
 
 
 def _by_rows(script: Script, place: Place, sizing: Sizing) -> Pack:
+    """Read board text that has no size line before each board."""
     sizing.begin_again()
     script = sizing.settled(script)
     if sizing.each:

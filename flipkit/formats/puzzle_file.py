@@ -12,27 +12,54 @@ from flipkit.formats.files import read_text
 from flipkit.formats.pasted import unfenced, with_plain_spaces
 from flipkit.formats.yaml_traps import refuse_broken_picture, refuse_traps
 from flipkit.formats.yaml_values import Fields, parse
+from flipkit.model.declaration import SIZED, Changes, Declaration
 from flipkit.model.errors import Place, PuzzleError, quote, suggest
 from flipkit.model.network import Switches
-from flipkit.model.puzzle import SIZED, Changes, Declaration, Puzzle, declared
+from flipkit.model.puzzle import Puzzle, declared
 from flipkit.model.settings import SETTINGS
 
 FORMAT = "1"
 LAYOUTS = [*SIZED, "graph", "switches"]
-NAMES = {setting.key: setting.name for setting in SETTINGS}
-KEYS = [*LAYOUTS, "lights", *NAMES, "format"]
+SETTING_NAMES = {setting.key: setting.name for setting in SETTINGS}
+KEYS = [*LAYOUTS, "lights", *SETTING_NAMES, "format"]
 
 # A wheel carries the folder inside the package; a checkout has it at the top.
 BUNDLE = next(folder for up in Path(__file__).parents[1:3] if (folder := up / "puzzles").is_dir())
 
 
 def bundled() -> tuple[str, ...]:
-    """The names of the bundled puzzles."""
+    """List the puzzles that come with flipkit.
+
+    Returns:
+        Their names in alphabetical order. `load` takes any of them.
+
+    Example:
+        >>> "lights-out" in flipkit.bundled()
+        True
+    """
     return tuple(sorted(path.stem for path in BUNDLE.glob("*.yaml")))
 
 
 def load(source: str | os.PathLike[str], **changes: Unpack[Changes]) -> Puzzle:
-    """A bundled puzzle, a puzzle file, or Flip's game ID or saved game. The changes apply before boards are read."""
+    """Load a bundled puzzle, a puzzle file, or a game of Simon Tatham's Flip.
+
+    Args:
+        source: A name from `bundled()`; the path of a YAML file, a GraphML file or a saved game of Flip; or a Flip
+            game ID. A file wins over a bundled puzzle of the same name.
+        **changes: Settings to change, as for `Puzzle.replace`. They apply before the file's start and goal are read.
+
+    Returns:
+        The puzzle.
+
+    Raises:
+        PuzzleError: If the source cannot be found or read, or does not make a valid puzzle with these changes.
+
+    Example:
+        >>> len(flipkit.load("lights-out").lights)
+        25
+        >>> len(flipkit.load("lights-out", size=3).lights)
+        9
+    """
     if not isinstance(source, str | os.PathLike):
         raise PuzzleError(f"load takes a name or a path, not {quote(source)}; see Puzzle's constructors")
     with blaming(source):
@@ -51,6 +78,7 @@ def blaming(source: str | os.PathLike[str]) -> Iterator[None]:
 
 
 def declaration(source: str | os.PathLike[str]) -> Declaration:
+    """Tell what kind of source this is, and read its layout and settings."""
     name = os.fspath(source)
     if isinstance(source, str) and flip_id.is_game_id(source):
         return flip_id.read(source)
@@ -89,7 +117,7 @@ def from_yaml(text: str, path: Path) -> Declaration:
         cause = f"both {quote(layouts[0])} and {quote(layouts[1])} are given" if layouts else "no layout is given"
         raise PuzzleError(f"{cause}; give exactly one of {', '.join(LAYOUTS)}", layouts[1] if layouts else fields)
     kind, value = layouts[0], fields[layouts[0]]
-    settings = {NAMES[key]: given for key, given in fields.items() if key in NAMES}
+    settings = {SETTING_NAMES[key]: given for key, given in fields.items() if key in SETTING_NAMES}
     if kind == "switches":
         return Switches(value, fields.get("lights")), settings
     if "lights" in fields:

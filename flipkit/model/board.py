@@ -22,7 +22,22 @@ BoardLike = str | int | Mapping[Any, Any] | Iterable[Any]
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Board(Sequence[int]):
-    """The state of every light, in the puzzle's order. `str(board)` is its board text."""
+    """The state of every light: an immutable sequence of integers in the order of `puzzle.lights`.
+
+    Boards come from flipkit, as from `parse_boards`, `generate` or `Result.board`. `str(board)` is the board's text.
+    Two boards are equal if their states are.
+
+    Attributes:
+        title: The title that the board had in its text or JSON level, or None.
+
+    Example:
+        >>> board = flipkit.Puzzle.from_grid(2, start="10/01").start
+        >>> list(board)
+        [1, 0, 0, 1]
+        >>> print(board)
+        10
+        01
+    """
 
     _states: Packed
     _notation: "Notation" = field(compare=False)
@@ -31,8 +46,8 @@ class Board(Sequence[int]):
     def __len__(self) -> int:
         return len(self._states)
 
-    def __getitem__(self, at: Any) -> Any:
-        return tuple(self._states[at]) if isinstance(at, slice) else self._states[at]
+    def __getitem__(self, index: Any) -> Any:
+        return tuple(self._states[index]) if isinstance(index, slice) else self._states[index]
 
     def __iter__(self) -> Iterator[int]:
         return iter(self._states)
@@ -52,7 +67,7 @@ def as_array(boards: Sequence[Board]) -> Array:
     states: list[Any] = [board._states for board in boards]
     try:
         return np.frombuffer(b"".join(states), np.uint8).reshape(len(boards), -1)
-    except TypeError:
+    except TypeError:  # a board with a state above 255 is packed as a tuple, not as bytes
         return np.array(list(map(list, states)), np.int32)
 
 
@@ -61,17 +76,18 @@ class Notation:
 
     def __init__(self, layout: Layout, symbols: Symbols, states: Array) -> None:
         self.layout, self.symbols, self.states = layout, symbols, states
-        self._is_equal = states.min() == states.max()
+        self._has_equal_states = states.min() == states.max()
 
     def misfit(self, states: Sequence[int]) -> str:
-        """What is wrong, if a light is in a state that only larger lights have."""
-        if self._is_equal or not len(over := np.flatnonzero(self.states <= states)):
+        """Say which light is in a state beyond its own last one, or return "" if none is."""
+        if self._has_equal_states:
             return ""
-        (given, last), name = (
-            self.symbols.write([states[over[0]], self.states[over[0]] - 1]),
-            self.layout.light_names[over[0]],
-        )
-        return f"light {quote(name)} has no state {quote(given)}; its last is {quote(last)}"
+        out_of_range = np.flatnonzero(self.states <= states)
+        if not len(out_of_range):
+            return ""
+        light = out_of_range[0]
+        found, last = self.symbols.write([states[light], self.states[light] - 1])
+        return f"light {quote(self.layout.light_names[light])} has no state {quote(found)}; its last is {quote(last)}"
 
     def write(self, states: Sequence[int | None]) -> str:
         cells = self.symbols.write(states)
@@ -90,7 +106,7 @@ class Notation:
         return Board(packed(states), self, given.title if isinstance(given, Board) else title)
 
     def read(self, given: BoardLike, what: str, goal: bool = False) -> Titled:
-        """Exactly one board. A goal may hold ANY."""
+        """Read the states and title of exactly one board, called `what` in errors. A goal may hold ANY."""
         place = place_of(given) or Place(what, 1 if isinstance(given, str) and "\n" in given else None)
         states, title = self._read(given, what, place, goal)
         if cause := self.misfit(states):
@@ -135,21 +151,23 @@ class Notation:
         names = self.layout.light_names
         states: dict[int, int] = {}
         for light, cell in given.items():
-            if (at := names.find(light)) in states:
-                raise PuzzleError(f"light {quote(names[at])} is given twice; keep one", place_of(light) or place)
-            states[at] = self._state(cell, place, goal)
+            if (position := names.find(light)) in states:
+                raise PuzzleError(f"light {quote(names[position])} is given twice; keep one", place_of(light) or place)
+            states[position] = self._state(cell, place, goal)
         if len(states) < len(names):
-            missing = next(name for at, name in enumerate(names) if at not in states)
+            missing = next(name for position, name in enumerate(names) if position not in states)
             raise PuzzleError(f"light {quote(missing)} has no state; give every light one", place)
-        return [states[at] for at in range(len(names))]
+        return [states[position] for position in range(len(names))]
 
     def script(self, given: str | list[Any], place: Place, goal: bool = False) -> Script:
         """A text, or a list of rows, ready to be read."""
         if isinstance(given, str):
             return self.script_of(text_lines(given))
-        return self._listed(given, place, goal)
+        return self._script_of_list(given, place, goal)
 
-    def _listed(self, rows: list[Any], place: Place, goal: bool) -> Script:
+    def _script_of_list(self, rows: list[Any], place: Place, goal: bool) -> Script:
+        """Write a flat or nested list as text, so that the reader of board text checks its shape."""
+
         def word(cell: object) -> str:
             if isinstance(cell, str):
                 return plain(cell, self.symbols)
@@ -158,20 +176,21 @@ class Notation:
         def is_flat(row: object) -> bool:
             return isinstance(row, str | Mapping) or not isinstance(row, Iterable)
 
-        def number(row: object) -> int:
-            own = place_of(row)
-            return own.line - place.line + 1 if own and own.line and place.line else 1
+        def line_number(row: object) -> int:
+            row_place = place_of(row)
+            return row_place.line - place.line + 1 if row_place and row_place.line and place.line else 1
 
         def lines(symbols: Symbols) -> list[Line]:
             if all(map(is_flat, rows)) and len(flat := rows_of(texts, symbols)) <= 1:
                 return [(1, tuple(flat))]
-            return [(number(row), tuple(split_rows(text, symbols))) for row, text in zip(rows, texts, strict=True)]
+            return [(line_number(row), tuple(split_rows(text, symbols))) for row, text in zip(rows, texts, strict=True)]
 
         texts = [word(row) if is_flat(row) else " ".join(map(word, row)) for row in rows]
         return Script(lines)
 
 
 def text_lines(text: str) -> Callable[[], list[str]]:
+    """A function that gives the text's lines afresh at each call, without byte order marks."""
     return text.replace("\ufeff", "").splitlines
 
 

@@ -1,8 +1,9 @@
-"""Bad input, and where it stands."""
+"""The error for bad input, the place in a file that it points to, and the wording that messages share."""
 
 import difflib
 import math
 from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple, Self
 
 
@@ -29,7 +30,24 @@ class Text(str):
 
 
 class PuzzleError(ValueError):
-    """Input that flipkit refuses. `source` and `line` say where it stands, when that is known."""
+    """Input that flipkit refuses. An unsolvable board is a result, and never this error.
+
+    Args:
+        cause: What is wrong, and how to mend it.
+        about: The value at fault. If it was read from a file or a flag, the message starts with that place.
+
+    Attributes:
+        cause: The message without the place.
+        source: The file, flag or argument in which the fault stands, or None if that is not known.
+        line: The line of the source, from 1, or None.
+
+    Example:
+        >>> try:
+        ...     flipkit.parse_boards(flipkit.Puzzle.from_grid(2), "10/0")
+        ... except flipkit.PuzzleError as error:
+        ...     print(error.source, error.line)
+        the text 1
+    """
 
     def __init__(self, cause: str, about: object = None) -> None:
         place = place_of(about)
@@ -47,6 +65,7 @@ def warn(doubt: str, place: Place) -> None:
 
 
 def place_of(value: object) -> Place | None:
+    """Where a value was written, if it remembers that."""
     return value if isinstance(value, Place) else getattr(value, "place", None)
 
 
@@ -66,6 +85,7 @@ def written(value: object) -> str:
 
 
 def quote(value: object) -> str:
+    """A user's value in quotes for a message, cut to 40 characters."""
     text = written(value)
     return f"'{text}'" if len(text) <= 40 else f"'{text[:37]}...'"
 
@@ -83,7 +103,7 @@ def magnitude(number: int) -> str:
 
 
 def duration(seconds: float) -> str:
-    """In the largest unit of which there are two."""
+    """A time in words, in the largest unit that fits into it at least twice."""
     units = ("year", 365.25 * 86400), ("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1)
     name, length = next((unit for unit in units if seconds >= 2 * unit[1]), units[-1])
     return plural(round(seconds / length), name) if seconds < 1e16 else f"{seconds / length:.0e} years"
@@ -91,9 +111,11 @@ def duration(seconds: float) -> str:
 
 def suggest(word: object, choices: Iterable[str]) -> str:
     """The way to mend a word that is not among the choices: the nearest one, or what is allowed."""
-    allowed = [choice for choice, _ in zip(choices, range(5000), strict=False)]
+    allowed = list(islice(choices, 5000))  # comparing with millions of names would be slow
     if nearest := difflib.get_close_matches(written(word)[:100].lower(), allowed, n=1, cutoff=0.7):
         return f"did you mean {quote(nearest[0])}?"
     if not allowed:
         return "there are none"
-    return "choose from " + (" " if "," in allowed[0] else ", ").join(allowed[:16] + ["..."] * (len(allowed) > 16))
+    separator = " " if "," in allowed[0] else ", "  # the names of cells hold commas themselves
+    shown = allowed if len(allowed) <= 16 else [*allowed[:16], "..."]
+    return "choose from " + separator.join(shown)

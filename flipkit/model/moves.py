@@ -10,7 +10,18 @@ from flipkit.model.values import Label, name_of
 
 @dataclass(frozen=True)
 class Backward:
-    """A backward press of the switch with this label."""
+    """A backward press, which takes a switch's steps away. Its `str` is the switch's name followed by `'`.
+
+    Attributes:
+        label: The label of the switch.
+
+    Example:
+        >>> dial = flipkit.Puzzle.from_switches({"a": ["dial"]}, states=12, reversible=True)
+        >>> flipkit.solve(dial, [1]).presses
+        (Backward(label='a'),)
+        >>> print(flipkit.Backward("a"))
+        a'
+    """
 
     label: Label
 
@@ -19,11 +30,16 @@ class Backward:
 
 
 class Moves:
-    """Lists of these are indexed by move. The backward ones come last and reversed, so that move ~s finds its own."""
+    """The label and the name of every move, and the way back from either to the move.
+
+    Switch s forward is move s, and backward it is move ~s, which is -s - 1. The lists here hold the backward moves
+    last and in reverse, so that Python's negative indices find them.
+    """
 
     def __init__(self, layout: Layout, reversible: Array) -> None:
-        self._layout, self._reversible, self._any = layout, reversible, bool(reversible.any())
-        if self._any:
+        self._layout, self._reversible = layout, reversible
+        self._has_backward = bool(reversible.any())
+        if self._has_backward:
             names = set(layout.switch_names)
             for name, is_reversible in zip(layout.switch_names, reversible.tolist(), strict=True):
                 if is_reversible and (backward := f"{name}'") in names:
@@ -31,7 +47,9 @@ class Moves:
 
     @cached_property
     def labels(self) -> list[Label]:
-        return [*self._layout.switches, *map(Backward, self._layout.switches[::-1] if self._any else ())]
+        switches = self._layout.switches
+        backward = map(Backward, reversed(switches)) if self._has_backward else ()
+        return [*switches, *backward]
 
     @cached_property
     def names(self) -> list[str]:
@@ -39,9 +57,10 @@ class Moves:
 
     def both_ways(self, names: list[str]) -> list[str]:
         """A name for each move, from one for each switch."""
-        return names + [f"{name}'" for name in reversed(names)] if self._any else names
+        return names + [f"{name}'" for name in reversed(names)] if self._has_backward else names
 
     def find(self, label: Label) -> int:
+        """The move with this label or name. A switch's own name wins over a reading as a backward press."""
         names = self._layout.switch_names
         try:
             return names.find(label)

@@ -1,6 +1,6 @@
-"""A puzzle: a toggle graph, its states and its goal."""
+"""The public Puzzle, and the functions through which the rest of the package reads its private parts."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
@@ -9,6 +9,8 @@ import numpy as np
 
 from flipkit.model.board import Board, Notation
 from flipkit.model.cube import Cube
+from flipkit.model.declaration import Changes, with_changes
+from flipkit.model.declaration import Declaration as Declaration  # exported, since `declared` takes one
 from flipkit.model.effects import of_matrix
 from flipkit.model.errors import PuzzleError, quote, suggest, written
 from flipkit.model.graphs import frozen_graph
@@ -16,35 +18,72 @@ from flipkit.model.grid import Grid, Shape
 from flipkit.model.hexagon import Hexagon
 from flipkit.model.layout import Array, Layout
 from flipkit.model.moves import Moves
-from flipkit.model.network import Listed, Network, Switches, toggle_graph
+from flipkit.model.network import Network, Switches, toggle_graph
 from flipkit.model.problem import Problem
 from flipkit.model.settings import RULES_OF_PLAY, SETTINGS, Settings, problem_from, rule_of, states_of
-from flipkit.model.symbols import ANY, Symbols, listed
+from flipkit.model.symbols import ANY, Symbols
 from flipkit.model.values import Frozen, Label, text
 
 if TYPE_CHECKING:
     import networkx as nx
     from numpy.typing import ArrayLike
 
-# The layouts that one value declares, by their key in a puzzle file.
-SIZED: dict[str, Callable[[Any], Layout]] = {"grid": Grid, "shape": Shape, "hex": Hexagon, "cube": Cube}
-
-Declaration = tuple[Layout, dict[str, Any]]  # a layout, and settings as they were written
-
-
-class Changes(Settings, total=False):
-    """What can be changed in a puzzle: its settings, its size, or its layout for a graph."""
-
-    size: int | str | tuple[int, int]
-    graph: "nx.Graph[Any]"
-
 
 class Puzzle:
-    """An immutable toggle puzzle.
+    """An immutable toggle puzzle: lights, the switches that advance them, and the rules of play.
 
-    `Puzzle(graph)` copies a toggle graph as it stands: an edge from a switch to each of its lights, with the optional
-    edge attribute `step` and node attribute `cost`. Every node is both, unless `switches` or `lights` says otherwise.
-    The `from_` constructors build that graph from a layout and a rule.
+    `Puzzle(graph)` copies a toggle graph as it stands. The `from_` constructors build that graph from a layout and a
+    rule. Every constructor takes the settings below as keywords, and `None` stands for a setting's default.
+
+    Args:
+        graph: A networkx graph with an edge from each switch to each of its lights. The edge attribute `step` and the
+            node attribute `cost` are both 1 by default.
+        switches: The nodes that are switches, in order. By default, all are.
+        lights: The nodes that are lights, in order. By default, all are.
+        **settings: Any of the following.
+
+    Keyword Args:
+        toggles: What a press advances, as rules joined by `+`. The default is "self+adjacent". A grid or shape also
+            has "diagonal", "knight", "row", "column" and "lines". Not for a puzzle that lists its switches.
+        stencil: Instead of `toggles` on a grid or shape, a picture of the steps, centred on the pressed cell.
+        wrap: Whether the edges of a grid or shape meet: True, False, "horizontal" or "vertical".
+        states: From 2 (the default) to 65,536: one number, a list in light order, or a mapping by light.
+        symbols: A symbol for each state, from 0. The default is digits.
+        start: The board to solve when no other is given.
+        goal: A board in which None or "?" is any state, or "uniform" for all lights equal. The default is all 0.
+        costs: A mapping from switch to the cost of a press, from 1 (the default) to 1,000.
+        locked: The switches that may not be pressed.
+        reversible: The switches that can also be pressed backward, or True for all.
+        ends: "wrap" (the default), or "stop" to forbid a press that takes a light past its first or last state.
+        lit_only: Whether a switch can be pressed only while the light of the same name is not 0.
+        closest: Whether to miss the fewest lights when the goal is out of reach.
+        tie_break: How to choose among cheapest solutions: "presses" (the default), "counts" or "any".
+        name: The puzzle's name.
+        description: Some words about it.
+
+    Attributes:
+        switches: The labels of the switches, in order.
+        lights: The labels of the lights, in the order of a board's states.
+        graph: The toggle graph, as a frozen `networkx.DiGraph`.
+        states: The number of states, or a tuple with one for each light if they differ.
+        symbols: The symbol of each state.
+        start: The starting `Board`, or None.
+        goal: "uniform", or a tuple with a state for each light and None where any will do.
+        costs: The cost of a press of each switch.
+        locked: The set of locked switches.
+        reversible: The set of switches that can be pressed backward.
+        ordered: Whether the order of presses matters.
+        ends, lit_only, closest, tie_break, name, description: The settings of those names.
+
+    Raises:
+        PuzzleError: If the graph or a setting is invalid, or the puzzle is too large.
+
+    Example:
+        >>> import networkx as nx
+        >>> graph = nx.DiGraph([("a", "x"), ("a", "y"), ("b", "y")])
+        >>> puzzle = flipkit.Puzzle(graph, switches=["a", "b"], lights=["x", "y"])
+        >>> flipkit.solve(puzzle, [1, 0]).presses
+        ('a', 'b')
     """
 
     def __init__(
@@ -59,27 +98,104 @@ class Puzzle:
 
     @classmethod
     def from_grid(cls, size: int | str | tuple[int, int], **settings: Unpack[Settings]) -> Self:
-        """A rectangle of cells: `5`, `"4x6"` or `(4, 6)`."""
+        """Make a puzzle on a rectangle of cells, each labelled `(row, column)` from 1.
+
+        Args:
+            size: The side of a square, such as `5`, or rows and columns, such as `"4x6"` or `(4, 6)`.
+            **settings: The rules of play; see `Puzzle`.
+
+        Returns:
+            The puzzle. By default, a press advances its own cell and the four beside it.
+
+        Raises:
+            PuzzleError: If the size or a setting is invalid.
+
+        Example:
+            >>> flipkit.Puzzle.from_grid("4x6", states=3)
+            <Puzzle: 24 lights, 24 switches, 3 states>
+        """
         return cls._of(Grid(size), settings)
 
     @classmethod
     def from_shape(cls, picture: str | Sequence[str], **settings: Unpack[Settings]) -> Self:
-        """The cells of a picture, in which `.` is a hole."""
+        """Make a puzzle on a grid with holes.
+
+        Args:
+            picture: The rows, as a list or as one string with `/` or line breaks between them. A `.` is a hole, and
+                any other character is a cell.
+            **settings: The rules of play; see `Puzzle`.
+
+        Returns:
+            The puzzle, with cells labelled `(row, column)` from 1.
+
+        Raises:
+            PuzzleError: If the rows are uneven, there is no cell, or a setting is invalid.
+
+        Example:
+            >>> flipkit.Puzzle.from_shape("xx/.x").lights
+            ((1, 1), (1, 2), (2, 2))
+        """
         return cls._of(Shape(picture), settings)
 
     @classmethod
     def from_hex(cls, side: int, **settings: Unpack[Settings]) -> Self:
-        """A hexagon of hexagonal cells."""
+        """Make a puzzle on a hexagon of hexagonal cells.
+
+        Args:
+            side: The number of cells along each side.
+            **settings: The rules of play; see `Puzzle`.
+
+        Returns:
+            The puzzle, with cells labelled `(row, position in the row)` from 1.
+
+        Raises:
+            PuzzleError: If the side or a setting is invalid.
+
+        Example:
+            >>> len(flipkit.Puzzle.from_hex(3).lights)
+            19
+        """
         return cls._of(Hexagon(side), settings)
 
     @classmethod
     def from_cube(cls, side: int, **settings: Unpack[Settings]) -> Self:
-        """The six faces of a cube."""
+        """Make a puzzle on the six faces of a cube, with cells adjacent across its edges.
+
+        Args:
+            side: The number of cells along each edge.
+            **settings: The rules of play; see `Puzzle`.
+
+        Returns:
+            The puzzle, with cells labelled `(face, row, column)`. The faces are U, L, F, R, B and D.
+
+        Raises:
+            PuzzleError: If the side or a setting is invalid.
+
+        Example:
+            >>> flipkit.Puzzle.from_cube(2).lights[:2]
+            (('U', 1, 1), ('U', 1, 2))
+        """
         return cls._of(Cube(side), settings)
 
     @classmethod
     def from_graph(cls, graph: "nx.Graph[Any]", **settings: Unpack[Settings]) -> Self:
-        """Each node is a light and a switch, adjacent to its successors."""
+        """Make a puzzle in which each node of a graph is both a light and a switch.
+
+        Args:
+            graph: A networkx graph. The edge attribute `step` and the node attribute `cost` count.
+            **settings: The rules of play; see `Puzzle`.
+
+        Returns:
+            The puzzle. By default, a press advances its own node and its neighbours, or successors if directed.
+
+        Raises:
+            PuzzleError: If the graph is empty, or an attribute or a setting is invalid.
+
+        Example:
+            >>> import networkx as nx
+            >>> flipkit.solve(flipkit.Puzzle.from_graph(nx.path_graph(3)), [1, 1, 1]).presses
+            (1,)
+        """
         return cls._of(Network(graph), settings)
 
     @classmethod
@@ -90,16 +206,63 @@ class Puzzle:
         lights: Iterable[Label] | None = None,
         **settings: Unpack[Settings],
     ) -> Self:
-        """Each switch with a list of its lights, a mapping from light to step, or a picture such as `"xx./.x."`."""
+        """Make a puzzle by saying what each switch does.
+
+        Args:
+            switches: For each switch, a list of its lights, a mapping from light to step, or a picture of the whole
+                board such as `"xx./.x."`.
+            lights: The lights in board order. By default they come as first named. Not for use with pictures.
+            **settings: The rules of play; see `Puzzle`.
+
+        Returns:
+            The puzzle.
+
+        Raises:
+            PuzzleError: If a name is unknown or repeated, or a step, picture or setting is invalid.
+
+        Example:
+            >>> flipkit.Puzzle.from_switches({"dial": {"lamp": 2}, "button": ["lamp", "fan"]}, states=6).lights
+            ('lamp', 'fan')
+        """
         return cls._of(Switches(switches, lights), settings)
 
     @classmethod
     def from_matrix(cls, matrix: "ArrayLike", **settings: Unpack[Settings]) -> Self:
-        """Steps, with a row for each light and a column for each switch. Both are labelled from 0."""
+        """Make a puzzle from its matrix of steps.
+
+        Args:
+            matrix: Whole numbers, with a row for each light and a column for each switch.
+            **settings: The rules of play; see `Puzzle`.
+
+        Returns:
+            The puzzle, with lights and switches both labelled from 0.
+
+        Raises:
+            PuzzleError: If the matrix is not a rectangle of whole numbers, or a setting is invalid.
+
+        Example:
+            >>> flipkit.solve(flipkit.Puzzle.from_matrix([[1, 0], [1, 1]]), [1, 0]).presses
+            (0, 1)
+        """
         return cls._of(Switches(*of_matrix(matrix)), settings)
 
     def replace(self, **changes: Unpack[Changes]) -> Self:
-        """A copy with some settings changed."""
+        """Make a copy of the puzzle with some settings changed.
+
+        Args:
+            **changes: Any of the settings of `Puzzle`, where None restores the default; a new `size` for a grid,
+                hexagon or cube; or a networkx `graph` to take the place of the layout.
+
+        Returns:
+            The new puzzle.
+
+        Raises:
+            PuzzleError: If a change is invalid, or a setting that is kept, such as the start, does not fit it.
+
+        Example:
+            >>> flipkit.Puzzle.from_grid(5).replace(size=3, states=4)
+            <Puzzle: 9 lights, 9 switches, 4 states>
+        """
         settings = dict(self._settings)
         if "size" in changes:  # as text, a board keeps its rows, so it cannot slip into another shape
             boards = {key: settings[key] for key in ("start", "goal") if isinstance(settings.get(key), tuple)}
@@ -109,16 +272,18 @@ class Puzzle:
     @classmethod
     def _of(cls, layout: Layout, settings: Mapping[str, Any], changes: Mapping[str, Any] | None = None) -> Self:
         self = cls.__new__(cls)
-        self._build(*_changed(layout, dict(settings), dict(changes or {})))
+        self._build(*with_changes(layout, dict(settings), dict(changes or {})))
         return self
 
     def _build(self, layout: Layout, given: Mapping[str, Any]) -> None:
+        """Check the settings and set every attribute. `_settings` is set last, which freezes the puzzle."""
         known = [setting.name for setting in SETTINGS]
         if key := next((key for key in given if key not in known), None):
             raise PuzzleError(f"unknown setting {quote(key)}; {suggest(key, known)}")
         settings = {key: value for key, value in given.items() if value is not None}
         written([rule_of(settings), settings.get("symbols")])  # read as text below, so refuse a huge number now
-        self._declared, self._layout = layout, layout.under(rule_of(settings))
+        self._declared = layout
+        self._layout = layout.under(rule_of(settings))
         self.name = str(text(settings.get("name", ""), "name"))
         self.description = str(text(settings.get("description", ""), "description"))
         states = states_of(layout, settings.get("states", 2))
@@ -129,14 +294,17 @@ class Puzzle:
         self._problem = problem
         self._moves = Moves(self._layout, problem.reversible)
         self.states: int | tuple[int, ...] = problem.modulus if states.min() == states.max() else tuple(states.tolist())
-        self.ends, self.tie_break = "stop" if problem.stops else "wrap", problem.tie_break
-        self.lit_only, self.closest = bool(plain_rules.get("lit_only")), problem.closest
-        self._settings = self._as_built(settings) | plain_rules
+        self.ends = "stop" if problem.stops else "wrap"
+        self.tie_break = problem.tie_break
+        self.lit_only = bool(plain_rules.get("lit_only"))
+        self.closest = problem.closest
+        self._settings = self._settings_to_keep(settings) | plain_rules
 
-    def _as_built(self, settings: Mapping[str, Any]) -> dict[str, Any]:
-        """The settings for `replace`, in a form that outlives the caller's own lists, and a change of symbols."""
+    def _settings_to_keep(self, settings: Mapping[str, Any]) -> dict[str, Any]:
+        """Copy the settings for `replace`, so that they survive a change of symbols or edits to the caller's lists."""
 
         def kept(states: Sequence[int | None], given: object) -> object:
+            """A board that was given as one value stays one value, so that it fills a layout of any size."""
             if isinstance(given, Integral) or (isinstance(given, str) and self._notation.symbols.is_one(given)):
                 return "?" if states[0] is None else states[0]
             return tuple(states)
@@ -152,7 +320,7 @@ class Puzzle:
         return built
 
     def _switches_where(self, mask: Array) -> list[Label]:
-        return [self.switches[at] for at in np.flatnonzero(mask).tolist()]
+        return [self.switches[switch] for switch in np.flatnonzero(mask).tolist()]
 
     def __setattr__(self, name: str, value: object) -> None:
         if hasattr(self, "_settings"):
@@ -229,6 +397,7 @@ def problem_of(puzzle: Puzzle) -> Problem:
 
 
 def layout_of(puzzle: Puzzle) -> Layout:
+    """The layout in play, with any switches that the rule brings. `declaration_of` gives it as it was declared."""
     return require_puzzle(puzzle)._layout
 
 
@@ -253,21 +422,3 @@ def moves_of(puzzle: Puzzle) -> Moves:
 def zero_is_lit(puzzle: Puzzle) -> bool:
     """Whether state 0 is drawn bright: in a game of Flip, and where the symbols stand for white and black."""
     return len(puzzle.symbols) == 2 and (layout_of(puzzle).zero_is_lit or puzzle.symbols == ("w", "b"))
-
-
-def _changed(layout: Layout, settings: dict[str, Any], changes: dict[str, Any]) -> Declaration:
-    """The layout and settings after the changes, less whatever those displace."""
-    if "costs" in changes and isinstance(layout, Listed):
-        layout = layout.without_costs()
-    if "graph" in changes:
-        layout = Network(changes.pop("graph"))
-        settings |= {"wrap": None, "stencil": None}
-    if "size" in changes:
-        layout = layout.resized(changes.pop("size"))
-    if changes.get("toggles") is not None or changes.get("stencil") is not None:
-        settings |= {"toggles": None, "stencil": None}
-    if "states" in changes and settings.get("symbols") is not None:
-        states = states_of(layout, 2 if changes["states"] is None else changes["states"])
-        if len(listed(settings["symbols"])) != states.max():
-            settings["symbols"] = None
-    return layout, settings | changes

@@ -17,7 +17,7 @@ PROVED = "optimal", "unsolvable"
 
 
 class Evidence(NamedTuple):
-    """What a result rests on, by position."""
+    """The presses or the proof behind a result, with switches and lights as positions rather than labels."""
 
     counts: Packed | None = None  # for each switch
     order: tuple[int, ...] | None = None  # the moves, where their order matters
@@ -46,7 +46,31 @@ class Evidence(NamedTuple):
 
 @dataclass(frozen=True)
 class Result:
-    """The outcome for one board. `optimal` and `unsolvable` are proved; the other two mean that a limit was hit."""
+    """The outcome of solving one board. It is immutable, and an attribute that does not apply is None.
+
+    Attributes:
+        status: "optimal" or "unsolvable", which are proved. If a limit stopped the work, "feasible" when a solution
+            was found, and "unknown" when none was.
+        cost: The total cost of the presses.
+        bound: A proved lower bound on the cost.
+        presses: The switches to press, each as often as it is pressed, and in order if that matters. A backward press
+            is a `Backward`.
+        counts: The net presses of every switch, negative for backward.
+        certificate: Weights on lights that prove the board unsolvable. Weights of 0 are left out.
+        missed: With `closest`, the lights that do not end at their goal.
+        missed_bound: With `closest`, a proved lower bound on the number of lights missed.
+        backend: The name of the back end that gave the result.
+        board: The board that was solved.
+        puzzle: Its puzzle.
+
+    Example:
+        >>> pair = flipkit.Puzzle.from_grid("1x2")
+        >>> result = flipkit.solve(pair, "11")
+        >>> result.status, result.cost, result.presses
+        ('optimal', 1, ((1, 1),))
+        >>> flipkit.solve(pair, "10").certificate
+        {(1, 1): 1, (1, 2): 1}
+    """
 
     status: Status
     cost: int | None
@@ -86,7 +110,8 @@ class Result:
         """Weights on lights whose sum no press changes, though it differs from the goal's. Zeros are left out."""
         if self._evidence.weights is None:
             return None
-        return Frozen(pair for pair in zip(self.puzzle.lights, self._evidence.weights, strict=True) if pair[1])
+        weights = zip(self.puzzle.lights, self._evidence.weights, strict=True)
+        return Frozen((light, weight) for light, weight in weights if weight)
 
     def _repr_svg_(self) -> str | None:
         from flipkit.views.svg import preview
