@@ -1,13 +1,14 @@
 """A back end at work on one puzzle: a portfolio of methods, which take turns on each board until one has a verdict."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import replace
 
 from flipkit.backends.catalogue import ELIMINATION, PuzzleMethod
 from flipkit.backends.shared.limits import GaveUp, Limits
 from flipkit.backends.shared.method import Method
 from flipkit.backends.shared.portfolio import Portfolio, Search
-from flipkit.backends.shared.progress import Progress
+from flipkit.backends.shared.progress import Progress, Stats
 from flipkit.backends.shared.prover import Bulk, Outcome, TooLarge
 from flipkit.backends.shared.turns import Attempt, Turns
 from flipkit.model.layout import Array
@@ -15,67 +16,90 @@ from flipkit.model.problem import Problem
 
 
 class Backend:
+    """Solves boards of one Problem. What a method prepares for one board is kept for the next."""
+
     def __init__(self, name: str, methods: Sequence[PuzzleMethod], problem: Problem, limits: Limits) -> None:
         """At least one of the methods must apply."""
-        self.name, self._methods, self._problem, self._limits = name, methods, problem, limits
-        self._prepared: list[Turns] = []
+        self.name = name
+        self._methods, self._limits = methods, limits
+        self._prepared: list[Turns] = []  # one for each method that has been chosen so far
         self._portfolio = Portfolio(map(self._in_turns, methods), problem, limits)
 
     @property
     def resumes(self) -> bool:
+        """Whether any of its methods can use a checkpoint or a cluster."""
         return any(method.resumes for method in self._portfolio.methods)
 
     def for_problem(self, problem: Problem) -> "Backend":
+        """A back end with the same methods and limits, for another Problem."""
         return Backend(self.name, self._methods, problem, self._limits)
 
     def outcomes(self, board: Array, limits: Limits, progress: Progress) -> Iterator[Outcome]:
         """As `Prover.outcomes`, from whichever method is the first to a verdict."""
-        portfolio, attempt = self._portfolio, Attempt(board, progress)
+        portfolio = self._portfolio
+        attempt = Attempt(board, progress)
         portfolio.begin(attempt)
-        if len(portfolio.methods) == 1:
-            progress.stats.begin(portfolio.methods[0].name, "the only method that applies")
-            portfolio.search(portfolio.methods[0], limits)
+        if len(portfolio.methods) == 1:  # it needs no turns, and so no thread
+            (method,) = portfolio.methods
+            progress.stats.begin(method.name, "the only method that applies")
+            portfolio.search(method, limits)  # prepares it, on the first board
             yield from self._prepared[0].prover.outcomes(board, limits, progress)
             return
-        try:
-            verdict = self._first_verdict(attempt, limits)
-        finally:
-            for turns in self._prepared:
-                turns.stop(progress.stats)
-            attempt.is_over = True
-        yield verdict
-        yield from attempt.later_outcomes
+        with closing(attempt):
+            try:
+                verdict = self._first_verdict(attempt, limits)
+            finally:
+                self._stop_all(progress.stats)
+            yield verdict
+            yield from attempt.later_outcomes or ()
 
     def bulk(self) -> Bulk | None:
-        return next(filter(None, (turns.prover.bulk() for turns in self._prepared)), None)
+        """The quick way to settle further boards, if a method that has run offers one."""
+        for turns in self._prepared:
+            if bulk := turns.prover.bulk():
+                return bulk
+        return None
 
     def _first_verdict(self, attempt: Attempt, limits: Limits) -> Outcome:
+        """Give out turns until a method has a verdict. If all of them give up, the last one's error is raised."""
         portfolio, stats = self._portfolio, attempt.progress.stats
-        uncertified: Outcome | None = None
+        uncertified: Outcome | None = None  # a proof that there is no solution, which still lacks a certificate
         while True:
             choice = portfolio.choose()
             stats.may_resume &= choice.favourite.resumes
             try:
                 portfolio.run(choice, limits, stats)
             except (GaveUp, TooLarge):
-                portfolio.running.remove(choice.method)  # at a limit of its own, the others go on without it
-                if not portfolio.running and uncertified:
-                    return uncertified
+                portfolio.running.remove(choice.method)
                 if not portfolio.running:
+                    if uncertified is not None:
+                        return uncertified
                     raise
-                limits.check()
-            if verdict := attempt.verdict:
+                limits.check()  # if the limit was only this method's own, the others go on without it
+            if (verdict := attempt.verdict) is not None:
                 # Only elimination gives certificates, so where it can, it has the last word on an unsolvable board.
+                portfolio.running.remove(choice.method)
                 certifiers = [method for method in portfolio.running if method.name == ELIMINATION.name]
                 if verdict.solution is not None or verdict.certificate is not None or not certifiers:
                     return verdict
-                uncertified, attempt.verdict, portfolio.running = verdict, None, certifiers
+                uncertified = verdict
+                attempt.verdict = None
+                portfolio.running = certifiers
             for turns in self._prepared:
                 turns.stop_if_neglected(stats)
 
+    def _stop_all(self, stats: Stats) -> None:
+        """Stop every paused method, even if Ctrl-C comes during the wait for one of them."""
+        with ExitStack() as stack:
+            for turns in self._prepared:
+                stack.callback(turns.stop, stats)
+
     def _in_turns(self, method: PuzzleMethod) -> Method[Problem, Search[Attempt]]:
+        """The same method, prepared as a search in rounds and not as a bare Prover."""
+
         def prepare(problem: Problem, limits: Limits) -> Turns:
-            self._prepared.append(Turns(method.prepare(problem, limits), method.guess(problem, limits.tuning), limits))
-            return self._prepared[-1]
+            turns = Turns(method.prepare(problem, limits), method.guess(problem, limits.tuning), limits)
+            self._prepared.append(turns)
+            return turns
 
         return replace(method, prepare=prepare)  # type: ignore[arg-type, return-value]

@@ -1,9 +1,13 @@
 """How the portfolio shares out time. The methods are stand-ins, and the clock moves only when one of them works."""
 
+import gc
 import math
+import signal
 import subprocess
 import sys
 import threading
+import time
+import weakref
 from collections import Counter
 
 import numpy as np
@@ -138,11 +142,102 @@ def test_a_pack_goes_on_with_the_method_that_won(bench):
     assert bench.clock() - first_board < 1.2 < 1.7 < first_board
 
 
+def method_of(name, outcomes):
+    """A method that cannot say how long it takes, and whose prover is this generator function."""
+    prover = type(name, (Prover,), {"outcomes": staticmethod(outcomes)})
+    return Method(name, lambda problem, _: prover(problem), lambda *_: Estimate(STEP))
+
+
+def work(bench, limits, seconds):
+    for _ in range(round(seconds / STEP)):
+        limits.check()
+        bench.worked["work"] += STEP
+
+
+def threads_end(threads):
+    """Whether they all end within a few seconds."""
+    deadline = time.monotonic() + 5
+    while threads & set(threading.enumerate()) and time.monotonic() < deadline:
+        time.sleep(STEP)
+    return not threads & set(threading.enumerate())
+
+
+@pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="it sends a signal to the main thread")
+@pytest.mark.parametrize("position", [0, 1, 2])
+def test_ctrl_c_while_the_losers_are_stopped_leaves_nothing_to_the_next_board(bench, position):
+    threads, interrupts = set(), [signal.SIGINT]
+
+    def slow_to_stop(board, limits, progress):
+        threads.add(threading.current_thread())
+        try:
+            work(bench, limits, 1000)
+        finally:
+            if interrupts:
+                time.sleep(0.05)
+                signal.pthread_kill(threading.main_thread().ident, interrupts.pop())
+                time.sleep(0.1)
+        yield
+
+    def endless(board, limits, progress):
+        threads.add(threading.current_thread())
+        yield work(bench, limits, 1000)
+
+    methods = [method_of("endless", endless), bench.method("best", 1)]
+    methods.insert(position, method_of("slow to stop", slow_to_stop))
+    backend = bench.backend(*methods)
+    with pytest.raises(KeyboardInterrupt):
+        bench.outcomes(backend)
+    assert threads_end(threads)
+    assert bench.outcomes(backend)[0] == "best"
+
+
+def test_an_error_in_one_method_stops_the_others_and_spares_the_next_board(bench):
+    errors = [ZeroDivisionError()]
+
+    def faulty(board, limits, progress):
+        work(bench, limits, 0.5 if errors else 1000)
+        raise errors.pop()
+        yield
+
+    backend = bench.backend(method_of("faulty", faulty), bench.method("best", 1))
+    with pytest.raises(ZeroDivisionError):
+        bench.outcomes(backend)
+    assert bench.outcomes(backend)[0] == "best"
+
+
+def test_a_time_limit_is_no_verdict(bench):
+    with pytest.raises(GaveUp, match="time ran out"):
+        bench.winner(bench.method("first", 5), bench.method("second", 5), deadline=2)
+    assert bench.clock() < 2.1
+
+
+@pytest.mark.parametrize("ending", ["loses", "gives up", "wins"])
+def test_a_methods_memory_is_freed_as_soon_as_its_board_is_done(bench, ending):
+    tables = []
+
+    def hungry(board, limits, progress):
+        table = np.zeros(1)
+        tables.append(weakref.ref(table))
+        work(bench, limits, 1000 if ending == "loses" else 0.2)
+        if ending == "gives up":
+            raise GaveUp("the table is full")
+        yield Outcome("hungry", np.zeros(1))
+
+    backend = bench.backend(method_of("hungry", hungry), bench.method("other", 1))
+    gc.disable()
+    try:
+        next(backend.outcomes(np.zeros(1), bench.limits, bench.progress))
+        assert [table() for table in tables] == [None]
+    finally:
+        gc.enable()
+
+
 def test_auto_gives_a_certificate_where_another_method_finishes_first():
     puzzle, board = Puzzle.from_switches({j: [j % 5, (j + 1) % 5] for j in range(30)}), [1, 0, 0, 0, 0]
     solver = solver_by((expecting(0, catalogue.CP_SAT), expecting(1e9, catalogue.ELIMINATION)), puzzle)
     (result,) = solver.results([board_of(puzzle, board)])
     assert list(solver.progress.stats.efforts) == ["cp-sat", "elimination"]
+    assert solver.progress.stats.efforts["elimination"].why == "it was the only method left"
     assert is_certificate(puzzle, board, result.certificate)
 
 

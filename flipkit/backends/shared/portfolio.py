@@ -2,7 +2,8 @@
 
 The **favourite** is the method that expects to finish its proof soonest. Estimates are guesses, so each of the others
 may spend a small share of the favourite's whole expected time, in proportion to its weight. Within those allowances,
-the method that has been charged least goes next. Two things follow:
+the method that has been charged least goes next. A method's **charge** is its seconds divided by its weight. Two things
+follow:
 
 - Where the favourite is right, a proof takes only a few percent longer than the favourite would alone.
 - Where it looks hopeless, or cannot say, the allowances are vast and all the methods take turns. The whole then takes
@@ -29,13 +30,15 @@ class Search(Protocol[Job]):
         """Forget the last job, but keep whatever depends on the subject alone."""
 
     def estimate(self, guess: Estimate) -> Estimate:
-        """`guess` is the method's own, from before any work, for a search that knows no better yet."""
+        """What the rest of the job will take. A search that knows no better yet returns the method's `guess`."""
 
     def advance(self, limits: Limits, stats: Stats) -> None:
         """Do the next round."""
 
 
 class Choice(NamedTuple):
+    """The method that gets the next round, and the favourite at that moment."""
+
     method: Method  # type: ignore[type-arg]
     estimate: Estimate  # of that method, with the weight at which it is charged
     favourite: Method  # type: ignore[type-arg]
@@ -49,7 +52,10 @@ def applicable(
 
 
 def favourite(estimates: dict[Method[Subject, Prepared], Estimate]) -> Method[Subject, Prepared]:
-    """Of equals, the first. Raises GaveUp if no method that proves can do another round."""
+    """The method that expects to finish its proof soonest, or the first of several that tie.
+
+    Raises GaveUp if no method that proves can do another round.
+    """
     provers = [method for method, estimate in estimates.items() if method.proves and estimate.round < math.inf]
     if not provers:
         raise GaveUp("no method was left that could go on")
@@ -69,7 +75,8 @@ class Portfolio(Generic[Subject, Job]):
         """Take up a job.
 
         `charged` holds each method's seconds so far, divided by its weight, and is kept up to date. `most_aside` caps
-        the allowances, for a favourite that would otherwise wait for them before it began.
+        each allowance, in seconds. Without it, a favourite whose whole proof is one long round would not begin until
+        the others had spent their share of that round.
         """
         self.running = list(self.methods)  # a method that can do no more on this job is removed
         self._job, self._most_aside = job, most_aside
@@ -78,13 +85,15 @@ class Portfolio(Generic[Subject, Job]):
             search.begin(job)
 
     def choose(self) -> Choice:
+        """The least charged method if its next round fits in the allowance, and otherwise the favourite."""
         estimates = {method: self._estimate(method) for method in self.running}
         leader = favourite(estimates)
         estimates[leader] = estimates[leader]._replace(weight=max(estimates[leader].weight, 1))
-        proof, allowance = estimates[leader].proof, math.inf
+        proof = estimates[leader].proof
+        allowance = math.inf
         if proof < math.inf:
             allowance = min(self._share * (self._charged[leader.name] + proof), self._most_aside)
-        charges = {
+        charges = {  # as they would stand after each method's next round
             method: self._charged[method.name] + estimate.round / estimate.weight
             for method, estimate in estimates.items()
             if estimate.weight and estimate.round < math.inf
@@ -97,13 +106,15 @@ class Portfolio(Generic[Subject, Job]):
         """Give the chosen method its round, and charge it for the time."""
         method = choice.method
         stats.begin(method.name, "" if method.name in stats.efforts else self._why(choice))
-        search, began = self.search(method, limits), limits.clock()
+        search = self.search(method, limits)
+        began = limits.clock()
         try:
             search.advance(limits, stats)
         finally:
             self._charged[method.name] += (limits.clock() - began) / choice.estimate.weight
 
     def search(self, method: Method[Subject, Search[Job]], limits: Limits) -> Search[Job]:
+        """The method's search, which is prepared if this is its first use."""
         if method not in self.searches:
             search = method.prepare(self._subject, limits)
             search.begin(self._job)
@@ -115,8 +126,11 @@ class Portfolio(Generic[Subject, Job]):
         return self.searches[method].estimate(guess) if method in self.searches else guess
 
     def _why(self, choice: Choice) -> str:
-        if len(self.running) == 1:
+        """Why the method was tried, as `--stats` shows it."""
+        if len(self.methods) == 1:
             role = "the only method that applies"
+        elif len(self.running) == 1:
+            role = "it was the only method left"
         elif choice.proof == math.inf:
             role = "no method could yet say how long it would take"
         elif choice.method is choice.favourite:
