@@ -1,9 +1,9 @@
-"""Sparse elimination: chasing the lights, on any graph.
+"""Sparse elimination, which generalises "chasing the lights" to any graph.
 
-An equation with one unknown left, whose coefficient is a unit, gives that unknown. When there is no such equation, an
-unknown of the shortest one is made symbolic: a hub if there is one, which keeps the quiet patterns short. In the end
-every unknown follows from the symbolic ones, and the equations that gave nothing are a dense core over those alone:
-about n of them on an n x n grid.
+An equation with one unknown left, whose coefficient is a unit, determines that unknown. When there is no such equation,
+an unknown of the shortest equation is made symbolic: a hub if there is one, because that keeps the quiet patterns
+short. In the end every unknown follows from the symbolic ones. The leftover equations, which determined nothing, form a
+dense **core** over the symbolic unknowns alone. On an n x n grid the core has about n unknowns.
 """
 
 import numpy as np
@@ -19,7 +19,10 @@ SLICE = 2**26  # bytes added between checks of the limits
 
 
 class Chase:
-    """Targets, solutions and certificates come a column each."""
+    """The order of substitutions for one System, and the maps between the System and its core.
+
+    Targets, solutions and certificates are the columns of their arrays.
+    """
 
     def __init__(self, system: System, limits: Limits) -> None:
         self._k, self._columns = system.states, system.columns
@@ -29,40 +32,37 @@ class Chase:
         self._by_row = system.row_starts(), system.column, system.step
         self._by_column = column_starts, system.row[by_column], system.step[by_column]
         plan = np.empty((3, system.rows), np.int32)
-        scratch = np.full((2, len(system.step) + system.rows), -1, np.int32), np.full(system.columns + 2, -1, np.int32)
-        left, known = np.diff(self._by_row[0]), np.zeros(system.columns, bool)
-        arguments = (
-            *self._by_row,
-            *self._by_column[:2],
-            inverses(self._k),
-            left,
-            known,
-            *scratch,
-            plan,
-            len(system.prices),
-        )
+        left = np.diff(self._by_row[0])
+        known = np.zeros(system.columns, bool)
+        stacks = np.full((2, len(system.step) + system.rows), -1, np.int32)
+        tops = np.full(system.columns + 2, -1, np.int32)
+        first_hub = len(system.prices)
+        matrix = (*self._by_row, *self._by_column[:2])
+        arguments = (*matrix, inverses(self._k), left, known, stacks, tops, plan, first_hub)
         prepare(_plan, arguments, limits)
-        self._rows, self._solved, self._inverse = plan[:, : _plan(*arguments)]
+        planned = _plan(*arguments)
+        # In order: each row that determines an unknown, that unknown, and the inverse of its coefficient.
+        self._rows, self._solved, self._inverse = plan[:, :planned]
         self._leftover = np.delete(np.arange(system.rows, dtype=np.int32), self._rows)
         self._symbolic = np.delete(np.arange(system.columns), self._solved)
         self.shape = len(self._leftover), len(self._symbolic)
 
     def core(self, limits: Limits) -> Array:
-        """What each symbolic unknown adds to each leftover equation."""
+        """The core's matrix: what each symbolic unknown adds to each leftover equation."""
         symbolic = np.eye(len(self._symbolic), dtype=np.uint8)
         return scale(self._run(None, symbolic, slice(self._columns, None), limits), self._k - 1, self._k)
 
     def reduce(self, targets: Array, limits: Limits) -> Array:
-        """The core's targets."""
+        """The core's targets, for these targets of the whole System."""
         symbolic = np.zeros((len(self._symbolic), targets.shape[1]), np.uint8)
         return self._run(targets, symbolic, slice(self._columns, None), limits)
 
     def extend(self, targets: Array | None, symbolic: Array, limits: Limits) -> Array:
-        """Whole solutions from the core's; with no targets, whole quiet patterns."""
+        """Extend solutions of the core to the whole System. With no targets, extend its quiet patterns."""
         return self._run(targets, symbolic, slice(self._columns), limits)
 
     def certificates(self, core: Array, limits: Limits) -> Array:
-        """Whole certificates from the core's, by the same chase backwards."""
+        """Extend certificates of the core to the whole System, by the same chase backwards on the transpose."""
         weights = np.zeros((len(self._rows) + len(self._leftover), core.shape[1]), np.uint8)
         weights[self._leftover] = core
         backwards = np.stack([self._solved, self._rows, self._inverse])[:, ::-1]
@@ -70,14 +70,21 @@ class Chase:
         return weights
 
     def _run(self, targets: Array | None, symbolic: Array, wanted: slice, limits: Limits) -> Array:
-        """Every unknown, and below them what each leftover equation still lacks."""
+        """Substitute from these values of the symbolic unknowns, a block of columns at a time.
+
+        Returns the `wanted` rows of an array that has a row for each unknown, and then one for each leftover equation's
+        residual.
+        """
         k, size = self._k, self._columns + len(self._leftover)
-        lacks = np.arange(self._columns, size, dtype=np.int32)
-        plan = np.hstack([[self._rows, self._solved, self._inverse], [self._leftover, lacks, np.ones_like(lacks)]])
+        # Each leftover equation is solved for an extra unknown with coefficient 1, which is its residual.
+        residuals = np.arange(self._columns, size, dtype=np.int32)
+        plan = np.hstack(
+            [[self._rows, self._solved, self._inverse], [self._leftover, residuals, np.ones_like(residuals)]]
+        )
         result = np.empty((len(range(size)[wanted]), symbolic.shape[1]), np.uint8)
         width = max(1, MOST_BYTES // (size + 1)) * (8 if k == 2 else 1)
-        for at in range(0, symbolic.shape[1], width):
-            block = np.s_[:, at : at + width]
+        for start in range(0, symbolic.shape[1], width):
+            block = np.s_[:, start : start + width]
             seeds = self._packed(symbolic[block])
             values = np.zeros((size, seeds.shape[1]), np.uint8)
             values[self._symbolic] = seeds
@@ -115,9 +122,13 @@ def _plan(
     plan: Array,
     first_hub: int,
 ) -> int:
-    """Fill the plan with equations, the unknowns that they give, and the inverses of their coefficients.
+    """Fill `plan` with equations, the unknowns that they determine, and the inverses of those unknowns' coefficients.
 
-    `tops[n]` heads a stack of the equations that had n unknowns left. Stale entries are skipped when they come up.
+    Returns the length of the plan. `left[row]` counts the equation's unknowns that are not yet `known`.
+
+    The equations wait in a bucket queue. `tops[n]` is the head of a linked stack of those that had n unknowns left, or
+    -1. Node i of a stack holds the equation `stacks[0, i]` and links to the node `stacks[1, i]`. An equation is pushed
+    again whenever its count falls, and its stale nodes are skipped when they come up.
     """
     pushed = planned = 0
     for row in range(len(left) - 1, -1, -1):
@@ -133,17 +144,18 @@ def _plan(
         if left[row] != fewest:
             tops[fewest] = stacks[1, tops[fewest]]
             continue
+        # Take the first unknown that is left, but prefer a hub, or one whose coefficient has no inverse.
         chosen = -1
-        for at in range(row_starts[row], row_starts[row + 1]):
-            if not known[columns[at]] and (chosen < 0 or inverse[steps[at]] == 0 or columns[at] >= first_hub):
-                chosen = at
+        for entry in range(row_starts[row], row_starts[row + 1]):
+            if not known[columns[entry]] and (chosen < 0 or inverse[steps[entry]] == 0 or columns[entry] >= first_hub):
+                chosen = entry
         column = columns[chosen]
         known[column] = True
         if fewest == 1 and inverse[steps[chosen]] != 0:
             plan[0, planned], plan[1, planned], plan[2, planned] = row, column, inverse[steps[chosen]]
             planned += 1
-        for at in range(column_starts[column], column_starts[column + 1]):
-            row = rows[at]
+        for entry in range(column_starts[column], column_starts[column + 1]):
+            row = rows[entry]
             left[row] -= 1
             stacks[0, pushed], stacks[1, pushed] = row, tops[left[row]]
             tops[left[row]] = pushed
@@ -155,30 +167,31 @@ def _plan(
 
 @kernel
 def _substitute(starts: Array, columns: Array, steps: Array, plan: Array, k: int, values: Array, total: Array) -> None:
-    """Solve each equation for its unknown, whose row of `values` holds the target. Two states may be packed as bits.
+    """Solve each equation of the plan for its unknown, whose row of `values` holds the target beforehand.
 
-    More states are added up in float64, which is quicker to reduce, and exact. A value is a whole number below 2^48:
-    at most 2^24 terms, each the product of three bytes. So it is held as it is, and its quotient has the right floor.
+    With two states the values may be packed as bits. With more, they are added up in `total` as float64, which is
+    quicker to reduce mod k than an integer. This is exact: a sum has at most 2^24 terms, each the product of three
+    bytes, so it is a whole number below 2^48. A float64 holds that exactly, and its quotient by k has the right floor.
     """
     width = values.shape[1]
     for index in range(len(plan)):
         row, unknown, inverse = plan[index, 0], plan[index, 1], plan[index, 2]
-        own = values[unknown]
+        solved = values[unknown]
         if k != 2:
             for w in range(width):
-                total[w] = own[w]
-        for at in range(starts[row], starts[row + 1]):
-            if columns[at] == unknown:
+                total[w] = solved[w]
+        for entry in range(starts[row], starts[row + 1]):
+            if columns[entry] == unknown:
                 continue
-            other = values[columns[at]]
+            other = values[columns[entry]]
             if k == 2:
                 for w in range(width):
-                    own[w] ^= other[w]
+                    solved[w] ^= other[w]
             else:
-                step = float(k - steps[at])
+                step = float(k - steps[entry])
                 for w in range(width):
                     total[w] += step * other[w]
         if k != 2:
             for w in range(width):
                 value = total[w] * inverse
-                own[w] = np.int32(value - k * np.floor(value / k))
+                solved[w] = np.int32(value - k * np.floor(value / k))

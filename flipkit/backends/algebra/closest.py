@@ -1,8 +1,9 @@
-"""The fewest lights to miss, as a puzzle of its own.
+"""Find the fewest lights to miss, by solving another System.
 
-A board is solvable exactly when every possible certificate finds nothing wrong with it. So ask for a shift of each
-light, at a price of 1 for any shift at all, after which they all find nothing. That System has a row for each
-independent certificate, which is few where presses can do much, and few quiet patterns where they can do little.
+A board is solvable exactly when its target is orthogonal to every certificate, that is, to the left kernel of the
+matrix. The products with the certificates are its syndrome. So we look for a shift of each light, at a price of 1 for
+any shift but 0, that makes the syndrome zero: this is syndrome decoding. The new System has a row for each independent
+certificate. It thus has few rows where presses can reach many boards, and few quiet patterns where they can reach few.
 """
 
 from collections.abc import Iterator, Sequence
@@ -24,6 +25,8 @@ from flipkit.model.layout import Array
 
 
 class Closest:
+    """Finds the solvable boards that are nearest to a given board."""
+
     def __init__(self, reduction: Reduction, limits: Limits, methods: Sequence[PartMethod] = METHODS) -> None:
         self._reduction, system = reduction, reduction.system
         self._certificates = Elimination(system.transposed(), limits).patterns(limits)
@@ -32,14 +35,18 @@ class Closest:
         self._minimiser = Minimiser(self._equations, methods)
 
     def boards(self, board: Array, limits: Limits, progress: Progress, improved: Improved) -> Iterator[Array]:
-        """Every solvable board that differs from this one in the fewest lights. `improved` takes one, and a bound."""
+        """Every solvable board that differs from this one in the fewest lights.
+
+        `improved` is called with the nearest board so far, and a lower bound on the number of lights that differ.
+        """
         reduction = self._reduction
 
         def shifted(shifts: Array) -> Array:
             return np.asarray((board + shifts // reduction.scales) % reduction.problem.states).astype(np.uint8)
 
-        wrong = product(reduction.targets(board[None]), self._certificates.T, reduction.system.states)
-        (shifts,), _ = self._equations.solve(wrong, limits)
-        return map(
-            shifted, self._minimiser.cheapest(shifts, limits, progress, lambda s, bound: improved(shifted(s), bound))
-        )
+        def report(shifts: Array, bound: int) -> None:
+            improved(shifted(shifts), bound)
+
+        syndrome = product(reduction.targets(board[None]), self._certificates.T, reduction.system.states)
+        (shifts,), _ = self._equations.solve(syndrome, limits)
+        return map(shifted, self._minimiser.cheapest(shifts, limits, progress, report))

@@ -21,10 +21,13 @@ from flipkit.model.problem import Problem
 if TYPE_CHECKING:
     from flipkit.backends.algebra.closest import Closest
 
-MOST_BATCH = 4096
+MOST_BATCH = 4096  # boards that are solved at once
+BATCH_WORK = 2**20  # array entries for all the boards of a batch
 
 
 class Cosets(Prover):
+    """The prover that eliminates, and then searches the coset part by part."""
+
     backend = "algebra"
 
     def __init__(self, problem: Problem, methods: Sequence[PartMethod] = METHODS) -> None:
@@ -43,20 +46,24 @@ class Cosets(Prover):
 
     @cached_property
     def _without_twins(self) -> "Cosets | None":
+        """A prover of the same problem with its idle twins locked, or None if it has none."""
         idle = idle_twins(self.problem)
         return Cosets(replace(self.problem, locked=self.problem.locked | idle), self._methods) if idle.any() else None
 
     def outcomes(self, board: Array, limits: Limits, progress: Progress) -> Iterator[Outcome]:
-        if self._without_twins:  # they are needed only to list the other cheapest solutions
-            yield (first := next(self._without_twins.outcomes(board, limits, progress)))
-            if first.solution is None:
-                return
-        yield from islice(self._outcomes(board, limits, progress), bool(self._without_twins), None)
+        if self._without_twins is None:
+            yield from self._outcomes(board, limits, progress)
+            return
+        # The answer presses no idle twin. They are needed only to list the other cheapest solutions.
+        first = next(self._without_twins.outcomes(board, limits, progress))
+        yield first
+        if first.solution is not None:
+            yield from islice(self._outcomes(board, limits, progress), 1, None)
 
     def _outcomes(self, board: Array, limits: Limits, progress: Progress) -> Iterator[Outcome]:
         progress.stats.begin("elimination")
         progress.stats.forecast = self._reduction.equations.seconds_left(limits)
-        limits.check()  # another method may go first, now that this is known
+        limits.check()  # the portfolio may give another method the turn, in the light of this forecast
         (solution,), (weights,) = self._reduction.solve(board[None], limits)
         progress.stats.count(self._reduction.system.rows)
         if not weights.any():
@@ -70,6 +77,8 @@ class Cosets(Prover):
             yield Outcome(self.backend, counts)
 
     def _cheapest(self, solution: Array, missed: int, limits: Limits, progress: Progress) -> Iterator[Array]:
+        """The counts of every cheapest solution in this one's coset. All of them miss `missed` lights of the goal."""
+
         def improved(best: Array, bound: int) -> None:
             self._found(best, missed, progress)
             if not missed:
@@ -92,17 +101,21 @@ class Cosets(Prover):
 
         progress.proved_missed(1)
         self._closest = self._closest or Closest(self._reduction, limits, self._methods)
-        least, streams = 0, list[Iterator[Array]]()
+        least = 0
+        streams: list[Iterator[Array]] = []  # the solutions of each board whose cost is the least so far
         for near in self._closest.boards(board, limits, progress, improved):
-            first = next(stream := self._cheapest(*solution_of(near), limits, progress))
-            if (cost := int(abs(first) @ self.problem.costs)) < least or not streams:
+            stream = self._cheapest(*solution_of(near), limits, progress)
+            first = next(stream)
+            cost = int(abs(first) @ self.problem.costs)
+            if not streams or cost < least:
                 least, streams = cost, []
             if cost == least:
                 streams.append(chain([first], stream))
         return merged(self.problem, streams)
 
     def _found(self, solution: Array, missed: int, progress: Progress) -> None:
-        if progress.improves(cost := int(self._reduction.system.prices.of(solution)), missed):
+        cost = int(self._reduction.system.prices.of(solution))
+        if progress.improves(cost, missed):
             progress.found(self.backend, self._reduction.counts(solution[None])[0], cost, missed)
 
     def bulk(self) -> Bulk | None:
@@ -118,5 +131,5 @@ class Cosets(Prover):
         # The check replays a batch along every edge, even those that the System leaves out.
         problem = self.problem
         work = max(problem.wiring.work, len(self._reduction.system.step)) + problem.lights + problem.switches
-        most = min(MOST_BATCH, 2**20 // (work + patterns))
-        return Bulk(self.backend, most, answers) if most else None
+        batch = min(MOST_BATCH, BATCH_WORK // (work + patterns))
+        return Bulk(self.backend, batch, answers) if batch else None

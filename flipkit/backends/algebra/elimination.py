@@ -1,7 +1,8 @@
-"""Everything that linear algebra says about a System: a solution or a certificate, and the quiet patterns.
+"""Everything that linear algebra says about a System: a solution or a certificate, and the kernel of quiet patterns.
 
-A large system is first chased down to a dense core. The core splits by the Chinese remainder theorem into one system
-for each prime power in k. Only the equations split that way. The cost does not, so the search works mod k again.
+A large system is first chased down to a dense core. The core splits by the Chinese remainder theorem (CRT) into one
+system for each prime power in k. Only the equations split that way. The cost does not, so the results are lifted back
+to mod k for the search.
 """
 
 from itertools import zip_longest
@@ -28,8 +29,9 @@ MOST_CELLS = 2**30  # in one dense matrix
 
 
 def dense_seconds(rows: int, columns: int, states: int, tuning: Tuning) -> float:
-    """Two states are packed, and go sixteen times as fast."""
-    return rows * columns * min(rows, columns) / tuning.dense_elimination_rate / (16 if states == 2 else 1)
+    """About how long it takes to eliminate a dense matrix of this shape."""
+    speedup = 16 if states == 2 else 1  # two states are packed as bits
+    return rows * columns * min(rows, columns) / tuning.dense_elimination_rate / speedup
 
 
 def _chase(system: System, limits: Limits) -> "Chase":
@@ -43,7 +45,7 @@ def _guess_dense(system: System, tuning: Tuning) -> Estimate:
     return Estimate(seconds, seconds)
 
 
-# The two ways to begin. Each gives the chase that leaves the dense core, if there is one.
+# The two ways to begin. Preparing one gives the Chase that leaves a dense core, or None to eliminate the whole matrix.
 FIRST_STEPS: list[Method[System, "Chase | None"]] = [
     Method("dense", lambda *_: None, _guess_dense),
     Method(
@@ -56,25 +58,33 @@ FIRST_STEPS: list[Method[System, "Chase | None"]] = [
 
 
 def chased(system: System, limits: Limits) -> "Chase | None":
-    """The chase of a large system, which is quick to plan and tells how many unknowns it leaves to the core."""
+    """The system's Chase, or None if it is quicker to eliminate the whole matrix.
+
+    A chase is quick to plan, and its shape tells how large the core will be.
+    """
     guesses = {method: method.guess(system, limits.tuning) for method in applicable(FIRST_STEPS, system, limits)}
     return favourite(guesses).prepare(system, limits)
 
 
 class Elimination:
-    """Targets, solutions, certificates and patterns come a row each."""
+    """An eliminated System, which can then be solved for any target.
+
+    Targets, solutions, certificates and patterns are the rows of their arrays.
+    """
 
     def __init__(self, system: System, limits: Limits, chase: "Chase | None" = None) -> None:
         self._k = k = system.states
         self._chase = chase or chased(system, limits)
         rows, columns = self._chase.shape if self._chase else (system.rows, system.columns)
-        if max(rows, columns if self._chase else 0) * columns > MOST_CELLS:
+        # A chase also needs an identity matrix over its symbolic unknowns.
+        height = max(rows, columns) if self._chase else rows
+        if height * columns > MOST_CELLS:
             raise TooLarge(
                 f"algebra cannot eliminate this puzzle: its dense core is {rows:,} by {columns:,}, "
                 f"and the limit is {MOST_CELLS:,} entries"
             )
         core = self._chase.core(limits) if self._chase else system.matrix()
-        self._columns, self._switches = columns, system.columns
+        self._core_columns, self._all_columns = columns, system.columns
         self._exchanges = {q: Exchange(self._modulo(core, q), p, q, limits) for p, q in prime_powers(k).items()}
         # The quiet patterns are a direct sum of cyclic groups of these orders, each a prime power.
         self.orders = [order for exchange in self._exchanges.values() for order in exchange.orders]
@@ -85,39 +95,46 @@ class Elimination:
         return prod(int(order ** self.orders.count(order)) for order in set(self.orders))
 
     def solve(self, targets: Array, limits: Limits) -> tuple[Array, Array]:
-        """Solutions and certificates. A certificate is zero exactly where the solution holds."""
+        """A solution and a certificate for each target. The solution holds exactly if the certificate is zero."""
         k = self._k
         core = self._chase.reduce(targets.T, limits) if self._chase else targets.T
-        solutions, certificates = np.zeros((self._columns, len(targets)), np.uint8), np.zeros_like(core)
+        solutions = np.zeros((self._core_columns, len(targets)), np.uint8)
+        certificates = np.zeros_like(core)
         for q, exchange in self._exchanges.items():
             solution, certificate = exchange.solve(self._modulo(core, q))
-            solutions = add(solutions, solution, k, k // q * pow(k // q, -1, q))
+            crt_coefficient = k // q * pow(k // q, -1, q)  # 1 mod q, and 0 mod the other prime powers
+            solutions = add(solutions, solution, k, crt_coefficient)
+            # One certificate is enough, so each target keeps the first that is found.
             certificates = np.where(certificates.any(axis=0), certificates, scale(certificate, k // q, k))
         if self._chase:
             return self._chase.extend(targets.T, solutions, limits).T, self._chase.certificates(certificates, limits).T
         return solutions.T, certificates.T
 
     def patterns(self, limits: Limits) -> Array:
-        """A quiet pattern of each order."""
+        """Generators of the kernel: one quiet pattern for each entry of `orders`."""
         k = self._k
-        if self._switches * len(self.orders) > MOST_CELLS:
+        if self._all_columns * len(self.orders) > MOST_CELLS:
             raise TooLarge(f"the puzzle's {len(self.orders):,} independent quiet patterns are too many to hold")
         core = np.hstack([scale(exchange.patterns(), k // q, k) for q, exchange in self._exchanges.items()])
         return np.ascontiguousarray((self._chase.extend(None, core, limits) if self._chase else core).T)
 
     @property
     def invariant_factors(self) -> list[int]:
-        """The orders of as few cyclic groups as sum to the quiet patterns. Each divides the next."""
+        """The orders of the fewest cyclic groups whose direct sum is the kernel. Each divides the next."""
         return [prod(self.orders[row] for row in rows) for rows in self._coprime_rows()]
 
     def generators(self, limits: Limits) -> Array:
         """A quiet pattern for each invariant factor."""
         patterns = self.patterns(limits)
         sums = [patterns[rows].sum(axis=0) % self._k for rows in self._coprime_rows()]
-        return np.array(sums, np.uint8).reshape(len(sums), self._switches)
+        return np.array(sums, np.uint8).reshape(len(sums), self._all_columns)
 
     def _coprime_rows(self) -> list[list[int]]:
-        """Cyclic groups of coprime orders sum to one: take the greatest power of each prime, and so on down."""
+        """For each invariant factor, the rows of `patterns` whose sum generates it.
+
+        Cyclic groups of coprime orders sum to a cyclic group. The greatest power of each prime goes into the last
+        factor, the next greatest into the one before, and so on.
+        """
         rows = sorted(range(len(self.orders)), key=self.orders.__getitem__, reverse=True)
         by_prime = ([row for row in rows if self.orders[row] % p == 0] for p in prime_powers(self._k))
         return [[row for row in rows if row is not None] for rows in zip_longest(*by_prime)][::-1]

@@ -1,4 +1,7 @@
-"""All the solutions of a System: one, and the quiet patterns that lead to the rest. Values are as Prices reads them."""
+"""All the solutions of a System: one solution, and the quiet patterns that lead to the rest.
+
+Elimination works with counts. This module multiplies them by their strides, to give the values that Prices reads.
+"""
 
 from functools import partial
 from typing import TYPE_CHECKING
@@ -17,8 +20,11 @@ if TYPE_CHECKING:
     from flipkit.backends.algebra.chase import Chase
 
 
+CHASE_SECONDS = 1e-10  # to carry one symbolic unknown through one entry of the matrix
+
+
 class Equations:
-    """The elimination is done when it is first needed, within that caller's limits, and then kept."""
+    """A System with its elimination, which is done when it is first needed, within that caller's limits, and kept."""
 
     def __init__(self, system: System) -> None:
         self.system = system
@@ -32,8 +38,8 @@ class Equations:
             return 0
         chase, system = self._chased(limits), self.system
         rows, columns = chase.shape if chase else (system.rows, system.columns)
-        to_find_the_core = 1e-10 * columns * len(system.step) if chase else 0
-        return to_find_the_core + dense_seconds(rows, columns, system.states, limits.tuning)
+        chasing = CHASE_SECONDS * columns * len(system.step) if chase else 0
+        return chasing + dense_seconds(rows, columns, system.states, limits.tuning)
 
     def _chased(self, limits: Limits) -> "Chase | None":
         self._chase = self._chase or chased(self.system, limits)
@@ -44,7 +50,7 @@ class Equations:
         return self._elimination
 
     def solve(self, targets: Array, limits: Limits) -> tuple[Array, Array]:
-        """Solutions and certificates. A certificate is zero exactly where the solution holds."""
+        """A solution and a certificate for each target. The solution holds exactly if the certificate is zero."""
         solutions, certificates = self.elimination(limits).solve(targets, limits)
         return self._values(solutions), certificates
 
@@ -53,18 +59,18 @@ class Equations:
         return self.elimination(limits).quiet // product_of(self.system.prices.strides)
 
     def whole(self, limits: Limits) -> Part:
-        """Every quiet pattern, on every switch."""
+        """All the quiet patterns as one part, on every switch."""
         elimination = self.elimination(limits)
-        return self._part(
-            self._values(elimination.patterns(limits)), elimination.orders, np.arange(len(self.system.prices)), limits
-        )
+        patterns = self._values(elimination.patterns(limits))
+        return self._part(patterns, elimination.orders, np.arange(len(self.system.prices)), limits)
 
     def parts(self, limits: Limits) -> list[tuple[Array, Part]]:
         """Each independent part with its switches, smallest first."""
         elimination = self.elimination(limits)
         patterns, orders = self._values(elimination.patterns(limits)), np.array(elimination.orders)
         if self._strided:
-            patterns, orders = patterns[kept := patterns.any(axis=1)], orders[kept]
+            is_nonzero = patterns.any(axis=1)
+            patterns, orders = patterns[is_nonzero], orders[is_nonzero]
         parts = [
             (switches, self._part(patterns[rows].take(switches, axis=1), orders[rows].tolist(), switches, limits))
             for rows, switches in independent_parts(patterns, limits)
@@ -72,15 +78,16 @@ class Equations:
         return sorted(parts, key=lambda entry: entry[1].size)
 
     def _part(self, patterns: Array, orders: list[int], switches: Array, limits: Limits) -> Part:
-        if self._strided:  # patterns that differed by whole periods are now one
+        if self._strided:  # counts that differ by whole periods have equal values, so the patterns may be dependent
             patterns, orders = mixed_radix(patterns[patterns.any(axis=1)], self.system.states, limits)
         return Part(patterns, orders, self.system.prices.take(switches), partial(self._symmetries, switches))
 
     def _symmetries(self, switches: Array) -> list[Array]:
-        """Those that take these switches to each other, by their places among them."""
-        moved = (symmetry[switches] for symmetry in self.system.symmetries())
-        return [switches.searchsorted(each) for each in moved if np.array_equal(np.sort(each), switches)]
+        """The symmetries that map these switches onto themselves, as permutations of their places in `switches`."""
+        images = (symmetry[switches] for symmetry in self.system.symmetries())
+        return [switches.searchsorted(image) for image in images if np.array_equal(np.sort(image), switches)]
 
     def _values(self, counts: Array) -> Array:
+        """The values of the switches, without the hubs."""
         counts = counts[:, : len(self.system.prices)]
         return scale(counts, self.system.prices.strides, self.system.states) if self._strided else counts

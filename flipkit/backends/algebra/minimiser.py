@@ -21,12 +21,14 @@ class TooManyPatterns(GaveUp):
 
 
 class Minimiser:
+    """Finds the cheapest solutions of some Equations. What it prepares for one target is kept for the next."""
+
     def __init__(self, equations: Equations, methods: Sequence[PartMethod] = METHODS) -> None:
         self._equations, self._methods = equations, methods
         self._searches: list[tuple[Array, PartSearch]] | None = None
 
     def cheapest(self, solution: Array, limits: Limits, progress: Progress, improved: Improved) -> Iterator[Array]:
-        """Every cheapest solution with the same target as this one, in tie-break order."""
+        """Every cheapest solution with the same target as this one, in tie-break order. `solution` is overwritten."""
 
         def report(switches: Array, best: Array, bound: int) -> None:
             solution[switches] = best
@@ -37,7 +39,7 @@ class Minimiser:
             searches = self._prepared(limits)
         except TooLarge:
             raise TooManyPatterns("the quiet patterns proved too many to search") from None
-        # What is proved so far: the switches in no part, and then each part that has been searched.
+        # The cost that is proved so far: that of the switches in no part, and then of each part that has been searched.
         settled = int(self._equations.system.prices.of(solution))
         settled -= sum(int(search.part.prices.of(solution[switches])) for switches, search in searches)
         improved(solution, settled)
@@ -58,7 +60,7 @@ class Minimiser:
 
     @property
     def listed(self) -> int | None:
-        """How many quiet patterns are listed, once it is known that every part's are."""
+        """The total size of the parts, once every part's quiet patterns have been listed. Until then it is None."""
         if self._searches is None or not all(search.listing for _, search in self._searches):
             return None
         return sum(search.part.size for _, search in self._searches)
@@ -78,36 +80,40 @@ class _Stream:
         self.switches, self._solutions = switches, solutions
         self._seen = [next(solutions)]
         self._changes = [-1]  # the first switch at which each solution differs from the one before
-        self.at = 0
+        self.position = 0
 
     @property
     def current(self) -> Array:
-        return self._seen[self.at]
+        return self._seen[self.position]
 
     def next_change(self) -> int:
-        """The first switch that the next solution changes; -1 if there is no next."""
-        if self.at + 1 == len(self._seen):
+        """The first switch that the next solution changes, or -1 if this is the last solution."""
+        if self.position + 1 == len(self._seen):
             if (following := next(self._solutions, None)) is None:
                 return -1
             self._changes.append(self.switches[(following != self.current).argmax()])
             self._seen.append(following)
-        return self._changes[self.at + 1]
+        return self._changes[self.position + 1]
 
     def rewind(self, switch: int) -> None:
         """Go back to the first solution that agrees with this one up to the switch."""
-        while self._changes[self.at] > switch:
-            self.at -= 1
+        while self._changes[self.position] > switch:
+            self.position -= 1
 
 
 def _interleaved(solution: Array, streams: list[_Stream], limits: Limits) -> Iterator[Array]:
-    """Every combination of the parts' solutions, in order: as on an odometer, the latest possible switch moves."""
+    """Every combination of the parts' solutions, in tie-break order.
+
+    The parts' switches are interleaved. So, as on an odometer, each step advances the part whose next solution first
+    differs at the latest switch, and rewinds every part beyond that switch.
+    """
     while True:
         yield solution.copy()
         limits.check()
         changes = [stream.next_change() for stream in streams]
         if (latest := max(changes, default=-1)) < 0:
             return
-        streams[changes.index(latest)].at += 1
+        streams[changes.index(latest)].position += 1
         for stream in streams:
             stream.rewind(latest)
             solution[stream.switches] = stream.current

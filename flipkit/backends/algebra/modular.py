@@ -16,21 +16,24 @@ def value_type(k: int) -> type[np.unsignedinteger]:
 
 
 def _product_type(k: int) -> type[np.unsignedinteger]:
-    """It holds one value plus the product of two."""
+    """An integer type that holds one value plus the product of two."""
     return np.uint16 if k <= 256 else np.uint32
 
 
 def mod(values: Array, k: int) -> Array:
-    """NumPy vectorises division by a constant, but not the remainder."""
-    return np.asarray(values & k - 1 if k & k - 1 == 0 else values - values // k * k).astype(value_type(k))
+    """`values % k`, but faster: NumPy vectorises masks and division by a constant, and not the remainder."""
+    is_power_of_two = k & (k - 1) == 0
+    remainders = values & (k - 1) if is_power_of_two else values - values // k * k
+    return np.asarray(remainders).astype(value_type(k))
 
 
 def add(a: Array, b: Array, k: int, times: Array | int | None = None) -> Array:
-    """`a + b`, or `a + times * b` for `times` in 0..k-1."""
+    """`a + b`, or `a + times * b` for `times` in 0..k-1, mod k. With `times = k - 1` it subtracts."""
     if k == 2:
         return np.asarray(a ^ (b if times is None else b & np.asarray(times, np.uint8)))
     if times is None and k <= 128:
-        return np.asarray(np.minimum(total := a + b, total - k))  # below k, the difference wraps round
+        total = a + b
+        return np.asarray(np.minimum(total, total - k))  # if total < k, the unsigned difference wraps round and loses
     return mod(a + np.asarray(1 if times is None else times, _product_type(k)) * b, k)
 
 
@@ -39,18 +42,19 @@ def scale(values: Array, times: Array | int, k: int) -> Array:
 
 
 def product(a: Array, b: Array, k: int) -> Array:
-    """The matrix product, a slab of rows at a time, in floats because BLAS is fast. It is exact all the same.
+    """The matrix product mod k, a slab of rows at a time. It uses floats because BLAS is fast, and is still exact.
 
-    Every partial sum is a whole number of at most len(b)·(k-1)². A float32 holds all of those below 2^24. A float64
-    holds all below 2^53, which takes 2^37 rows to pass with 256 states, and 2^21 with 65,536. Neither fits in memory
-    or is allowed.
+    Every partial sum is a whole number of at most len(b)·(k-1)². A float32 holds every such number below 2^24, and a
+    float64 every one below 2^53. To pass that, b would need 2^37 rows with 256 states, or 2^21 rows with 65,536 states.
+    The first does not fit in memory, and the second is not allowed.
     """
-    exact, whole = ("float32", "int32") if len(b) * (k - 1) ** 2 < 2**24 else ("float64", "int64")
-    right: Array = b.astype(exact)
+    float_type, integer_type = ("float32", "int32") if len(b) * (k - 1) ** 2 < 2**24 else ("float64", "int64")
+    right: Array = b.astype(float_type)
     result = np.empty((len(a), b.shape[1]), value_type(k))
     slab = max(1, 2**22 // max(*b.shape, 1))
-    for at in range(0, len(a), slab):
-        result[at : at + slab] = mod((a[at : at + slab].astype(exact) @ right).astype(whole), k)
+    for start in range(0, len(a), slab):
+        rows = slice(start, start + slab)
+        result[rows] = mod((a[rows].astype(float_type) @ right).astype(integer_type), k)
     return result
 
 
@@ -61,20 +65,21 @@ def prime_powers(k: int) -> dict[int, int]:
     rest, p = k, 2
     while rest > 1:
         while rest % p == 0:
-            powers[p], rest = powers.get(p, 1) * p, rest // p
+            powers[p] = powers.get(p, 1) * p
+            rest //= p
         p += 1
     return powers
 
 
 @cache
 def inverses(k: int) -> Array:
-    """Each unit's inverse, and 0 for the rest."""
+    """A table of each value's inverse mod k, with 0 for the values that have none."""
     return np.array([pow(value, -1, k) if gcd(value, k) == 1 else 0 for value in range(k)], value_type(k))
 
 
 @cache
 def normalisers(k: int) -> Array:
-    """For each value, a unit that turns it into its greatest common divisor with k."""
+    """A table that has, for each value v, a unit u such that u·v ≡ gcd(v, k) (mod k)."""
     units = np.flatnonzero(inverses(k))
     values = np.arange(k)[:, None]
     return np.asarray(units[(values * units % k == np.gcd(values, k) % k).argmax(axis=1)], np.uint8)
@@ -86,7 +91,10 @@ def as_strings(rows: Array) -> Array:
 
 
 class Words:
-    """Short vectors mod k, packed into 64 bits. Above two states each digit has a spare bit, to catch its carry."""
+    """Arithmetic on short vectors mod k, each packed into one 64-bit word that holds up to `digits` values.
+
+    With more than two states each digit has a spare top bit, so that a sum never carries into the next digit.
+    """
 
     def __init__(self, k: int) -> None:
         self._k = k
@@ -101,6 +109,8 @@ class Words:
     def add(self, a: Array, b: Array) -> Array:
         if self._k == 2:
             return np.asarray(a ^ b)
-        total, top = a + b, self._width - 1
-        reached_k = (total + self._ones * (2**top - self._k)) >> top & self._ones
+        total = a + b
+        spare_bit = self._width - 1
+        # Adding 2^spare_bit - k to a digit sets its spare bit exactly if the digit is at least k.
+        reached_k = ((total + self._ones * (2**spare_bit - self._k)) >> spare_bit) & self._ones
         return np.asarray(total - reached_k * self._k)

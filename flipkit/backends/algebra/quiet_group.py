@@ -1,7 +1,8 @@
-"""The group of quiet patterns where lights differ in their states, or have too many for a System.
+"""The group of quiet patterns of a puzzle whose lights differ in their states, or have too many states for a System.
 
-Each switch counts mod its own period, so the group is the kernel of the steps, less the multiples of those periods. It
-splits by the Chinese remainder theorem into a group for each prime, and each of those takes two eliminations.
+Each switch counts mod its own period, so the group is the kernel of the matrix of steps, modulo the multiples of those
+periods. It splits by the Chinese remainder theorem into a group for each prime, and each of those takes two
+eliminations.
 """
 
 import math
@@ -22,6 +23,7 @@ Pattern = tuple[int, list[int]]  # its order, and a count for each column
 
 
 def require_small(rows: int, columns: int) -> None:
+    """Raise TooLarge unless `quiet_patterns` can take a matrix of this shape."""
     if max(rows, columns) * columns > MOST_CELLS:
         raise TooLarge(f"with such states, analyze takes up to {MOST_CELLS:,} pairs of a switch and a light or switch")
 
@@ -34,12 +36,17 @@ def quiet_patterns(matrix: Array, states: list[int], periods: list[int], limits:
     for coprime in zip_longest(*by_prime, fillvalue=(1, [0] * len(periods))):
         limits.check()
         orders, counts = zip(*coprime, strict=True)
-        patterns.append((math.prod(orders), [sum(own) % k for *own, k in zip(*counts, periods, strict=True)]))
+        summed = [sum(terms) % period for *terms, period in zip(*counts, periods, strict=True)]
+        patterns.append((math.prod(orders), summed))
     return patterns[::-1]
 
 
 def _of_prime(matrix: Array, states: list[int], periods: list[int], p: int, limits: Limits) -> Iterator[Pattern]:
-    """Generators of the patterns whose orders are powers of p. All is scaled up to q, the greatest such power."""
+    """Generators of the patterns whose orders are powers of p.
+
+    Every row and period is scaled up to q, the greatest power of p in any of them, so that one modulus serves for all.
+    """
+    # No light has more than 2^16 states, so a gcd with p^16 is the greatest power of p that divides the number.
     row_powers = np.array([math.gcd(k, p**16) for k in states], np.int64)
     powers = np.array([math.gcd(period, p**16) for period in periods], np.int64)
     q = int(max(*row_powers, *powers, 1))
@@ -54,6 +61,9 @@ def _of_prime(matrix: Array, states: list[int], periods: list[int], p: int, limi
 
 
 def _crt_coefficient(power: int, period: int) -> int:
-    """It lifts a count mod a prime power to a count mod the period: it is 1 mod that power, and 0 mod the rest."""
+    """The CRT coefficient that lifts a count mod a prime power to a count mod the period.
+
+    It is 1 mod that power, and 0 mod the rest of the period.
+    """
     rest = period // power
     return rest * pow(rest, -1, power)

@@ -1,8 +1,11 @@
-"""The way from a Problem to its System, and back. Variants end here.
+"""Reduce a linear Problem to a System, and translate the results back. No later stage sees the puzzle's variants.
 
-A locked switch is a dropped column, and a `?` light a dropped row. A uniform goal asks that each light equal one
-reference light: the one with the fewest switches, since its edges are copied into every row. A light with fewer states
-than the modulus has its row multiplied up to it. A long line is one more unknown, its hub, in place of n² entries.
+- A locked switch is a dropped column, and a `?` light is a dropped row.
+- A uniform goal asks that each light equal one reference light. That is the light with the fewest switches, since its
+  edges are copied into every row.
+- A light with fewer states than the modulus has its row multiplied up to the modulus.
+- A line of n cells that all act on each other would take n² entries. In a large puzzle it takes 2n and one more
+  unknown, its hub, which is the sum of the line's presses.
 """
 
 from functools import cached_property, partial
@@ -11,7 +14,7 @@ import numpy as np
 
 from flipkit.backends.algebra.equations import Equations
 from flipkit.backends.algebra.modular import scale
-from flipkit.backends.algebra.prices import BOTH, Prices
+from flipkit.backends.algebra.prices import BOTH, FORWARD, Prices
 from flipkit.backends.algebra.system import MOST_MODULUS, System
 from flipkit.backends.shared.limits import Limits
 from flipkit.model.layout import Array, Edges
@@ -28,40 +31,45 @@ def reducible(problem: Problem) -> bool:
 
 
 class Reduction:
-    """Boards, targets, counts and weights come a row each."""
+    """A Problem's System, and the translations between the two.
+
+    `switches` and `lights` are those of the Problem that the System keeps as columns and rows. `scales` has the factor
+    by which each light's row is multiplied. Boards, targets, counts and weights are the rows of their arrays.
+    """
 
     def __init__(self, problem: Problem) -> None:
-        self.problem, k = problem, problem.modulus
+        self.problem = problem
+        k = problem.modulus
         self.scales = k // problem.states
-        unlocked, wanted = ~problem.locked, problem.goal != ANY
-        edges, members = _through_hubs(problem)
-        hubs = int(members.light.max(initial=-1)) + 1
-        columns = np.concatenate([unlocked, np.ones(hubs, bool)])
-        switch, light, step = _where(columns[edges.switch], *edges)
+        unlocked = ~problem.locked
+        wanted = problem.goal != ANY
+        edges, hub_terms = _through_hubs(problem)
+        hubs = int(hub_terms.light.max(initial=-1)) + 1
+        is_column = np.concatenate([unlocked, np.ones(hubs, bool)])
+        switch, light, step = _where(is_column[edges.switch], *edges)
         self._reference = None
         if problem.uniform:
             self._reference = int(np.bincount(light, minlength=len(wanted)).argmin())
             wanted[self._reference] = False
-            own = light == self._reference
-            switch = np.concatenate([switch, np.tile(switch[own], len(wanted))])
-            step = np.concatenate([step, np.tile(-step[own], len(wanted))])
-            light = np.concatenate([light, np.repeat(np.arange(len(wanted)), own.sum())])
-            switch, light, step = Edges.summed(switch, light, step)
-        is_equal = len(problem.distinct_states) == 1
-        step = ((step if is_equal else step * self.scales[light]) % k).astype(np.uint8)
+            switch, light, step = _minus_reference(Edges(switch, light, step), self._reference, len(wanted))
+        has_equal_states = len(problem.distinct_states) == 1
+        step = ((step if has_equal_states else step * self.scales[light]) % k).astype(np.uint8)
         switch, light, step = _where(wanted[light] & (step != 0), switch, light, step)
         if hubs:
-            sums = _where(columns[members.switch], members.switch, problem.lights + members.light, members.step % k)
+            hub_rows = problem.lights + hub_terms.light  # the hubs' equations come after the lights'
+            sums = _where(is_column[hub_terms.switch], hub_terms.switch, hub_rows, hub_terms.step % k)
             switch, light, step = map(np.concatenate, zip((switch, light, step), sums, strict=True))
-        by_light, rows = np.argsort(light, kind="stable"), np.concatenate([wanted, np.ones(hubs, bool)])
+        by_light = np.argsort(light, kind="stable")
+        is_row = np.concatenate([wanted, np.ones(hubs, bool)])
         self.switches, self.lights = np.flatnonzero(unlocked), np.flatnonzero(wanted)
-        strides = 1 if is_equal else k // np.array(problem.periods)[unlocked]
+        strides = 1 if has_equal_states else k // np.array(problem.periods)[unlocked]
+        ways = np.where(problem.reversible[unlocked], BOTH, FORWARD)
         self.system = System(
             rows=len(self.lights) + hubs,
-            row=(np.cumsum(rows, dtype=np.int32) - 1)[light[by_light]],
-            column=(np.cumsum(columns, dtype=np.int32) - 1)[switch[by_light]],
+            row=(np.cumsum(is_row, dtype=np.int32) - 1)[light[by_light]],
+            column=(np.cumsum(is_column, dtype=np.int32) - 1)[switch[by_light]],
             step=step[by_light].astype(np.uint8),
-            prices=Prices(k, problem.costs[unlocked], BOTH * problem.reversible[unlocked], strides, problem.tie_break),
+            prices=Prices(k, problem.costs[unlocked], ways, strides, problem.tie_break),
             hubs=hubs,
             symmetries=partial(_symmetries, problem),
         )
@@ -73,22 +81,28 @@ class Reduction:
         return product_of(np.delete(self.problem.states, self.lights))
 
     def solve(self, boards: Array, limits: Limits) -> tuple[Array, Array]:
-        """For each board, some solution of the System and weights on the lights: a certificate, unless all are 0."""
+        """For each board, a solution of the System and weights on the lights.
+
+        If the weights are all 0 the solution holds. Otherwise they are a certificate that the board is unsolvable.
+        """
         solutions, certificates = self.equations.solve(self.targets(boards), limits)
         return solutions, self.weights(certificates)
 
     def targets(self, boards: Array) -> Array:
+        """The System's right-hand side for each board."""
         goal = self.problem.goal[self.lights] if self._reference is None else boards[:, [self._reference]]
         gaps = ((goal.astype(np.int16) - boards[:, self.lights]) % self.system.states).astype(np.uint8)
         return np.pad(scale(gaps, self.scales[self.lights], self.system.states), ((0, 0), (0, self.system.hubs)))
 
     def counts(self, solutions: Array) -> Array:
-        own = self.system.prices.counts(solutions)
-        counts = np.zeros((len(solutions), self.problem.switches), own.dtype)
-        counts[:, self.switches] = own
+        """The count of every switch of the Problem, for each solution of the System."""
+        unlocked_counts = self.system.prices.counts(solutions)
+        counts = np.zeros((len(solutions), self.problem.switches), unlocked_counts.dtype)
+        counts[:, self.switches] = unlocked_counts
         return counts
 
     def weights(self, certificates: Array) -> Array:
+        """The weight of every light of the Problem, for each certificate of the System."""
         certificates = certificates[:, : len(self.lights)]
         weights = np.zeros((len(certificates), self.problem.lights), np.uint8)
         weights[:, self.lights] = scale(certificates, self.scales[self.lights], self.system.states)
@@ -98,24 +112,49 @@ class Reduction:
 
 
 def idle_twins(problem: Problem) -> Array:
-    """Where a line is all that a press does, its cells are twins. The answer presses only the one that it prefers."""
-    wiring, idle = problem.wiring, np.zeros(problem.switches, bool)
+    """For each switch, whether the answer never presses it because it prefers a twin.
+
+    If a press acts on one line and nothing else, the cells of a line are twins: they have the same effect. Of those
+    that can be pressed the same ways, the answer uses only the cheapest, with the tie broken.
+    """
+    wiring = problem.wiring
+    idle = np.zeros(problem.switches, bool)
     if len(wiring.lines) == 1 and not len(wiring.listed.step):
-        switches = np.flatnonzero(~problem.locked)[:: 1 if problem.prefers_more_presses else -1]
-        switches = switches[np.argsort(problem.costs[switches], kind="stable")]
-        idle[switches] = True
-        idle[switches[np.unique((2 * wiring.lines[0] + problem.reversible)[switches], return_index=True)[1]]] = False
+        switches = np.flatnonzero(~problem.locked)
+        if not problem.prefers_more_presses:
+            switches = switches[::-1]
+        by_preference = switches[np.argsort(problem.costs[switches], kind="stable")]
+        family = 2 * wiring.lines[0] + problem.reversible  # equal for twins that can be pressed the same ways
+        _, preferred = np.unique(family[by_preference], return_index=True)
+        idle[by_preference] = True
+        idle[by_preference[preferred]] = False
     return idle
 
 
+def _minus_reference(edges: Edges, reference: int, lights: int) -> Edges:
+    """The edges after the reference light's row is subtracted from every row."""
+    switch, light, step = edges
+    is_reference = light == reference
+    return Edges.summed(
+        np.concatenate([switch, np.tile(switch[is_reference], lights)]),
+        np.concatenate([light, np.repeat(np.arange(lights), is_reference.sum())]),
+        np.concatenate([step, np.tile(-step[is_reference], lights)]),
+    )
+
+
 def _through_hubs(problem: Problem) -> tuple[Edges, Edges]:
-    """The edges to the lights, with hubs numbered after the switches; and the terms of each hub's own equation."""
+    """The edges into the lights, and the terms of the hubs' equations, in which `light` is the number of a hub.
+
+    As unknowns, hubs are numbered after the switches. A small puzzle has none.
+    """
     wiring, cells = problem.wiring, np.arange(problem.switches)
     if not wiring.lines or wiring.size < HUBS_FROM:
         return problem.edges, Edges(*np.zeros((3, 0), np.int32))
     firsts = np.cumsum([0, *(line.max() + 1 for line in wiring.lines)])
     hub = np.concatenate([first + line for first, line in zip(firsts, wiring.lines, strict=False)])
-    cell, ones, hubs = np.tile(cells, len(wiring.lines)), np.ones(len(hub), np.int32), np.arange(firsts[-1])
+    cell = np.tile(cells, len(wiring.lines))  # cell[i] lies on the line of hub[i]
+    ones = np.ones(len(hub), np.int32)
+    hubs = np.arange(firsts[-1])
     outward = wiring.listed, Edges(len(cells) + hub, cell, ones)
     inward = Edges(cell, hub, ones), Edges(len(cells) + hubs, hubs, np.full(len(hubs), -1))
     return _joined(*outward), _joined(*inward)
@@ -126,9 +165,11 @@ def _joined(first: Edges, second: Edges) -> Edges:
 
 
 def _symmetries(problem: Problem) -> list[Array]:
+    """The puzzle's symmetries, as permutations of the System's priced columns."""
     column_of = np.cumsum(~problem.locked) - 1
     return [column_of[symmetry.switches[~problem.locked]] for symmetry in symmetries(problem)]
 
 
 def _where(kept: Array, *columns: Array) -> list[Array]:
+    """The kept entries of each array, with no copy if all are kept."""
     return list(columns) if kept.all() else [column[kept] for column in columns]

@@ -15,10 +15,12 @@ MOST_MODULUS = 256  # so that a value fits a byte
 
 @dataclass(frozen=True, eq=False)
 class System:
-    """The matrix A has `step[e]` at `row[e]`, `column[e]`. Entries are in 1..k-1, sorted by row.
+    """A sparse matrix A, and the prices of its columns.
 
-    The last `hubs` columns are no switches and have no price. Each is the sum of a line's presses, as one of the last
-    `hubs` rows says, whose target is 0.
+    A has the entry `step[e]` at `row[e]`, `column[e]`. Entries are in 1..k-1, and are sorted by row.
+
+    The last `hubs` columns are not switches and have no price. A **hub** is the sum of the presses along one line of
+    the puzzle. Each is defined by one of the last `hubs` rows, whose targets are 0.
     """
 
     features: ClassVar[Features] = frozenset()  # the Reduction has lowered them all away
@@ -29,11 +31,11 @@ class System:
     step: Array
     prices: Prices
     hubs: int = 0
-    symmetries: Callable[[], list[Array]] = list  # gives, for each, where it takes each priced column
+    symmetries: Callable[[], list[Array]] = list  # gives each symmetry as a permutation of the priced columns
 
     @classmethod
     def of_matrix(cls, matrix: Array, prices: Prices | int) -> "System":
-        """In place of prices, a modulus will do where the costs do not matter."""
+        """The System of a dense matrix. Where costs do not matter, `prices` may be just the modulus."""
         row, column = np.nonzero(matrix)
         prices = prices if isinstance(prices, Prices) else Prices(prices, np.ones(matrix.shape[1], np.int64))
         return cls(len(matrix), row.astype(np.int32), column.astype(np.int32), matrix[row, column], prices)
@@ -47,10 +49,12 @@ class System:
         return len(self.prices) + self.hubs
 
     def transposed(self) -> "System":
-        order, prices = np.argsort(self.column, kind="stable"), Prices(self.states, np.ones(self.rows, np.int64))
+        order = np.argsort(self.column, kind="stable")
+        prices = Prices(self.states, np.ones(self.rows, np.int64))
         return System(self.columns, self.column[order], self.row[order], self.step[order], prices)
 
     def row_starts(self) -> Array:
+        """Where each row's entries start, and where the last row's end."""
         return starts_of(np.bincount(self.row, minlength=self.rows))
 
     def matrix(self) -> Array:

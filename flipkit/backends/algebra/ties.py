@@ -12,16 +12,21 @@ from flipkit.model.problem import Problem
 
 
 def merged(problem: Problem, streams: Iterable[Iterator[Array]]) -> Iterator[Array]:
-    """The counts of all the streams, each once."""
+    """Merge streams that are each in tie-break order, and drop repeats."""
     in_order = heapq.merge(*streams, key=lambda counts: _key(problem, counts))
     return (next(same) for _, same in groupby(in_order, np.ndarray.tobytes))
 
 
 def with_half_turns(problem: Problem, solutions: Iterator[Array]) -> Iterator[Array]:
-    """The searches give half a turn only the preferred way. Each other choice of ways comes later, so it can wait."""
+    """The solutions with their half turns made in every combination of directions, in tie-break order.
+
+    The searches make each half turn only in the preferred direction. Every other combination comes later in the order
+    than the solution that it is made from, so it waits in a heap until its time.
+    """
     if not problem.reversible.any():
         yield from solutions
         return
+    # An entry is a sort key, a serial number that keeps arrays from being compared, counts, and their later variants.
     waiting: list[tuple[list[int], int, Array, Iterator[Array]]] = []
     numbers = count()
 
@@ -43,9 +48,10 @@ def with_half_turns(problem: Problem, solutions: Iterator[Array]) -> Iterator[Ar
 
 
 def _other_ways(problem: Problem, counts: Array) -> Iterator[Array]:
+    """The counts with every other combination of directions for their half turns."""
     halves = np.flatnonzero(problem.reversible & (2 * abs(counts) == problem.periods))
     ways = product((1, -1), repeat=len(halves))
-    next(ways)
+    next(ways)  # the first changes nothing
     for signs in ways:
         other = counts.copy()
         other[halves] *= signs

@@ -15,21 +15,26 @@ Term = tuple[int, int]  # an unknown and its step
 
 
 class Cut(NamedTuple):
+    """Short equations that are equivalent to a System. The spare unknowns are numbered after the System's own."""
+
     rows: Array  # for each equation, the row of the System whose target it has, or -1 for a target of 0
-    starts: Array  # where each one's terms start
-    columns: Array
-    steps: Array
-    unknowns: int
+    starts: Array  # where each equation's terms start
+    columns: Array  # for each term, its unknown
+    steps: Array  # for each term, its coefficient
+    unknowns: int  # how many there are, with the spare ones
 
 
 def in_chains(system: System, longest: int) -> Cut:
-    """Only long rows are cut, a term at a time. This suits few switches or many states, and is quick to make."""
+    """Cut each row of more than `longest` terms into a chain, in which each equation adds one term to a running sum.
+
+    This is quick to make, and suits few switches or many states.
+    """
     starts, spare = system.row_starts(), system.columns
     is_short = np.diff(starts) <= longest
     equations: list[tuple[int, list[Term]]] = []
     for row in np.flatnonzero(~is_short).tolist():
-        own = slice(starts[row], starts[row + 1])
-        *rest, last, total = zip(system.column[own].tolist(), system.step[own].tolist(), strict=True)
+        entries = slice(starts[row], starts[row + 1])
+        *rest, last, total = zip(system.column[entries].tolist(), system.step[entries].tolist(), strict=True)
         for term in rest:
             equations.append((-1, [total, term, (spare, system.states - 1)]))
             total, spare = (spare, 1), spare + 1
@@ -38,42 +43,50 @@ def in_chains(system: System, longest: int) -> Cut:
 
 
 def along(system: System, rows: list[int]) -> tuple[Cut, Array]:
-    """Gather the switches into groups, row by row in this order, and keep of each group only its sum in each open row.
+    """Cut the rows by merging the switches into ever larger groups, one row after another in the given order.
 
-    This suits many more switches than lights. It also gives the time at which each unknown is last needed.
+    A group is known to the rest only by its partial sum in each unfinished row. When two groups that share a row merge,
+    one equation adds up their sums there. This suits a puzzle with many more switches than lights.
+
+    It also returns, for each unknown, the number of the merge that last needs it, which is a good elimination order.
     """
-    groups: list[dict[int, Term]] = [{} for _ in range(system.columns)]
-    holders: list[set[int]] = [set() for _ in range(system.rows)]
+    groups: list[dict[int, Term]] = [{} for _ in range(system.columns)]  # each group's partial sum in each row
+    holders: list[set[int]] = [set() for _ in range(system.rows)]  # the groups that have a term in each row
     for row, column, step in zip(system.row.tolist(), system.column.tolist(), system.step.tolist(), strict=True):
         groups[column][row] = column, step
         holders[row].add(column)
     equations: list[tuple[int, list[Term]]] = []
-    needed, time = [0] * system.columns, 0
+    last_needed = [0] * system.columns
+    time = 0
     for closing in rows:
         while len(holders[closing]) > 1:
             small, large = sorted(holders[closing], key=lambda group: len(groups[group]))[:2]
-            into, time = groups[large], time + 1
+            into = groups[large]
+            time += 1
             for row, term in groups[small].items():
                 holders[row].remove(small)
-                needed[term[0]] = time
+                last_needed[term[0]] = time
                 if row not in into:
                     into[row] = term
                     holders[row].add(large)
                     continue
                 other = into.pop(row)
-                needed[other[0]] = time
-                if len(holders[row]) == 2:  # the one term that is left to come can stand for the sum of these two
+                last_needed[other[0]] = time
+                if len(holders[row]) == 2:
+                    # Only three terms were left, so this equation finishes the row. The third term stands in for the
+                    # merged sum, which keeps the two groups that hold it together.
                     into[row] = groups[min(holders[row] - {large})][row]
                     equations.append((row, [term, other, into[row]]))
                 elif len(holders[row]) > 2:
-                    into[row] = len(needed), 1
-                    equations.append((-1, [term, other, (len(needed), system.states - 1)]))
-                    needed.append(time)
-    return _cut(system, np.diff(system.row_starts()) < 3, equations, len(needed)), np.array(needed)
+                    spare = len(last_needed)
+                    into[row] = spare, 1
+                    equations.append((-1, [term, other, (spare, system.states - 1)]))
+                    last_needed.append(time)
+    return _cut(system, np.diff(system.row_starts()) < 3, equations, len(last_needed)), np.array(last_needed)
 
 
 def _cut(system: System, is_whole: Array, equations: list[tuple[int, list[Term]]], unknowns: int) -> Cut:
-    """Some rows as they are, and then the equations that stand for the others."""
+    """The Cut that has the rows marked `is_whole` as they are, and then the equations that stand for the others."""
     rows, lengths = np.array([(row, len(terms)) for row, terms in equations], np.int64).reshape(-1, 2).T
     columns, steps = np.array([term for _, terms in equations for term in terms], np.int64).reshape(-1, 2).T
     return Cut(

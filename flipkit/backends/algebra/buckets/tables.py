@@ -1,8 +1,12 @@
-"""Take the unknowns out one at a time, and keep for each the least cost of all that is gone.
+"""Bucket elimination: dynamic programming that eliminates the unknowns one at a time.
 
-That cost depends only on the unknown's separator, so it fits a table, and the last tables hold the least cost of the
-whole. The work grows with the widest separator and not with the number of quiet patterns: a tree of any size is easy,
-and so is a grid that `?` lights have cut into threads.
+Each unknown gets a table of the least cost of itself and of the eliminated unknowns that it depends on. That cost
+depends only on the unknown's separator, which is the remaining unknowns that share an equation with any of those. So
+the table has an entry for each value of the separator, and the tables with no separator add up to the least cost of the
+whole.
+
+The work grows with the widest separator and not with the number of quiet patterns. A tree of any size is easy, and so
+is a grid that `?` lights have cut into thin strips.
 """
 
 from collections.abc import Iterator
@@ -18,32 +22,33 @@ from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.progress import Stats
 from flipkit.model.layout import Array, starts_of
 
-SLICE = 2**26
-MOST_CHOICES = 2**22
+SLICE = 2**26  # steps between checks of the limits
+MOST_CHOICES = 2**22  # that are held to list the ties, beyond a few for each unknown
 
 
 def cheapest(plan: Plan, prices: Prices, target: Array, limits: Limits, stats: Stats) -> Iterator[Array]:
     """Every cheapest solution in tie-break order. It gives none if there are none, or too many ties to hold."""
-    targets = np.append(target, 0).astype(np.int64)[plan.rows]
-    if targets[np.diff(plan.row_starts) == 0].any():
+    targets = np.append(target, 0).astype(np.int64)[plan.rows]  # row -1 takes the appended 0
+    is_empty = np.diff(plan.row_starts) == 0
+    if targets[is_empty].any():
         return
-    tables, place = np.empty(plan.offsets[-1], np.int32), (0, 0)
-    prepare(kernel.fill, (plan, targets, tables, *place, SLICE), limits)
-    while place[0] < len(plan.unknowns):
-        limits.check()
-        place = kernel.fill(plan, targets, tables, *place, SLICE)
+    tables = _filled_tables(plan, targets, limits)
     stats.count(len(tables))
     roots = np.flatnonzero(np.diff(plan.separator_starts) == 0)
     if (tables[plan.offsets[roots]] >= NEVER).any():
         return
-    prepare(kernel.trace, arguments := (plan, targets, tables, roots, MOST_CHOICES + 4 * len(plan.kinds)), limits)
+    most_choices = MOST_CHOICES + 4 * len(plan.kinds)
+    arguments = plan, targets, tables, roots, most_choices
+    prepare(kernel.trace, arguments, limits)
     unknowns, values, cases, need_starts, needs = kernel.trace(*arguments)
-    if len(cases) > arguments[-1]:
+    if len(cases) > most_choices:
         return
     left = np.bincount(cases)
     needed = np.bincount(needs, minlength=len(left))
+    # Only the switches' ranks are read, so hubs and spare unknowns may borrow those of the last switch.
+    switches = np.minimum(unknowns, len(prices) - 1)
     choices = Choices(
-        ranks=prices.every_key()[values, np.minimum(unknowns, len(prices) - 1)].astype(np.int64),
+        ranks=prices.every_key()[values, switches].astype(np.int64),
         cases=cases,
         case_starts=starts_of(left),
         need_starts=need_starts,
@@ -53,10 +58,28 @@ def cheapest(plan: Plan, prices: Prices, target: Array, limits: Limits, stats: S
         unknown_starts=starts_of(np.bincount(unknowns)),
         by_unknown=np.argsort(unknowns, kind="stable"),
     )
-    marks, fixed = np.zeros(len(prices) + 1, np.int64), np.zeros(len(prices), np.int64)
-    walk, is_first = Walk(np.zeros(len(cases), bool), np.empty_like(cases), left, needed, marks, fixed), True
+    walk = Walk(
+        dropped=np.zeros(len(cases), bool),
+        trail=np.empty_like(cases),
+        left=left,
+        needed=needed,
+        marks=np.zeros(len(prices) + 1, np.int64),
+        fixed=np.zeros(len(prices), np.int64),
+    )
+    is_first = True
     prepare(kernel.advance, (choices, walk, is_first), limits)
     while kernel.advance(choices, walk, is_first):
-        yield values[fixed].astype(np.uint8)
+        yield values[walk.fixed].astype(np.uint8)
         is_first = False
         limits.check()
+
+
+def _filled_tables(plan: Plan, targets: Array, limits: Limits) -> Array:
+    """The tables of all the buckets, end to end."""
+    tables = np.empty(plan.offsets[-1], np.int32)
+    bucket = block = 0
+    prepare(kernel.fill, (plan, targets, tables, bucket, block, SLICE), limits)
+    while bucket < len(plan.unknowns):
+        limits.check()
+        bucket, block = kernel.fill(plan, targets, tables, bucket, block, SLICE)
+    return tables

@@ -1,6 +1,7 @@
-"""Count a part's effects one by one, where its lights are few.
+"""Find the least cost of every effect of a part, where its lights are few.
 
-A table over the effects starts with only the empty one at cost 0, and takes in one switch at a time.
+This is dynamic programming. A table over the effects starts with only the zero effect, at cost 0, and takes in one
+switch at a time.
 """
 
 import math
@@ -21,23 +22,29 @@ MOST_UPDATES = 2**35
 
 
 def work(part: Part) -> float:
-    """How many entries it would add up; infinite if the table would not fit."""
+    """How many table entries `tally` would update, or infinity if they are too many."""
     updates = part.boards * part.switches * (part.states - 1)
     return updates if part.boards <= MOST_ENTRIES and updates <= MOST_UPDATES else math.inf
 
 
 def tally(part: Part, limits: Limits, stats: Stats) -> tuple[Array, Array, Array]:
-    """By least cost, the effects with one cheapest solution and those with several; and presses for a hardest one."""
+    """Count the effects by their least cost.
+
+    Returns the counts of those with one cheapest solution, the counts of those with several, and presses that make a
+    hardest effect.
+    """
     k, effects = part.states, Effects(part, limits)
     table = effects.empty_table()
     for switch in range(part.switches):
         stats.advance(switch / part.switches)
         table = effects.with_switch(table, switch, limits)
     table[table >= effects.never] = 0  # effects that would take values which the switches cannot have
-    size = int(table.max()) // 2 * 2 + 2
-    tally = np.sum([np.bincount(slab, minlength=size) for slab in np.array_split(table, len(table) // 2**22 + 1)], 0)
-    tally[0] = 1
+    # An entry is twice a cost, plus 1 for a tie. So the even bins count unique solutions, and the odd bins ties.
+    bins = int(table.max()) // 2 * 2 + 2
+    slabs = np.array_split(table, len(table) // 2**22 + 1)  # bincount makes a 64-bit copy of its input
+    counts = np.sum([np.bincount(slab, minlength=bins) for slab in slabs], axis=0)
+    counts[0] = 1  # only the zero effect is truly free
     digits = np.array(np.unravel_index(table.argmax(), tuple(effects.orders)), np.uint8)
     target = scale(digits, k // effects.orders, k)
     (presses,), _ = Elimination(System.of_matrix(effects.functions, k), limits).solve(target[None], limits)
-    return tally[::2], tally[1::2], presses
+    return counts[::2], counts[1::2], presses

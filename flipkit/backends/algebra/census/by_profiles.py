@@ -1,14 +1,15 @@
 """Count press vectors by their profiles, where the quiet patterns are few.
 
-Switches with the same prices and the same place in every quiet pattern are a class. A profile says how many of each
-class have each value, and that fixes what the vector costs after each pattern: a list, whose least entry is its board's
-least cost. Lists add over classes. So list them for two halves, each with the number of vectors behind it, and take the
-least of every sum. A pattern only reorders a list, and maps a half onto itself, so the first half needs just one order
-of each.
+Switches with the same prices and the same entry in every quiet pattern form a class. A vector's **profile** says how
+many switches of each class have each value. That fixes its **cost list**: what it costs after each quiet pattern is
+added. The least entry of the list is the least cost of the vector's board.
+
+Cost lists add over classes. So split the classes into two halves, find each half's distinct lists with the number of
+vectors behind each, and take the least entry of every sum of two. Adding a pattern to a vector only permutes its list,
+and it maps the vectors of a half onto themselves. So the first half needs to keep only one permutation of each list.
 """
 
 import math
-from collections.abc import Iterator
 from functools import reduce
 from typing import NamedTuple
 
@@ -24,107 +25,140 @@ from flipkit.model.layout import Array
 MOST_PATTERNS = 2**10
 MOST_IN_A_CLASS = 2**18  # profiles
 MOST_ENTRIES = 2**28  # in the lists of a half
-SECOND_HALF = 2**16
+SECOND_HALF = 2**16  # the most profiles in the second half
 
 
-class Lists(NamedTuple):
+class CostLists(NamedTuple):
+    """The distinct cost lists of the press vectors on some switches."""
+
     costs: Array  # a row for each distinct list, with a column for each pattern
     vectors: Array  # how many press vectors have each, as Python's integers
-    examples: Array  # one of them
+    examples: Array  # one press vector that has each
 
 
 def classes_of(part: Part) -> list[Array]:
+    """The switches of each class."""
     keys = np.vstack([part.patterns, part.prices.kind]).T
     _, which = np.unique(keys, axis=0, return_inverse=True)
     return np.split(np.argsort(which.ravel(), kind="stable"), np.cumsum(np.bincount(which.ravel()))[:-1])
 
 
 def work(part: Part) -> float:
-    """About how many entries it would add up; infinite if the lists would not fit."""
+    """About how many entries `tally` would add up, or infinity if the lists would not fit."""
     if part.size > MOST_PATTERNS:
         return math.inf
-    sizes = [[_profiles(part, own) for own in half] for half in _halves(part)]
-    first, second = map(math.prod, sizes)
-    is_long = max(first // part.size, second) * (part.size + part.switches) > MOST_ENTRIES
-    return math.inf if is_long or max(max(own, default=0) for own in sizes) > MOST_IN_A_CLASS else first * second
+    first_counts, second_counts = ([_profile_count(part, switches) for switches in half] for half in _halves(part))
+    first, second = math.prod(first_counts), math.prod(second_counts)
+    entries = max(first // part.size, second) * (part.size + part.switches)
+    if entries > MOST_ENTRIES or max(first_counts + second_counts, default=0) > MOST_IN_A_CLASS:
+        return math.inf
+    return first * second
 
 
 def tally(part: Part, limits: Limits, stats: Stats) -> tuple[Array, Array]:
-    """The effects by least cost, and presses for a hardest one."""
-    first, second = _Lister(part, limits).halves()
-    columns, (weights, weight_of) = np.ascontiguousarray(second.costs.T), np.unique(second.vectors, return_inverse=True)
+    """How many effects have each least cost, and presses that make a hardest one."""
+    first, second = _HalfLister(part, limits).halves()
+    second_costs = np.ascontiguousarray(second.costs.T)
+    # A list's weight is its number of vectors. Long integers are slow, so lists of equal weight are counted together.
+    weights, weight_index = np.unique(second.vectors, return_inverse=True)
     rows = part.prices.most + 1
-    totals, worst, hardest = np.zeros(rows, object), -1, first.examples[0]
-    for at, (costs, vectors, example) in enumerate(zip(*first, strict=True)):
+    totals = np.zeros(rows, object)  # the press vectors, by the least cost of their boards
+    worst, hardest = -1, first.examples[0]
+    for done, (costs, vectors, example) in enumerate(zip(*first, strict=True), 1):
         limits.check()
-        least = (columns + costs[:, None]).min(axis=0)
-        bins = weight_of * rows + least
-        places, times = _counted(bins) if len(weights) * rows < 4 * len(bins) else np.unique(bins, return_counts=True)
-        own = np.zeros(rows, object)
-        np.add.at(own, places % rows, weights[places // rows] * times.astype(object))
-        totals += own * vectors
+        least = (second_costs + costs[:, None]).min(axis=0)
+        bins, times = _counted(weight_index * rows + least, len(weights) * rows)
+        second_vectors = np.zeros(rows, object)
+        np.add.at(second_vectors, bins % rows, weights[bins // rows] * times.astype(object))
+        totals += second_vectors * vectors
         if least.max() > worst:
-            worst, hardest = least.max(), add(example, second.examples[least.argmax()], part.states)
-        stats.advance((at + 1) / len(first.costs))
-    return totals[: int(worst) + 1] // part.size, hardest
+            worst = least.max()
+            hardest = add(example, second.examples[least.argmax()], part.states)
+        stats.advance(done / len(first.costs))
+    return totals[: int(worst) + 1] // part.size, hardest  # each effect has one vector for each quiet pattern
 
 
-def _counted(bins: Array) -> tuple[Array, Array]:
-    times = np.bincount(bins)
+def _counted(values: Array, limit: int) -> tuple[Array, Array]:
+    """The distinct values, which are all below the limit, and how often each occurs."""
+    if limit >= 4 * len(values):  # too sparse for a bin each
+        return np.unique(values, return_counts=True)
+    times = np.bincount(values)
     return np.flatnonzero(times), times[times > 0]
 
 
-def _profiles(part: Part, switches: Array) -> int:
-    return math.comb(len(switches) + part.states // int(part.prices.strides[switches[0]]) - 1, len(switches))
+def _profile_count(part: Part, switches: Array) -> int:
+    """How many profiles a class has: the multisets of its switches' values."""
+    values = part.states // int(part.prices.strides[switches[0]])
+    return math.comb(len(switches) + values - 1, len(switches))
 
 
 def _halves(part: Part) -> tuple[list[Array], list[Array]]:
-    """The second takes the largest classes that fit, and the first the rest."""
-    halves, size = (list[Array](), list[Array]()), 1
-    for own in sorted(classes_of(part), key=lambda own: -_profiles(part, own)):
-        fits = size * _profiles(part, own) <= SECOND_HALF
-        size *= _profiles(part, own) if fits else 1
-        halves[fits].append(own)
-    return halves
+    """The classes of each half. The second takes the largest classes that fit, and the first takes the rest."""
+    first, second = [], []
+    second_profiles = 1
+    for switches in sorted(classes_of(part), key=lambda switches: -_profile_count(part, switches)):
+        profiles = _profile_count(part, switches)
+        if second_profiles * profiles <= SECOND_HALF:
+            second.append(switches)
+            second_profiles *= profiles
+        else:
+            first.append(switches)
+    return first, second
 
 
-class _Lister:
+class _HalfLister:
+    """Builds the cost lists of each half, a switch and then a class at a time."""
+
     def __init__(self, part: Part, limits: Limits) -> None:
-        self._part, self._limits, self._patterns = part, limits, every_pattern(part)
+        self._part, self._limits = part, limits
+        self._patterns = every_pattern(part)
         self._integers = np.min_scalar_type(part.prices.most)
-        order = np.argsort(names := as_strings(self._patterns))
+        keys = as_strings(self._patterns)
+        order = np.argsort(keys)
         sums = (as_strings(add(self._patterns, pattern, part.states)) for pattern in self._patterns)
-        self._sum_of = np.array([order[names.searchsorted(own, sorter=order)] for own in sums])
+        # The group's addition table: the index of the sum of patterns i and j.
+        self._sum_of = np.array([order[keys.searchsorted(row, sorter=order)] for row in sums])
 
-    def halves(self) -> Iterator[Lists]:
-        nothing = Lists(np.zeros((1, self._part.size), self._integers), np.ones(1, object), self._patterns[:1])
-        for is_second, half in enumerate(_halves(self._part)):
-            lists, taken = nothing, np.zeros(self._part.switches, bool)
-            for switches in half:
-                own = reduce(self._added, map(self._of_switch, switches.tolist()))
-                taken[switches] = True
-                lists = self._added(lists, own, None if is_second else taken)
-            yield lists
+    def halves(self) -> tuple[CostLists, CostLists]:
+        first, second = _halves(self._part)
+        return self._of_half(first, permutes=True), self._of_half(second, permutes=False)
 
-    def _of_switch(self, switch: int) -> Lists:
+    def _of_half(self, classes: list[Array], permutes: bool) -> CostLists:
+        lists = CostLists(np.zeros((1, self._part.size), self._integers), np.ones(1, object), self._patterns[:1])
+        taken = np.zeros(self._part.switches, bool)
+        for switches in classes:
+            of_class = reduce(self._added, map(self._of_switch, switches.tolist()))
+            taken[switches] = True
+            lists = self._added(lists, of_class, taken if permutes else None)
+        return lists
+
+    def _of_switch(self, switch: int) -> CostLists:
         k, row = self._part.states, np.array(self._part.prices.rows[switch])
         examples = np.zeros((np.count_nonzero(row >= 0), self._part.switches), np.uint8)
         examples[:, switch] = np.flatnonzero(row >= 0)
         costs = row[add(examples[:, [switch]], self._patterns[:, switch], k)]
-        return Lists(costs.astype(self._integers), np.ones(len(examples), object), examples)
+        return CostLists(costs.astype(self._integers), np.ones(len(examples), object), examples)
 
-    def _added(self, a: Lists, b: Lists, reorder: Array | None = None) -> Lists:
-        """With `reorder`, the switches of both, each list is turned so that a least entry comes first."""
+    def _added(self, a: CostLists, b: CostLists, permute_on: Array | None = None) -> CostLists:
+        """The distinct sums of a list of `a` and a list of `b`.
+
+        `permute_on` is a mask of the switches of both. If it is given, each sum is shifted by the pattern that puts a
+        least entry first, so that more of the sums are equal.
+        """
         self._limits.check()
-        k, (left, right) = self._part.states, np.divmod(np.arange(len(a.costs) * len(b.costs)), len(b.costs))
-        costs, shifts = a.costs[left] + b.costs[right], np.zeros(len(left), np.intp)
-        if reorder is not None:
-            for shift in np.unique(shifts := costs.argmin(axis=1)):
+        k = self._part.states
+        left, right = np.divmod(np.arange(len(a.costs) * len(b.costs)), len(b.costs))
+        costs = a.costs[left] + b.costs[right]
+        if permute_on is not None:
+            shifts = costs.argmin(axis=1)
+            for shift in np.unique(shifts):
                 costs[shifts == shift] = costs[shifts == shift][:, self._sum_of[shift]]
-        order = np.argsort(names := as_strings(costs.view(np.uint8)), kind="stable")
-        starts = np.flatnonzero(np.concatenate([[True], names[order[1:]] != names[order[:-1]]]))
-        kept, vectors = order[starts], np.add.reduceat((a.vectors[left] * b.vectors[right])[order], starts)
+        keys = as_strings(costs.view(np.uint8))
+        order = np.argsort(keys, kind="stable")
+        starts = np.flatnonzero(np.concatenate([[True], keys[order[1:]] != keys[order[:-1]]]))
+        kept = order[starts]
+        vectors = np.add.reduceat((a.vectors[left] * b.vectors[right])[order], starts)
         examples = add(a.examples[left[kept]], b.examples[right[kept]], k)
-        if reorder is not None:
-            examples = add(examples, self._patterns[shifts[kept]] * reorder, k)
-        return Lists(costs[kept], vectors, examples)
+        if permute_on is not None:
+            examples = add(examples, self._patterns[shifts[kept]] * permute_on, k)
+        return CostLists(costs[kept], vectors, examples)

@@ -21,24 +21,27 @@ from flipkit.model.layout import Array
 
 MOST_WORK = 2**36  # entries added up: a few minutes
 MOST_PRODUCTS = 2**25  # of long numbers, in multiplying the tables together
-MOST_ROWS = 2**25
-SMALL_WORK = 2**22
+MOST_ROWS = 2**25  # one for each cost
+SMALL_WORK = 2**22  # up to this, a part is counted by effects even if profiles would be less work
 
 
 class Census(NamedTuple):
     """Lists indexed by least cost, which count the System's solvable targets."""
 
-    every: list[int]
-    unique: list[int] | None  # those with one cheapest solution. Profiles cannot tell
+    every: list[int]  # all the targets of each least cost
+    unique: list[int] | None  # those with one cheapest solution; None if profiles were used, which cannot tell
     hardest: Array  # presses that make a target of the greatest least cost
 
 
 def census(
     equations: Equations, limits: Limits, stats: Stats, most_work: float = MOST_WORK, ties: bool = False
 ) -> Census:
-    """With `ties`, only by effects, so that the unique ones are known."""
+    """Count the solvable targets by least cost. Raises TooLarge if some part would take more than `most_work`.
+
+    With `ties`, every part is counted by effects, so that `unique` is known.
+    """
     parts, prices = equations.parts(limits), equations.system.prices
-    alone = np.ones(len(prices), bool)
+    alone = np.ones(len(prices), bool)  # the switches that are in no part
     for switches, part in parts:
         alone[switches] = False
         if min(by_effects.work(part), _work_by_profiles(part, ties)) > most_work:
@@ -46,21 +49,26 @@ def census(
                 f"the table of distances would have to count {magnitude(part.boards)} boards, in too many profiles"
             )
     _require_short(prices.take(np.flatnonzero(alone)), [part for _, part in parts])
-    every, unique, knows_ties = np.ones(1, object), np.ones(1, object), True
+    every = np.ones(1, object)
+    unique = np.ones(1, object)
+    knows_ties = True
     hardest = prices.dearest()
     for switch in np.flatnonzero(alone).tolist():
         row = np.array(prices.rows[switch])
-        every = _times(every, np.bincount(row[row >= 0]), limits)
-        unique = _times(unique, np.bincount(row[(row >= 0) & ~prices.is_half(switch)], minlength=row.max() + 1), limits)
+        every = _multiply(every, np.bincount(row[row >= 0]), limits)
+        is_unique = (row >= 0) & ~prices.is_half_turn(switch)
+        unique = _multiply(unique, np.bincount(row[is_unique], minlength=row.max() + 1), limits)
     for switches, part in parts:
         if by_effects.work(part) <= max(SMALL_WORK, _work_by_profiles(part, ties)):
             stats.begin("effects")
             once, tied, hardest[switches] = by_effects.tally(part, limits, stats)
-            every, unique = _times(every, once + tied, limits), _times(unique, once, limits)
+            every = _multiply(every, once + tied, limits)
+            unique = _multiply(unique, once, limits)
         else:
             stats.begin("profiles")
             counts, hardest[switches] = by_profiles.tally(part, limits, stats)
-            every, knows_ties = _times(every, counts, limits), False
+            every = _multiply(every, counts, limits)
+            knows_ties = False
     return Census(every.tolist(), unique.tolist() if knows_ties else None, hardest)
 
 
@@ -69,11 +77,12 @@ def _work_by_profiles(part: Part, ties: bool) -> float:
 
 
 def _require_short(alone: Prices, parts: list[Part]) -> None:
-    """Refuse tables that would take too long to multiply. Only their rows that hold boards count."""
+    """Raise TooLarge if the tables would take too long to multiply. Only their nonzero rows take time."""
     # For each table: its greatest cost, and about how many different costs it holds.
     tables = [(max(row), len(set(row) - {-1})) for row in alone.rows]
     for part in parts:
-        longest_walk = (part.boards - 1) * int(part.prices.table.max())  # a cheapest one meets no board twice
+        # A cheapest solution passes through no board twice, so it has fewer steps than there are boards.
+        longest_walk = (part.boards - 1) * int(part.prices.table.max())
         tables.append((min(part.prices.most, longest_walk), min(part.boards, part.switches * (part.states - 1))))
     rows, filled, products = 1, 1, 0
     for greatest, costs in tables:
@@ -84,11 +93,12 @@ def _require_short(alone: Prices, parts: list[Part]) -> None:
         raise TooLarge(f"the table of distances is too large: it has up to {rows:,} rows of very long numbers")
 
 
-def _times(counts: Array, factor: Array, limits: Limits) -> Array:
+def _multiply(counts: Array, factor: Array, limits: Limits) -> Array:
     """The product of two polynomials, by their coefficients."""
-    result, costs = np.zeros(len(counts) + len(factor) - 1, object), np.flatnonzero(counts)
-    boards = counts[costs]
-    for more in np.flatnonzero(factor):
+    result = np.zeros(len(counts) + len(factor) - 1, object)
+    degrees = np.flatnonzero(counts)
+    coefficients = counts[degrees]
+    for degree in np.flatnonzero(factor):
         limits.check()
-        result[costs + more] += boards if factor[more] == 1 else boards * int(factor[more])
+        result[degrees + degree] += coefficients if factor[degree] == 1 else coefficients * int(factor[degree])
     return result

@@ -21,21 +21,36 @@ from flipkit.backends.shared.limits import GaveUp, Limits
 from flipkit.backends.shared.progress import Progress, Stats
 from flipkit.model.layout import Array
 
-QUICK_TABLE = 2**26
-DRAWS = 16
+QUICK_TABLE = 2**26  # the work up to which a table of every effect is preferred to a search over profiles
+DRAWS = 16  # random boards for each part
+
+
+def _greatest_mean(part: Part) -> Fraction:
+    """A bound on the mean cost of the solutions of any one board.
+
+    Over a board's solutions, a switch takes equally often each value of one residue class mod its gap, which is the gcd
+    of k and its entries in the patterns. The bound takes the dearest residue class for every switch.
+    """
+    gaps = np.gcd.reduce(part.patterns, axis=0, initial=part.states, dtype=np.int16)
+    alike = Counter(zip(part.prices.kind.tolist(), gaps.tolist(), strict=True))
+    total = 0
+    for (kind, gap), switches in alike.items():
+        dearest_residue = int(part.prices.table[kind].reshape(-1, gap).sum(axis=0).max())
+        total += switches * gap * dearest_residue  # a residue class has k / gap values
+    return Fraction(total, part.states)
 
 
 class Hardest:
-    """Of one part: `presses` make a board that costs at least `cost`, and none costs more than `bound`."""
+    """The worst case of one part.
+
+    `presses` make a board that costs at least `cost`, and no board costs more than `bound`.
+    """
 
     def __init__(self, part: Part) -> None:
-        self.part, self.presses, self.cost = part, np.zeros(part.switches, np.uint8), 0
-        prices, gaps = part.prices, np.gcd.reduce(part.patterns, axis=0, initial=part.states, dtype=np.int16)
-        alike = Counter(zip(prices.kind.tolist(), gaps.tolist(), strict=True))  # a gap parts a switch's values
-        means = (
-            n * gap * int(prices.table[kind].reshape(-1, gap).sum(axis=0).max()) for (kind, gap), n in alike.items()
-        )
-        self.mean = Fraction(sum(means), part.states)  # no board's solutions cost more on average
+        self.part = part
+        self.presses = np.zeros(part.switches, np.uint8)
+        self.cost = 0
+        self.mean = _greatest_mean(part)
         self.bound = int(self.mean)
 
     def settle(self, limits: Limits, stats: Stats) -> None:
@@ -49,8 +64,13 @@ class Hardest:
             self.cost = self.bound = len(once) - 1
 
     def draw(self, limits: Limits) -> None:
-        """A board that is not solved in time counts with its bound, but only if none was."""
-        part, rng, search = self.part, np.random.default_rng(0), PartSearch(self.part, METHODS, limits)
+        """Raise `cost` by solving random boards.
+
+        The first board's lower bound counts while it is still being solved, so that even an early stop has a result.
+        """
+        part = self.part
+        rng = np.random.default_rng(0)
+        search = PartSearch(part, METHODS, limits)
         for drawn in range(DRAWS if self.cost < self.bound else 0):
             start = (rng.integers(part.states // part.prices.strides) * part.prices.strides).astype(np.uint8)
             improved = self._offer if drawn == 0 else lambda *_: None
@@ -79,18 +99,22 @@ class Hardest:
 
 
 class Worst:
-    """The same for a whole System. Whenever the work stops, `cost` <= the worst case <= `bound`."""
+    """The worst case of a whole System. Whenever the work stops, `cost` <= the worst case <= `bound`.
+
+    It is the sum of the parts' worst cases, with every switch that is in no part at its dearest value.
+    """
 
     def __init__(self, equations: Equations, limits: Limits) -> None:
         self._prices = equations.system.prices
         self.parts = [(switches, Hardest(part)) for switches, part in equations.parts(limits)]
 
     def settle(self, limits: Limits, stats: Stats) -> None:
+        """Prove the worst case of each part for which there is a way to."""
         for _, hardest in self.parts:
             hardest.settle(limits, stats)
 
     def narrow(self, limits: Limits, stats: Stats) -> None:
-        """Do all that can be done within the limits."""
+        """Bring `cost` and `bound` as close together as the limits allow."""
         with suppress(GaveUp):
             self.settle(limits, stats)
             for _, hardest in self.parts:
@@ -98,6 +122,7 @@ class Worst:
 
     @property
     def presses(self) -> Array:
+        """Presses that make the hardest board found."""
         presses = self._prices.dearest()
         for switches, hardest in self.parts:
             presses[switches] = hardest.presses
@@ -109,7 +134,7 @@ class Worst:
 
     @property
     def mean(self) -> int:
-        """A bound that takes no work, and that work does not change."""
+        """An upper bound from the mean cost of a board's solutions. Unlike `bound`, it never changes."""
         return int(self._prices.most - sum(hardest.part.prices.most - hardest.mean for _, hardest in self.parts))
 
     @property

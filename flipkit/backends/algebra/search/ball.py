@@ -1,24 +1,33 @@
-"""All the press vectors up to some cost: listed, or just counted."""
+"""The ball of a given radius: all the press vectors that cost at most so much. It can be listed, or just counted."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
 
-from flipkit.backends.algebra.prices import Row
+from flipkit.backends.algebra.prices import PriceRow
 from flipkit.backends.shared.limits import Limits
 from flipkit.model.layout import Array
 
 
 class Ball:
-    """Each vector is an earlier one, its parent, with one later switch pressed. Vector 0 presses nothing."""
+    """A list of the vectors that cost at most `radius`, stored as a tree. A vector is known by its number.
 
-    def __init__(self, prices: Sequence[Row], radius: int, limits: Limits) -> None:
+    Vector 0 presses nothing. Every other is an earlier vector, its parent, plus one move: a count of a switch that
+    comes after all the parent's switches. The vectors that end with the same move are numbered together, as a **run**,
+    and the runs are in switch order. `costs` has the cost of each vector.
+    """
+
+    def __init__(self, prices: Sequence[PriceRow], radius: int, limits: Limits) -> None:
         self._switches = len(prices)
         self._runs: list[tuple[int, int, Array]] = []  # switch, count and parents of each run of new vectors
-        totals = [np.zeros(1, np.int64)]
-        open_vectors, open_totals, size = totals[0], totals[0], 1  # those with room for another press
-        room = radius - min((price for row in set(prices) for price in row[1:] if price >= 0), default=radius + 1)
+        totals = [np.zeros(1, np.int64)]  # the costs of the vectors, run by run
+        size = 1
+        # A vector is open if it can afford another press. At first only vector 0 is, and its cost is 0.
+        open_vectors = np.zeros(1, np.int64)
+        open_totals = np.zeros(1, np.int64)
+        least_price = min((price for row in set(prices) for price in row[1:] if price >= 0), default=radius + 1)
+        room = radius - least_price
         for switch, row in enumerate(prices):
             vectors, spent = [open_vectors], [open_totals]
             for count, price in enumerate(row):
@@ -36,12 +45,12 @@ class Ball:
         self.costs = np.concatenate(totals)
         self._parents = np.concatenate([np.zeros(1, np.int32), *(parents for *_, parents in self._runs)])
         self._starts = np.cumsum(list(map(len, totals)))
-        # The switch and count that each run adds, after a first that adds nothing.
+        # The switch and count that each run adds. Move 0 belongs to vector 0, and adds nothing.
         self.moves = np.array([(0, 0), *(run[:2] for run in self._runs)], np.intp)
         self._move = np.repeat(np.arange(len(totals), dtype=np.int32), list(map(len, totals)))
 
     def effects(self, origin: Array, press: Callable[[Array, int, int], Array], limits: Limits) -> Array:
-        """What each vector makes of the origin, if `press(effects, switch, count)` adds one switch to many."""
+        """The origin plus the effect of each vector. `press(effects, switch, count)` adds one move to many effects."""
         effects = np.full(len(self.costs), origin)
         for (switch, count, parents), start in zip(self._runs, self._starts.tolist(), strict=False):
             limits.check()
@@ -53,12 +62,13 @@ class Ball:
         return int(self._starts[np.searchsorted(self.moves[1:, 0], switch)])
 
     def steps(self, vectors: Array) -> Iterator[Array]:
-        """The moves that make up each vector, last first. Short vectors are made up with move 0."""
+        """The moves that make up each vector, last first, as rows of `moves`. Short vectors are padded with move 0."""
         while vectors.any():
             yield self._move.take(vectors)
             vectors = self._parents.take(vectors)
 
     def counts(self, vectors: Array) -> Array:
+        """The vectors written out, with a column for each switch."""
         counts = np.zeros((len(vectors), self._switches), np.uint8)
         for moves in self.steps(vectors):
             switch, count = self.moves[moves].T
@@ -66,19 +76,20 @@ class Ball:
         return counts
 
 
-def ball_size(prices: Sequence[Row], radius: int) -> float:
+def ball_size(prices: Sequence[PriceRow], radius: int) -> float:
     """About how many vectors the ball holds."""
     return _size(tuple(sorted(prices)), radius) if radius >= 0 else 0.0
 
 
 @lru_cache(maxsize=1024)
-def _size(prices: tuple[Row, ...], radius: int) -> float:
+def _size(prices: tuple[PriceRow, ...], radius: int) -> float:
+    """Multiply the switches' generating polynomials, up to the radius. Large costs are rounded to at most 512 units."""
     unit = radius // 512 + 1
     ways = np.zeros(radius // unit + 1)
     ways[0] = 1
     for row in prices:
         steps = np.array([price // unit for price in row if price >= 0])
         ways = np.convolve(ways, np.bincount(steps[steps < len(ways)]))[: len(ways)]
-        if ways.sum() > 1e100:
+        if ways.sum() > 1e100:  # hopelessly many already, and more could overflow
             break
     return float(ways.sum())

@@ -1,7 +1,8 @@
 """BLAS's limit on threads, which the whole process shares.
 
-Two searches that each saved and restored it could restore each other's value. So one at a time lowers it, and puts it
-back on the same thread. The others run under its limit and never wait, since the holder may be paused.
+If two searches each saved and restored the limit, one could restore the value that the other had set. So only one
+search at a time lowers it, and puts it back on the same thread. The others run under its limit. They never wait for the
+lock, since the search that holds it may be paused.
 """
 
 from collections.abc import Iterator
@@ -17,10 +18,10 @@ _lowering = Lock()
 
 @contextmanager
 def blas_within(threads: int) -> Iterator[None]:
-    """Lower the limit to this many threads. One that the caller set lower stays."""
-    above = [each.filepath for each in _libraries().lib_controllers if (each.num_threads or 0) > threads]
+    """Lower the limit to this many threads for the duration. A limit that is already lower stays as it is."""
+    too_high = [library.filepath for library in _libraries().lib_controllers if (library.num_threads or 0) > threads]
     with ExitStack() as stack:
-        if above and _lowering.acquire(blocking=False):
+        if too_high and _lowering.acquire(blocking=False):
             stack.callback(_lowering.release)
-            stack.enter_context(_libraries().select(filepath=above).limit(limits=threads))
+            stack.enter_context(_libraries().select(filepath=too_high).limit(limits=threads))
         yield

@@ -1,7 +1,8 @@
 """Every method that searches a part for the cheapest solution, for the portfolio to choose from.
 
 `listing` and `table` settle a small part at once, and what they prepare makes each further board nearly free. So where
-one of them applies, no other method does.
+one of them applies, no other method does. A method's obstacle gives the reason that it does not apply to a part, or ""
+if it does. The constants in the guesses are rough timings in seconds.
 """
 
 import math
@@ -21,8 +22,8 @@ from flipkit.backends.shared.tuning import Tuning
 PartMethod = Method[Part, Search[Best]]
 
 
-def _search(module: str, name: str) -> Callable[[Part, Limits], Search[Best]]:
-    """Makes the class of that name, whose module is not imported until then."""
+def _lazily(module: str, name: str) -> Callable[[Part, Limits], Search[Best]]:
+    """A function that prepares the search class of this name, and imports its module only when it is called."""
 
     def prepare(part: Part, limits: Limits) -> Search[Best]:
         search: Search[Best] = getattr(import_module(f"{__package__}.{module}"), name)(part, limits.tuning)
@@ -39,7 +40,7 @@ def _is_tabulated(part: Part, tuning: Tuning) -> bool:
     return not _is_listed(part, tuning) and part.boards * part.switches * (part.states - 1) <= tuning.most_tabulated
 
 
-def _too_small(part: Part, tuning: Tuning) -> str:
+def _small_part_obstacle(part: Part, tuning: Tuning) -> str:
     return "the part can be listed or tabulated" if _is_listed(part, tuning) or _is_tabulated(part, tuning) else ""
 
 
@@ -49,9 +50,9 @@ def _guess_information_sets(part: Part, tuning: Tuning) -> Estimate:
     return Estimate(pivots * (1e-4 + 1e-9 * part.patterns.size), weight=tuning.first_look)
 
 
-def _too_many_lights(part: Part, tuning: Tuning) -> str:
+def _meet_obstacle(part: Part, tuning: Tuning) -> str:
     fits_a_word = part.boards <= part.states ** Words(part.states).digits
-    return _too_small(part, tuning) or ("" if fits_a_word else "an effect does not fit in 64 bits")
+    return _small_part_obstacle(part, tuning) or ("" if fits_a_word else "an effect does not fit in 64 bits")
 
 
 def _guess_meet(part: Part, tuning: Tuning) -> Estimate:
@@ -65,43 +66,50 @@ def _guess_fold(part: Part, tuning: Tuning) -> Estimate:
     return Estimate(planning + beam, weight=tuning.first_look)
 
 
-def _too_few_entries(part: Part, tuning: Tuning) -> str:
-    return _too_small(part, tuning) or ("" if part.patterns.size >= tuning.descent_from else "the others start soon")
+def _descent_obstacle(part: Part, tuning: Tuning) -> str:
+    return _small_part_obstacle(part, tuning) or (
+        "" if part.patterns.size >= tuning.descent_from else "the others start soon"
+    )
 
 
-def _too_few_patterns(part: Part, tuning: Tuning) -> str:
-    return _too_small(part, tuning) or ("" if part.size >= tuning.symmetric_from else "the whole search is short")
+def _symmetric_obstacle(part: Part, tuning: Tuning) -> str:
+    return _small_part_obstacle(part, tuning) or (
+        "" if part.size >= tuning.symmetric_from else "the whole search is short"
+    )
 
 
 LISTING = PartMethod(
     "listing",
-    _search("listing", "Listing"),
+    _lazily("listing", "Listing"),
     lambda *_: Estimate(1e-3, 1e-3, weight=0, reason="there are few quiet patterns"),
     obstacle=lambda part, tuning: "" if _is_listed(part, tuning) else "there are too many quiet patterns",
 )
 TABLE = PartMethod(
     "table",
-    _search("table", "Table"),
+    _lazily("table", "Table"),
     lambda *_: Estimate(0.1, 0.1, weight=0, reason="there are very few lights"),
     obstacle=lambda part, tuning: "" if _is_tabulated(part, tuning) else "there are too many lights, or few patterns",
 )
 INFORMATION_SETS = PartMethod(
-    "information_sets", _search("information_sets", "InformationSets"), _guess_information_sets, obstacle=_too_small
+    "information_sets",
+    _lazily("information_sets", "InformationSets"),
+    _guess_information_sets,
+    obstacle=_small_part_obstacle,
 )
-MEET = PartMethod("meet", _search("meet", "Meet"), _guess_meet, obstacle=_too_many_lights)
+MEET = PartMethod("meet", _lazily("meet", "Meet"), _guess_meet, obstacle=_meet_obstacle)
 FOLD = PartMethod(
     "fold",
-    _search("fold.method", "Fold"),
+    _lazily("fold.method", "Fold"),
     _guess_fold,
-    obstacle=_too_small,
+    obstacle=_small_part_obstacle,
     needs=frozenset({Tool.NUMBA, Tool.THREADS}),
     resumes=True,
 )
 DESCENT = PartMethod(
     "descent",
-    _search("descent", "Descent"),
+    _lazily("descent", "Descent"),
     lambda part, _: Estimate(1e-7 * part.patterns.size, weight=math.inf, reason="an early stop needs a fair solution"),
-    obstacle=_too_few_entries,
+    obstacle=_descent_obstacle,
     proves=False,
 )
 
@@ -116,7 +124,7 @@ SYMMETRIC = PartMethod(
     "symmetric",
     _symmetric,
     lambda *_: Estimate(0.01, reason="a symmetric board tends to have a good symmetric solution"),
-    obstacle=_too_few_patterns,
+    obstacle=_symmetric_obstacle,
     proves=False,
 )
 

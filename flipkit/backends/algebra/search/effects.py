@@ -1,7 +1,8 @@
-"""Short names for what presses do, and a table of the least cost of each.
+"""Coordinates for the effects of presses, and tables of the least cost of each effect.
 
-Two press vectors have the same effect exactly when they differ by a quiet pattern. The linear functions that vanish
-on every quiet pattern tell the effects apart, and there are only as many of them as the part has independent lights.
+Two press vectors have the same effect exactly when they differ by a quiet pattern, so an effect is a coset, and its
+coordinates are a syndrome. They are the values of the linear functions that vanish on every quiet pattern, and there
+are only as many of those as the part has independent lights.
 """
 
 import math
@@ -16,14 +17,19 @@ from flipkit.model.layout import Array
 
 
 class Effects:
-    """An effect is a vector of digits, each below its order. Every such vector is the effect of some presses."""
+    """The effects of a part. An effect is a vector of digits, each below its entry of `orders`.
+
+    Every such vector is the effect of some presses. `functions` has the linear function behind each digit, as a row,
+    and `of_switch` has the effect of each switch.
+    """
 
     def __init__(self, part: Part, limits: Limits) -> None:
         dual = Elimination(System.of_matrix(part.patterns, part.states), limits)
         self.functions = dual.generators(limits)
         self.orders = np.array(dual.invariant_factors, np.int64)
         self.of_switch = self.functions.T // (part.states // self.orders)
-        self._prices, self.never = part.prices, 2 * part.prices.most + 2
+        self._prices = part.prices
+        self.never = 2 * part.prices.most + 2  # above every true entry of a table
 
     def of(self, counts: Array) -> Array:
         return np.asarray(counts @ self.of_switch % self.orders)
@@ -33,10 +39,10 @@ class Effects:
         return int(np.ravel_multi_index(tuple(effect % self.orders), tuple(self.orders))) if len(effect) else 0
 
     def empty_table(self) -> Array:
-        """The table of no switches, by which only the empty effect can be had.
+        """The table for no switches, in which only the zero effect can be reached.
 
         A table has an entry for every effect: twice its least cost, plus 1 if that cost is reached in more than one
-        way. An entry of `never` or more stands for an effect that cannot be had.
+        way. An entry of `never` or more stands for an effect that cannot be reached.
         """
         greatest = self.never + 2 * int(self._prices.table.max()) + 1
         table = np.full(math.prod(self.orders.tolist()), self.never, np.min_scalar_type(greatest))
@@ -45,24 +51,29 @@ class Effects:
 
     def with_switch(self, table: Array, switch: int, limits: Limits) -> Array:
         """The table of the same switches and one more."""
-        prices, shifted = self._prices, table
-        for price, is_half_turn in zip(prices.rows[switch][1:], prices.is_half(switch).tolist()[1:], strict=True):
+        prices = self._prices.rows[switch]
+        half_turns = self._prices.is_half_turn(switch).tolist()
+        shifted = table
+        for price, is_half_turn in zip(prices[1:], half_turns[1:], strict=True):
             limits.check()
             shifted = self._shifted(shifted, self.of_switch[switch])
             if price >= 0:
-                pressed = (shifted + 2 * price) | is_half_turn  # half a turn can be made either way
+                # The lowest bit marks a tie. A half turn is a tie in itself, since it can be made either way.
+                pressed = (shifted + 2 * price) | is_half_turn
                 costs_the_same = (table ^ pressed) < 2
                 table = np.minimum(table, pressed) | costs_the_same
         return table
 
     def _shifted(self, table: Array, effect: Array) -> Array:
         """The table that holds, for each e, this table's entry for `e - effect`."""
+        # Shift the high and the low digits apart, so that each array of indices is far shorter than the table.
         half = len(effect) // 2
         high, low = (self._sources(effect[side], self.orders[side]) for side in (slice(half), slice(half, None)))
         return table.reshape(len(high), len(low)).take(high, axis=0).take(low, axis=1).ravel()
 
     @staticmethod
     def _sources(effect: Array, orders: Array) -> Array:
+        """For each vector e of digits with these orders, the index of `e - effect`."""
         sources = np.zeros(1, np.intp)
         for digit, order in zip(effect, orders, strict=True):
             sources = (sources[:, None] * order + (np.arange(order) - digit) % order).ravel()

@@ -1,10 +1,12 @@
-"""Dense systems and cheap answers: try the cheap presses on disjoint information sets.
+"""Try the cheap presses on disjoint information sets. This suits dense systems and cheap answers.
 
-An information set is a set of switches whose counts can be chosen freely, and then fix all the others. Once every
+An information set is a set of switches whose counts can be chosen freely, and then determine all the others. Once every
 choice of cost up to r has been tried on a set, any solution not yet seen spends more than r there. The sets are
 disjoint, so these amounts add up to a lower bound, which rises until it passes the best cost. This is how Brouwer and
-Zimmermann find the minimum distance of a code. A set that is short of switches leaves some patterns undecided, and
-every choice is then tried with all of those.
+Zimmermann find the minimum distance of a code.
+
+A set that has too few switches leaves some patterns undecided. Every choice on it is then tried with every sum of those
+patterns.
 """
 
 import math
@@ -26,17 +28,19 @@ from flipkit.backends.shared.tuning import Tuning
 from flipkit.model.layout import Array
 
 MOST_SETS = 64
-MOST_CHOICES = 2**24
-MOST_BYTES = 2**28
-TILE_TERMS = 2**21
-HALVES = slice(0, None, 2), slice(1, None, 2)
+MOST_CHOICES = 2**24  # that are listed for the two halves of a set
+MOST_BYTES = 2**28  # in the patterns of all the sets
+TILE_TERMS = 2**21  # in each factor of one matrix product
+HALVES = slice(0, None, 2), slice(1, None, 2)  # of a set's patterns
 
 
 class InformationSets:
+    """A search whose first round finds the sets, and whose later rounds each try a larger radius on one set."""
+
     def __init__(self, part: Part, _: Tuning) -> None:
         self._part = part
-        self._sets: list[_Set] = []
-        self._most = max(1, min(MOST_SETS, MOST_BYTES // max(part.patterns.size, 1)))
+        self._sets: list[_InformationSet] = []
+        self._most_sets = max(1, min(MOST_SETS, MOST_BYTES // max(part.patterns.size, 1)))
 
     def begin(self, best: Best) -> None:
         self._best = best
@@ -45,42 +49,49 @@ class InformationSets:
     def estimate(self, guess: Estimate) -> Estimate:
         if not self._sets:
             return guess
-        proof, at, radius = self._next()
-        return Estimate(self._sets[at].seconds(radius), proof)
+        proof, index, radius = self._next()
+        return Estimate(self._sets[index].seconds(radius), proof)
 
     def _next(self) -> tuple[float, int, int]:
         """The seconds to a proof on the best number of sets, and the set and radius to try next."""
         ceiling = self._best.ceiling
-        proof, used = min((n * each.seconds(ceiling // n), n) for n, each in enumerate(self._sets, 1))
-        at = min(range(used), key=self._tried.__getitem__)
-        tried = self._tried[at]
-        step = max(1, self._sets[at].typical_cost // 2, tried // 8) if tried >= 0 else 1
-        return proof, at, max(tried + 1, min(tried + step, ceiling // used))
+        # A proof on the first n sets must try each of them up to ceiling // n.
+        proof, used = min((n * last.seconds(ceiling // n), n) for n, last in enumerate(self._sets, 1))
+        index = min(range(used), key=self._tried.__getitem__)
+        tried = self._tried[index]
+        step = max(1, self._sets[index].typical_cost // 2, tried // 8) if tried >= 0 else 1
+        radius = max(tried + 1, min(tried + step, ceiling // used))
+        return proof, index, radius
 
     def advance(self, limits: Limits, stats: Stats) -> None:
         if not self._sets:
             self._sets = list(self._disjoint_sets(limits))
             return
-        _, at, radius = self._next()
+        _, index, radius = self._next()
         with blas_within(limits.threads):
-            self._sets[at].search(self._tried[at], radius, self._best, limits, stats)
-        self._tried[at] = radius
-        exhausted = radius >= self._sets[at].greatest_cost
+            self._sets[index].search(self._tried[index], radius, self._best, limits, stats)
+        self._tried[index] = radius
+        exhausted = radius >= self._sets[index].greatest_cost
+        # A solution that has not been seen costs at least one more on each set than has been tried there.
         self._best.raise_floor(math.inf if exhausted else sum(self._tried) + len(self._tried))
 
-    def _disjoint_sets(self, limits: Limits) -> Iterator["_Set"]:
+    def _disjoint_sets(self, limits: Limits) -> Iterator["_InformationSet"]:
         # Neighbouring switches often depend on each other, so take them in a shuffled order.
         unused = np.random.default_rng(0).permutation(self._part.switches)
-        for _ in range(self._most):
-            found = _Set(self._part, unused, limits)
+        for _ in range(self._most_sets):
+            found = _InformationSet(self._part, unused, limits)
             yield found
             unused = unused[~np.isin(unused, found.switches)]
             if not len(unused) or not found.switches:
                 return
 
 
-class _Set:
-    """Patterns that each press one switch of the set once and none of its others, then the undecided ones."""
+class _InformationSet:
+    """An information set, chosen greedily from the candidates, with the part's patterns in systematic form on it.
+
+    The first patterns belong to `switches`: each presses its own switch once, and no other switch of the set. The
+    remaining patterns are the undecided ones. They press no switch of the set, so any multiple of them is priced 0.
+    """
 
     def __init__(self, part: Part, candidates: Array, limits: Limits) -> None:
         self._part, k = part, part.states
@@ -88,12 +99,15 @@ class _Set:
         leads, rest = np.empty_like(part.patterns), part.patterns
         while len(rest):
             limits.check()
+            # A switch can take any count if, for each prime p in k, some pattern moves it by a non-multiple of p.
             spans = [(rest if p == k else rest % p).any(axis=0) for p in prime_powers(k)]
             free = np.logical_and.reduce(spans)[candidates]
             if not free.any():
                 break
-            switch, count = int(candidates[free.argmax()]), len(self.switches)
+            switch = int(candidates[free.argmax()])
+            count = len(self.switches)
             leads[count], _, rest = decide(rest, rest[:, switch], k)
+            # Clear the new switch from the earlier patterns.
             rows = np.flatnonzero(leads[:count, switch])
             leads[rows] = add(leads[rows], leads[count], k, (k - leads[rows, switch].astype(np.int64))[:, None])
             self.switches.append(switch)
@@ -105,19 +119,24 @@ class _Set:
         self.seconds = cache(self._seconds)
 
     def _seconds(self, radius: int) -> float:
+        """About how long it takes to try every choice up to the radius."""
         radius = min(radius, self.greatest_cost)
         halves = sum(ball_size(self._prices[half], radius) for half in HALVES)
         if halves > MOST_CHOICES:
             return math.inf
         terms = sums.terms(self._part)
         pairs = ball_size(self._prices, radius)
-        return pairs * (1e-9 + 4e-11 * terms) + halves * (1e-7 + 3e-9 * terms) + 1e-3 * min(radius + 1, 10)
+        multiplying = pairs * (1e-9 + 4e-11 * terms)
+        listing = halves * (1e-7 + 3e-9 * terms)
+        overhead = 1e-3 * min(radius + 1, 10)
+        return multiplying + listing + overhead
 
     def search(self, tried: int, radius: int, best: Best, limits: Limits, stats: Stats) -> None:
         """Try every choice that costs more than `tried` and at most `radius`, as a sum of choices on two halves."""
         part, k = self._part, self._part.states
-        cleared = product(best.start[None, self.switches], self._patterns[: len(self.switches)], k)
-        origins = add(best.start, cleared[0], k, k - 1), np.zeros_like(best.start)
+        # The left half starts from the solution that presses no switch of the set, and the right half from zero.
+        on_the_set = product(best.start[None, self.switches], self._patterns[: len(self.switches)], k)
+        origins = add(best.start, on_the_set[0], k, k - 1), np.zeros_like(best.start)
         left, right = (
             _Half(Ball(self._prices[half], radius, limits), self._patterns[half], origin, k)
             for half, origin in zip(HALVES, origins, strict=True)
@@ -125,10 +144,11 @@ class _Set:
         tile = max(1, min(1024, TILE_TERMS // sums.terms(part)))
         for lefts, rights in _bands(left.ball.costs, right.ball.costs, tried, radius):
             # The gains take longer to prepare than the indicators, so they are for the shorter side.
-            (few, short), (many, long) = sorted([(lefts, left), (rights, right)], key=lambda side: len(side[0]))
-            for xs in short.tiles(few, tile):
+            sides = sorted([(lefts, left), (rights, right)], key=lambda side: len(side[0]))
+            (x_choices, x_half), (y_choices, y_half) = sides
+            for xs in x_half.tiles(x_choices, tile):
                 gains = sums.gains(part, xs)
-                for ys in long.tiles(many, tile):
+                for ys in y_half.tiles(y_choices, tile):
                     limits.check()
                     stats.count(len(xs) * len(ys))
                     costs = gains @ sums.indicators(part, ys)
@@ -145,19 +165,25 @@ class _Half:
         self._moves = scale(patterns[ball.moves[:, 0]], ball.moves[:, [1]], k) if len(patterns) else patterns
 
     def tiles(self, choices: Array, size: int) -> Iterator[Array]:
-        for at in range(0, len(choices), size):
-            presses = np.tile(self._origin, (len(choices[at : at + size]), 1))
-            for moves in self.ball.steps(choices[at : at + size]):
+        """The presses that follow from these vectors of the ball, `size` of them at a time."""
+        for start in range(0, len(choices), size):
+            tile = choices[start : start + size]
+            presses = np.tile(self._origin, (len(tile), 1))
+            for moves in self.ball.steps(tile):
                 presses = add(presses, self._moves.take(moves, axis=0), self._k)
             yield presses
 
 
 def _bands(left: Array, right: Array, tried: int, radius: int) -> Iterator[tuple[Array, Array]]:
-    """Rectangles that cover every pair whose costs sum to more than `tried` and at most `radius`, and few others."""
+    """Rectangles that cover every pair whose costs sum to more than `tried` and at most `radius`, and few others.
+
+    `left` and `right` are costs, and a rectangle is an array of indices into each.
+    """
     lefts, rights = (np.argsort(side.astype(np.min_scalar_type(radius)), kind="stable") for side in (left, right))
     left, right = left[lefts], right[rights]
     start = 0
     while start < len(left):
+        # A band is about a quarter as long as all those before it, and ends where the cost changes.
         end = int(np.searchsorted(left, left[min(start + start // 4, len(left) - 1)], "right"))
         low, high = np.searchsorted(right, [tried - left[end - 1], radius - left[start]], "right")
         if low < high:

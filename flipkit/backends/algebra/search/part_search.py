@@ -1,8 +1,9 @@
 """The cheapest solutions of one part, in tie-break order.
 
 The methods of a portfolio share one `Best`, so a better solution or bound from any of them shortens every proof. `Best`
-keeps the cheapest solutions that they meet, which settles the tie-break unless those are too many. Then the first
-undecided switch is fixed, count by count in tie-break order, and each smaller coset is searched for that cost.
+keeps the cheapest solutions that they meet, and sorting those breaks the tie. If they are too many to keep, the search
+branches on the first switch that a pattern still moves. It takes that switch's values in tie-break order, and searches
+each smaller coset for solutions of the known least cost.
 """
 
 from collections.abc import Iterator, Sequence
@@ -21,6 +22,8 @@ from flipkit.model.layout import Array
 
 
 class PartSearch:
+    """A part with its portfolio of methods, which keep what they have prepared from one board to the next."""
+
     def __init__(self, part: Part, methods: Sequence[PartMethod], limits: Limits) -> None:
         self.part, self._methods = part, methods
         self._portfolio = Portfolio(methods, part, limits)
@@ -28,7 +31,7 @@ class PartSearch:
 
     @property
     def listing(self) -> Listing | None:
-        """The list of all its quiet patterns, once that has been made."""
+        """The part's Listing, or None if it has not been listed."""
         return next((search for search in self._portfolio.searches.values() if isinstance(search, Listing)), None)
 
     def solutions(self, start: Array, limits: Limits, progress: Progress, improved: Improved) -> Iterator[Array]:
@@ -48,8 +51,10 @@ class PartSearch:
                 yield from self.part.in_order(best.ties)
 
     def prove(self, best: Best, limits: Limits, stats: Stats) -> None:
+        """Give rounds to the methods until `best` is proved."""
         portfolio, tuning = self._portfolio, limits.tuning
-        portfolio.begin(best, best.spent, tuning.most_aside_with_executor if limits.executor else tuning.most_aside)
+        most_aside = tuning.most_aside_with_executor if limits.executor else tuning.most_aside
+        portfolio.begin(best, best.spent, most_aside)
         if best.ledger and self._resuming_methods:  # the others had their share before the checkpoint was saved
             portfolio.running = list(self._resuming_methods)
         while not best.proved:
@@ -65,7 +70,8 @@ class PartSearch:
         decision = decide(part.patterns, part.patterns[:, switch], part.states)
         search = PartSearch(part.subgroup(decision.rest, limits), self._methods, limits)
         branches = []
-        for start in part.in_order(add(best.start, decision.lead, part.states, np.arange(decision.radix)[:, None])):
+        starts = add(best.start, decision.lead, part.states, np.arange(decision.radix)[:, None])
+        for start in part.in_order(starts):
             branch = Best(search.part, start, limits.tuning.most_ties, cost=best.cost)
             branch.offer(ties[ties[:, switch] == start[switch]])
             branches.append((search, branch))

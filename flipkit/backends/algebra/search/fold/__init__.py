@@ -1,5 +1,8 @@
-"""Fold and bound, the search for structured puzzles such as grids.
+"""Fold and bound, the branch-and-bound search for structured puzzles such as grids.
 
-`method` explains it and walks the top of the tree, in the order that `plan` gives. Below that, `run` hands out `tasks`
-for the compiled `kernel`, which works on the vectors of `lanes`, and keeps what is left to do in a `ledger`.
+- `method` explains the idea, and walks the top of the tree.
+- `plan` chooses the order of decisions.
+- `run` hands out the rest of the tree, and `ledger` records what is left of it.
+- `tasks` packs one stretch of the tree as plain arrays.
+- `kernel` is the compiled search of a stretch, and `lanes` gives it vector instructions.
 """

@@ -16,6 +16,8 @@ from flipkit.backends.algebra.search.fold.plan import LANES
 
 
 class Lanes(types.Type):  # type: ignore[misc]
+    """The Numba type of a vector of LANES signed integers, each of so many bits."""
+
     def __init__(self, bits: int) -> None:
         self.bits = bits
         super().__init__(name=f"Lanes({bits})")
@@ -28,10 +30,14 @@ class _Model(models.PrimitiveModel):  # type: ignore[misc]
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """Emit a pointer to a row of a table, as a vector. The table and the row are the first two arguments."""
     table = context.make_array(signature.args[0])(context, builder, arguments[0])
     vector = context.get_value_type(Lanes(signature.args[0].dtype.bitwidth))
     row = context.cast(builder, arguments[1], signature.args[1], types.intp)
     return builder.gep(builder.bitcast(table.data, vector.as_pointer()), [row])
+
+
+# Each intrinsic takes the types of its arguments, and returns its signature and a function that emits its LLVM code.
 
 
 def _load(_: Any, table: Any, row: Any) -> Any:
@@ -48,7 +54,7 @@ def _store(_: Any, table: Any, row: Any, value: Any) -> Any:
     return types.void(table, row, value), emit
 
 
-def _entry(_: Any, numbers: Any, at: Any) -> Any:
+def _entry(_: Any, numbers: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         array = context.make_array(numbers)(context, builder, arguments[0])
         return builder.load(builder.gep(array.data, [arguments[1]]))
@@ -57,6 +63,8 @@ def _entry(_: Any, numbers: Any, at: Any) -> Any:
 
 
 def _any_at_least(_: Any, lanes: Any, limit: Any) -> Any:
+    """Whether any lane is at least the limit, which must fit a lane's integer type."""
+
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         vector, number = arguments
         one = builder.trunc(number, vector.type.element) if lanes.bits < 64 else number
@@ -73,22 +81,25 @@ def _larger(builder: Any, a: Any, b: Any) -> Any:
 
 
 def _binary(emit: Callable[[Any, Any, Any], Any]) -> Any:
+    """An intrinsic from two vectors to a vector of the same type."""
     return intrinsic(lambda _, a, b: (a(a, b), lambda context, builder, signature, values: emit(builder, *values)))
 
 
 def _unary(emit: Callable[[Any, Any], Any]) -> Any:
+    """An intrinsic from a vector to a vector of the same type."""
     return intrinsic(lambda _, a: (a(a), lambda context, builder, signature, values: emit(builder, *values)))
 
 
 load = intrinsic(_load)  # a row of a table that has 32 columns
 store = intrinsic(_store)
-entry = intrinsic(_entry)  # `numbers[at]`, without the test for a negative index that would double the work
+entry = intrinsic(_entry)  # `numbers[index]`, without the test for a negative index that would double the work
 any_at_least = intrinsic(_any_at_least)
 larger = _binary(_larger)
 _add = _binary(lambda builder, a, b: builder.add(a, b))
 _subtract = _binary(lambda builder, a, b: builder.sub(a, b))
 _negative = _unary(lambda builder, a: builder.sub(a.type(None), a))
 _absolute = _unary(lambda builder, a: _larger(builder, a, builder.sub(a.type(None), a)))
+# Let compiled code write a + b, a - b, -a and abs(a). The outer function sees types, and the inner one values.
 overload(operator.add)(lambda a, b: (lambda a, b: _add(a, b)) if isinstance(a, Lanes) else None)
 overload(operator.sub)(lambda a, b: (lambda a, b: _subtract(a, b)) if isinstance(a, Lanes) else None)
 overload(operator.neg)(lambda a: (lambda a: _negative(a)) if isinstance(a, Lanes) else None)

@@ -1,4 +1,4 @@
-"""The long part of fold and bound: hand out the ledger's stretches as tasks, and enter what comes back."""
+"""The long part of fold and bound: hand out the ledger's stretches as tasks, and record their results."""
 
 import logging
 import time
@@ -11,7 +11,7 @@ from flipkit.backends.algebra.search.fold import kernel
 from flipkit.backends.algebra.search.fold.kernel import NEED, STOP
 from flipkit.backends.algebra.search.fold.ledger import Ledger, Stretch
 from flipkit.backends.algebra.search.fold.plan import LANES
-from flipkit.backends.algebra.search.fold.tasks import Done, Subtrees, Task, run
+from flipkit.backends.algebra.search.fold.tasks import Subtrees, Task, TaskResult, run
 from flipkit.backends.shared.compiler import prepare
 from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.progress import Saved, Stats
@@ -28,40 +28,49 @@ def search_below(
     limits: Limits,
     stats: Stats,
 ) -> None:
-    """`bounds` are those of the tops, rising, and `origin` says how to find the same tops again."""
+    """Search the subtrees until `best` is proved, going on from its ledger if it has one for the same tree.
+
+    `bounds` are those of the tops, in rising order. `origin` is saved with the ledger, and says how to find the same
+    tops again. `offer` takes the decisions that lead to each good leaf.
+    """
     ledger = Ledger(bounds[::LANES].tolist(), subtrees.radices)
-    if best.ledger and (saved := best.ledger())["tree"] == origin["tree"]:
-        ledger.restore(saved)
-    elif best.ledger:
-        logging.getLogger("flipkit").warning("the checkpoint's tasks are of another plan; its best and bound are kept")
+    if best.ledger:
+        saved = best.ledger()
+        if saved["tree"] == origin["tree"]:
+            ledger.restore(saved)
+        else:
+            logging.getLogger("flipkit").warning(
+                "the checkpoint divides the search differently, so only its best solution and its bound are kept"
+            )
     best.ledger = lambda: origin | ledger.saved()
-    shared, began = np.array([subtrees.score(best.ceiling), 0]), time.monotonic() - ledger.seconds
+    shared = np.array([subtrees.score(best.ceiling), 0])  # indexed by NEED and STOP
+    began = time.monotonic() - ledger.seconds
 
     def task(stretch: Stretch) -> Task:
         return subtrees.task(stretch, shared, int(best.floor), best.room + 1, limits)
 
-    def enter(stretch: Stretch, done: Done) -> None:
-        if stretch not in ledger.open:  # this machine did it while an executor had it too
+    def record(stretch: Stretch, result: TaskResult) -> None:
+        if stretch not in ledger.open:  # both this machine and an executor did it, and the other finished first
             return
-        offer(subtrees.decisions(stretch, done.hits))
-        ledger.settle(stretch, done.stopped_at)
+        offer(subtrees.decisions(stretch, result.hits))
+        ledger.settle(stretch, result.stopped_at)
         ledger.seconds = time.monotonic() - began
         best.raise_floor(ledger.bound)
         shared[NEED] = max(shared[NEED], subtrees.score(best.ceiling))
-        stats.count(done.work)
+        stats.count(result.work)
         stats.advance(ledger.done, ledger.seconds)
 
     best.raise_floor(ledger.bound)
     if not best.proved:
         prepare(kernel.search, task(min(ledger.open)).arguments(), limits)
-    workers = Workers[Stretch, Task, Done](run, limits)
+    workers = Workers[Stretch, Task, TaskResult](run, limits)
     try:
         while not best.proved:
             limits.check()
             workers.fill(sorted(ledger.open), task)
-            for stretch, done in workers.results():
-                enter(stretch, done)
+            for stretch, result in workers.results():
+                record(stretch, result)
     finally:
         shared[STOP] = 1
-        for stretch, done in workers.close():
-            enter(stretch, done)
+        for stretch, result in workers.close():
+            record(stretch, result)

@@ -1,4 +1,4 @@
-"""A stretch of fold's search as a task: plain arrays that can be sent anywhere, and need no other task to be right."""
+"""A stretch of fold's search as a task: plain arrays that can be sent to any worker, and depend on no other task."""
 
 import time
 from threading import TIMEOUT_MAX, Timer
@@ -15,46 +15,49 @@ from flipkit.backends.shared.compiler import prepare
 from flipkit.backends.shared.limits import Limits
 from flipkit.model.layout import Array
 
-LEAF_DEPTHS = 12, 9, 6  # the transform works three levels at a time, and 2^12 vectors fit a core's own cache
+# How many last levels the Walsh-Hadamard transform may replace. It works three levels at a time, and 2^12 vectors fit a
+# core's own cache.
+LEAF_DEPTHS = 12, 9, 6
+CACHE_LINE = 64  # bytes
 
 
 class Task(NamedTuple):
+    """All that a worker needs to search one stretch."""
+
     program: Program
     scores: Array  # the tables of the group's tops, a column each
     stretch: Stretch
     shared: Array  # the score that a leaf needs, and whether to stop. Threads see it change; other workers get a copy
     enough: int  # no leaf scores more
-    room: int  # for ties
-    work: int
+    room: int  # the most hits to keep
+    work: int  # after which it stops, and hands back the rest of the stretch
     seconds: float  # after which it stops by itself, since a worker elsewhere cannot be told to
 
     def arguments(self) -> tuple[Program, Array, Array, Cursor, int, Array, int, Array]:
-        program, (rows, lanes), path = self.program, self.scores.shape, self.stretch.path
-        table, leaves = _aligned(program.bases[-1], self.scores.dtype), _aligned(len(program.leaf), self.scores.dtype)
-        table[1 : 1 + rows] = self.scores[:, np.arange(LANES) % lanes]
+        """The arguments of `kernel.search`, with fresh working arrays."""
+        program, path = self.program, self.stretch.path
+        rows, lanes = self.scores.shape
+        table = _aligned(program.bases[-1], self.scores.dtype)
+        table[1 : 1 + rows] = self.scores[:, np.arange(LANES) % lanes]  # a short group repeats its tops
+        leaves = _aligned(len(program.leaf), self.scores.dtype)
         cursor = Cursor(np.array(path, np.int32), np.zeros(len(path), np.int32), self.stretch.fixed, self.work)
-        return (
-            program,
-            table,
-            leaves,
-            cursor,
-            lanes,
-            self.shared,
-            self.enough,
-            np.empty((self.room, 2 + len(path)), np.int32),
-        )
+        hits = np.empty((self.room, 2 + len(path)), np.int32)
+        return program, table, leaves, cursor, lanes, self.shared, self.enough, hits
 
 
-class Done(NamedTuple):
-    hits: Array  # as the kernel gives them
-    stopped_at: tuple[int, ...] | None
+class TaskResult(NamedTuple):
+    hits: Array  # the best leaves, as `kernel.search` gives them
+    stopped_at: tuple[int, ...] | None  # the path to go on from, or None if the stretch is finished
     work: int
     seconds: float
 
 
-def run(task: Task) -> Done:
-    began, shared = time.monotonic(), np.require(task.shared, requirements="W")
-    *_, hits = arguments = task._replace(shared=shared).arguments()
+def run(task: Task) -> TaskResult:
+    """Do a task, on whichever thread, process or machine it was sent to."""
+    began = time.monotonic()
+    shared = np.require(task.shared, requirements="W")  # an array from another process may be read-only
+    arguments = task._replace(shared=shared).arguments()
+    cursor, hits = arguments[3], arguments[-1]
     prepare(kernel.search, arguments, Limits())  # on a cluster's worker, it may not be loaded yet
     alarm = Timer(min(task.seconds, TIMEOUT_MAX), shared.put, [STOP, 1])
     alarm.start()
@@ -62,17 +65,23 @@ def run(task: Task) -> Done:
         found, work, is_finished = kernel.search(*arguments)
     finally:
         alarm.cancel()
-    stopped_at = None if is_finished else tuple(arguments[3].choices.tolist())
-    return Done(hits[:found].copy(), stopped_at, work, time.monotonic() - began)
+    stopped_at = None if is_finished else tuple(cursor.choices.tolist())
+    return TaskResult(hits[:found].copy(), stopped_at, work, time.monotonic() - began)
 
 
 class Subtrees:
-    """The search below some nodes of one level, which is the first of `levels`."""
+    """The subtrees below the tops, in the kernel's form.
+
+    The tops are nodes of the first of `levels`, and are given by their `decisions` and `tables`, as in `Nodes`.
+    """
 
     def __init__(self, part: Part, levels: list[Level], decisions: Array, tables: Array) -> None:
-        self._k, self._total, self._decisions = part.states, part.prices.most, decisions
+        self._k = part.states
+        self._total = part.prices.most
+        self._decisions = decisions
         self._leaf_depth = _leaf_depth(levels) if self._k == 2 else 0
-        self._program, self._scores = _program(levels, self._k, self._leaf_depth), self._scores_of(tables)
+        self._program = _program(levels, self._k, self._leaf_depth)
+        self._scores = self._scores_of(tables)
         self.radices: list[int] = self._program.radices.tolist()
 
     def task(self, stretch: Stretch, shared: Array, floor: int, room: int, limits: Limits) -> Task:
@@ -82,10 +91,13 @@ class Subtrees:
 
     def decisions(self, stretch: Stretch, hits: Array) -> Array:
         """All the decisions that lead to each hit."""
-        last = hits[:, [1]] >> np.arange(self._leaf_depth) & 1
-        return np.hstack([self._decisions[stretch.group * LANES + hits[:, 0]], hits[:, 2:], last]).astype(np.uint8)
+        to_top = self._decisions[stretch.group * LANES + hits[:, 0]]
+        walked = hits[:, 2:]
+        transformed = (hits[:, [1]] >> np.arange(self._leaf_depth)) & 1
+        return np.hstack([to_top, walked, transformed]).astype(np.uint8)
 
     def score(self, cost: int) -> int:
+        """The kernel's score for a cost. With two states it is the cost of the unpressed switches less the pressed."""
         return self._total - 2 * cost if self._k == 2 else -cost
 
     def _scores_of(self, tables: Array) -> Array:
@@ -101,25 +113,30 @@ class Subtrees:
 def _aligned(rows: int, integers: np.dtype[np.signedinteger]) -> Array:
     """A table of zeros that starts on a cache line."""
     block = np.zeros((rows + 1) * LANES, integers)
-    skip = -block.ctypes.data % 64 // block.itemsize
+    skip = (-block.ctypes.data % CACHE_LINE) // block.itemsize
     return block[skip : skip + rows * LANES].reshape(rows, LANES)
 
 
 def _program(levels: list[Level], k: int, leaf_depth: int) -> Program:
     """Lay the levels out in one table: after the zero row, each level's classes, with one row or k rows each."""
-    walked, height = levels[1 : len(levels) - leaf_depth], 1 if k == 2 else k
+    walked = levels[1 : len(levels) - leaf_depth]  # the levels between the tops and the transform
+    height = 1 if k == 2 else k
     classes = [len(level.strides) for level in walked]
     bases = 1 + height * np.cumsum([0, len(levels[0].strides), *classes])
     sizes, members, leads, steps, flips = [], [], [], [], []
-    for level, old in zip(walked, bases, strict=False):
-        size, rows = np.diff(level.starts), old + height * level.members
+    for level, old_base in zip(walked, bases, strict=False):
+        size = np.diff(level.starts)
+        rows = old_base + height * level.members
         if k == 2:
-            rows = np.column_stack([rows[level.starts[:-1]], np.where(size > 1, rows[level.starts[1:] - 1], 0)]).ravel()
+            # A decision folds at most two classes into one. A class with one member takes the zero row as its second.
+            second = np.where(size > 1, rows[level.starts[1:] - 1], 0)
+            rows = np.column_stack([rows[level.starts[:-1]], second]).ravel()
         sizes.append(size)
         members.append(rows)
         leads.append(level.lead[level.members])
         steps.append(level.times * np.repeat(level.strides, size).astype(np.int64) % k)
-        flips.append(old + np.flatnonzero(level.lead))
+        flips.append(old_base + np.flatnonzero(level.lead))
+    # A class of the last walked level is coded by one bit for each remaining pattern, set if that pattern moves it.
     switches = walked[-1].switches
     codes = np.zeros(len(switches), np.int64)
     for place, level in enumerate(levels[len(levels) - leaf_depth :]):
@@ -143,8 +160,11 @@ def _program(levels: list[Level], k: int, leaf_depth: int) -> Program:
 
 
 def _leaf_depth(levels: list[Level]) -> int:
-    """As many last levels as have classes for a good share of all their combinations."""
-    dense = (
-        depth for depth in LEAF_DEPTHS if depth < len(levels) - 1 and 6 * len(levels[-1 - depth].strides) > 2**depth
-    )
-    return next(dense, 0)
+    """How many last levels to leave to the transform, or 0 for none.
+
+    A transform of d levels has 2^d inputs, and pays if more than a sixth of them hold a class.
+    """
+    for depth in LEAF_DEPTHS:
+        if depth < len(levels) - 1 and 6 * len(levels[-1 - depth].strides) > 2**depth:
+            return depth
+    return 0
