@@ -38,11 +38,13 @@ SMALL_TASKS = {"subtrees_a_task": 32, "task_work": 2**17}
 
 def in_small_tasks(executor=None, **options):
     """A solver of CROSS by fold alone."""
-    executor = executor and WatchedExecutor(executor)
-    return solver_by("kernel", CROSS, tuning=SMALL_TASKS, executor=executor, **options)
+    watched = WatchedExecutor(executor) if executor else None
+    return solver_by("kernel", CROSS, tuning=SMALL_TASKS, executor=watched, **options)
 
 
 def stopped_after(tasks, checkpoint):
+    """The result of a search of BOARD that is stopped once it has been seen to finish work so many times."""
+
     def stop_if_due():
         fold = solver.progress.stats.efforts.get("fold")
         if solver.progress.stats.share and works[-1] != fold.work:
@@ -50,7 +52,8 @@ def stopped_after(tasks, checkpoint):
         if len(works) > tasks:
             raise GaveUp
 
-    works, solver = [0], in_small_tasks(checkpoint=checkpoint, pauses=(stop_if_due,))
+    works = [0]  # each different total of fold's work that has been seen
+    solver = in_small_tasks(checkpoint=checkpoint, pauses=(stop_if_due,))
     return next(solver.results([BOARD]))
 
 
@@ -97,7 +100,7 @@ def test_a_strange_checkpoint_is_refused_and_left_as_it_is(run, folder, spoil, c
     assert (done.exit_code, cause in done.stderr, (folder / "search").read_text()) == (2, True, text)
 
 
-def test_what_cannot_be_served_says_so_and_goes_on(run, caplog):
+def test_a_checkpoint_that_cannot_be_used_is_reported(run, caplog):
     assert run("solve", "sliders", "--board", "6 5 6 0", "--checkpoint", "search").exit_code == 0
     assert "cannot be resumed" in caplog.text
     assert "one board" in run("solve", "pilots", "--checkpoint", "other", stdin="----\n" * 8).stderr
@@ -163,11 +166,10 @@ def test_a_real_cluster_that_loses_a_worker(answer):
 
 def test_a_scheduler_that_does_not_answer(run, monkeypatch):
     monkeypatch.setattr("flipkit.cli.cluster.CONNECT_SECONDS", 0.2)
-    with socket.socket() as own:
-        own.bind(("127.0.0.1", 0))
-        done = run(
-            "solve", "pilots", "--board", "+", "--scheduler", address := f"tcp://127.0.0.1:{own.getsockname()[1]}"
-        )
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
+        done = run("solve", "pilots", "--board", "+", "--scheduler", address)
     assert done.exit_code == 2 and f"no scheduler answers at {address}" in done.stderr
 
 
@@ -197,14 +199,13 @@ def give_up(*_):
     raise GaveUp
 
 
-LAST = Method(
-    "last", give_up, lambda *_: Estimate(1e9)
-)  # it is chosen once the methods beside it have done all they can
+# This method is chosen once those beside it have done all that they can, and it ends the search.
+LAST_RESORT = Method("last", give_up, lambda *_: Estimate(1e9))
 
 
 def test_symmetric_solutions_come_first_and_prove_nothing():
     """On 61x61 with every light on, a symmetric solution comes within 8 presses of the least cost, 1629."""
-    result = solve_by(searching_by(SYMMETRIC, LAST), Puzzle.from_grid(61), 1)
+    result = solve_by(searching_by(SYMMETRIC, LAST_RESORT), Puzzle.from_grid(61), 1)
     assert (result.status, result.cost) == ("feasible", 1637) and result.bound < 1000
 
 
@@ -213,6 +214,6 @@ def test_a_descent_answers_first_on_a_large_row_and_column_board(seed, most):
     """Half of the 8,281 switches, 4,140, is what a solution costs that is not chosen with care."""
     puzzle = Puzzle.from_grid(91, toggles="row+column")
     result = solve_by(
-        searching_by(DESCENT, LAST), puzzle, 1 if seed is None else next(flipkit.generate(puzzle, seed=seed))
+        searching_by(DESCENT, LAST_RESORT), puzzle, 1 if seed is None else next(flipkit.generate(puzzle, seed=seed))
     )
     assert result.status == "feasible" and result.cost <= most

@@ -25,6 +25,7 @@ from flipkit.model.puzzle import problem_of
 
 
 def answers(puzzle, board, route="algebra", **options):
+    """The status, cost and presses of the cheapest solutions that a route finds."""
     return [(result.status, result.cost, result.presses) for result in cheapest_by(route, puzzle, board, **options)]
 
 
@@ -47,6 +48,7 @@ def test_fold_holds_sums_past_16_bits(states, cost):
 
 
 def span(patterns, k):
+    """Every sum of multiples of the patterns mod k, by brute force."""
     return {tuple(np.array(times, int) @ patterns % k) for times in product(range(k), repeat=len(patterns))}
 
 
@@ -71,8 +73,7 @@ def test_transform_leaves_match_enumerate(depth, dear):
         puzzle = Puzzle.from_switches(effects, lights=range(7), costs=costs, tie_break=tie_break)
         board = after(puzzle, [0] * 7, rng.sample(range(25), 9))
         expected = answers(puzzle, board, route="enumerate")
-        leaves = patch.object(fold_tasks, "_leaf_depth", lambda levels: depth * (depth < len(levels) - 1))
-        with leaves:
+        with patch.object(fold_tasks, "_leaf_depth", lambda levels: depth if depth < len(levels) - 1 else 0):
             assert answers(puzzle, board, "kernel", tuning={"most_ties": 3}) == expected
 
 
@@ -88,7 +89,7 @@ def test_astronomically_many_ties():
     puzzle = Puzzle.from_grid(30, toggles="row")
     assert flipkit.solve(puzzle, 1).presses == tuple((row, 1) for row in range(1, 31))
     puzzle = Puzzle.from_grid(13, toggles="row+column")
-    diagonal = after(puzzle, [0] * 169, [(at, at) for at in range(1, 14)])
+    diagonal = after(puzzle, [0] * 169, [(place, place) for place in range(1, 14)])
     assert flipkit.solve(puzzle, 1).presses == tuple((1, column) for column in range(1, 14))
     assert flipkit.solve(puzzle, diagonal).cost == 13
 
@@ -97,12 +98,11 @@ def test_astronomically_many_ties():
 def test_the_chase_matches_dense_elimination(problem):
     puzzle, board = problem
     expected, factors = answers(puzzle, board), flipkit.analyze(puzzle).invariant_factors
-    tuning = {"dense_elimination_rate": 1e-9}
+    tuning = {"dense_elimination_rate": 1e-9}  # so slow that even a tiny system is chased
     with patch.object(chase, "MOST_BYTES", 1):
         assert answers(puzzle, board, (ELIMINATION,), tuning=tuning) == expected
-        assert (
-            analyze_within(puzzle, False, False, Limits(tuning=Tuning(**tuning)), Stats()).invariant_factors == factors
-        )
+        analysis = analyze_within(puzzle, False, False, Limits(tuning=Tuning(**tuning)), Stats())
+        assert analysis.invariant_factors == factors
         if certificate := solve_by((ELIMINATION,), puzzle, board, tuning=tuning).certificate:
             assert is_certificate(puzzle, board, certificate)
 
