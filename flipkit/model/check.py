@@ -15,7 +15,7 @@ from flipkit.model.problem import Problem, switch_of
 from flipkit.model.sums import sums_by, wide_enough
 from flipkit.model.symbols import ANY
 
-FAR = 2**17  # presses that take any moving light past its end
+PAST_ANY_END = 2**17  # presses that take any moving light past its end
 
 
 class WrongAnswer(RuntimeError):
@@ -38,7 +38,9 @@ def replay(problem: Problem, boards: Array, counts: Array) -> Array:
     pressed = counts[:, switch]
     if not problem.stops:
         states = problem.modulus if len(problem.distinct_states) == 1 else problem.states[light]
-        pressed, step = pressed if counts.dtype == np.uint8 else pressed % states, step % states
+        if counts.dtype != np.uint8:  # bytes are small enough as they are
+            pressed = pressed % states
+        step = step % states
     changes = wide_enough(pressed, int(abs(step).max(initial=1))) * step
     after: Array = boards + sums_by(light, changes, problem.lights) + problem.wiring.along_lines(counts)
     return after if problem.stops else (after % problem.states).astype(np.int64, copy=False)
@@ -50,7 +52,8 @@ def follow(problem: Problem, board: Array, runs: Iterable[tuple[int, int]]) -> t
     This is the one test of a move. The check of every answer, `verify`, the page and the sampler all use it.
     """
     require_handled(problem.features, BOARD_BY_BOARD, "replay these presses")
-    board, made = board.astype(np.int64), 0
+    board = board.astype(np.int64)
+    made = 0
     for move, times in runs:
         switch = switch_of(move)
         if problem.locked[switch]:
@@ -64,8 +67,11 @@ def follow(problem: Problem, board: Array, runs: Iterable[tuple[int, int]]) -> t
                 allowed = np.flatnonzero(test.allows[: problem.states[test.light]])
                 return board, Jam(made + 1, move, "condition", test.light, tuple(allowed.tolist()))
             now, states = board[lights], problem.states[lights]
-            moved = now + min(at_once, FAR) * steps if problem.stops else (now + at_once % states * steps) % states
-            if (moved % states != moved).any():
+            if problem.stops:
+                moved = now + min(at_once, PAST_ANY_END) * steps
+            else:
+                moved = (now + at_once % states * steps) % states
+            if (moved % states != moved).any():  # some light would pass an end
                 room = _room(now, steps, states)
                 board[lights] += room.min() * steps
                 return board, Jam(made + int(room.min()) + 1, move, "end", int(lights[room.argmin()]))
@@ -77,7 +83,7 @@ def follow(problem: Problem, board: Array, runs: Iterable[tuple[int, int]]) -> t
 def _room(now: Array, steps: Array, states: Array) -> Array:
     """For each light, how many of its steps it can take before it would pass an end."""
     distance = np.where(steps > 0, states - 1 - now, now)
-    return np.where(steps == 0, FAR, distance // np.maximum(abs(steps), 1))
+    return np.where(steps == 0, PAST_ANY_END, distance // np.maximum(abs(steps), 1))
 
 
 def missed(problem: Problem, boards: Array) -> Array:
@@ -85,18 +91,21 @@ def missed(problem: Problem, boards: Array) -> Array:
     if not problem.uniform:
         return np.asarray((boards != problem.goal) & (problem.goal != ANY))
     wrong = np.asarray(boards != boards[:, :1])
-    for at in np.flatnonzero(wrong.any(axis=1)):
-        wrong[at] = boards[at] != np.bincount(boards[at]).argmax()
+    for row in np.flatnonzero(wrong.any(axis=1)):
+        wrong[row] = boards[row] != np.bincount(boards[row]).argmax()
     return wrong
 
 
 def end_of_counts(problem: Problem, boards: Array, counts: Array) -> Array | None:
     """Where each row of counts leaves its board; None unless all of them can be pressed. Order must not matter."""
     require_handled(problem.features, LINEAR | {Feature.STOPS}, "check these counts")
-    if counts[:, problem.locked].any() or (counts[:, ~problem.reversible] < 0).any():
+    presses_locked = counts[:, problem.locked].any()
+    if presses_locked or (counts[:, ~problem.reversible] < 0).any():
         return None
     after = replay(problem, boards, counts)
-    return None if problem.stops and ((after < 0) | (after >= problem.states)).any() else after
+    if problem.stops and ((after < 0) | (after >= problem.states)).any():
+        return None
+    return after
 
 
 def end_of_order(problem: Problem, board: Array, order: Array) -> Array | None:
@@ -106,13 +115,20 @@ def end_of_order(problem: Problem, board: Array, order: Array) -> Array | None:
 
 
 def refute_boards(problem: Problem, boards: Array, weights: Array) -> bool:
-    """Whether each row of weights is a certificate for its board."""
+    """Whether each row of weights is a certificate for its board.
+
+    Take the weighted sum of the states, mod k. If no press changes it, no light changes it by wrapping round, and all
+    goal boards have the same sum, then a board with another sum cannot reach the goal.
+    """
     switch, light, step = problem.wiring.listed
     k = problem.modulus
     for row in np.unique(weights, axis=0) if len(weights) > 1 else weights:
         changes = sums_by(switch, row[None, light] * (step % k).astype(np.int64), problem.switches)
         changes = (changes + problem.wiring.along_lines(row[None])).ravel() % k
         goal_sum_varies = row.sum() % k if problem.uniform else row[problem.goal == ANY].any()
-        if goal_sum_varies or changes[~problem.locked].any() or (row * problem.states % k).any():
+        a_press_changes_sum = changes[~problem.locked].any()
+        wrapping_changes_sum = (row * problem.states % k).any()
+        if goal_sum_varies or a_press_changes_sum or wrapping_changes_sum:
             return False
-    return bool(((weights * (boards.astype(np.int64) - problem.goal)).sum(axis=1) % k).all())
+    difference_from_goal = (weights * (boards.astype(np.int64) - problem.goal)).sum(axis=1) % k
+    return bool(difference_from_goal.all())

@@ -15,6 +15,8 @@ from flipkit.model.layout import Array
 
 
 class Test(NamedTuple):
+    """The demand that one light be in one of some states."""
+
     light: int
     allows: Array  # true or false for each state of the largest light
 
@@ -39,7 +41,7 @@ class Conditions:
 
     @classmethod
     def one_light_each(cls, switches: Array, lights: Array, allows: Array) -> "Conditions":
-        """Each of the switches, which rise, can be pressed only while its own one of the lights is in these states."""
+        """Allow `switches[i]` only while `lights[i]` is in a state that `allows` marks. The switches must be sorted."""
         zeros = np.zeros(len(switches), np.int64)
         return cls(switches.astype(np.int64), zeros, lights.astype(np.int64), zeros, allows[None])
 
@@ -50,7 +52,7 @@ class Conditions:
         """The switch's alternatives; none if it can always be pressed."""
         first, end = self.switch.searchsorted([switch, switch + 1]).tolist()
         return [
-            [Test(int(self.light[at]), self.state_sets[self.state_set[at]]) for at in tests]
+            [Test(int(self.light[entry]), self.state_sets[self.state_set[entry]]) for entry in tests]
             for _, tests in groupby(range(first, end), self.alternative.__getitem__)
         ]
 
@@ -67,6 +69,8 @@ class Conditions:
             return self or other
         switches = 1 + int(max(self.switch[-1], other.switch[-1]))
         mine, theirs = self._alternatives_by_switch(switches), other._alternatives_by_switch(switches)
+        # A switch with m and n alternatives gets m * n, where the pair (i, j) is numbered i * n + j. So each test is
+        # copied once for each alternative on the other side.
         my_tests, their_choice = _repeated(theirs[self.switch])
         their_tests, my_choice = _repeated(mine[other.switch])
         switch = np.concatenate([self.switch[my_tests], other.switch[their_tests]])
@@ -87,6 +91,6 @@ class Conditions:
 
 
 def _repeated(times: Array) -> tuple[Array, Array]:
-    """Each position so many times over, and for each of those which copy it is."""
+    """Each index i repeated `times[i]` times, and the number of each copy: [2, 1] gives [0, 0, 1] and [0, 1, 0]."""
     positions = np.repeat(np.arange(len(times)), times)
     return positions, np.arange(len(positions)) - positions.searchsorted(positions)

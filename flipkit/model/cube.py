@@ -14,6 +14,8 @@ FACES = {"U": (1, 0), "L": (0, 1), "F": (1, 1), "R": (2, 1), "B": (3, 1), "D": (
 
 
 class Cube(Neighbourhood):
+    """The lights run face by face in the order of FACES, and row by row as each face lies in the unfolded cross."""
+
     kind = "cube"
 
     def __init__(self, side: object) -> None:
@@ -33,18 +35,28 @@ class Cube(Neighbourhood):
         return np.vstack([np.column_stack([column + x * self.side, row + y * self.side]) for x, y in FACES.values()])
 
     def points(self) -> Array:
+        # The origin is the cube's centre, and a cell is 2 wide so that every coordinate is whole.
         down, right = 2 * np.indices((self.side, self.side)).reshape(2, -1) + 1 - self.side
         out = np.full_like(down, self.side)
-        sides = [(-out, -right, -down), (right, -out, -down), (out, right, -down), (-right, out, -down)]
-        return np.vstack(list(map(np.column_stack, [(right, -down, out), *sides, (right, down, -out)])))
+        xyz_by_face = {
+            "U": (right, -down, out),
+            "L": (-out, -right, -down),
+            "F": (right, -out, -down),
+            "R": (out, right, -down),
+            "B": (-right, out, -down),
+            "D": (right, down, -out),
+        }
+        return np.vstack([np.column_stack(xyz_by_face[face]) for face in FACES])
 
     def adjacent(self) -> Edges:
         faces = np.arange(6 * self.side**2).reshape(6, self.side, self.side)
         up, left, front, right, back, down = faces
         touching = [
+            # Within each face, and then round the belt of L, F, R and B.
             (faces[:, :-1], faces[:, 1:]),
             (faces[:, :, :-1], faces[:, :, 1:]),
             (faces[1:5, :, -1], faces[[2, 3, 4, 1], :, 0]),
+            # The top and the bottom, each against the four faces of the belt.
             (up[:, 0], left[0]),
             (up[-1], front[0]),
             (up[::-1, -1], right[0]),

@@ -20,7 +20,7 @@ ROW_END = re.compile(r"/|(?<=.)\|")  # a bar that opens a line is a table's, and
 
 
 def of_pictures(switches: Mapping[Label, Any], lights: object) -> Effects:
-    """Each string is a picture, and the lights are the cells of the pictures' grid."""
+    """Turn each switch's picture into its steps. The lights are the cells of the grid that the pictures share."""
     pictures = {switch: _rows(switch, given) for switch, given in switches.items() if isinstance(given, str)}
     if lights is not None:
         raise PuzzleError("the lights of switch pictures are their cells; remove 'lights', or use lists", lights)
@@ -41,16 +41,18 @@ def of_pictures(switches: Mapping[Label, Any], lights: object) -> Effects:
 def _rows(switch: Label, picture: str) -> list[str]:
     """A picture's rows, a character to a cell."""
     lines = unicodedata.normalize("NFKC", picture).splitlines()
-    spaced = [words for line in lines for row in ROW_END.split(line.strip()) if (words := words_of(row))]
-    rows = ["".join(words) for words in spaced]
-    name, cells = quote(name_of(switch)), "".join(rows)
+    row_texts = [row for line in lines for row in ROW_END.split(line.strip())]
+    words_by_row = [words for words in map(words_of, row_texts) if words]
+    rows = ["".join(words) for words in words_by_row]
+    name = quote(name_of(switch))
+    cells = "".join(rows)
     if len(cells) < 2 or not set(cells) <= STEPS.keys():  # `a: x` is a light without its brackets
         raise PuzzleError(
             f"the lights of switch {name} must be a list, as in [a, b], or a picture, as in xx./.x., "
             f"not {quote(picture)}; a picture holds only digits and . - # * x +",
             picture,
         )
-    if any(1 < len(words) < len(row) for words, row in zip(spaced, rows, strict=True)):
+    if any(1 < len(words) < len(row) for words, row in zip(words_by_row, rows, strict=True)):
         mend = "put / between rows, and give a step outside 0 to 9 in a mapping from light to step"
         raise PuzzleError(f"a cell in the picture of {name} is more than one character; {mend}", picture)
     if len(set(map(len, rows))) > 1:

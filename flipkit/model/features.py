@@ -10,7 +10,7 @@ from flipkit.model.errors import PuzzleError
 
 
 class Feature(Enum):
-    """Each value says what is so of such a puzzle. The first that is not handled is the reason for a refusal."""
+    """Each value completes a refusal's message. If several features are not handled, the first is named."""
 
     ORDER = "the order of presses matters"
     CONDITIONS = "some presses can be made only on some boards"

@@ -1,4 +1,7 @@
-"""networkx graphs, in and out. What one says of a puzzle is used or refused, and a puzzle's own is read-only."""
+"""Reading steps and costs from networkx graphs, and building a puzzle's own read-only graph.
+
+An attribute that bears on the puzzle is either used or refused, and never silently ignored.
+"""
 
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -60,6 +63,8 @@ class _Attributes(dict[str, Any]):
 
 
 class _Sealed(_Attributes):
+    """Attributes that refuse every edit. An `_Attributes` is sealed in place, by a change of its class."""
+
     __slots__ = ()
 
     def _refuse(self, *_: Any, **__: Any) -> NoReturn:

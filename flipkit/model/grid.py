@@ -10,8 +10,8 @@ from flipkit.model.errors import PuzzleError, quote, written
 from flipkit.model.layout import MOST_NODES, Array, Edges, Layout, Pairs, Rule, require_size
 from flipkit.model.values import Label, one_of, picture, size_of
 
-Offset = tuple[int, int]
-Wrap = tuple[bool, bool]
+Offset = tuple[int, int]  # rows down, columns right
+Wrap = tuple[bool, bool]  # whether top meets bottom, and whether left meets right
 
 OFFSETS: dict[str, list[Offset]] = {
     "self": [(0, 0)],
@@ -43,6 +43,7 @@ class Shape(Layout):
 
     @cached_property
     def lights(self) -> Sequence[Label]:
+        # The labels share these integers, which saves memory on a large grid.
         numbers = list(range(1, max(self.mask.shape) + 1))
         rows, columns = (map(numbers.__getitem__, axis.tolist()) for axis in np.nonzero(self.mask))
         return tuple(zip(rows, columns, strict=True))
@@ -61,7 +62,7 @@ class Shape(Layout):
     def edges(self, rule: Rule) -> Edges:
         wrap = WRAPS[one_of(False if rule.wrap is None else rule.wrap, "wrap", list(WRAPS))]
         if rule.stencil is None:
-            return self._named(rule, wrap)
+            return self._edges_of_named_rules(rule, wrap)
         if rule.toggles is not None:
             raise PuzzleError("give 'toggles' or 'stencil', not both", rule.stencil)
         steps = _stencil(rule.stencil)
@@ -74,19 +75,29 @@ class Shape(Layout):
         names = self.toggles(rule)
         return tuple(line for name, line in zip(("row", "column"), np.nonzero(self.mask), strict=True) if name in names)
 
-    def _named(self, rule: Rule, wrap: Wrap) -> Edges:
-        """A press advances each cell of the union once, so a listed step is what the lines leave of 1."""
+    def _edges_of_named_rules(self, rule: Rule, wrap: Wrap) -> Edges:
+        """The edges to list for named rules, beside the whole rows and columns that `lines` gives.
+
+        A press must advance each cell in the union of its rules by exactly 1. So a listed step is 1 less the number of
+        lines that reach the cell already: 0 for a neighbour in the same row, and -1 where a row and a column cross.
+        """
         lines = self.lines(rule)
         offsets = [offset for name in self.toggles(rule) & OFFSETS.keys() for offset in OFFSETS[name]]
-        offsets += OFFSETS["self"] * bool(lines)
+        if lines:
+            offsets += OFFSETS["self"]
         require_size(0, self._most_edges(offsets, wrap), rule.toggles)
-        switch, light, step = edges = Edges.union(self._shifted(offset, wrap) for offset in offsets)
+        edges = Edges.union(self._shifted(offset, wrap) for offset in offsets)
+        if not lines:
+            return edges
+        switch, light, step = edges
         for line in lines:
-            step -= line[switch] == line[light]
-        return Edges(*(column[step != 0] for column in edges)) if lines else edges
+            step[line[switch] == line[light]] -= 1
+        return Edges(*(column[step != 0] for column in edges))
 
     def _most_edges(self, offsets: Iterable[Offset], wrap: Wrap) -> int:
-        (rows, columns), cells = self.mask.shape, int(self.mask.sum())
+        """An upper bound on the edges that these offsets give, found without building them."""
+        rows, columns = self.mask.shape
+        cells = int(self.mask.sum())
         lost = [(0 if wrap[0] else abs(down), 0 if wrap[1] else abs(right)) for down, right in offsets]
         return sum(min(cells, max(rows - down, 0) * max(columns - right, 0)) for down, right in lost)
 
@@ -119,7 +130,8 @@ class Lines(Layout):
     """A shape's cells, with a switch for each row and then for each column that has any."""
 
     def __init__(self, cells: Shape) -> None:
-        self.kind, self.rows, self._cells = cells.kind, cells.rows, cells
+        self.kind, self.rows = cells.kind, cells.rows
+        self._cells = cells
         self._lines = [np.flatnonzero(cells.mask.any(axis=axis)) for axis in (1, 0)]
 
     @property
@@ -128,21 +140,25 @@ class Lines(Layout):
 
     @cached_property
     def switches(self) -> Sequence[Label]:
-        return tuple(f"{kind}{at + 1}" for kind, lines in zip("rc", self._lines, strict=True) for at in lines)
+        rows, columns = self._lines
+        return (*(f"r{row + 1}" for row in rows), *(f"c{column + 1}" for column in columns))
 
     def switch_centres(self) -> Array:
         rows, columns = self._lines
-        return np.array([(-1.2, y) for y in rows] + [(x, -1.2) for x in columns])
+        margin = -1.2  # just outside the first column or row
+        return np.array([(margin, y) for y in rows] + [(x, margin) for x in columns])
 
     def edges(self, rule: Rule) -> Edges:
         if rule.stencil is not None or str(rule.wrap).lower() not in ("none", "false"):
             raise PuzzleError("the rule 'lines' takes no 'stencil' or 'wrap'; remove it", rule.stencil or rule.wrap)
-        (rows, columns), (row, column) = self._lines, np.nonzero(self._cells.mask)
+        rows, columns = self._lines
+        row, column = np.nonzero(self._cells.mask)  # of each light
         lights = np.arange(len(row))
         return Edges.union([(rows.searchsorted(row), lights), (len(rows) + columns.searchsorted(column), lights)])
 
 
 def _stencil(drawing: object) -> dict[Offset, int]:
+    """The step at each offset from the pressed cell, for the steps that are not 0."""
     if negative := re.search("[-\N{MINUS SIGN}][1-9]", written(drawing)):
         mend = "write '.' for no step, and count a step back forward, as 2 for -1 with 3 states"
         raise PuzzleError(f"{quote(negative[0])} in the stencil, which has one digit for each cell; {mend}", drawing)

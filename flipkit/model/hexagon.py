@@ -25,7 +25,7 @@ class Hexagon(Neighbourhood):
         return tuple((r, position) for r, row in enumerate(self.rows, 1) for position in range(1, len(row) + 1))
 
     def _slanted(self) -> tuple[Array, Array]:
-        """Each cell's row and column in a square, leaning left, that has two corners cut off."""
+        """Each cell's axial coordinates: its row and column in a sheared square with two opposite corners cut off."""
         row, column = np.indices((2 * self.side - 1,) * 2)
         inside = abs(row - column) < self.side
         return row[inside], column[inside]

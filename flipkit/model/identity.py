@@ -1,7 +1,7 @@
-"""All that an answer depends on, in a form that is equal for equal Problems.
+"""Everything that an answer depends on, in a form that is equal for equal Problems.
 
-Checkpoints and page addresses hold a digest of it, so the form of the fields that 0.2.0 had must never change. Any
-further field of the Problem follows those, unless it is empty.
+Checkpoints and page addresses hold a digest of it, so the order and form of the fields named here must never change.
+Any further field of the Problem follows those, unless it is empty.
 """
 
 from dataclasses import fields, is_dataclass
@@ -16,9 +16,10 @@ def identity(problem: Problem) -> list[object]:
     """Names, symbols and where the lights are drawn do not count."""
     rest = {field.name: getattr(problem, field.name) for field in fields(problem) if field.name != "points"}
     wiring, conditions, tie_break = rest.pop("wiring"), rest.pop("conditions"), rest.pop("tie_break")
-    flags = [rest.pop("uniform"), rest.pop("stops"), not conditions, rest.pop("closest")]
-    flags.append({"presses": True, "counts": False}.get(tie_break, tie_break))
-    arrays = [*map(rest.pop, ("states", "goal", "costs", "locked", "reversible")), *wiring.listed, *wiring.lines]
+    tie_flag = {"presses": True, "counts": False}.get(tie_break, tie_break)
+    flags = [rest.pop("uniform"), rest.pop("stops"), not conditions, rest.pop("closest"), tie_flag]
+    arrays = [rest.pop(name) for name in ("states", "goal", "costs", "locked", "reversible")]
+    arrays += [*wiring.listed, *wiring.lines]
     if conditions:
         own_lights = _lights_that_must_be_lit(problem)
         arrays.append(conditions if own_lights is None else own_lights)
@@ -27,10 +28,11 @@ def identity(problem: Problem) -> list[object]:
 
 
 def _lights_that_must_be_lit(problem: Problem) -> Array | None:
-    """Lit-only as 0.2.0 wrote it: a light for each switch, or -1. None if the conditions are any others."""
+    """The fixed form of lit-only conditions: a light for each switch, or -1. None for any other conditions."""
     conditions = problem.conditions
     is_lit = np.arange(conditions.state_sets.shape[1]) > 0
-    if not np.array_equal(conditions.state_sets, [is_lit]) or not np.diff(conditions.switch).all():
+    one_test_per_switch = np.diff(conditions.switch).all()
+    if not np.array_equal(conditions.state_sets, [is_lit]) or not one_test_per_switch:
         return None
     lights = np.full(problem.switches, -1)
     lights[conditions.switch] = conditions.light

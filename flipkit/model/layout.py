@@ -29,6 +29,7 @@ class Edges(NamedTuple):
     @classmethod
     def summed(cls, switch: Array, light: Array, step: Array) -> "Edges":
         """The edges in order, with the steps of repeated ones added up."""
+        # One sort key holds both ends of an edge: the switch in its high half, and the light in its low half.
         keys = switch.astype(np.int64) << 32 | light
         order = np.argsort(keys, kind="stable")
         firsts = np.flatnonzero(np.diff(keys[order], prepend=-1))
@@ -64,29 +65,31 @@ class Names(Sequence[str]):
 
     @cached_property
     def _positions(self) -> dict[str, int]:
-        return {name: at for at, name in enumerate(self._names)}
+        return {name: position for position, name in enumerate(self._names)}
 
     def __len__(self) -> int:
         return len(self.labels)
 
-    def __getitem__(self, at: Any) -> Any:
-        return self._names[at]
+    def __getitem__(self, position: Any) -> Any:
+        return self._names[position]
 
     def __iter__(self) -> Any:
         return iter(self._names)
 
     def require_distinct(self) -> None:
         if len(self._positions) < len(self):
-            twice = next(name for at, name in enumerate(self) if self._positions[name] != at)
+            twice = next(name for position, name in enumerate(self) if self._positions[name] != position)
             raise PuzzleError(f"more than one {self.what} is named {quote(twice)}; give each its own name")
 
     def find(self, label: Label) -> int:
+        """The position of a label or a name. It raises PuzzleError, with a suggestion, if there is none."""
         name = name_of(label)
-        for spelling in (name, ",".join(name.replace(",", " ").split())):
+        with_commas = ",".join(name.replace(",", " ").split())  # "2 3" and "2, 3" both name the cell 2,3
+        for spelling in (name, with_commas):
             if spelling in self._positions:
                 return self._positions[spelling]
-        is_piece = any(known.startswith(f"{name},") or known.endswith(f",{name}") for known in self)
-        if is_piece or (isinstance(label, list) and len(self)):
+        is_part_of_a_name = any(known.startswith(f"{name},") or known.endswith(f",{name}") for known in self)
+        if is_part_of_a_name or (isinstance(label, list) and len(self)):
             mend = f'a name with a comma needs quotes, as in "{self[0]}"'
         else:
             mend = suggest(name, self)
@@ -131,7 +134,7 @@ class Layout(ABC):
         return np.column_stack([x, y]).astype(float)
 
     def points(self) -> Array | None:
-        """Each light in space, such that every turn or reflection of the layout only swaps and negates axes."""
+        """Whole-number x, y and z for each light, such that turning or reflecting only swaps and negates axes."""
         centres = self.centres()
         return None if centres is None else np.pad(centres.astype(np.int32), ((0, 0), (0, 1)))
 
@@ -143,7 +146,7 @@ class Layout(ABC):
         return self
 
     def switch_centres(self) -> Array | None:
-        """Where switches that are no lights are drawn; None if the layout does not say."""
+        """Where the switches are drawn if they are not the lights themselves; None if the layout does not say."""
         return None
 
     @abstractmethod
@@ -151,7 +154,7 @@ class Layout(ABC):
         """What a press does, apart from its `lines`."""
 
     def lines(self, rule: Rule) -> tuple[Array, ...]:
-        """For the rows or columns that a press advances whole, the line of each cell."""
+        """If a press advances its whole row, the row of each cell; and likewise for its column."""
         return ()
 
     def toggles(self, rule: Rule) -> set[str]:
@@ -165,6 +168,7 @@ class Layout(ABC):
         return {one_of(Text.at(word, place) if place else word, f"{self.kind} rule", self.rules) for word in words}
 
     def refuse(self, rule: Rule, *keys: str) -> None:
+        """Raise PuzzleError if the rule sets any of these keys, which this layout has no use for."""
         for key in keys:
             value = getattr(rule, key)
             if value is not None and written(value).lower() != "false":
@@ -175,13 +179,16 @@ class Neighbourhood(Layout):
     """A layout whose only rules are `self` and `adjacent`."""
 
     @abstractmethod
-    def adjacent(self) -> Edges: ...
+    def adjacent(self) -> Edges:
+        """An edge from each cell to each of its neighbours."""
 
     def edges(self, rule: Rule) -> Edges:
         self.refuse(rule, "stencil", "wrap")
-        names, adjacent = self.toggles(rule), self.adjacent()
+        names = self.toggles(rule)
+        adjacent = self.adjacent()
         parts = [adjacent] if "adjacent" in names else []
         if "self" in names:
+            # A node with a loop advances itself already, and must not do so twice.
             loops = adjacent.switch[adjacent.switch == adjacent.light] if parts else []
             cells = np.delete(np.arange(len(self.lights)), loops)
             parts.append(Edges(cells, cells, np.ones_like(cells)))
@@ -189,7 +196,7 @@ class Neighbourhood(Layout):
 
 
 def starts_of(lengths: Array) -> Array:
-    """Where each of some runs starts, and where the last ends."""
+    """For runs of these lengths laid end to end, where each starts, and then where the last ends."""
     return np.concatenate([[0], np.cumsum(lengths)]).astype(np.int64)
 
 

@@ -39,12 +39,11 @@ class Network(Listed, Neighbourhood):
         require_size(len(graph), sum(map(len, graph.adj.values())), about)
         self._nodes = tuple(graph)
         self.light_names.require_distinct()
-        position = {node: at for at, node in enumerate(graph)}
+        position = {node: index for index, node in enumerate(graph)}
         self._adjacent = _edges((position[node], position[other], step) for node, other, step in steps(graph))
         self.node_costs = node_costs(graph)
-        self.recipe: dict[str, Any] | None = getattr(
-            graph, "recipe", None
-        )  # the generator that made it, as a file says
+        # The generator and its arguments, as a puzzle file would give them, if the graph came from one.
+        self.recipe: dict[str, Any] | None = getattr(graph, "recipe", None)
 
     @property
     def lights(self) -> Sequence[Label]:
@@ -61,7 +60,8 @@ class Switches(Listed):
 
     def __init__(self, switches: object, lights: object = None) -> None:
         declared = mapping(switches, "switches")
-        if any(issubclass(kind, str) for kind in set(map(type, declared.values()))):
+        value_types = set(map(type, declared.values()))  # quicker than a test of each of many values
+        if any(issubclass(kind, str) for kind in value_types):
             declared, lights = of_pictures(declared, lights)
         effects = [_effect(switch, effect) for switch, effect in declared.items()]
         named = [light for effect, _ in effects for light in effect]
@@ -73,25 +73,30 @@ class Switches(Listed):
         if not self._lights:
             raise PuzzleError("the puzzle has no lights; list some under a switch, as in 'a: [x, y]'", switches)
         require_size(max(len(self._lights), len(effects)), len(named), switches)
-        self._arrange()
+        self._arrange_as_grid()
         self.light_names.require_distinct()
         self._edges = Edges.summed(
             np.repeat(np.arange(len(effects)), [len(effect) for effect, _ in effects]),
             np.array(self._positions(named), np.int32),
             np.array([step for _, steps in effects for step in steps], np.int32),
         )
+        # Edges were merged, so some switch names a light twice. Find it, for the message.
         if len(self._edges.light) < len(named):
             for switch, (effect, _) in zip(declared, effects, strict=True):
                 spelled = (self._lights[self.light_names.find(light)] for light in effect)
                 each_once(spelled, f"under switch {quote(name_of(switch))}", effect)
 
     def _positions(self, named: list[Any]) -> list[int]:
-        """Most lights are written just as they are named, and need no search."""
-        known = {name: at for at, name in enumerate(self.light_names)}
+        """The position of each named light. Most are spelled exactly, and skip the slower `find`."""
+        known = {name: position for position, name in enumerate(self.light_names)}
         found = [known.get(light) if isinstance(light, str) else None for light in named]
-        return [self.light_names.find(light) if at is None else at for light, at in zip(named, found, strict=True)]
+        return [
+            self.light_names.find(light) if position is None else position
+            for light, position in zip(named, found, strict=True)
+        ]
 
-    def _arrange(self) -> None:
+    def _arrange_as_grid(self) -> None:
+        """If the lights are named as all the cells of a rectangle, put them in reading order and give them rows."""
         if not cell_of(name_of(self._lights[0])):
             return
         cells = {cell: light for light in self._lights if (cell := cell_of(name_of(light)))}
@@ -118,7 +123,8 @@ class Rewired(Listed):
     """Another layout's cells, with the edges of a toggle graph on them. `adjacent` takes those as they stand."""
 
     def __init__(self, cells: Layout, graph: "nx.Graph[Any]") -> None:
-        self.kind, self.rows, self._cells = cells.kind, cells.rows, cells
+        self.kind, self.rows = cells.kind, cells.rows
+        self._cells = cells
         self._network = Network(graph)
         self.node_costs = self._network.node_costs
         if list(self._network.light_names) != list(cells.light_names):
@@ -146,8 +152,14 @@ def toggle_graph(graph: "nx.Graph[Any]", switches: Iterable[Label] | None, light
     require_graph(graph)
     nodes = Names(list(graph), "node")
     nodes.require_distinct()
-    switches = list(graph) if switches is None else [nodes.labels[nodes.find(n)] for n in items(switches, "switches")]
-    lights = list(graph) if lights is None else [nodes.labels[nodes.find(node)] for node in items(lights, "lights")]
+
+    def chosen(names: Iterable[Label] | None, what: str) -> list[Label]:
+        if names is None:
+            return list(graph)
+        return [nodes.labels[nodes.find(name)] for name in items(names, what)]
+
+    switches = chosen(switches, "switches")
+    lights = chosen(lights, "lights")
     effects: dict[Label, dict[Label, int]] = {switch: {} for switch in switches}
     for node, other, step in steps(graph):
         if node in effects:
@@ -163,6 +175,7 @@ def toggle_graph(graph: "nx.Graph[Any]", switches: Iterable[Label] | None, light
 
 def label_of(given: Any) -> Label:
     """A name read from a file becomes a plain string, or a cell's row and column; other labels stay as they are."""
+    # Text from a file or a flag is a subclass of str that remembers its place.
     if isinstance(given, str) and type(given) is not str and given:
         return cell_of(given) or str(given)
     if not _is_hashable(given) or given == "":
@@ -171,9 +184,9 @@ def label_of(given: Any) -> Label:
     return label
 
 
-def _is_hashable(given: object) -> bool:
+def _is_hashable(value: object) -> bool:
     try:
-        hash(given)
+        hash(value)
     except TypeError:
         return False
     return True
@@ -182,12 +195,12 @@ def _is_hashable(given: object) -> bool:
 def each_once(given: Iterable[Any], where: str, about: object = None) -> list[Label]:
     """The labels of the given names, none of which may come twice."""
     seen: dict[str, Label] = {}
-    for each in given:
-        label = label_of(each)
+    for item in given:
+        label = label_of(item)
         name = label if type(label) is str else name_of(label)
         if name in seen:
             mend = 'write a cell in quotes, as in "1,1"' if name.isdigit() else "name it once"
-            raise PuzzleError(f"{quote(name)} stands twice {where}; {mend}", about or each)
+            raise PuzzleError(f"{quote(name)} stands twice {where}; {mend}", about or item)
         seen[name] = label
     return list(seen.values())
 

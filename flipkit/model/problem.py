@@ -45,7 +45,8 @@ class Problem:
                 value.setflags(write=False)
 
     def __str__(self) -> str:
-        states = " to ".join(map(str, sorted({self.distinct_states[0], self.distinct_states[-1]})))
+        fewest, most = self.distinct_states[0], self.distinct_states[-1]
+        states = f"{fewest}" if fewest == most else f"{fewest} to {most}"
         return f"{plural(self.lights, 'light')}, {plural(self.switches, 'switch')}, {states} states"
 
     @property
@@ -62,6 +63,7 @@ class Problem:
 
     @cached_property
     def distinct_states(self) -> list[int]:
+        """The different numbers of states that the lights have, in rising order."""
         return list(map(int, np.flatnonzero(np.bincount(self.states))))
 
     @cached_property
@@ -75,7 +77,7 @@ class Problem:
         return product_of(self.states)
 
     def has_at_most(self, boards: int) -> bool:
-        """Whether there are so few boards. This is quick even where their number has millions of digits."""
+        """Whether there are at most this many boards. It is quick even where their number has millions of digits."""
         return self.lights <= boards.bit_length() and self.boards <= boards
 
     @cached_property
@@ -105,23 +107,31 @@ class Problem:
     @cached_property
     def ordered(self) -> bool:
         """Whether the order of presses matters. Where each light moves only one way, any order meets the same end."""
-        if self.conditions or not self.stops:
-            return bool(self.conditions)
-        switch, light, step = (column[~self.locked[self.edges.switch]] for column in self.edges)
-        both = self.reversible[switch] & (step != 0)
-        return bool(np.isin(light[(step > 0) | both], light[(step < 0) | both]).any())
+        if self.conditions:
+            return True
+        if not self.stops:
+            return False
+        unlocked = ~self.locked[self.edges.switch]
+        switch, light, step = (column[unlocked] for column in self.edges)
+        both_ways = self.reversible[switch] & (step != 0)
+        can_rise = light[(step > 0) | both_ways]
+        can_fall = light[(step < 0) | both_ways]
+        return bool(np.isin(can_rise, can_fall).any())
 
     @cached_property
     def moves(self) -> list[int]:
-        """Those that are allowed, in tie-break order: a backward press comes right after its switch."""
+        """The moves that are allowed, in tie-break order: a backward press comes right after its forward press."""
         unlocked = np.flatnonzero(~self.locked)
-        both = np.column_stack([unlocked, ~unlocked])
-        return list(both[np.column_stack([unlocked >= 0, self.reversible[unlocked]])].tolist())
+        both_ways = np.column_stack([unlocked, ~unlocked])
+        is_allowed = np.column_stack([np.ones(len(unlocked), bool), self.reversible[unlocked]])
+        return list(both_ways[is_allowed].tolist())
 
     def effect(self, move: int) -> tuple[Array, Array]:
         """The lights that a move acts on, and its signed steps."""
-        own = slice(*self._starts[switch_of(move) :][:2])
-        return self.edges.light[own], self.edges.step[own].astype(np.int64) * (-1 if move < 0 else 1)
+        switch = switch_of(move)
+        start, end = self._edge_starts[switch], self._edge_starts[switch + 1]
+        sign = -1 if move < 0 else 1
+        return self.edges.light[start:end], self.edges.step[start:end].astype(np.int64) * sign
 
     def counts_of(self, moves: Array, times: Array | int = 1) -> Array:
         """Each switch's count, after each of the moves is made so many times."""
@@ -139,23 +149,26 @@ class Problem:
         if len(self.distinct_states) == 1:
             return self.distinct_states * self.switches
         states = self.states[self.edges.light].tolist()
-        return [math.lcm(*states[start:end]) for start, end in pairwise(self._starts.tolist())]
+        return [math.lcm(*states[start:end]) for start, end in pairwise(self._edge_starts.tolist())]
 
     @cached_property
     def most_presses(self) -> list[int]:
         """For each switch, the most presses one way that a cheapest solution can hold, unless order matters."""
         if self.stops:
             switch, light, step = (column[self.edges.step != 0] for column in self.edges)
-            rooms = np.full(self.switches, far := int(self.states.max()))
-            np.minimum.at(rooms, switch, (self.states[light] - 1) // abs(step))
-            return list((rooms % far).tolist())  # a switch that does nothing is never pressed
+            unlimited = int(self.states.max())
+            limits = np.full(self.switches, unlimited)
+            np.minimum.at(limits, switch, (self.states[light] - 1) // abs(step))
+            limits[limits == unlimited] = 0  # a switch that does nothing is never pressed
+            return list(limits.tolist())
         return [
-            period // 2 if both else period - 1
-            for period, both in zip(self.periods, self.reversible.tolist(), strict=True)
+            period // 2 if is_reversible else period - 1
+            for period, is_reversible in zip(self.periods, self.reversible.tolist(), strict=True)
         ]
 
     @cached_property
-    def _starts(self) -> Array:
+    def _edge_starts(self) -> Array:
+        """Where each switch's edges start, followed by where the last switch's end."""
         return np.searchsorted(self.edges.switch, np.arange(self.switches + 1))
 
 

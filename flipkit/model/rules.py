@@ -23,6 +23,8 @@ TIE_BREAKS = "presses", "counts", "any"
 
 
 class Lowered(NamedTuple):
+    """A Problem with one more rule, and that rule's value in its plainest form."""
+
     problem: Problem
     plain: Any
 
@@ -49,7 +51,8 @@ def lit_only(problem: Problem, given: Any, notation: Notation) -> Lowered:
     if not truth(given, "lit-only"):
         return Lowered(problem, False)
     own_lights = _own_lights(notation.layout)
-    if len(strays := np.flatnonzero((own_lights < 0) & ~problem.locked)):
+    strays = np.flatnonzero((own_lights < 0) & ~problem.locked)
+    if len(strays):
         name = quote(notation.layout.switch_names[strays[0]])
         raise PuzzleError(f"with lit-only, switch {name} needs a light of its own name; add one, or lock it", given)
     switches = np.flatnonzero(own_lights >= 0)
@@ -68,10 +71,12 @@ def costs(problem: Problem, given: Any, notation: Notation) -> Lowered:
     names, all_costs = notation.layout.switch_names, problem.costs.copy()
     named: dict[str, int] = {}
     for switch, cost in mapping(given, "costs").items():
-        at = names.find(switch)
-        if names[at] in named:
-            raise PuzzleError(f"the cost of {quote(names[at])} is given twice; keep one", switch)
-        all_costs[at] = named[names[at]] = whole_number(cost, f"the cost of {quote(names[at])}", 1, MOST_COST)
+        position = names.find(switch)
+        if names[position] in named:
+            raise PuzzleError(f"the cost of {quote(names[position])} is given twice; keep one", switch)
+        name = names[position]
+        named[name] = whole_number(cost, f"the cost of {quote(name)}", 1, MOST_COST)
+        all_costs[position] = named[name]
     return Lowered(replace(problem, costs=all_costs), named)
 
 
@@ -84,15 +89,15 @@ def tie_break(problem: Problem, given: Any, notation: Notation) -> Lowered:
 
 
 def _chosen(layout: Layout, switches: Iterable[Label]) -> tuple[Array, list[str]]:
-    """The switches as a truth for each, and by name in switch order."""
+    """A mask that marks these switches, and their names in switch order."""
     chosen = np.zeros(len(layout.switches), bool)
     chosen[[layout.switch_names.find(switch) for switch in switches]] = True
-    return chosen, [layout.switch_names[at] for at in np.flatnonzero(chosen).tolist()]
+    return chosen, [layout.switch_names[position] for position in np.flatnonzero(chosen).tolist()]
 
 
 def _own_lights(layout: Layout) -> Array:
     """For each switch, the light of the same name, or -1."""
     if layout.cells_are_switches:
         return np.arange(len(layout.switches))
-    lights = {name: at for at, name in enumerate(layout.light_names)}
+    lights = {name: position for position, name in enumerate(layout.light_names)}
     return np.array([lights.get(name, -1) for name in layout.switch_names], np.int64)

@@ -20,6 +20,8 @@ MOST_STATES = 2**16
 
 
 class Setting(NamedTuple):
+    """One key of a puzzle, and how the command line and the page offer it."""
+
     name: str  # as a keyword in Python
     lower: Callable[[Problem, Any, Notation], rules.Lowered] | None = None  # for a rule of play
     flag: str = ""  # the help of its flag, if it has one
@@ -117,9 +119,9 @@ def states_of(layout: Layout, given: Any) -> Array:
         named = {names.find(light): states for light, states in given.items()}
         if len(named) < len(given):
             raise PuzzleError("'states' names a light twice; keep one", given)
-        if missing := [name for at, name in enumerate(names) if at not in named]:
+        if missing := [name for position, name in enumerate(names) if position not in named]:
             raise PuzzleError(f"light {quote(missing[0])} has no number of states; give one for every light", given)
-        listed = [named[at] for at in range(len(names))]
+        listed = [named[position] for position in range(len(names))]
     elif isinstance(given, str) and "," in given:
         listed = given.strip("[] ").split(",")
     elif isinstance(given, str) or not isinstance(given, Iterable):
@@ -132,12 +134,15 @@ def states_of(layout: Layout, given: Any) -> Array:
     try:
         return np.array([whole_number(states, "states", 2, MOST_STATES) for states in listed])
     except PuzzleError as error:
-        raise (error if error.source else PuzzleError(error.cause, given)) from None
+        if error.source:
+            raise
+        raise PuzzleError(error.cause, given) from None
 
 
 def problem_from(notation: Notation, settings: Mapping[str, Any]) -> tuple[Problem, dict[str, Any]]:
     """The Problem, and the plain value of each rule of play that is given."""
-    problem, plain = _without_rules(notation, settings), {}
+    problem = _without_rules(notation, settings)
+    plain = {}
     if isinstance(notation.layout, Listed):
         problem = _with_node_costs(problem, notation, notation.layout.node_costs, settings.get("costs"))
     for setting in SETTINGS:
@@ -147,8 +152,12 @@ def problem_from(notation: Notation, settings: Mapping[str, Any]) -> tuple[Probl
 
 
 def _without_rules(notation: Notation, settings: Mapping[str, Any]) -> Problem:
-    layout, rule, goal = notation.layout, rule_of(settings), settings.get("goal", 0)
-    uniform, switches = _is_uniform(goal, notation.states), len(layout.switches)
+    """The Problem with its wiring and goal, and every rule of play at its default."""
+    layout = notation.layout
+    rule = rule_of(settings)
+    goal = settings.get("goal", 0)
+    uniform = _is_uniform(goal, notation.states)
+    switches = len(layout.switches)
     return Problem(
         states=notation.states,
         wiring=Wiring(layout.edges(rule), layout.lines(rule)),
@@ -174,6 +183,7 @@ def _with_node_costs(problem: Problem, notation: Notation, of_nodes: Mapping[Any
 
 
 def _is_uniform(goal: object, states: Array) -> bool:
+    """Whether the goal is the word `uniform`. A near miss is refused here, rather than read as a broken board."""
     if not isinstance(goal, str) or not get_close_matches(goal.strip()[:20].lower(), ["uniform"], cutoff=0.8):
         return False
     if goal.strip().lower() != "uniform":

@@ -10,7 +10,7 @@ from flipkit.model.layout import Array
 
 
 def wide_enough(values: Array, times: int) -> Array:
-    """The values, in a type that holds any of them so many times over, with room to add a few such totals."""
+    """The values as int64 if `times` their largest leaves room to add a few such totals; else as Python integers."""
     largest = max(int(values.max(initial=0)), -int(values.min(initial=0)))
     return values.astype(np.int64 if largest * times < 2**60 else object, copy=False)
 
@@ -19,5 +19,6 @@ def sums_by(groups: Array, values: Array, count: int) -> Array:
     """For each row of values, the sum in each of `count` groups. `groups` says which group each column is in."""
     values = wide_enough(values, len(groups))
     sums = np.zeros(len(values) * count, values.dtype)
-    np.add.at(sums, (np.arange(len(values))[:, None] * count + groups).ravel(), values.ravel())
+    slots = np.arange(len(values))[:, None] * count + groups  # each row has its own `count` slots
+    np.add.at(sums, slots.ravel(), values.ravel())
     return sums.reshape(len(values), count)

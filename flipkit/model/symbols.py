@@ -18,7 +18,14 @@ FLOAT = re.compile(r"-?[0-9]{1,20}(\.[0-9]{0,40}|(\.[0-9]{0,40})?[eE][-+]?[0-9]{
 
 
 class Symbols:
-    """A puzzle's symbol for each state, and the other spellings that it reads."""
+    """A puzzle's symbol for each state, and the other spellings that it reads.
+
+    Attributes:
+        names: The symbol that is written for each state.
+        given: The same if the puzzle chose them, or None if they are the default digits.
+        has_aliases: Whether ALIASES are read too.
+        run_together: Whether cells can be written with nothing between them.
+    """
 
     def __init__(self, states: int, given: object = None) -> None:
         digits = tuple(map(str, range(states)))
@@ -26,14 +33,16 @@ class Symbols:
         self.given = None if given is None else self.names
         self._characters = frozenset("".join(self.given or ()))
         self.has_aliases = given is None and states == 2
-        own = {name.replace(MINUS, "-"): state for state, name in enumerate(self.names)}
-        uses_digits = given is not None and any(name.isdigit() for name in own)
+        by_name = {name.replace(MINUS, "-"): state for state, name in enumerate(self.names)}
+        uses_digits = given is not None and any(name.isdigit() for name in by_name)
+        # A state may also be written as its number, unless the puzzle has given numbers a meaning of its own.
         self._exact = {} if uses_digits else {digit: state for state, digit in enumerate(digits)}
-        self._exact |= own | (ALIASES if self.has_aliases else {})
+        self._exact |= by_name | (ALIASES if self.has_aliases else {})
+        # Letter case is ignored wherever that leaves no doubt.
         folded = Counter(map(str.casefold, self._exact))
-        self._folded = {name.casefold(): s for name, s in self._exact.items() if folded[name.casefold()] == 1}
-        self.run_together = all(len(name) == 1 for name in own) and not (states > 10 and uses_digits)
-        self._digits_run = states <= 10 and (self.run_together or not uses_digits)
+        self._folded = {name.casefold(): state for name, state in self._exact.items() if folded[name.casefold()] == 1}
+        self.run_together = all(len(name) == 1 for name in by_name) and not (states > 10 and uses_digits)
+        self._digits_run_together = states <= 10 and (self.run_together or not uses_digits)
         self._with_values: dict[tuple[bool, bool], Symbols] = {}
 
     def with_values(self, *, clear: bool = False, on_off: bool = False) -> "Symbols":
@@ -51,6 +60,7 @@ class Symbols:
         return False
 
     def uses(self, char: str) -> bool:
+        """Whether the character is part of a symbol that the puzzle chose."""
         return char in self._characters
 
     def spell(self, row: str) -> bool:
@@ -59,6 +69,7 @@ class Symbols:
         return bool(cells) and None not in map(self.state, cells)
 
     def state(self, cell: str) -> int | None:
+        """The state that a cell stands for, or None."""
         cell = cell.replace(MINUS, "-")
         state = self._exact.get(cell)
         return self._folded.get(cell.casefold()) if state is None else state
@@ -71,6 +82,7 @@ class Symbols:
         """A row split into cells, known symbols or not."""
         words = words_of(row)
         split = {word: self._split(word) for word in set(words)}  # a long row has few different words
+        # `_split` returns the word itself when each of its characters is a cell, which allows a quicker join.
         if all(cells is word for word, cells in split.items()):
             return list("".join(words))
         return list(chain.from_iterable(map(split.__getitem__, words)))
@@ -84,13 +96,15 @@ class Symbols:
         return word[1:-1] if is_quoted else word
 
     def _is_run(self, word: str) -> bool:
+        """Whether each character of the word is a cell, as opposed to the whole word being one."""
         if re.search("[0-9]", word):
-            return self._digits_run and (self.run_together or not word.strip("0123456789?._"))
+            only_digits_and_marks = not word.strip("0123456789?._")
+            return self._digits_run_together and (self.run_together or only_digits_and_marks)
         return self.run_together or (not word.strip("?") and self.state(word) is None)
 
     def is_title(self, line: str) -> bool:
         """Whether the line holds a word, and mostly characters that are no symbols."""
-        if not re.search(r"[^\W\d_][^\W\d_]", line):  # twice as quick as {2}
+        if not re.search(r"[^\W\d_][^\W\d_]", line):  # two letters in a row; twice as quick as with {2}
             return False
         widths = {len(self.cells(row)) for row in set(line.split("/"))} if "/" in line else set()
         counts = Counter(self.cells(line.replace("/", " ")))
@@ -109,6 +123,8 @@ class Symbols:
 
 
 class _WithValues(Symbols):
+    """Symbols that also read what spreadsheets and programs write, such as 1.0 and TRUE. See `with_values`."""
+
     def __init__(self, symbols: Symbols, clear: bool, words: dict[str, int]) -> None:
         super().__init__(len(symbols.names), symbols.given)
         self._clear, self._words = clear, words
@@ -125,7 +141,8 @@ class _WithValues(Symbols):
         return super().cells(row)
 
     def state(self, cell: str) -> int | None:
-        if (state := super().state(cell)) is not None or not self._is_value(cell):
+        state = super().state(cell)
+        if state is not None or not self._is_value(cell):
             return state
         if cell.lower() in self._words:
             return self._words[cell.lower()]
@@ -137,7 +154,7 @@ class _WithValues(Symbols):
 
 
 def may_hold_values(line: str) -> bool:
-    """A quick test: a value has an e, an o, or a point after a digit."""
+    """A quick test that rules out most lines: a float or a truth word has an e, an o, or a point after a digit."""
     has_letter = "e" in line or "E" in line or "o" in line or "O" in line
     return has_letter or ("." in line and any(f"{digit}." in line for digit in range(10)))
 

@@ -16,6 +16,8 @@ from flipkit.model.features import BOARD_BY_BOARD, require_handled
 from flipkit.model.layout import Array, Edges
 from flipkit.model.problem import Problem
 
+MOST_EDGES_TO_MATCH = 2**18  # beyond this, switches are not matched one by one, and a symmetry may be missed
+
 
 class Symmetry(NamedTuple):
     """Where each light and each switch goes."""
@@ -25,53 +27,66 @@ class Symmetry(NamedTuple):
 
 
 def symmetries(problem: Problem) -> list[Symmetry]:
-    """Those that keep the states, goal, rule, costs and locks, the identity included."""
+    """The symmetries that keep the states, goal, rule, costs and locks, the identity included."""
     require_handled(problem.features, BOARD_BY_BOARD, "tell this puzzle's symmetries")
     if problem.points is None:
         return [Symmetry(np.arange(problem.lights), np.arange(problem.switches))]
     found = []
     for lights in _turns(problem.points):
-        keeps_lights = all(np.array_equal(each[lights], each) for each in (problem.states, problem.goal))
-        if keeps_lights and (switches := _switches(problem, lights)) is not None:
+        keeps_lights = all(np.array_equal(values[lights], values) for values in (problem.states, problem.goal))
+        if keeps_lights and (switches := _matching_switches(problem, lights)) is not None:
             found.append(Symmetry(lights, switches))
     return found
 
 
 def _turns(points: Array) -> Iterator[Array]:
-    """Each different way to lay the points on themselves."""
+    """Each different permutation of the points that a turn or a reflection gives.
+
+    A point is encoded as one integer, with its coordinates as signed digits in a large enough base. To swap and negate
+    the axes is then only to swap and negate the digits' place values.
+    """
     centred = 2 * points - points.min(axis=0) - points.max(axis=0)
-    places = (2 * int(abs(centred).max()) + 1) ** np.arange(3)
-    axes = {tuple(signs[at] * places[axis] if centred[:, at].any() else 0 for at, axis in enumerate(order))
-            for order, signs in product(permutations(range(3)), product((1, -1), repeat=3))}  # fmt: skip
-    order = np.argsort(own := centred @ places)
+    base = 2 * int(abs(centred).max()) + 1
+    place_values = base ** np.arange(3)
+    is_flat = ~centred.any(axis=0)  # what becomes of a flat axis makes no difference, so it is tried only once
+    turned_place_values = {
+        tuple(0 if is_flat[axis] else signs[axis] * place_values[targets[axis]] for axis in range(3))
+        for targets, signs in product(permutations(range(3)), product((1, -1), repeat=3))
+    }
+    codes = centred @ place_values
+    order = np.argsort(codes)
     seen = set()
-    for weights in sorted(axes, reverse=True):
-        turned = order[np.searchsorted(own, moved := centred @ weights, sorter=order) % len(own)]
-        if np.array_equal(own[turned], moved) and turned.tobytes() not in seen:
+    for weights in sorted(turned_place_values, reverse=True):
+        turned_codes = centred @ weights
+        # A code that no point has lands on some other point, and fails the comparison.
+        turned = order[np.searchsorted(codes, turned_codes, sorter=order) % len(codes)]
+        if np.array_equal(codes[turned], turned_codes) and turned.tobytes() not in seen:
             seen.add(turned.tobytes())
             yield turned
 
 
-def _switches(problem: Problem, lights: Array) -> Array | None:
-    """For each switch, one that does to the moved lights just what it does to its own; None if some has none."""
+def _matching_switches(problem: Problem, lights: Array) -> Array | None:
+    """Where each switch must go if the lights go to `lights`; None if some switch has no counterpart there."""
     if problem.switches == problem.lights and _moves_with_lights(problem, lights):
         return lights
-    if problem.wiring.size > 2**18:
+    if problem.wiring.size > MOST_EDGES_TO_MATCH:
         return None
 
     def described(switch: int, moved: Array) -> tuple[object, ...]:
+        """All that matters about a switch once its lights are moved, as a key. Locked switches are all alike."""
         if problem.locked[switch]:
             return ()
-        own, steps = problem.effect(switch)
-        steps = steps if problem.stops else steps % problem.states[own]
-        effect = frozenset(pair for pair in zip(moved[own].tolist(), steps.tolist(), strict=True) if pair[1])
+        its_lights, steps = problem.effect(switch)
+        steps = steps if problem.stops else steps % problem.states[its_lights]
+        effect = frozenset(pair for pair in zip(moved[its_lights].tolist(), steps.tolist(), strict=True) if pair[1])
         condition = frozenset(
             frozenset((moved[test.light], test.allows.tobytes()) for test in tests)
             for tests in problem.conditions.of(switch)
         )
         return effect, condition, problem.costs[switch], problem.reversible[switch]
 
-    alike, unmoved = defaultdict(list), np.arange(problem.lights)
+    alike = defaultdict(list)
+    unmoved = np.arange(problem.lights)
     for switch in reversed(range(problem.switches)):
         alike[described(switch, unmoved)].append(switch)
     try:
@@ -81,10 +96,11 @@ def _switches(problem: Problem, lights: Array) -> Array | None:
 
 
 def _moves_with_lights(problem: Problem, moved: Array) -> bool:
-    """The usual case, told without a look at each switch: they move just as the lights do."""
-    (switch, light, step), lines = problem.wiring.listed, problem.wiring.lines
+    """Whether permuting the switches just like the lights keeps the puzzle. This usual case needs no Python loop."""
+    switch, light, step = problem.wiring.listed
+    lines = problem.wiring.lines
     return (
-        all(np.array_equal(each[moved], each) for each in (problem.costs, problem.locked, problem.reversible))
+        all(np.array_equal(values[moved], values) for values in (problem.costs, problem.locked, problem.reversible))
         and _keeps_conditions(problem.conditions, moved)
         and all(map(np.array_equal, Edges.summed(moved[switch], moved[light], step), problem.wiring.listed))
         and {_partition(line) for line in lines} == {_partition(line[moved]) for line in lines}
@@ -100,6 +116,6 @@ def _keeps_conditions(conditions: Conditions, moved: Array) -> bool:
 
 
 def _partition(line: Array) -> bytes:
-    """The first cell of each cell's line."""
+    """Which cells share a line, in a form that ignores how lines are numbered: the first cell of each cell's line."""
     _, firsts, which = np.unique(line, return_index=True, return_inverse=True)
     return firsts[which].tobytes()

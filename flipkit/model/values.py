@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from itertools import pairwise
 from numbers import Integral
 from typing import Any, TypeVar
 
@@ -43,7 +44,7 @@ def name_of(label: Label) -> str:
     """How a light or switch is written: (2, 3) is `2,3`."""
     if not isinstance(label, tuple):
         return label if type(label) is str else written(label)
-    if len(label) == 2 and type(label[0]) is type(label[1]) is int:  # a grid may have millions
+    if len(label) == 2 and type(label[0]) is type(label[1]) is int:  # a fast path, as a grid may have millions
         try:
             return f"{label[0]},{label[1]}"
         except ValueError:
@@ -58,19 +59,23 @@ def cell_of(name: str) -> tuple[int, int] | None:
 
 
 def whole_number(value: object, what: str, least: int, most: int) -> int:
-    typed = isinstance(value, str) and re.fullmatch(r"[-+]?[0-9]{1,30}", value.strip())
-    given = isinstance(value, Integral) and not isinstance(value, bool)
-    if (typed or given) and least <= (number := int(written(value))) <= most:
-        return number
+    """An integer, or the text of one, within the limits. `what` names the value in the error."""
+    is_typed = isinstance(value, str) and re.fullmatch(r"[-+]?[0-9]{1,30}", value.strip())
+    is_integer = isinstance(value, Integral) and not isinstance(value, bool)
+    if is_typed or is_integer:
+        number = int(written(value))
+        if least <= number <= most:
+            return number
     raise PuzzleError(f"{what} must be a whole number from {least} to {most}, not {quote(value)}", value)
 
 
 def unfloated(value: object) -> object:
     """A whole number that was saved as a float, such as 2.0, as an integer. Any other value stays as it is."""
     is_float = isinstance(value, float | np.floating) or (isinstance(value, str) and FLOAT.fullmatch(value.strip()))
-    if not is_float or not (number := Decimal(str(value))).is_finite():  # a float would round 0.99999999999999999 to 1
+    if not is_float:
         return value
-    return int(number) if number == int(number) else value
+    number = Decimal(str(value))  # a float would round 0.99999999999999999 to 1
+    return int(number) if number.is_finite() and number == int(number) else value
 
 
 def one_of(value: object, what: str, choices: Sequence[str]) -> str:
@@ -81,8 +86,11 @@ def one_of(value: object, what: str, choices: Sequence[str]) -> str:
 
 
 def truth(value: object, what: str, otherwise: str = "") -> bool:
-    if (word := written(value).strip().lower()) not in ("true", "false"):
-        raise PuzzleError(f"{what} must be true or false{otherwise and ', or '}{otherwise}, not {quote(value)}", value)
+    """True or false, as a value or as text. `otherwise` names any other form that the caller takes, for the error."""
+    word = written(value).strip().lower()
+    if word not in ("true", "false"):
+        allowed = f"true or false, or {otherwise}" if otherwise else "true or false"
+        raise PuzzleError(f"{what} must be {allowed}, not {quote(value)}", value)
     return word == "true"
 
 
@@ -127,6 +135,7 @@ def picture(value: object, what: str) -> list[str]:
     """The rows of a picture, a character to a cell. Spaces may stand between all the cells."""
     if isinstance(value, str):
         lines = [line.rstrip() for line in value.splitlines() if line.strip()]
+        # On a single line, `/` parts the rows if that makes them equally long. Otherwise it is a cell.
         if len(lines) == 1 and len({len(part.strip()) for part in lines[0].split("/")}) == 1:
             lines = [part.strip() for part in lines[0].split("/")]
     else:
@@ -135,10 +144,11 @@ def picture(value: object, what: str) -> list[str]:
     if not any(line.strip() for line in lines):
         raise PuzzleError(f"{what} is empty; draw its rows under '{what}: |'", value)
     words = [line.split() for line in lines]
-    long = [word for row in words for word in row if len(word) > 1]
-    if long and len(set(map(len, words))) == 1 and 2 * len(long) < sum(map(len, words)):
-        raise PuzzleError(f"{quote(long[0])} in {what} is not one character; write one for each cell", value)
-    columns = [[at for at, char in enumerate(line) if not char.isspace()] for line in lines]
+    long_words = [word for row in words for word in row if len(word) > 1]
+    is_spaced_table = len(set(map(len, words))) == 1 and 2 * len(long_words) < sum(map(len, words))
+    if long_words and is_spaced_table:
+        raise PuzzleError(f"{quote(long_words[0])} in {what} is not one character; write one for each cell", value)
+    columns = [[column for column, char in enumerate(line) if not char.isspace()] for line in lines]
     for number, line in enumerate(lines):
         if columns[number] != columns[0]:
             place = place_of(value)
@@ -149,7 +159,8 @@ def picture(value: object, what: str) -> list[str]:
                 "fill every gap with '.'",
                 place,
             )
-    if len({b - a == 1 for a, b in zip(columns[0], columns[0][1:], strict=False)}) > 1:
+    cells_touch = {right - left == 1 for left, right in pairwise(columns[0])}
+    if len(cells_touch) > 1:  # some touch and some do not
         raise PuzzleError(f"{what} has spaces inside a row; write '{what}: |' and then one row a line", value)
     return ["".join(line.split()) for line in lines]
 
@@ -160,7 +171,7 @@ def product_of(numbers: Any) -> int:
 
 
 def packed(numbers: Any) -> Packed:
-    """Whole numbers in a form that is small, cannot change, and is equal where they are."""
+    """Whole numbers as bytes if they all fit, and otherwise as a tuple. Equal numbers give equal results."""
     listed = numbers.tolist() if isinstance(numbers, np.ndarray) and numbers.dtype != np.uint8 else numbers
     try:
         return bytes(listed)

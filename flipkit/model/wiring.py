@@ -21,12 +21,12 @@ class Wiring:
 
     @cached_property
     def size(self) -> int:
-        """The edges that it stands for, or a few more."""
+        """The number of edges if the lines were written out, or a few more."""
         return len(self.listed.step) + sum(int(np.square(np.bincount(line)).sum()) for line in self.lines)
 
     @property
     def work(self) -> int:
-        """The steps that it takes to follow every switch."""
+        """How many terms it takes to apply every switch, with the lines summed rather than written out."""
         return len(self.listed.step) + 2 * sum(map(len, self.lines))
 
     @cached_property
@@ -37,10 +37,10 @@ class Wiring:
         require_size(0, self.size)
         parts = [self.listed]
         for line in self.lines:
-            for cells in np.split(np.argsort(line, kind="stable").astype(np.int32), np.cumsum(np.bincount(line))):
-                parts.append(
-                    Edges(cells.repeat(len(cells)), np.tile(cells, len(cells)), np.ones(len(cells) ** 2, np.int32))
-                )
+            cells_by_line = np.argsort(line, kind="stable").astype(np.int32)
+            for cells in np.split(cells_by_line, np.cumsum(np.bincount(line))):
+                n = len(cells)  # each cell of a line advances all n of them
+                parts.append(Edges(cells.repeat(n), np.tile(cells, n), np.ones(n * n, np.int32)))
         return Edges.summed(*map(np.concatenate, zip(*parts, strict=True)))
 
     def along_lines(self, values: Array) -> Array | int:

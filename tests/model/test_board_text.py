@@ -1,3 +1,5 @@
+"""The ways to write a board, as text or as Python values, and the refusals of those that are unclear."""
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -250,7 +252,7 @@ def test_what_is_written_is_read_back(data):
     names = data.draw(
         st.sampled_from([None, "abcdefghijkl", ".#3456789_ab", [f"w{letter}" for letter in "abcdefghijkl"]])
     )
-    puzzle = puzzle.replace(symbols=names and names[: puzzle.states])
+    puzzle = puzzle.replace(symbols=None if names is None else names[: puzzle.states])
     pack = [flipkit.solve(puzzle, board).board for board in data.draw(st.lists(boards(puzzle), min_size=1, max_size=3))]
     assert list(flipkit.parse_boards(puzzle, "\n\n".join(map(str, pack)))) == pack
 
@@ -267,8 +269,14 @@ def test_empty_cells_must_stand_at_the_holes(between):
 
 
 def test_a_line_is_split_once_however_many_readings_are_tried(monkeypatch):
-    rows, cells = [], Symbols.cells
-    monkeypatch.setattr(Symbols, "cells", lambda self, row: rows.append(row) or cells(self, row))
+    rows = []
+    cells = Symbols.cells
+
+    def recording_cells(self, row):
+        rows.append(row)
+        return cells(self, row)
+
+    monkeypatch.setattr(Symbols, "cells", recording_cells)
     with pytest.raises(PuzzleError, match="'q'"):
         read(PILOTS, "0 1 " * 100 + "q")
     assert len(rows) == 1

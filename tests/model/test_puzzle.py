@@ -1,3 +1,5 @@
+"""Puzzle's constructors and layouts, `replace`, and what keeps a puzzle immutable."""
+
 import pickle
 
 import networkx as nx
@@ -63,7 +65,7 @@ def test_cube_cells_touch_where_they_do_in_space():
         for face, r, c in cube.lights
     }
     for cell, point in points.items():
-        gaps = {other: sum((a - b) ** 2 for a, b in zip(point, at, strict=True)) for other, at in points.items()}
+        gaps = {other: sum((a - b) ** 2 for a, b in zip(point, there, strict=True)) for other, there in points.items()}
         assert set(neighbours(cube)[cell]) == {other for other, gap in gaps.items() if 0 < gap <= 4}
 
 
@@ -150,6 +152,7 @@ def test_parallel_edges_count_once_or_are_refused(build, kind):
 
 
 def pair(**attributes):
+    """A graph of one edge, a-b, in which node a has these attributes."""
     graph = nx.Graph([("a", "b")])
     graph.nodes["a"].update(attributes)
     return graph

@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 
 class Lights(Protocol):
-    """What is known of the puzzle."""
+    """What the reader needs to know of the puzzle. `Notation` provides it."""
 
     layout: Layout
     symbols: Symbols
@@ -35,7 +35,7 @@ class Plan(NamedTuple):
 
     rows: Sequence[bytes]  # as in Layout.rows; with none, row breaks are free
     breaks: Container[int] = ()  # rows that may always follow a blank line
-    alone: bool = False  # whether the board must be the whole text
+    alone: bool = False  # whether it must be the only board in the text
 
 
 def read(
@@ -50,11 +50,12 @@ def read(
                 try:
                     return collect(way(reader, script.lines(symbols)))
                 except Fault as fault:
-                    faults.append((reader.rows_read, fault))
+                    faults.append((reader.progress, fault))
     raise max(faults, key=lambda entry: entry[0])[1].error(place)
 
 
 def _spellings(script: Script, symbols: Symbols) -> Iterator[Symbols]:
+    """The ways to spell cells, in the order in which to try them."""
     yield symbols
     if script.may_hold_values():
         yield symbols.with_values()
@@ -62,22 +63,26 @@ def _spellings(script: Script, symbols: Symbols) -> Iterator[Symbols]:
 
 
 def _plans(layout: Layout) -> list[Plan]:
+    """The ways to lay out a board of this layout, in the order in which to try them."""
     rows = layout.rows
     plans = [Plan(rows)]
     if layout.kind == "cube":
         side = len(rows[0])
-        plans = [Plan(rows, range(0, len(rows), side)), Plan([rows[0] * side] * 6)]
+        face_under_face = Plan(rows, breaks=range(0, len(rows), side))
+        face_per_line = Plan([rows[0] * side] * 6)
+        plans = [face_under_face, face_per_line]
     elif layout.kind == "shape" and not all(map(any, rows)):
-        filled = [at for at, row in enumerate(rows) if any(row)]
-        after_holes = frozenset(number for number, at in enumerate(filled) if at - 1 not in filled)
-        plans.append(Plan([rows[at] for at in filled], after_holes))
+        # Rows that are all holes may be left out, or left blank.
+        filled = [index for index, row in enumerate(rows) if any(row)]
+        after_holes = frozenset(number for number, index in enumerate(filled) if index - 1 not in filled)
+        plans.append(Plan([rows[index] for index in filled], after_holes))
     on_one_line = [Plan([b"".join(rows)], alone=True)] if len(rows) > 1 else []
-    past_empty_rows = [Plan(plan.rows, range(sys.maxsize), alone=True) for plan in plans]
-    return plans + on_one_line + past_empty_rows
+    with_gaps_anywhere = [Plan(plan.rows, range(sys.maxsize), alone=True) for plan in plans]
+    return plans + on_one_line + with_gaps_anywhere
 
 
 def header_of(row: Row) -> list[int]:
-    """The count, or the rows and columns, that a line may be."""
+    """The row as a header: [count] or [rows, columns], or [] if it cannot be one."""
     match = re.fullmatch(r"([1-9][0-9]{0,8})(?:[\s,;xX]+([1-9][0-9]{0,8}))?", row.text)
     return [int(number) for number in match.groups() if number] if match else []
 
@@ -87,29 +92,39 @@ def broken_promise(number: int, promised: int, count: int) -> Fault:
 
 
 def no_row(title: Line, symbols: Symbols, but: str) -> Fault:
-    """A line that was taken for a title, where none can stand."""
+    """The fault for a line that was taken for a title where none can stand. `but` says why none can."""
     number, text = title[0], str(title[1])
     return Fault(number, f"{quote(text)} is not a row of the symbols {symbols}{mistaken_letter(text, symbols) or but}")
 
 
 def check_last_title(title: Line | None, symbols: Symbols) -> None:
+    """Refuse a title with no board after it, unless it is the word `end`."""
     if title and str(title[1]).lower() != "end":
         raise no_row(title, symbols, ", and no board follows")
 
 
 class _Reader:
-    """One attempt to read a text."""
+    """One attempt to read a text, with one spelling of the cells and one plan of the rows.
+
+    `progress` ranks the attempts that fail, and the highest one's fault is reported. It counts the rows that were read,
+    adjusted by how likely it is that the text was meant this way; -1 means that it surely was not.
+    """
 
     def __init__(self, lights: Lights, symbols: Symbols, plan: Plan, goal: bool, may_state_size: bool) -> None:
-        self._layout, self._misfit, self._symbols, self._plan = lights.layout, lights.misfit, symbols, plan
-        self._resize = " (for another size, use --size)" if self._layout.kind in ("grid", "hex", "cube") else ""
-        self._states = lru_cache(maxsize=256)(Cells(symbols, goal, self._resize).states)
-        self._spaced: dict[str, bool] = {}
+        self._layout = lights.layout
+        self._misfit = lights.misfit
+        self._symbols = symbols
+        self._plan = plan
+        self._size_hint = " (for another size, use --size)" if self._layout.kind in ("grid", "hex", "cube") else ""
+        self._states = lru_cache(maxsize=256)(Cells(symbols, goal, self._size_hint).states)
+        # Whether blank lines stand between "rows", and between "boards". The first case of each sets the rule.
+        self._has_gaps: dict[str, bool] = {}
         self._may_state_size = may_state_size
-        self.rows_read = 0.0
+        self.progress = 0.0
 
     def after_header(self, lines: Iterable[Line]) -> Iterator[Titled]:
-        self.rows_read = -1
+        """The boards of a text whose first line is their count or their size."""
+        self.progress = -1
         rest = iter(lines)
         number, first = next((line for line in rest if line[1]), (0, ""))
         header = [] if isinstance(first, str) or len(first) > 1 else header_of(first[0])
@@ -120,94 +135,114 @@ class _Reader:
         # A line of states is more likely a broken row than a header, unless a whole board follows it.
         doubtful = len(first[0].cells) > 1 and self._symbols.spell(first[0].text)
         rows = self._layout.rows
-        self.rows_read = 0.5 - doubtful * len(rows)
+        self.progress = 0.5  # a header counts for less than a row
+        if doubtful:
+            self.progress -= len(rows)
         if len(header) == 2 and header != [len(rows), max(map(len, rows), default=0)]:
-            raise Fault(number, f"the size {header[0]}x{header[1]} is not the puzzle's{self._resize}")
+            raise Fault(number, f"the size {header[0]}x{header[1]} is not the puzzle's{self._size_hint}")
         count = 0
         for count, board in enumerate(self.boards(chain([following], rest)), 1):  # noqa: B007
             yield board
         if len(header) == 1 and header[0] != count:
-            self.rows_read += 2
+            self.progress += 2  # every board was read, so the count is the best explanation
             raise broken_promise(number, header[0], count)
 
     def boards(self, lines: Iterable[Line]) -> Iterator[Titled]:
-        (masks, breaks, alone), size, spaced = self._plan, len(self._layout.lights), self._spaced
-        height, states_of = len(masks), self._states
+        """The boards of a text with no header, each as soon as its last row is read."""
+        masks, breaks, alone = self._plan
+        height = len(masks)  # 0 if the layout has no rows, and then a board ends when every light has a state
+        size = len(self._layout.lights)
+        has_gaps, states_of = self._has_gaps, self._states
+        # The board that is being read: its states and rows so far, its title, and its first line.
         states: list[int] = []
+        row = 0
         title: Line | None = None
-        row = count = began = number = 0
-        above = 0  # the rows of earlier boards that nothing parts from this one
-        gap = False
+        began = 0
+        count = 0  # of finished boards
+        above = 0  # the rows of earlier boards that no gap or title parts from this one
+        gap = False  # whether a blank line came after the last row
+        number = 0
         for number, content in lines:
             if not content:
                 gap = True
                 continue
             if count and alone and not isinstance(content, str):
-                self.rows_read = -1
+                self.progress = -1
                 raise Fault(number, "only a board that is the whole text may be written in this way")
             if isinstance(content, str):
                 if row or title:
-                    raise self._stray((number, content), title, row)
+                    raise self._misplaced_title((number, content), title, row)
                 title = number, content
                 continue
             if row:
-                if (gap or spaced.get("rows", True)) and row not in breaks:
-                    self._space("rows", gap, number, row, above)
+                if (gap or has_gaps.get("rows", True)) and row not in breaks:
+                    self._check_gap("rows", gap, number, row, above)
             else:
-                began, above = number, above + height if count and not (gap or title) else 0
-                if count and not title and len(content) < (height or 1) and not (gap and spaced.get("boards")):
-                    self._space("boards", gap, number, row, above)
+                began = number
+                follows_directly = count and not (gap or title)
+                above = above + height if follows_directly else 0
+                # A title sets a board apart, and so does writing it on one line. Otherwise the gaps must be even.
+                if count and not title and len(content) < (height or 1) and not (gap and has_gaps.get("boards")):
+                    self._check_gap("boards", gap, number, row, above)
             for text in content:
                 if row == height and height:
-                    raise Fault(number, f"this line runs past the {plural(row, 'row')} of a board{self._resize}")
+                    raise Fault(number, f"this line runs past the {plural(row, 'row')} of a board{self._size_hint}")
                 try:
                     states += states_of(text, masks[row] if height else None)
                 except Fault as fault:
                     if len(text.cells) > 1 and self._symbols.are_values(text.cells):
-                        self.rows_read += 0.25  # a row of floats is better explained as floats
+                        self.progress += 0.25  # a row of floats is better explained as floats
                     raise Fault(number, fault.cause) from None
                 row += 1
-                self.rows_read += 1
+                self.progress += 1
             gap = False
             if row == height or (not height and len(states) >= size):
                 if len(states) > size:
-                    raise Fault(began, self._uneven(len(states), row, 0))
+                    raise Fault(began, self._wrong_size(len(states), row, 0))
                 if cause := self._misfit(states):
                     raise Fault(began, cause)
                 yield states, str(title[1]) if title else None
-                states, title, row, count = [], None, 0, count + 1
+                count += 1
+                states, title, row = [], None, 0
         if row:
-            cause = self._uneven(len(states), row, above)
-            raise no_row(title, self._symbols, f", and if it is a title, {cause}") if title else Fault(began, cause)
+            cause = self._wrong_size(len(states), row, above)
+            if title:
+                raise no_row(title, self._symbols, f", and if it is a title, {cause}")
+            raise Fault(began, cause)
         check_last_title(title, self._symbols)
         if not count:
             raise Fault(number, f"there is no board here; write its rows with the symbols {self._symbols}")
 
-    def _space(self, between: str, gap: bool, number: int, row: int, above: int) -> None:
+    def _check_gap(self, between: str, gap: bool, number: int, row: int, above: int) -> None:
         """Blank lines must stand between all rows or none, and between all boards or none."""
-        if self._spaced.setdefault(between, gap) == gap and (gap or not self._spaced.get("rows")):
+        is_as_before = self._has_gaps.setdefault(between, gap) == gap
+        lacks_gap = not gap and self._has_gaps.get("rows")  # gaps between rows call for gaps between boards too
+        if is_as_before and not lacks_gap:
             return
         if above and gap:
-            raise Fault(number, self._uneven(0, row, above))
-        here = f"{'one' if gap else 'none'} " + (f"after row {row}" if row else "before this board")
+            raise Fault(number, self._wrong_size(0, row, above))
+        where = f"after row {row}" if row else "before this board"
+        here = f"one {where}" if gap else f"none {where}"
         surplus = f"the board above has more than {plural(above, 'row')}, or " if above and not row else ""
-        mend = f"put them between all boards, between all rows, or nowhere{self._resize}"
+        mend = f"put them between all boards, between all rows, or nowhere{self._size_hint}"
         raise Fault(number, f"{surplus}the blank lines are uneven, with {here}; {mend}")
 
-    def _stray(self, line: Line, title: Line | None, row: int) -> Fault:
+    def _misplaced_title(self, line: Line, title: Line | None, row: int) -> Fault:
         if row:
             return no_row(line, self._symbols, f", and the board needs more than {plural(row, 'row')}")
         return second_title(line, title, self._symbols)
 
-    def _uneven(self, lights: int, rows: int, above: int) -> str:
+    def _wrong_size(self, lights: int, rows: int, above: int) -> str:
+        """The message for a board that ends with these lights and rows, under `above` rows with no gap between."""
         wanted = len(self._plan.rows)
         if above:
             left = f"which leaves {plural(rows, 'row')} over"
-            return f"{above + rows:,} rows stand together, but a board has {wanted}, {left}{self._resize}"
+            return f"{above + rows:,} rows stand together, but a board has {wanted}, {left}{self._size_hint}"
         found = plural(rows, "row") if wanted else plural(lights, "light")
-        return f"the board has {found}, but the puzzle has {wanted or len(self._layout.lights)}{self._resize}"
+        return f"the board has {found}, but the puzzle has {wanted or len(self._layout.lights)}{self._size_hint}"
 
 
 def second_title(line: Line, first: Line | None, symbols: Symbols) -> Fault:
+    """The fault for two titles in a row. It blames the first if that looks like a mistyped row."""
     blamed = first if first and mistaken_letter(str(first[1]), symbols) else line
     return no_row(blamed, symbols, ", and a board has one title at most; start a comment with //")

@@ -1,4 +1,4 @@
-"""A judge's pack: perhaps a count, then a line `R C` before every board, and perhaps a last line `0 0`."""
+"""Packs in the style of programming contests: perhaps a count, a line `R C` before every board, and perhaps `0 0`."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -30,7 +30,7 @@ def starts_with_numbers(script: Script, symbols: Symbols) -> bool:
 
 
 def sized_boards(script: Script, symbols: Symbols, place: Place) -> Iterator[SizedBoard]:
-    """Blank lines mean nothing here, since each size says where its board ends."""
+    """Split the pack into its boards. Blank lines mean nothing, since each size says where its board ends."""
     lines = script.lines(symbols.with_values(clear=True, on_off=True))
     try:
         yield from _boards((line for line in lines if line[1]), symbols)
@@ -40,7 +40,8 @@ def sized_boards(script: Script, symbols: Symbols, place: Place) -> Iterator[Siz
 
 def _boards(lines: Iterator[Line], symbols: Symbols) -> Iterator[SizedBoard]:
     title: Line | None = None
-    count = count_line = promised = 0
+    count = 0
+    promised = count_line = 0  # the count that the text states, and the line on which it does; 0 if it states none
     for number, content in lines:
         if isinstance(content, str):
             if title:
@@ -50,9 +51,10 @@ def _boards(lines: Iterator[Line], symbols: Symbols) -> Iterator[SizedBoard]:
         header = header_of(content[0]) if len(content) == 1 else []
         if len(header) == 2:
             size = header[0], header[1]
-            own_lines = _rows(lines, size, number, title, symbols)
-            yield SizedBoard(size, number, Script.of(own_lines)._replace(may_state_size=False))
-            title, count = None, count + 1
+            board_lines = _rows(lines, size, number, title, symbols)
+            yield SizedBoard(size, number, Script.of(board_lines)._replace(may_state_size=False))
+            title = None
+            count += 1
         elif header and not count and not promised:
             count_line, promised = number, header[0]
         elif count and len(content) == 1 and CLOSING.fullmatch(content[0].text):
@@ -72,7 +74,7 @@ def _boards(lines: Iterator[Line], symbols: Symbols) -> Iterator[SizedBoard]:
 def _rows(lines: Iterator[Line], size: Size, size_line: int, title: Line | None, symbols: Symbols) -> list[Line]:
     """The lines of the board that follows a size, with its title, which may stand before the size or after it."""
     height, width = size
-    own: list[Line] = []
+    board_lines: list[Line] = []
     rows: list[Row] = []
     for number, content in lines:
         if isinstance(content, str):
@@ -80,14 +82,14 @@ def _rows(lines: Iterator[Line], size: Size, size_line: int, title: Line | None,
                 raise no_row((number, content), symbols, f", and the board needs {plural(height, 'row')}")
             title = number, content
             continue
-        own.append((number, content))
+        board_lines.append((number, content))
         rows += content
         is_on_one_line = len(rows) == 1 and len(rows[0].cells) == height * width
         if not is_on_one_line and (wrong := next((row for row in content if len(row.cells) > width), None)):
             found = f"{quote(wrong.text)} has {plural(len(wrong.cells), 'cell')}"
             raise Fault(number, f"{found}, but the size above it is {height}x{width}; mend one of them")
         if is_on_one_line or len(rows) >= height:
-            return [title, *own] if title else own
+            return [title, *board_lines] if title else board_lines
     raise Fault(size_line, f"the size is {height}x{width}, but the text ends after {plural(len(rows), 'row')}")
 
 

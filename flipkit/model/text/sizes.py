@@ -15,12 +15,13 @@ Size = tuple[int, int]
 
 
 def settled(script: Script, symbols: Symbols) -> Script:
-    """The script with one way to split its rows. No size is there to tell `1.` from two cells, so its looks must.
+    """Fix one way to split the script's rows into cells, before the size is known.
 
-    A line such as `On Off` is a title where the text has other rows, and otherwise a row.
+    With no size to go by, only a row's look can say whether `1.` is one float or two cells. A line such as `On Off` is
+    a title if the text has other rows, and otherwise a row.
     """
     clear = symbols.with_values(clear=True)
-    with suppress(Fault):  # the reading proper will meet it again
+    with suppress(Fault):  # it is raised again when the text is read in full
         rows = (row for _, content in script.lines(clear) if not isinstance(content, str) for row in content)
         if not any(None not in map(clear.state, set(row.cells)) for row in rows):
             clear = symbols.with_values(clear=True, on_off=True)
@@ -28,7 +29,7 @@ def settled(script: Script, symbols: Symbols) -> Script:
 
 
 def first_size(script: Script, symbols: Symbols, place: Place) -> Size:
-    """Rows and columns. The text is read in full afterwards, so a wrong guess is refused then."""
+    """Guess the rows and columns of the first board. A wrong guess is refused when the text is read in full."""
 
     def contents(skip: int) -> Iterator[Content]:
         return islice(_from_first_row(content for _, content in script.lines(symbols)), skip, None)
@@ -36,22 +37,31 @@ def first_size(script: Script, symbols: Symbols, place: Place) -> Size:
     try:
         widths = _first_board(contents(0))
         _refuse_broken_row(next(line for line in script.lines(symbols) if line[1]), widths[0], symbols)
-        (first, *others) = next(content for content in contents(0) if not isinstance(content, str))
-        if others or not (header := header_of(first)) or (symbols.spell(first.text) and len(set(widths[:2])) == 1):
-            return len(widths), widths[0]
+        without_header = len(widths), widths[0]
+        first, *others = next(content for content in contents(0) if not isinstance(content, str))
+        header = [] if others else header_of(first)
+        if not header:
+            return without_header
+        # The first line could be a size or a count. It is a row if it is made of states and as wide as the next.
+        is_states = symbols.spell(first.text)
+        if is_states and len(set(widths[:2])) == 1:
+            return without_header
         if len(header) == 2:
-            return (header[0], header[1]) if script.may_state_size else (len(widths), widths[0])
+            return (header[0], header[1]) if script.may_state_size else without_header
+        count = header[0]
         rows_left = sum(len(content) for content in contents(1) if not isinstance(content, str))
-        if header[0] > rows_left > 0 and symbols.spell(first.text):  # too many for a count
-            return len(widths), widths[0]
+        if is_states and count > rows_left > 0:  # too many for a count
+            return without_header
         widths = _first_board(contents(1))
-        return max(1, len(widths) // header[0]) if len(widths) == rows_left else len(widths), widths[0]
+        if len(widths) == rows_left:  # nothing parts the boards, so the count must
+            return max(1, rows_left // count), widths[0]
+        return len(widths), widths[0]
     except Fault as fault:
         raise fault.error(place) from None
 
 
 def _refuse_broken_row(line: Line, width: int, symbols: Symbols) -> None:
-    """A first row with a slip in it can pass for a title, and no known size is there to miss the row."""
+    """Refuse a title that looks like a mistyped first row. With no size known, the lost row would go unnoticed."""
     if not isinstance(title := line[1], str):
         return
     fields = re.split("[,;\t]", title)
@@ -66,7 +76,7 @@ def _from_first_row(contents: Iterable[Content]) -> Iterator[Content]:
 
 
 def _first_board(contents: Iterable[Content]) -> list[int]:
-    """The widths of the rows up to a title or a gap. A gap after the first row stands between all rows."""
+    """The widths of the rows up to a title or a gap. If a gap follows the first row, gaps do not end the board."""
     widths: list[int] = []
     spaced = False
     for content in _from_first_row(contents):
@@ -84,10 +94,10 @@ def _first_board(contents: Iterable[Content]) -> list[int]:
 def each_board(script: Script, symbols: Symbols, place: Place) -> Iterator[Script]:
     """A script for each board, whatever its size."""
     try:
-        at, promised = _count_line(script.lines(symbols), symbols)
+        count_line, promised = _count_line(script.lines(symbols), symbols)
 
         def lines() -> Iterator[Line]:
-            return (line for line in script.lines(symbols) if line[0] > at)
+            return (line for line in script.lines(symbols) if line[0] > count_line)
 
         count = 0
         for board in _parted(lines(), symbols, _gaps_part_boards(lines())):
@@ -95,23 +105,27 @@ def each_board(script: Script, symbols: Symbols, place: Place) -> Iterator[Scrip
             yield Script.of(board)._replace(may_state_size=script.may_state_size)
         if not count:
             raise Fault(0, "there is no board here to take the size from")
-        if at and count != promised:
-            raise broken_promise(at, promised, count)
+        if count_line and count != promised:
+            raise broken_promise(count_line, promised, count)
     except Fault as fault:
         raise fault.error(place) from None
 
 
 def _count_line(lines: Iterable[Line], symbols: Symbols) -> tuple[int, int]:
-    """Where a first line that can only be a count stands, and the count; or zeros."""
+    """The line number and value of a first line that can only be a count of boards; otherwise zeros."""
     number, first = next((line for line in lines if line[1]), (0, ""))
     if isinstance(first, str) or len(first) > 1 or len(first[0].cells) > 1 or symbols.spell(first[0].text):
         return 0, 0
-    return (number, header[0]) if len(header := header_of(first[0])) == 1 else (0, 0)
+    header = header_of(first[0])
+    return (number, header[0]) if len(header) == 1 else (0, 0)
 
 
 def _gaps_part_boards(lines: Iterable[Line]) -> bool:
-    """They do unless every row stands alone. Then only titles can tell boards of one row from rows of one board."""
-    alone: list[int] = []
+    """Whether a blank line ends a board, which it does unless every row stands alone between blank lines.
+
+    In that case, only titles can tell many boards of one row from the rows of one board, and they are required.
+    """
+    alone: list[int] = []  # the line numbers of the first two rows
     follows_row = has_titles = False
     for number, content in lines:
         is_row = bool(content) and not isinstance(content, str)
@@ -144,8 +158,10 @@ def _parted(lines: Iterable[Line], symbols: Symbols, at_gaps: bool) -> Iterator[
             title, rows = [], []
         if is_title and title:
             raise second_title(line, title[0], symbols)
-        if content:
-            (title if is_title else rows).append(line)
+        if is_title:
+            title.append(line)
+        elif content:
+            rows.append(line)
     if rows:
         yield title + rows
     elif title:

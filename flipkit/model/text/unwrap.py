@@ -1,4 +1,4 @@
-"""What a forum, a chat or another keyboard wraps around board text. A character that is a symbol is never touched."""
+"""Remove what a forum, a chat or another keyboard adds to board text. A character that is a symbol is kept."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -6,23 +6,26 @@ from collections.abc import Iterable, Iterator
 from flipkit.model.symbols import Symbols
 from flipkit.model.text.lines import Numbered
 
-FENCE = re.compile(r"(`{3,}|~{3,})\s*([A-Za-z][\w+-]*)?")
-RULE = re.compile(r"\|(?:\s*+:?-{3,}+:?\s*+\|)++")
+FENCE = re.compile(r"(`{3,}|~{3,})\s*([A-Za-z][\w+-]*)?")  # of a Markdown code block, with its language
+TABLE_RULE = re.compile(r"\|(?:\s*+:?-{3,}+:?\s*+\|)++")  # the |---|---| under a Markdown table's first row
 GLANCE = 1000  # characters that are enough to tell a table, since every reading asks again
-NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x200B: None}  # full-width, and zero-width
+# For `str.translate`: full-width characters become their ASCII forms, and the zero-width space is dropped.
+NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x200B: None}
 
 
 def unwrapped(text: Iterable[str], symbols: Symbols) -> Iterator[Numbered]:
-    """The lines with their numbers, less a table's rule, and with a blank line for a code fence."""
-    first = last = -1  # the lines of the latest table
+    """The lines with their numbers. The rule under a table's first row is dropped, and a code fence is blanked."""
+    first = last = -1  # the first and last line numbers of the latest table
     for number, line in enumerate(text, 1):
         if "|" in line and _is_barred(bare := line.strip(), symbols):
-            if number == first + 1 and RULE.fullmatch(bare):
+            if number == first + 1 and TABLE_RULE.fullmatch(bare):
                 last = number
                 continue
             start = bare[: bare.find("|", GLANCE) + 1] or bare
             if _table_cells(start, symbols) or symbols.is_title(start):
-                first, last = first if number == last + 1 else number, number
+                if number != last + 1:  # a new table starts here
+                    first = number
+                last = number
         elif ("`" in line or "~" in line) and _is_fence(line.strip(), symbols):
             line = ""
         yield number, line
@@ -34,7 +37,8 @@ def plain(line: str, symbols: Symbols) -> str:
         line = line.translate({code: narrow for code, narrow in NARROW.items() if not symbols.uses(chr(code))})
     if "|" not in line or symbols.uses("|"):
         return line
-    return ",".join(cells) if (cells := _table_cells(line.strip(), symbols)) else line.replace("|", "/")
+    cells = _table_cells(line.strip(), symbols)
+    return ",".join(cells) if cells else line.replace("|", "/")
 
 
 def _is_barred(line: str, symbols: Symbols) -> bool:
@@ -48,5 +52,6 @@ def _table_cells(line: str, symbols: Symbols) -> list[str]:
 
 
 def _is_fence(line: str, symbols: Symbols) -> bool:
+    """Whether the line is a code fence, and cannot be a row."""
     fence = FENCE.fullmatch(line)
     return fence is not None and not symbols.uses(line[0]) and not symbols.spell(fence[2] or "")
