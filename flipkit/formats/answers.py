@@ -9,6 +9,7 @@ from flipkit.model.layout import Layout
 from flipkit.model.puzzle import Puzzle, layout_of, moves_of
 from flipkit.model.result import Result, evidence_of
 
+# The rows as in Layout.rows, and the switch at each cell, or None if the switches are in that order already.
 CountRows = tuple[list[bytes], list[int] | None]
 
 
@@ -18,14 +19,14 @@ def plain_names(puzzle: Puzzle) -> list[str]:
 
 
 def _plain_names(layout: Layout) -> list[str]:
-    cells = set(layout.light_names) if layout.kind == "switches" and layout.rows else ()
     if layout.rows and layout.kind != "switches":
         return [name.replace(",", " ") for name in layout.switch_names]
+    cells = set(layout.light_names) if layout.rows else set()
     return [name.replace(",", " ") if name in cells else printable(name) for name in layout.switch_names]
 
 
 def count_rows(puzzle: Puzzle) -> CountRows:
-    """The rows in which the grid format lays out the counts, and the switch at each cell if they are reordered."""
+    """How the grid format lays out the counts: like the board if the switches are its cells, else in one row."""
     if puzzle.ordered:
         raise PuzzleError("the order of presses matters here, and a grid of counts has none; use plain or json")
     layout = layout_of(puzzle)
@@ -40,14 +41,15 @@ class Answers:
     """Writes the results of one puzzle. Names are prepared once, since a pack may hold a million boards."""
 
     def __init__(self, puzzle: Puzzle) -> None:
-        self._puzzle, self._ordered = puzzle, ', "ordered": true' * puzzle.ordered
+        self._puzzle = puzzle
+        self._ordered_field = ', "ordered": true' if puzzle.ordered else ""
 
     @cached_property
-    def _lines(self) -> list[str]:
+    def _plain_lines(self) -> list[str]:
         return [f"{name}\n" for name in plain_names(self._puzzle)]
 
     @cached_property
-    def _strings(self) -> list[str]:
+    def _json_items(self) -> list[str]:
         return [f"{name}, " for name in map(json.encoder.encode_basestring_ascii, moves_of(self._puzzle).names)]
 
     @cached_property
@@ -56,7 +58,7 @@ class Answers:
 
     def plain(self, result: Result) -> str:
         evidence = evidence_of(result)
-        return _framed(result, f"{evidence.presses}\n{evidence.written(self._lines)}")
+        return _framed(result, f"{evidence.presses}\n{evidence.written(self._plain_lines)}")
 
     def grid(self, result: Result) -> str:
         if (counts := evidence_of(result).counts) is None:
@@ -71,10 +73,10 @@ class Answers:
     def fields(self, result: Result) -> str:
         """The inside of a result's JSON object."""
         evidence = evidence_of(result)
-        presses = "null" if evidence.counts is None else f"[{evidence.written(self._strings)[:-2]}]"
+        presses = "null" if evidence.counts is None else f"[{evidence.written(self._json_items).removesuffix(', ')}]"
         cost, bound = ("null" if number is None else number for number in (result.cost, result.bound))
         fields = f'"status": "{result.status}", "cost": {cost}, "bound": {bound}, "presses": {presses}'
-        fields += f', "backend": "{result.backend}"{self._ordered}'
+        fields += f', "backend": "{result.backend}"{self._ordered_field}'
         names = layout_of(self._puzzle).light_names if evidence.missed or evidence.weights else ()
         if evidence.missed is not None:
             missed = json.dumps([names[light] for light in evidence.missed])
@@ -91,6 +93,7 @@ def heading(number: int, title: str | None) -> str:
 
 
 def _framed(result: Result, presses: str) -> str:
+    """The text of the presses under any lines `unproved` and `missed N`, or one word if there is no solution."""
     if (evidence := evidence_of(result)).counts is None:
         return "impossible\n" if result.status == "unsolvable" else "unknown\n"
     if evidence.missed:

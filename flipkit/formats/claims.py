@@ -16,6 +16,8 @@ from flipkit.model.values import items
 
 
 class Presses(NamedTuple):
+    """The presses that an answer gives, and what it says of them."""
+
     runs: list[tuple[int, int]]  # each move in turn, and how often it is made
     cost: object = None  # as the answer states it, if it does
     missed: int | list[int] | None = None  # likewise: how many lights, or which
@@ -46,13 +48,18 @@ def read_claims(puzzles: Sequence[Puzzle], text: str, place: Place) -> list[Clai
             try:
                 return list(_from_lines(puzzles, iter(lines), grid=True))
             except Fault as not_grid:
-                first = next(
-                    (line for _, line in lines if line.lower() not in (*WORDS, "unproved") and not MISSED.match(line)),
-                    "",
-                )
-                raise (not_plain if len(first.split()) == 1 and not_grid.line <= not_plain.line else not_grid) from None
+                is_plain = _opens_with_one_word(lines) and not_grid.line <= not_plain.line
+                raise (not_plain if is_plain else not_grid) from None
     except Fault as fault:
         raise fault.error(place) from None
+
+
+def _opens_with_one_word(lines: list[tuple[int, str]]) -> bool:
+    """Whether the first line that is not a status is one word, as the plain format's number of presses is."""
+    for _, line in lines:
+        if line.lower() not in (*WORDS, "unproved") and not MISSED.match(line):
+            return len(line.split()) == 1
+    return False
 
 
 def _in_turn(puzzles: Sequence[Puzzle]) -> Iterator[Puzzle]:
@@ -60,8 +67,11 @@ def _in_turn(puzzles: Sequence[Puzzle]) -> Iterator[Puzzle]:
 
 
 def _from_lines(puzzles: Sequence[Puzzle], lines: Lines, grid: bool) -> Iterator[Claim]:
-    written_for, rows_for, in_turn = cache(_written), cache(count_rows), _in_turn(puzzles)
-    puzzle, missed = next(in_turn), None
+    """The answers in the plain format, or with `grid` in the grid format."""
+    moves_for, rows_for = cache(_moves_by_name), cache(count_rows)
+    in_turn = _in_turn(puzzles)
+    puzzle = next(in_turn)
+    missed = None  # what a line `missed N` has said of the answer that is being read
     for number, line in lines:
         if missed is None and (stated := MISSED.fullmatch(line)):
             missed = int(stated[1])
@@ -75,29 +85,35 @@ def _from_lines(puzzles: Sequence[Puzzle], lines: Lines, grid: bool) -> Iterator
         elif not NUMBER.fullmatch(line) or line != str(int(line)):
             raise Fault(number, f"expected the number of presses or 'impossible', not {quote(line)}")
         else:
-            presses, written = list(islice(lines, int(line))), written_for(puzzle)
+            presses = list(islice(lines, int(line)))
+            known = moves_for(puzzle)
             if len(presses) < int(line):
                 raise Fault(number, f"the answer promises {plural(int(line), 'press')}, but {len(presses)} follow")
-            moves = (written[name] if name in written else _move(puzzle, name, at) for at, name in presses)
+            moves = (known[name] if name in known else _move(puzzle, name, press_line) for press_line, name in presses)
             yield Presses([(move, 1) for move in moves], missed=missed)
-        puzzle, missed = next(in_turn), None
+        puzzle = next(in_turn)
+        missed = None
     if missed is not None:
         raise Fault(number, "no presses follow this line")
 
 
-def _written(puzzle: Puzzle) -> dict[str, int]:
+def _moves_by_name(puzzle: Puzzle) -> dict[str, int]:
+    """Each move by its name in the plain format. Where two names clash, the forward move wins."""
     names, problem = plain_names(puzzle), problem_of(puzzle)
     backward = (~switch for switch, is_reversible in enumerate(problem.reversible.tolist()) if is_reversible)
     return {names[move]: move for move in (*backward, *range(problem.switches))}
 
 
 def _grid(puzzle: Puzzle, laid_out: CountRows, first: tuple[int, str], rest: Lines) -> list[tuple[int, int]]:
+    """Read one grid of counts, from its first line and as many of the rest as it needs, as runs of moves."""
     masks, order = laid_out
     rows = [first, *islice(rest, len(masks) - 1)]
     counts: list[int] = []
     for (number, line), mask in zip(rows, masks, strict=False):
         cells = re.findall(r"[^\s,;]+", line)
-        cells = list(cells[0]) if len(cells) == 1 < sum(mask) and len(puzzle.symbols) <= 10 else cells
+        if len(cells) == 1 and sum(mask) > 1 and len(puzzle.symbols) <= 10:  # digits with nothing between them
+            cells = list(cells[0])
+        # Holes may be marked, or left out.
         if len(cells) == len(mask) and all(is_cell or cell in "._0" for cell, is_cell in zip(cells, mask, strict=True)):
             cells = list(compress(cells, mask))
         if len(cells) != sum(mask) or not all(map(COUNT.fullmatch, cells)):
@@ -106,24 +122,34 @@ def _grid(puzzle: Puzzle, laid_out: CountRows, first: tuple[int, str], rest: Lin
         counts += map(int, cells)
     if len(rows) < len(masks):
         raise Fault(first[0], f"this grid of counts has {plural(len(rows), 'row')}, but needs {len(masks)}")
-    pairs, names = zip(order or range(len(counts)), counts, strict=True), layout_of(puzzle).switch_names
-    return [
-        (s, count) if count > 0 else (_move(puzzle, f"{names[s]}'", first[0]), -count) for s, count in pairs if count
-    ]
+    names = layout_of(puzzle).switch_names
+    runs = []
+    for switch, count in zip(order or range(len(counts)), counts, strict=True):
+        if count > 0:
+            runs.append((switch, count))
+        elif count < 0:  # by name, so that a switch that is not reversible is refused
+            runs.append((_move(puzzle, f"{names[switch]}'", first[0]), -count))
+    return runs
 
 
 def _from_json(puzzles: Sequence[Puzzle], text: str) -> Iterator[Claim]:
-    decoder, visible = json.JSONDecoder(), re.compile(r"[^\s,\[\]]")  # the objects may stand in a list
-    end = counted = number = 0
-    line, in_turn = 1, _in_turn(puzzles)
-    while start := visible.search(text, end):
-        line, counted = line + text.count("\n", counted, start.start()), start.start()
+    decoder = json.JSONDecoder()
+    object_start = re.compile(r"[^\s,\[\]]")  # brackets and commas are skipped, as the objects may stand in a list
+    in_turn = _in_turn(puzzles)
+    start = end = 0  # of the latest object in the text
+    line = 1  # on which it starts
+    number = 0
+    while match := object_start.search(text, end):
+        line += text.count("\n", start, match.start())
+        start = match.start()
         try:
-            answer, end = decoder.raw_decode(text, counted)
+            answer, end = decoder.raw_decode(text, start)
         except (ValueError, RecursionError) as error:
             raise Fault(getattr(error, "lineno", line), "this is not valid JSON; write one object a line") from None
-        puzzle, fields = next(in_turn), answer if isinstance(answer, dict) else {}
-        if fields.get("board", number := number + 1) not in (number, str(number)):
+        number += 1
+        puzzle = next(in_turn)
+        fields = answer if isinstance(answer, dict) else {}
+        if fields.get("board", number) not in (number, str(number)):
             raise Fault(
                 line, f"answer {number} is for board {quote(fields['board'])}; give one for each board, in order"
             )

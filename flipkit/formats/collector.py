@@ -1,4 +1,4 @@
-"""A large file becomes millions of objects, which Python's cycle collector would walk again and again in vain."""
+"""Pause Python's cycle collector, which would walk the millions of objects from a large file again and again."""
 
 import gc
 from collections.abc import Iterator

@@ -13,26 +13,29 @@ from flipkit.model.errors import Place, PuzzleError, Text, quote, warn
 from flipkit.model.graphs import step_of
 
 NODE_COLUMNS = ("source", "target"), ("from", "to")
-COLUMNS_OR_NODES = ("v1", "v2"), ("node1", "node2"), ("src", "dst")
+COLUMNS_OR_NODES = ("v1", "v2"), ("node1", "node2"), ("src", "dst")  # these could as well be the names of nodes
 OTHER_COLUMNS = {"step", "steps", "weight", "cost", "value", "label", "type", "id", "dest", "destination"}
 EXCEL_HINT = re.compile(r"\Asep=[,;\t]$", re.MULTILINE)
 EXCEL_ERROR = re.compile(r"(^|[,;\t])#(N/A|[A-Z/0]+[!?])([,;\t]|$)")  # would pass for a comment or a name
-TUPLE = re.compile(r"\(([-\d, ]+)\)")
+TUPLE = re.compile(r"\(([-\d, ]+)\)")  # a node such as (1, 2), which is read as 1,2
 UNNAMED_COLUMN = re.compile(r'("")?[,;\t]')
 
 
-class Row(NamedTuple):
+class Record(NamedTuple):
+    """One line of the file, split into columns, with any attributes that it gives in braces as networkx writes them."""
+
     line: Text
     columns: list[str]  # with those that are empty
     attributes: dict[str, Any]
 
     @property
     def fields(self) -> list[str]:
+        """The columns that are not empty."""
         return list(filter(None, self.columns))
 
 
 def read(text: str, place: Place, directed: bool | None, known: Collection[str]) -> "nx.Graph[Any]":
-    """`known` are names that the puzzle file gives as nodes, so they are no header."""
+    """The graph of an edge list. `known` are names that the puzzle file gives as nodes, so they make no header."""
     graph: nx.Graph[Any] = nx.DiGraph() if directed else nx.Graph()
     rows = list(_rows(text, place))
     if rows and (header := _header(rows[0], rows[1:], known)):
@@ -40,12 +43,12 @@ def read(text: str, place: Place, directed: bool | None, known: Collection[str])
             _point_out_arrows(rows[0], rows[1:])
         rows = list(_edges_below(rows[0], header, rows[1:]))
     for row in rows:
-        line, nodes, given = row.line, row.fields, row.attributes
+        line, nodes = row.line, row.fields
         if len(nodes) != 2:
             mend = "write two nodes a line, and any steps under the header source,target,step"
             raise PuzzleError(f"{quote(line)} is not an edge; {mend}", line)
         try:
-            attributes = given | {"step": step_of(given.get("step", 1))}
+            attributes = row.attributes | {"step": step_of(row.attributes.get("step", 1))}
         except PuzzleError as error:
             raise PuzzleError(error.cause, line) from None
         if graph.get_edge_data(nodes[0], nodes[1], attributes) != attributes:
@@ -55,27 +58,29 @@ def read(text: str, place: Place, directed: bool | None, known: Collection[str])
     return graph
 
 
-def _rows(text: str, place: Place) -> Iterator[Row]:
+def _rows(text: str, place: Place) -> Iterator[Record]:
     usual = ""  # the first row's delimiter, which later rows prefer
     for number, line in enumerate(EXCEL_HINT.sub("", text).split("\n"), 1):
         if EXCEL_ERROR.search(line):
             raise PuzzleError(f"{quote(line)} holds a spreadsheet's error; mend that cell", Place(place.source, number))
-        edge, brace, rest = re.sub(r"(^|\s)(#|//).*", "", line).partition("{")
+        without_comment = re.sub(r"(^|\s)(#|//).*", "", line)
+        edge, brace, rest = without_comment.partition("{")
         edge = TUPLE.sub(lambda match: match[1].replace(" ", ""), edge)
-        delimiter = next((each for each in f"{usual}\t;," if each in edge.strip()), "")
+        delimiter = next((char for char in f"{usual}\t;," if char in edge.strip()), "")
         try:
             columns = _columns(edge, delimiter)
             data = dict(ast.literal_eval(brace + rest)) if brace else {}
         except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError, csv.Error):
-            columns, data = [line], {}
+            columns, data = [line], {}  # one column, so it is refused as no edge
         if any(columns):
             usual = usual or delimiter
             attributes = {key: data[key] for key in ("step", "cost") if key in data}
-            yield Row(Text.at(line, Place(place.source, number)), columns, attributes)
+            yield Record(Text.at(line, Place(place.source, number)), columns, attributes)
 
 
 def _columns(line: str, delimiter: str) -> list[str]:
     words = line.split()
+    # In `1,2 1,3`, the commas belong to the names of two cells.
     if len(words) == 2 and all(re.fullmatch(r"-?\d+(,-?\d+)+", word) for word in words):
         return words
     if not delimiter and '"' not in line:
@@ -84,29 +89,32 @@ def _columns(line: str, delimiter: str) -> list[str]:
     return [field.strip() for field in next(csv.reader([line], delimiter=delimiter or " ", skipinitialspace=True), [])]
 
 
-def _header(first: Row, rest: list[Row], known: Collection[str]) -> list[str] | None:
+def _header(first: Record, rest: list[Record], known: Collection[str]) -> list[str] | None:
     """If the first row is a header, its names for the source, the target and any step."""
     if first.attributes:
         return None
     written = {name.lower(): name for name in first.fields}
     nodes = {*known, *(field for row in rest for field in row.fields)}
     may_be_edge = len(first.fields) == 2
+    # `v1 v2` is an edge, and no header, if either name is a node elsewhere, or other nodes are named like v3.
     comes_again = may_be_edge and not nodes.isdisjoint(first.fields)
     is_vertex = may_be_edge and "v1" in first.fields and any(re.fullmatch("v[0-9]+", node) for node in nodes)
-    for pair in NODE_COLUMNS if comes_again or is_vertex else NODE_COLUMNS + COLUMNS_OR_NODES:
+    looks_like_edge = comes_again or is_vertex
+    for pair in NODE_COLUMNS if looks_like_edge else NODE_COLUMNS + COLUMNS_OR_NODES:
         if written.keys() >= set(pair):
             names = [name for name in (*pair, "step") if name in written]
             if sum(name.lower() in names for name in first.fields) > len(names):
                 raise PuzzleError(f"{quote(first.line)} names a column twice; keep one", first.line)
             return [written[name] for name in names]
-    if not comes_again and not is_vertex:
+    if not looks_like_edge:
         _refuse_lone_node_column(first, has_more_rows=bool(rest))
     return None
 
 
-def _refuse_lone_node_column(first: Row, has_more_rows: bool) -> None:
-    """A node may be called `source` too, so that word alone does not make a header."""
-    names, usual = {name.lower() for name in first.fields}, set(chain(*NODE_COLUMNS))
+def _refuse_lone_node_column(first: Record, has_more_rows: bool) -> None:
+    """Refuse a header that names only one column of nodes. A node may be called `source`, so a doubt only warns."""
+    names = {name.lower() for name in first.fields}
+    usual = set(chain(*NODE_COLUMNS))
     mend = "name the nodes' columns source and target"
     has_node_column = not names.isdisjoint(chain(*NODE_COLUMNS, *COLUMNS_OR_NODES))
     if has_node_column and (names & OTHER_COLUMNS or len(names & usual) > 1):
@@ -115,7 +123,7 @@ def _refuse_lone_node_column(first: Row, has_more_rows: bool) -> None:
         warn(f"{quote(first.line)} is read as an edge; if it is a header, {mend}", first.line.place)
 
 
-def _edges_below(header: Row, names: list[str], rows: list[Row]) -> Iterator[Row]:
+def _edges_below(header: Record, names: list[str], rows: list[Record]) -> Iterator[Record]:
     """The edges, source first, with any step as an attribute."""
     # Where every column is needed, the empty ones are only padding, and the first may be R's or pandas' row numbers.
     has_further_columns = len(header.fields) > len(names)
@@ -123,22 +131,23 @@ def _edges_below(header: Row, names: list[str], rows: list[Row]) -> Iterator[Row
     is_numbered = UNNAMED_COLUMN.match(header.line) and all(len(row.fields) == len(heads) + 1 for row in rows)
     if is_numbered and not has_further_columns:
         heads = ["", *heads]
-    width, wanted = max(at for at, head in enumerate(heads) if head) + 1, list(map(heads.index, names))
+    width = 1 + max(column for column, head in enumerate(heads) if head)
+    wanted = [heads.index(name) for name in names]
     for row in rows:
         cells = row.columns if has_further_columns else row.fields
-        if len(cells) < width or any(cells[width:]) or not all(cells[at] for at in wanted):
+        if len(cells) < width or any(cells[width:]) or not all(cells[column] for column in wanted):
             mend = f"fill the columns {', '.join(header.fields)}"
             raise PuzzleError(f"{quote(row.line)} is not an edge; {mend}", row.line)
-        source, target, *step = (cells[at] for at in wanted)
+        source, target, *step = (cells[column] for column in wanted)
         if step and row.attributes:
             raise PuzzleError(f"{quote(row.line)} has attributes beside its step; keep the step", row.line)
-        yield Row(row.line, [source, target], {"step": step[0]} if step else row.attributes)
+        yield Record(row.line, [source, target], {"step": step[0]} if step else row.attributes)
 
 
-def _point_out_arrows(header: Row, rows: list[Row]) -> None:
-    """Gephi says in a column, Type, whether an edge is directed."""
+def _point_out_arrows(header: Record, rows: list[Record]) -> None:
+    """Warn if Gephi's column Type marks an edge as directed, since the list is read as undirected."""
     if "Type" in header.columns:
-        at = header.columns.index("Type")
-        if arrow := next((row for row in rows if row.columns[at : at + 1] == ["Directed"]), None):
+        column = header.columns.index("Type")
+        if arrow := next((row for row in rows if row.columns[column : column + 1] == ["Directed"]), None):
             mend = "put 'directed: true' beside 'file' for one way, or 'directed: false' to keep this"
             warn(f"this edge is marked Directed, but an edge list runs both ways; {mend}", arrow.line.place)

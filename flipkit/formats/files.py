@@ -31,6 +31,7 @@ codecs.register_error("flipkit.windows", _as_windows)
 
 @contextmanager
 def opened(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
+    """The file, open for reading bytes. A failure to open it is a PuzzleError."""
     try:
         file = Path(path).open("rb")  # noqa: SIM115
     except (OSError, ValueError) as error:
@@ -58,6 +59,7 @@ def lines_of(file: IO[bytes], source: str) -> Iterator[str]:
 
 
 def _blocks_of_lines(file: IO[bytes], source: str) -> Iterator[list[str]]:
+    """Decode the file a block at a time, and give the lines that each block completes."""
     file.seek(0)
     head = file.read(4096)
     for signature, cause in NOT_TEXT.items():
@@ -69,8 +71,9 @@ def _blocks_of_lines(file: IO[bytes], source: str) -> Iterator[list[str]]:
     file.seek(0)
     unfinished = ""
     while True:
-        block = file.read(2**16 + len(unfinished))
-        *lines, unfinished = (unfinished + newlines.decode(block, not block).replace("\ufeff", "")).split("\n")
+        block = file.read(2**16 + len(unfinished))  # blocks grow with a long line, so joining it stays linear
+        decoded = newlines.decode(block, final=not block).replace("\ufeff", "")
+        *lines, unfinished = (unfinished + decoded).split("\n")
         yield lines
         if len(unfinished) > MOST_BYTES:
             raise PuzzleError(f"a line is too long: the limit is {MOST_BYTES >> 20} MB", Place(source))
@@ -80,6 +83,7 @@ def _blocks_of_lines(file: IO[bytes], source: str) -> Iterator[list[str]]:
 
 
 def _encoding(head: bytes) -> str:
+    """Tell the encoding from a byte order mark, or from the zero byte that UTF-16 gives an ASCII character."""
     if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return "utf-32"
     if head.startswith(codecs.BOM_UTF16_LE) or head[1:2] == b"\0":

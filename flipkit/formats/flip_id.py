@@ -19,7 +19,7 @@ class Squares(Switches):
 
 
 class Game(NamedTuple):
-    """A board is a number with a bit for each square, the first square highest."""
+    """A game of Flip. Here a board is one integer with a bit for each square, the first square highest."""
 
     width: int
     height: int
@@ -28,12 +28,17 @@ class Game(NamedTuple):
 
     def declaration(self) -> Declaration:
         cells = list(product(range(1, self.height + 1), range(1, self.width + 1)))
-        start, *flips = (list(map(int, f"{board:0{len(cells)}b}")) for board in (self.start, *self.flips))
-        switches = {cell: list(compress(cells, flipped)) for cell, flipped in zip(cells, flips, strict=True)}
+
+        def bits(board: int) -> list[int]:
+            return list(map(int, f"{board:0{len(cells)}b}"))
+
+        start = bits(self.start)
+        switches = {cell: list(compress(cells, bits(flips))) for cell, flips in zip(cells, self.flips, strict=True)}
         return Squares(switches, cells), {"name": f"Flip {self.width}x{self.height}", "start": start}
 
 
 def is_game_id(source: str) -> bool:
+    """Whether the text starts like a game ID, or like a random seed, which `read` refuses with advice."""
     return re.match(r"\s*[0-9]+x[0-9]+[cr]?[:#]", source) is not None
 
 
@@ -46,12 +51,16 @@ def read(source: str) -> Declaration:
 def game_of(game_id: re.Match[str], place: Place) -> Game:
     width, height = int(game_id[1]), int(game_id[2])
     size = width * height
-    matrix, start = _bits(game_id[3], size * size, "matrix", place), _bits(game_id[4], size, "start", place)
-    return Game(width, height, [int(matrix[at : at + size], 2) for at in range(0, size * size, size)], int(start, 2))
+    matrix = _bits(game_id[3], size * size, "matrix", place)
+    start = _bits(game_id[4], size, "start", place)
+    flips = [int(matrix[first : first + size], 2) for first in range(0, size * size, size)]
+    return Game(width, height, flips, int(start, 2))
 
 
 def _bits(digits: str, count: int, what: str, place: Place) -> str:
-    if len(digits) != (needed := -(-count // 4)):
+    """The first `count` bits of some hex digits, as 0s and 1s. The last digit may be padded."""
+    needed = (count + 3) // 4
+    if len(digits) != needed:
         raise PuzzleError(
             f"its {what} has {len(digits)} hex digits, but this size needs {needed}; copy it whole", place
         )

@@ -21,6 +21,7 @@ def is_saved_game(text: str) -> bool:
 
 
 def read(text: str, source: str) -> Declaration:
+    """The puzzle, whose start is the position that the player saw when the game was saved."""
     if len(text) > MOST_BYTES:
         raise PuzzleError(f"the saved game is too large: the limit is {MOST_BYTES >> 20} MB", Place(source))
     fields: dict[str, Text] = {}
@@ -61,7 +62,8 @@ def _played(game: Game, moves: list[tuple[str, Text]], description: str) -> Iter
     """The first board, and that after each move. SOLVE only marks the squares to press."""
     squares = (f"M{x},{y}" for y in range(game.height) for x in range(game.width))
     flips = dict(zip(squares, game.flips, strict=True))
-    yield (board := game.start)
+    board = game.start
+    yield board
     for key, move in moves:
         if key == "MOVE" and move in flips:
             board ^= flips[move]

@@ -16,6 +16,7 @@ from flipkit.model.errors import PuzzleError, Text, place_of, quote, suggest
 from flipkit.model.layout import MOST_NODES, require_size
 from flipkit.model.values import text, whole_number
 
+# Takes a generator's arguments, and estimates (nodes, edges), or (nodes, work, edges) if it does more work than that.
 Size = Callable[..., tuple[float, ...]]
 
 MOST_BUILT = 2 * MOST_NODES  # edges: networkx takes microseconds and hundreds of bytes for each
@@ -40,7 +41,18 @@ def _sparse(n: float) -> tuple[float, float]:
 
 
 def _tree(r: float, h: float) -> tuple[float, float]:
+    """For a balanced tree with branching r and height h."""
     return _sparse(h + 1 if r <= 1 else (r ** (h + 1) - 1) / (r - 1))
+
+
+def _grid(dim: Sequence[float], periodic: float = False) -> tuple[float, float]:
+    nodes = math.prod(max(side, 1) for side in dim)
+    return nodes, nodes * len(dim)
+
+
+def _triangular_lattice(m: float, n: float, periodic: float = False) -> tuple[float, float]:
+    nodes = (m + 1) * (n + 3) / 2
+    return nodes, 3 * nodes
 
 
 def _lobster(n: float, p1: float, p2: float) -> tuple[float, float]:
@@ -49,13 +61,15 @@ def _lobster(n: float, p1: float, p2: float) -> tuple[float, float]:
 
 
 def _kneser(n: float, k: float) -> tuple[float, float]:
+    """Nodes are the k-subsets of n things, joined if disjoint. Logarithms keep huge binomials quick."""
+
     def choose(n: float) -> float:
         return math.exp(math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)) if n >= k else 0
 
     return choose(n), choose(n) * (k + choose(n - k))
 
 
-# For the arguments that each takes here: its nodes, its work if that exceeds its edges, and its edges.
+# The parameters of each estimate are also all the arguments that a puzzle may pass to that generator.
 SIZES: dict[str, Size] = {
     "LCF_graph": lambda n, shift_list, repeats: (n, n + len(shift_list) * repeats),
     "balanced_tree": _tree,
@@ -93,7 +107,7 @@ SIZES: dict[str, Size] = {
     "gnr_graph": lambda n, p: _sparse(n),
     "graph_atlas": lambda i: _dense(7),
     "grid_2d_graph": lambda m, n, periodic=False: _sparse(max(m, 1) * max(n, 1)),
-    "grid_graph": lambda dim, periodic=False: (n := math.prod(max(side, 1) for side in dim), n * len(dim)),
+    "grid_graph": _grid,
     "havel_hakimi_graph": lambda degrees: (len(degrees), sum(degrees)),
     "hexagonal_lattice_graph": lambda m, n, periodic=False: _sparse(2 * (m + 1) * (n + 1)),
     "hkn_harary_graph": lambda k, n: (n, n * k / 2),
@@ -130,7 +144,7 @@ SIZES: dict[str, Size] = {
     "stochastic_block_model": lambda sizes, p: _sifted(sum(sizes) + len(sizes), max(map(max, p))),
     "sudoku_graph": lambda n=3: (n**4, 1.5 * n**6),
     "tadpole_graph": lambda m, n: _sparse(m + n),
-    "triangular_lattice_graph": lambda m, n, periodic=False: (v := (m + 1) * (n + 3) / 2, 3 * v),
+    "triangular_lattice_graph": _triangular_lattice,
     "turan_graph": lambda n, r: _dense(n),
     "visibility_graph": lambda series: (len(series), len(series) ** 3 / 6, _pairs(len(series))),
     "watts_strogatz_graph": lambda n, k, p: (n, n * k / 2),
@@ -141,6 +155,7 @@ SIZES: dict[str, Size] = {
 
 
 def generators() -> dict[str, Size]:
+    """The generators that may be called in the installed networkx, each with the estimate of its size."""
     fixed = [
         name
         for name, function in vars(nx.generators).items()
@@ -157,7 +172,9 @@ def generate(name: object, args: Sequence[Any], seed: object) -> "nx.Graph[Any]"
     known = generators()
     if (key := text(name, "a generator's name").strip()) not in known:
         raise PuzzleError(f"{quote(name)} is not a graph generator that flipkit can call; {suggest(name, known)}", name)
-    function, size, values = getattr(nx, key), known[key], [_argument(arg) for arg in args]
+    function = getattr(nx, key)
+    size = known[key]
+    values = [_argument(arg) for arg in args]
     parameters = inspect.signature(function).parameters
     if "seed" in parameters and seed is None:
         raise PuzzleError(f"{key} is random, so it needs a seed: 'seed: 1' in a file, or seed=1 in --graph", name)
@@ -171,8 +188,9 @@ def generate(name: object, args: Sequence[Any], seed: object) -> "nx.Graph[Any]"
     except (TypeError, ValueError):
         wanted = ", ".join(list(parameters)[: len(inspect.signature(size).parameters)]) or "no arguments"
         raise PuzzleError(f"{key} takes {wanted}; change its args", name) from None
-    require_size(nodes, 2 * counts[0], name)
-    if counts[-1] > MOST_BUILT:
+    work, edges = counts[0], counts[-1]
+    require_size(nodes, 2 * work, name)
+    if edges > MOST_BUILT:
         raise PuzzleError(f"the graph is too large: the limit for a generator is {MOST_BUILT:,} edges", name)
     try:
         graph: nx.Graph[Any] = function(*values, **seeded)
@@ -198,6 +216,7 @@ def from_flag(flag: Text) -> "nx.Graph[Any]":
 
 
 def _argument(given: Any) -> Any:
+    """A generator's argument, from its text: a truth, an integer, a float, or a list of those."""
     if isinstance(given, list):
         return [_argument(item) for item in given]
     if isinstance(given, str):
@@ -211,5 +230,8 @@ def _argument(given: Any) -> Any:
 
 
 def _magnitude(value: Any) -> Any:
-    """Floats overflow at once where integers would grow for ever, and a negative size must not hide a large one."""
+    """An argument made safe for an estimate: a float, which overflows at once where an integer would grow for ever.
+
+    Its sign is dropped, so that a negative size cannot hide a large one.
+    """
     return tuple(map(_magnitude, value)) if isinstance(value, list) else abs(float(value))

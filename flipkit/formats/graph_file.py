@@ -47,6 +47,7 @@ def read(path: Path, nodes: list[str] | None = None, directed: bool | None = Non
 
 @contextmanager
 def _parsing(path: Path) -> Iterator[None]:
+    """Turn whatever a parser raises into a PuzzleError that names the file."""
     place = Place(str(path))
     try:
         yield
@@ -88,6 +89,7 @@ def _from_gml(text: str, place: Place) -> "nx.Graph[Any]":
 
 
 def _with_direction(graph: "nx.Graph[Any]", directed: bool | None, place: Place) -> "nx.Graph[Any]":
+    """The graph as `directed` asks for it. None leaves it as the file says."""
     if not graph.is_directed():
         if directed:
             raise PuzzleError("the file says that its edges run both ways; mend it, or remove 'directed: true'", place)
@@ -103,9 +105,12 @@ def _with_direction(graph: "nx.Graph[Any]", directed: bool | None, place: Place)
 
 
 def _in_order(graph: "nx.Graph[Any]", nodes: list[str]) -> "nx.Graph[Any]":
-    own = {name_of(node): node for node in graph}
+    """A copy of the graph with its nodes in this order. The list may add nodes, but must leave none out."""
+    by_name = {name_of(node): node for node in graph}
     ordered = type(graph)()
-    ordered.add_nodes_from(own.get(name, own.get(name_of(label_of(name)), label_of(name))) for name in nodes)
+    for name in nodes:
+        label = label_of(name)  # `2 3` and `2,3` name the same cell
+        ordered.add_node(by_name.get(name, by_name.get(name_of(label), label)))
     for node in graph:
         if node not in ordered:
             raise PuzzleError(f"the file's node {quote(name_of(node))} is not in 'nodes'; list them all", nodes)
@@ -114,15 +119,19 @@ def _in_order(graph: "nx.Graph[Any]", nodes: list[str]) -> "nx.Graph[Any]":
 
 
 def _point_out_numbers(nodes: list[str], place: Place) -> None:
-    """A node's name is only text, so say where that is not what its number suggests."""
+    """Nodes' names are only text. Warn where that may surprise: 1 and 1.0 differ, and numbers are not sorted."""
     numbers = {node: str(unfloated(node)) for node in nodes}
     if twin := next((node for node, number in numbers.items() if number != node and number in numbers), None):
         warn(f"{quote(twin)} and {quote(numbers[twin])} are two nodes; if they are one, write them alike", place)
     is_numbered = all(re.fullmatch("-?[0-9]{1,18}", number) for number in numbers.values())
     if is_numbered and nodes != (rising := sorted(nodes, key=float)):
-        found, wanted = (", ".join(order[:12] + ["..."] * (len(order) > 12)) for order in (nodes, rising))
+        found, wanted = _first_few(nodes), _first_few(rising)
         mend = f"to set another, put 'nodes: [{wanted}]' beside 'file'"
         warn(f"boards are read in the order in which the nodes first appear: {found}; {mend}", place)
+
+
+def _first_few(names: list[str]) -> str:
+    return ", ".join(names if len(names) <= 12 else [*names[:12], "..."])
 
 
 def _point_out_lookalikes(names: Iterable[str], place: Place) -> None:

@@ -14,12 +14,15 @@ from flipkit.model.errors import PuzzleError, quote, suggest
 from flipkit.model.network import Network, each_once, label_of
 from flipkit.model.values import Label, items, mapping, text, truth
 
+# The keys that say where a graph comes from, each with the other keys that may stand beside it.
 SOURCES = {"edges": ("nodes", "directed"), "generator": ("args", "seed"), "file": ("nodes", "directed")}
 
 
 def read(section: Any, settings: dict[str, Any], folder: Path) -> Declaration:
+    """The layout that the section declares, with the puzzle file's settings. A path is taken from `folder`."""
     sources = [key for key in mapping(section, "graph") if key in SOURCES]
-    allowed = [sources[0], *SOURCES[sources[0]]] if sources else [*SOURCES, *SOURCES["edges"], *SOURCES["generator"]]
+    every_key = [*SOURCES, *SOURCES["edges"], *SOURCES["generator"]]
+    allowed = [sources[0], *SOURCES[sources[0]]] if sources else every_key
     for key in section:
         if key not in allowed:
             raise PuzzleError(f"the key {quote(key)} does not belong in this graph; {suggest(key, allowed)}", key)
@@ -28,10 +31,11 @@ def read(section: Any, settings: dict[str, Any], folder: Path) -> Declaration:
     nodes = each_once(items(section.get("nodes", []), "nodes"), "in 'nodes'")
     directed = truth(section["directed"], "directed") if "directed" in section else None
     if "file" in section:
-        if not os.path.lexists(path := folder / text(section["file"], "file")):
+        path = folder / text(section["file"], "file")
+        if not os.path.lexists(path):
             raise PuzzleError(f"there is no file {path}; give its path from the puzzle file", section["file"])
-        layout, own = graph_file.read(path, section.get("nodes"), directed)
-        return layout, own | settings
+        layout, exported_settings = graph_file.read(path, section.get("nodes"), directed)
+        return layout, exported_settings | settings
     if "edges" in section:
         return Network(_from_edges(section, nodes, bool(directed)), section), settings
     args = section.get("args", [])

@@ -65,7 +65,9 @@ def _size(layout: Layout) -> object:
     rows = layout.rows
     if layout.kind == "shape":
         return lay_out("o" * len(layout.lights), rows, ".", "").split("\n")
-    return [len(rows), len(rows[0])] if layout.kind == "grid" else len(rows[0]) if rows else None
+    if layout.kind == "grid":
+        return [len(rows), len(rows[0])]
+    return len(rows[0]) if rows else None  # the side of a hexagon or a cube
 
 
 @uncollected()
@@ -103,16 +105,20 @@ def is_export(graph: "nx.Graph[Any]") -> bool:
 
 
 def declaration(graph: "nx.Graph[Any]") -> Declaration:
+    """The layout and settings of a graph that `write` exported."""
     saved = json.loads(graph.graph[MARK])
     if saved["format"] != 1:
         raise PuzzleError(f"this flipkit reads format 1, not {saved['format']}; upgrade flipkit")
-    roles = "locked", "reversible"
-    settings = saved["settings"] | {
-        role: [n for n, data in graph.nodes.items() if data.pop(role, False)] for role in roles
-    }
+    settings = dict(saved["settings"])
+    for role in "locked", "reversible":
+        settings[role] = [node for node, data in graph.nodes.items() if data.get(role)]
+        for data in graph.nodes.values():
+            data.pop(role, None)  # a layout refuses nodes that still have it
     cells = SIZED[saved["layout"]](saved["size"]) if saved["layout"] in SIZED else None
     if saved["layout"] != "switches" and (cells is None or len(cells.lights) == len(graph)):
-        return Rewired(cells, graph) if cells else Network(graph), settings | {"toggles": "adjacent"}
+        # Every node is a light and a switch. The edges hold the whole rule, so `adjacent` alone repeats it.
+        wired = Rewired(cells, graph) if cells else Network(graph)
+        return wired, settings | {"toggles": "adjacent"}
     graph = nx.relabel_nodes(graph, _label)
     switches, lights = (nx.get_node_attributes(graph, role) for role in ("switch", "light"))
     layout = toggle_graph(graph, sorted(switches, key=switches.__getitem__), sorted(lights, key=lights.__getitem__))
@@ -120,8 +126,9 @@ def declaration(graph: "nx.Graph[Any]") -> Declaration:
 
 
 def _of_lines(cells: Layout, listed: Switches, settings: dict[str, Any]) -> Declaration:
-    """Only the rule `lines` gives a grid or a shape other switches than its cells."""
-    lines = cells.under(rule := Rule("lines"))
+    """The cells under the rule `lines`, the only one that gives a grid or shape other switches than its cells."""
+    rule = Rule("lines")
+    lines = cells.under(rule)
     is_same = (lines.switches, lines.lights) == (listed.switches, listed.lights)
     if not is_same or not all(map(np.array_equal, lines.edges(rule), listed.edges(Rule()))):
         raise PuzzleError(f"the nodes and edges are not those of the {cells.kind}; export the puzzle again")
@@ -129,5 +136,6 @@ def _of_lines(cells: Layout, listed: Switches, settings: dict[str, Any]) -> Decl
 
 
 def _label(name: str) -> object:
+    """A cell's row and column if the name is exactly theirs, and otherwise the name."""
     cell = cell_of(name)
     return cell if cell and name_of(cell) == name else name

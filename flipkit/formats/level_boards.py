@@ -22,6 +22,7 @@ class LevelBoards:
         self._has_warned = False
 
     def read(self, level: Level) -> tuple[Puzzle, Titled]:
+        """The level's puzzle and board, from the first of its keys that can be read."""
         errors = []
         for key, given in level.boards.items():
             try:
@@ -34,14 +35,16 @@ class LevelBoards:
         raise errors[0]
 
     def _from_cells(self, given: str | list[Any], level: Level) -> tuple[Puzzle, Titled]:
-        sizing, inside = self._sizing, Place(level.place.source)  # the lines of a string are not the file's
+        sizing = self._sizing
+        inside = Place(level.place.source)  # with no line, since the lines of a string are not the file's
         sets_size = sizing.is_open
         length = self._flat_length(given) if level.sizes or sets_size else None
         size = None if length is None else self._stated_size(level)
         if size and length and sizing.notation.layout.kind == "grid" and length != math.prod(size):
             found = f"there are {plural(length, 'cell')}, but its size, {size[0]}x{size[1]}, has {math.prod(size):,}"
             raise PuzzleError(f"{found}; mend one of them")
-        board = sizing.one_board(sizing.settled(sizing.notation.script(given, inside)), inside, size)
+        script = sizing.settled(sizing.notation.script(given, inside))
+        board = sizing.one_board(script, inside, size)
         if length and sets_size and not size:
             self._warn_if_square(length, level.place)
         return board
@@ -72,7 +75,8 @@ class LevelBoards:
             warn(f"{found}; if it is {side}x{side}, {GIVE_SIZE}", place)
 
     def _from_positions(self, given: str | list[Any], level: Level) -> tuple[Puzzle, Titled]:
-        sizing, first = self._sizing, self._lit_from or 0
+        sizing = self._sizing
+        first = self._lit_from or 0
         if isinstance(given, str):
             raise PuzzleError("--lit-from reads a list of positions, and this is text; drop it, or use --board-key")
         size = self._stated_size(level)

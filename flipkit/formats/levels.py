@@ -27,13 +27,13 @@ ROW_BREAK = re.compile(r"[/|\n]")
 CHOOSE = "name the board's key with --board-key"
 
 
-class Fields(dict[str, Any]):
+class JsonObject(dict[str, Any]):
     """A JSON object, and the line on which it opens."""
 
     line = 0
 
     def keys_for(self, *names: str) -> list[str]:
-        """The keys that are these names in any letter case. Those that are just so come first."""
+        """The keys that are these names in any letter case, with exact matches first."""
         others = [key for name in names for key in self if key.lower() == name.lower() and key not in names]
         return [name for name in names if name in self] + others
 
@@ -42,6 +42,8 @@ class Fields(dict[str, Any]):
 
 
 class Level(NamedTuple):
+    """One level, before its board is read."""
+
     boards: dict[str, str | list[Any]]  # by key; the first that can be read is the board
     sizes: list[Size]  # those that it states, each once
     title: str | None
@@ -49,12 +51,15 @@ class Level(NamedTuple):
 
 
 def are_levels(text: Iterable[Numbered]) -> bool:
-    return bool(OPENING.match("".join(line.lstrip()[:1000] for _, line in islice(_filled(text), 3))))
+    """Whether the text opens like a JSON object, or a list of them."""
+    first_lines = islice(_without_blanks_or_comments(text), 3)  # `[`, `{` and the first key may each have a line
+    return bool(OPENING.match("".join(line.lstrip()[:1000] for _, line in first_lines)))
 
 
 def read_levels(text: Iterable[Numbered], key: str | None, symbols: Symbols, place: Place) -> Iterator[Level]:
+    """The levels in a text. `key` is the one that holds each board, or None to work that out."""
     try:
-        for fields in _objects(_filled(text), key):
+        for fields in _objects(_without_blanks_or_comments(text), key):
             titles = fields.values_for(*TITLE_KEYS)
             title = next((str(title) for title in titles if type(title) in (str, int, float) and title != ""), None)
             boards = {name: fields[name] for name in _board_keys(fields, key, symbols)}
@@ -63,12 +68,12 @@ def read_levels(text: Iterable[Numbered], key: str | None, symbols: Symbols, pla
         raise fault.error(place) from None
 
 
-def _filled(text: Iterable[Numbered]) -> Iterator[Numbered]:
+def _without_blanks_or_comments(text: Iterable[Numbered]) -> Iterator[Numbered]:
     return ((number, line) for number, line in text if (bare := line.strip()) and not bare.startswith("//"))
 
 
-def _objects(lines: Iterator[Numbered], key: str | None) -> Iterator[Fields]:
-    """An object a line is read as it comes, so only a single document has a limit on its size."""
+def _objects(lines: Iterator[Numbered], key: str | None) -> Iterator[JsonObject]:
+    """The object of each level. With an object a line they are read as they come, so any number will do."""
     head = list(islice(lines, 2))
     if len(head) == 2 and all(line.lstrip().startswith("{") for _, line in head) and not _opens_list(head[0][1]):
         documents: Iterable[list[Numbered]] = ([line] for line in chain(head, lines))
@@ -76,7 +81,7 @@ def _objects(lines: Iterator[Numbered], key: str | None) -> Iterator[Fields]:
         documents = [_within_limit(chain(head, lines))]
     for document in documents:
         for number, level in enumerate(_levels_in(_parsed(document), key), 1):
-            if not isinstance(level, Fields):
+            if not isinstance(level, JsonObject):
                 raise Fault(document[0][0], f"level {number} is {quote(json.dumps(level))}; write each as an object")
             yield level
 
@@ -88,20 +93,27 @@ def _opens_list(line: str) -> bool:
 
 
 def _within_limit(lines: Iterable[Numbered]) -> list[Numbered]:
-    kept, size = [], 0
+    kept = []
+    size = 0
     for number, line in lines:
-        if (size := size + len(line)) > MOST_BYTES:
+        size += len(line)
+        if size > MOST_BYTES:
             raise Fault(number, f"the JSON is too large: the limit is {MOST_BYTES >> 20} MB; write an object a line")
         kept.append((number, line))
     return kept
 
 
 def _parsed(lines: list[Numbered]) -> Any:
-    text = "\n".join(line.rstrip() for _, line in lines).replace("\N{NO-BREAK SPACE}", " ")
-    closed: list[tuple[Fields, list[tuple[str, Any]]]] = []  # in the order of their closing braces
+    """Parse one JSON document, and give each object the number of the line on which it opens.
 
-    def fields(pairs: list[tuple[str, Any]]) -> Fields:
-        closed.append((Fields(pairs), pairs))
+    The json module reports no positions, but it builds objects in the order of their closing braces. A second pass over
+    the brackets meets them in the same order, and knows where each one opened.
+    """
+    text = "\n".join(line.rstrip() for _, line in lines).replace("\N{NO-BREAK SPACE}", " ")
+    closed: list[tuple[JsonObject, list[tuple[str, Any]]]] = []  # in the order of their closing braces
+
+    def fields(pairs: list[tuple[str, Any]]) -> JsonObject:
+        closed.append((JsonObject(pairs), pairs))
         return closed[-1][0]
 
     too_deep = Fault(lines[0][0], f"the JSON is nested too deeply: the limit is {DEEPEST} levels")
@@ -112,7 +124,7 @@ def _parsed(lines: list[Numbered]) -> Any:
     except ValueError as error:
         cause = getattr(error, "msg", "a number is too long").removesuffix(" at").lower()
         raise Fault(lines[getattr(error, "lineno", 1) - 1][0], f"this is not valid JSON: {cause}") from None
-    opened: list[int] = []
+    opened: list[int] = []  # the line of each bracket that is still open
     objects = iter(closed)
     for (number, _), line in zip(lines, text.split("\n"), strict=True):
         for token in TOKEN.findall(line):
@@ -123,11 +135,12 @@ def _parsed(lines: list[Numbered]) -> Any:
             elif token == "]":
                 opened.pop()
             elif token == "}":
-                _settle(*next(objects), opened.pop())
+                _finish_object(*next(objects), opened.pop())
     return value
 
 
-def _settle(fields: Fields, pairs: list[tuple[str, Any]], line: int) -> None:
+def _finish_object(fields: JsonObject, pairs: list[tuple[str, Any]], line: int) -> None:
+    """Record the object's line, and refuse a repeated key, of which json would silently keep the last."""
     fields.line = line
     if len(fields) < len(pairs):
         ((twice, _),) = Counter(name for name, _ in pairs).most_common(1)
@@ -135,7 +148,8 @@ def _settle(fields: Fields, pairs: list[tuple[str, Any]], line: int) -> None:
 
 
 def _levels_in(value: Any, key: str | None) -> list[Any]:
-    if not isinstance(value, Fields):
+    """The levels in a document: the items of a list, the object itself, or the one list of objects in it."""
+    if not isinstance(value, JsonObject):
         return value if isinstance(value, list) and value else [value]
     lists = [name for name, held in value.items() if _holds_objects(held)]
     if not lists or _has_own_board(value, [value[name][0] for name in lists], [key] if key else BOARD_KEYS):
@@ -147,7 +161,7 @@ def _levels_in(value: Any, key: str | None) -> list[Any]:
     return list(value[lists[0]])
 
 
-def _has_own_board(fields: Fields, inner_objects: list[Any], keys: Sequence[str]) -> bool:
+def _has_own_board(fields: JsonObject, inner_objects: list[Any], keys: Sequence[str]) -> bool:
     """Whether an object that holds lists of objects is itself a level. A pack may have a `Start` that is no board."""
     if any(_may_be_board(fields.get(key)) for key in keys):
         return True
@@ -157,19 +171,19 @@ def _has_own_board(fields: Fields, inner_objects: list[Any], keys: Sequence[str]
 
 
 def _has_key(value: object, *keys: str) -> bool:
-    return isinstance(value, Fields) and bool(value.keys_for(*keys))
+    return isinstance(value, JsonObject) and bool(value.keys_for(*keys))
 
 
 def _holds_objects(value: object) -> bool:
-    return isinstance(value, list) and any(isinstance(item, Fields) for item in value)
+    return isinstance(value, list) and any(isinstance(item, JsonObject) for item in value)
 
 
 def _may_be_board(value: object) -> bool:
     return isinstance(value, str | list) and not _holds_objects(value)
 
 
-def _board_keys(fields: Fields, key: str | None, symbols: Symbols) -> list[str]:
-    """The keys to try. A broken board is refused, and never passed over for some other list."""
+def _board_keys(fields: JsonObject, key: str | None, symbols: Symbols) -> list[str]:
+    """The keys under which to look for the level's board. A broken board is never passed over for another list."""
     if key is not None:
         if not (keys := fields.keys_for(key)):
             raise Fault(fields.line, f"this level has no key {quote(key)}; choose {_either(fields)}")
@@ -189,7 +203,7 @@ def _board_keys(fields: Fields, key: str | None, symbols: Symbols) -> list[str]:
 
 
 def _looks_like_rows(key: str, text: str, symbols: Symbols) -> bool:
-    """Under a key such as `Start`, which games also use for other things, most of the cells must be states."""
+    """Whether a string is board text. Games use keys such as `Start` for other things too, so those must show it."""
     if symbols.is_one(text):
         return False
     if ROW_BREAK.search(text):
@@ -206,8 +220,8 @@ def _is_size(key: str, value: object) -> bool:
     return is_pair and key.lower() == "size"
 
 
-def _sizes(fields: Fields) -> list[Size]:
-    """Values that are no sizes, such as `"size": "large"`, say nothing of the board."""
+def _sizes(fields: JsonObject) -> list[Size]:
+    """The different sizes that a level states. A value that is no size, as in `"size": "large"`, is ignored."""
     stated = fields.values_for("size")
     for down, across in SIDE_KEYS:
         stated += map(list, product(fields.values_for(*down), fields.values_for(*across)))

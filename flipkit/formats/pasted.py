@@ -3,13 +3,15 @@
 import re
 
 FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
+# An unusual space that is not inside a word or between two: at either end of one, or between two digits.
 NO_BREAK = re.compile(r"(?<!\w){0}|{0}(?!\w)|(?<=\d){0}(?=\d)".format("[\u00a0\u2007\u202f\u3000]"))
 
 
 def unfenced(text: str) -> str:
+    """The text with its Markdown code fences blanked, if it opens with one."""
     return FENCE.sub("", text) if text.lstrip().startswith("```") else text
 
 
 def with_plain_spaces(text: str) -> str:
-    """YAML takes no-break spaces for letters. Those between words may be meant, and stay."""
+    """Make no-break spaces ordinary, since YAML takes them for letters. Those between words may be meant, and stay."""
     return text if text.isascii() else NO_BREAK.sub(" ", text)

@@ -19,6 +19,8 @@ from flipkit.model.values import picture
 
 
 class _Representer(yaml.representer.SafeRepresenter):
+    """Writes text of several lines as a `|` block, and repeats a value rather than making an alias of it."""
+
     def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> yaml.ScalarNode:
         return super().represent_scalar(tag, value, "|" if "\n" in value else style)
 
@@ -27,14 +29,14 @@ class _Representer(yaml.representer.SafeRepresenter):
 
 
 def write(puzzle: Puzzle) -> str:
-    """The text is read back before it is given, so it cannot stand for another puzzle."""
-    fields = {"name": puzzle.name, "description": puzzle.description} | _wiring(puzzle) | _play(puzzle)
+    """The puzzle as YAML. The text is read back and compared, so it cannot stand for another puzzle."""
+    fields = {"name": puzzle.name, "description": puzzle.description} | _layout_fields(puzzle) | _play_fields(puzzle)
     given = {key: value for key, value in fields.items() if value or key == "switches"}
     node: Any = _Representer(default_flow_style=None, sort_keys=False).represent_data(given)  # type: ignore[arg-type]
     node.flow_style = False  # a line for each key, and one for each innermost list or mapping
     text: str = yaml.serialize(node, allow_unicode=True, width=120)
     try:
-        is_same = _essence(declared(from_yaml(text, Path("the export")), {})) == _essence(puzzle)
+        is_same = _what_must_survive(declared(from_yaml(text, Path("the export")), {})) == _what_must_survive(puzzle)
     except PuzzleError as error:
         raise PuzzleError(f"this puzzle cannot be written as YAML ({error.cause}); export it to graphml") from None
     if not is_same:
@@ -42,7 +44,8 @@ def write(puzzle: Puzzle) -> str:
     return text
 
 
-def _wiring(puzzle: Puzzle) -> dict[str, Any]:
+def _layout_fields(puzzle: Puzzle) -> dict[str, Any]:
+    """The keys that say which switch advances which light."""
     layout, settings = declaration_of(puzzle)
     if isinstance(layout, Network) and (graph := _graph(layout)):
         fields: dict[str, Any] = {"graph": graph}
@@ -62,10 +65,11 @@ def _wiring(puzzle: Puzzle) -> dict[str, Any]:
 
 
 def _graph(layout: Network) -> dict[str, Any] | None:
-    """None if its edges have steps, which only `switches` can say."""
+    """The value of the key `graph`, or None if the edges have steps, which only `switches` can say."""
     if layout.recipe:
         return layout.recipe
-    names, (tails, heads, steps) = layout.light_names, layout.adjacent()
+    names = layout.light_names
+    tails, heads, steps = layout.adjacent()
     pairs = set(zip(tails.tolist(), heads.tolist(), strict=True))
     is_directed = any((b, a) not in pairs for a, b in pairs)
     edges = [[names[a], names[b]] for a, b in sorted(pairs) if is_directed or a <= b]
@@ -74,7 +78,8 @@ def _graph(layout: Network) -> dict[str, Any] | None:
 
 
 def _switches(puzzle: Puzzle) -> dict[str, Any]:
-    layout, switches = layout_of(puzzle), dict[str, Any]()
+    layout = layout_of(puzzle)
+    switches: dict[str, Any] = {}
     for switch, name in enumerate(layout.switch_names):
         lights, steps = map(np.ndarray.tolist, problem_of(puzzle).effect(switch))
         names = [layout.light_names[light] for light in lights]
@@ -82,34 +87,45 @@ def _switches(puzzle: Puzzle) -> dict[str, Any]:
     return switches
 
 
-def _play(puzzle: Puzzle) -> dict[str, Any]:
-    problem, names = problem_of(puzzle), list(layout_of(puzzle).switch_names)
-    symbols, is_zero = notation_of(puzzle).symbols.given, not problem.uniform and not problem.goal.any()
+def _play_fields(puzzle: Puzzle) -> dict[str, Any]:
+    """The keys for the states, the rules of play and the boards. A default is None or empty, which `write` drops."""
+    problem = problem_of(puzzle)
+    names = layout_of(puzzle).switch_names
+    symbols = notation_of(puzzle).symbols.given
+    states = list(puzzle.states) if isinstance(puzzle.states, tuple) else puzzle.states
+    goal = None
+    if problem.uniform:
+        goal = "uniform"
+    elif problem.goal.any():
+        goal = _board(puzzle, puzzle.goal)
     rules = rules_of(puzzle)
     # A graph's nodes may have costs of their own, which the file must say too.
     rules["costs"] = {name: cost for name, cost in zip(names, problem.costs.tolist(), strict=True) if cost > 1}
     return {
-        "states": list(puzzle.states) if isinstance(puzzle.states, tuple) else puzzle.states != 2 and puzzle.states,
-        "symbols": symbols and list(map(str, symbols)),
+        "states": None if states == 2 else states,
+        "symbols": list(map(str, symbols or ())),
         **{rule.key: rules.get(rule.name) for rule in RULES_OF_PLAY},
-        "start": puzzle.start and _board(puzzle, puzzle.start),
-        "goal": not is_zero and (puzzle.goal if puzzle.goal == "uniform" else _board(puzzle, puzzle.goal)),
+        "start": None if puzzle.start is None else _board(puzzle, puzzle.start),
+        "goal": goal,
     }
 
 
 def _board(puzzle: Puzzle, states: Sequence[Any]) -> str:
     notation = notation_of(puzzle)
-    if len(set(states)) == 1 or not _keeps_rows(notation.layout):
-        return " ".join(notation.symbols.write(states[:1] if len(set(states)) == 1 else states))
-    return notation.write(states) + "\n" * (len(notation.layout.rows) > 1)
+    if len(set(states)) == 1:  # one symbol fills a board
+        return notation.symbols.write(states[:1])[0]
+    if not _keeps_rows(notation.layout):
+        return " ".join(notation.symbols.write(states))
+    text = notation.write(states)
+    return f"{text}\n" if len(notation.layout.rows) > 1 else text
 
 
 def _keeps_rows(layout: Layout) -> bool:
-    """Listed as switches, only a rectangle of cells is still written in rows."""
+    """Whether the exported puzzle still has rows. A hexagon, cube or shape loses them when listed as switches."""
     return not isinstance(layout, Listed) or layout.kind in ("grid", "switches")
 
 
-def _essence(puzzle: Puzzle) -> list[object]:
+def _what_must_survive(puzzle: Puzzle) -> list[object]:
     layout, problem = layout_of(puzzle), problem_of(puzzle)
     texts = [puzzle.name, puzzle.description, puzzle.symbols, list(layout.light_names), list(layout.switch_names)]
     return [*texts, puzzle.start, identity(problem)]

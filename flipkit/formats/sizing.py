@@ -9,11 +9,17 @@ from flipkit.model.text.sizes import Size, first_size, settled
 
 
 class Sizing:
-    """`puzzle` itself; or `resized` to the first board's size or, with `each`, to each board's."""
+    """Chooses the puzzle for each board of a text.
+
+    Without `resized`, that is always `puzzle`. With it, the puzzle is `resized(size)` for the first board's size or,
+    with `each`, for each board's own.
+    """
 
     def __init__(self, puzzle: Puzzle, resized: Callable[[Size], Puzzle] | None = None, each: bool = False) -> None:
-        self.notation, self.each = notation_of(puzzle), each
-        self.puzzle, self._resized = puzzle, resized
+        self.puzzle = puzzle  # that of the latest board
+        self.notation = notation_of(puzzle)
+        self.each = each
+        self._resized = resized
         self._by_size: dict[Size, Puzzle] = {}
         self.is_open = resized is not None  # whether the next board sets the size
 
@@ -27,6 +33,7 @@ class Sizing:
         self.is_open = self._resized is not None
 
     def settled(self, script: Script) -> Script:
+        """The script with one fixed way to split its rows, if the size is to come from them."""
         return settled(script, self.notation.symbols) if self._resized else script
 
     def puzzle_for(self, script: Script, place: Place) -> Puzzle:
@@ -47,6 +54,7 @@ class Sizing:
         return self.puzzle
 
     def one_board(self, script: Script, place: Place, size: Size | None = None) -> tuple[Puzzle, Titled]:
+        """The puzzle and the only board of a script. `size` is the one that was stated for it, if any."""
         puzzle = self.puzzle_for(script, place) if size is None else self.puzzle_of(size, place)
         return puzzle, notation_of(puzzle).only_board(script, "the text", place)
 
@@ -54,4 +62,5 @@ class Sizing:
         assert self._resized
         if size not in self._by_size:
             self._by_size[size] = self._resized(size)
-        self.puzzle, self.is_open = self._by_size[size], self.each
+        self.puzzle = self._by_size[size]
+        self.is_open = self.each

@@ -1,4 +1,8 @@
-"""The places where valid YAML does not say what its author drew."""
+"""Refuse valid YAML that does not say what its author drew.
+
+YAML takes a row that starts with `#` for a comment, folds unquoted rows into one line, and splits a cell's name such as
+`1,2` at the comma. Each could silently give another puzzle. Line numbers here count from 0, as YAML's marks do.
+"""
 
 import re
 from itertools import pairwise, zip_longest
@@ -17,6 +21,7 @@ ROW_CHARACTERS = set("#.-+*xX?_/,;[]0123456789 \t")
 def refuse_traps(fields: Fields, text: str) -> None:
     lines = LINE_BREAK.split(text)
     symbols = {char for symbol in scalars(fields.get("symbols", [])) for char in symbol}
+    # Each key's lines run up to the next key's.
     ends = [*(key.start.line for key in list(fields)[1:]), len(lines)]
     for (key, value), end in zip(fields.items(), ends, strict=False):
         if key in PICTURES or key in BOARDS:
@@ -32,16 +37,17 @@ def refuse_traps(fields: Fields, text: str) -> None:
             raise PuzzleError(f"{quote(key)} has no value; {mend}, or remove the key", key)
     switches, graph = fields.get("switches"), fields.get("graph")
     if isinstance(switches, Fields) and re.search(r",\d", text):  # the search spares most large files the walk
-        cells = any(map(cell_of, switches))
+        switches_are_cells = any(map(cell_of, switches))
         for key in "locked", "reversible":
-            _refuse_split_cells(fields.get(key), cells)
+            _refuse_split_cells(fields.get(key), switches_are_cells)
         for names in fields.get("lights"), *switches.values():
-            _refuse_split_cells(names, cells and "lights" not in fields)
+            _refuse_split_cells(names, switches_are_cells and "lights" not in fields)
     if isinstance(graph, Fields):
         _refuse_split_cells(graph.get("nodes"), expect_cells=False)
 
 
 def _refuse_in_pictures(switches: Fields, lines: list[str], end: int) -> None:
+    """Look for lost and folded rows in the picture of each switch."""
     for switch, following in zip_longest(switches, list(switches)[1:]):
         if isinstance(picture := switches[switch], Scalar):
             _refuse_comments(switch, picture, lines, end if following is None else following.start.line, set())
@@ -49,6 +55,7 @@ def _refuse_in_pictures(switches: Fields, lines: list[str], end: int) -> None:
 
 
 def _refuse_folding(key: Scalar, value: Any, lines: list[str]) -> None:
+    """Refuse rows that were drawn on several lines, but that YAML joined into one."""
     is_one_line = (
         isinstance(value, Scalar) and value.style != "|" and " " in value.strip() and "\n" not in value.strip()
     )
@@ -57,27 +64,31 @@ def _refuse_folding(key: Scalar, value: Any, lines: list[str]) -> None:
 
 
 def _refuse_comments(key: Scalar, value: Any, lines: list[str], end: int, symbols: set[str]) -> None:
-    """A comment among the rows is a lost row, or the rest of one, if it holds only what a row might."""
-    own = [scalar for scalar in scalars(value) if scalar.start.line >= key.start.line]
-    rows = [row.strip() for scalar in own for row in scalar.splitlines()]
+    """Refuse a comment, between the key and line `end`, that holds only what a row might: it is a lost row."""
+    parts = [scalar for scalar in scalars(value) if scalar.start.line >= key.start.line]
+    rows = [row.strip() for scalar in parts for row in scalar.splitlines()]
     allowed = ROW_CHARACTERS | symbols | (set("".join(rows)) if key in PICTURES else set())
     # A comment at the margin belongs to the file, unless it is the very shape of the rows above it.
-    shapes = {_shape(row) for row in rows} if any(scalar.end.line > key.start.line for scalar in own) else set()
+    shapes = {_shape(row) for row in rows} if any(scalar.end.line > key.start.line for scalar in parts) else set()
     covered = {key.start.line: key.end.column}  # on each line, the column where YAML stopped reading values
-    for scalar in own:
+    for scalar in parts:
         covered |= {line: len(lines[line]) for line in range(scalar.start.line, min(scalar.end.line, end))}
         covered[scalar.end.line] = scalar.end.column
     for number in range(key.start.line, end):
         line = lines[number]
-        if (at := line.find("#", covered.get(number, 0))) < 0:
+        column = line.find("#", covered.get(number, 0))
+        if column < 0:
             continue
-        comment = REMARK.sub("", line[at:]).rstrip()
-        is_row = set(comment) <= allowed and (_shape(comment) in shapes if at == 0 else value != "uniform")
-        if is_row or line[:at].strip() == "-":
+        comment = REMARK.sub("", line[column:]).rstrip()
+        may_be_row = _shape(comment) in shapes if column == 0 else value != "uniform"
+        is_row = may_be_row and set(comment) <= allowed
+        is_whole_list_item = line[:column].strip() == "-"
+        if is_row or is_whole_list_item:
             raise _lost_row(comment, key, Place(key.place.source, number + 1))
 
 
 def _shape(row: str) -> str:
+    """Where a row has characters and where it has spaces."""
     return re.sub(r"\S", "x", row)
 
 
@@ -87,7 +98,7 @@ def _lost_row(row: str, key: str, place: Place) -> PuzzleError:
 
 
 def refuse_broken_picture(text: str, source: str) -> None:
-    """A row that starts with `#`, between rows under a bare key, is why many a file is not valid YAML."""
+    """For a file that is not valid YAML, name a common cause: a row that starts with `#`, under a key with no `|`."""
     if match := re.search(r"^(shape|stencil|start|goal): *\n(?: +[^\s#].*\n)+ +(#.*)", text, re.MULTILINE):
         raise _lost_row(match[2], match[1], Place(source, text.count("\n", 0, match.start(2)) + 1))
 
@@ -95,8 +106,9 @@ def refuse_broken_picture(text: str, source: str) -> None:
 def _refuse_split_cells(names: object, expect_cells: bool) -> None:
     """`[1,2, 3,4]` was meant as two cells. `[1,2]` may be two numbers, unless the switches are cells."""
     if isinstance(names, Items):
+        # For each two neighbours in the list, whether they are numbers with only a comma between them.
         joints = [touches(left, right) and left.isdigit() for left, right in pairwise(names)]
-        in_pairs = len(joints) % 2 and all(joints[::2]) and not any(joints[1::2])
+        in_pairs = len(joints) % 2 == 1 and all(joints[::2]) and not any(joints[1::2])
         if any(joints) and (expect_cells or (in_pairs and len(joints) > 1)):
-            at = joints.index(True)
-            raise PuzzleError(f"YAML split {names[at]},{names[at + 1]} at the comma; {QUOTE_CELLS}", names[at])
+            first = joints.index(True)
+            raise PuzzleError(f"YAML split {names[first]},{names[first + 1]} at the comma; {QUOTE_CELLS}", names[first])

@@ -7,7 +7,7 @@ anything, and size and depth are counted before they can do harm.
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -22,7 +22,7 @@ QUOTE_CELLS = 'a name with a comma needs quotes, as in "1,1"'
 
 
 class Scalar(str):
-    """A file may hold millions, so each keeps little, and works out its place only when asked."""
+    """A string with its position in the file. A file may hold millions, so `place` is worked out only when asked."""
 
     __slots__ = "end", "source", "start", "style"
     source: str
@@ -32,17 +32,33 @@ class Scalar(str):
 
     @property
     def place(self) -> Place:
-        return Place(self.source, self.start.line + 1 + (self.style in ("|", ">")))
+        line = self.start.line + 1  # YAML counts from 0
+        if self.style in ("|", ">"):  # a block's text starts under its indicator
+            line += 1
+        return Place(self.source, line)
 
 
 class Items(list[Any]):
+    """A YAML list, and where it starts."""
+
     __slots__ = ("place",)
     place: Place
 
 
 class Fields(dict[Any, Any]):
+    """A YAML mapping, and where it starts."""
+
     __slots__ = ("place",)
     place: Place
+
+
+class _Anchored(NamedTuple):
+    """A value with an anchor, and what each alias of it adds to the size of the document."""
+
+    value: Any
+    values: int
+    characters: int
+    height: int  # how deeply it is nested in itself
 
 
 def parse(text: str, source: str) -> Any:
@@ -61,6 +77,7 @@ def parse(text: str, source: str) -> Any:
 
 
 def scalars(value: Any) -> Iterator[Scalar]:
+    """Every string inside a value, keys included."""
     if isinstance(value, Scalar):
         yield value
     else:
@@ -69,10 +86,13 @@ def scalars(value: Any) -> Iterator[Scalar]:
 
 
 class _Builder:
+    """Builds the values of one text, and keeps count of their number, length and depth with aliases expanded."""
+
     def __init__(self, text: str, source: str) -> None:
-        self._events = iter(getattr(yaml, "CSafeLoader", yaml.SafeLoader)(text).get_event, None)
+        loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # the C parser is quicker, but may not be installed
+        self._events = iter(loader(text).get_event, None)
         self._text, self._source = text, source
-        self._anchors: dict[str, tuple[Any, int, int, int]] = {}
+        self._anchors: dict[str, _Anchored] = {}
         self._values = self._characters = self._deepest = 0
 
     def document(self) -> Any:
@@ -83,6 +103,7 @@ class _Builder:
         return documents[0] if documents else None
 
     def _value(self, event: Any, depth: int) -> Any:
+        """The value that starts with this event. A list or a mapping consumes the events up to its end."""
         if type(event) is yaml.AliasEvent:
             return self._alias(event, depth)
         if event.tag and event.tag not in PLAIN_TAGS:
@@ -107,7 +128,7 @@ class _Builder:
         return value
 
     def _mapping(self, inner: Items, event: Any) -> Fields:
-        """To YAML, the row `? 0` is the key `0` with no value."""
+        """Pair up alternating keys and values. Refuse a row such as `? 0`, which YAML reads as the key `0`."""
         mark = event.start_mark
         if inner and inner[1] == "" and self._lines[mark.line].startswith("?", mark.column):
             mend = 'put the row in quotes, as in "? 0"'
@@ -122,11 +143,15 @@ class _Builder:
 
     def _anchored(self, event: Any, depth: int) -> Any:
         """The value, kept with its size for the aliases that repeat it."""
-        anchor, event.anchor = event.anchor, None
-        values, characters, deepest, self._deepest = self._values, self._characters, self._deepest, depth
+        anchor = event.anchor
+        event.anchor = None  # so that `_value` builds it as any other
+        values_before, characters_before, deepest_before = self._values, self._characters, self._deepest
+        self._deepest = depth
         value = self._value(event, depth)
-        self._anchors[anchor] = value, self._values - values, self._characters - characters, self._deepest - depth
-        self._deepest = max(deepest, self._deepest)
+        self._anchors[anchor] = _Anchored(
+            value, self._values - values_before, self._characters - characters_before, self._deepest - depth
+        )
+        self._deepest = max(deepest_before, self._deepest)
         return value
 
     def _alias(self, event: Any, depth: int) -> Any:
@@ -153,6 +178,7 @@ class _Builder:
 
 
 def _fields(inner: list[Any]) -> Fields:
+    """A mapping from alternating keys and values. It refuses repeated keys, and keys that YAML misread."""
     fields = Fields()
     for key, value, following in zip(inner[::2], inner[1::2], [*inner[2::2], None], strict=False):
         if not isinstance(key, Scalar):

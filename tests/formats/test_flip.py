@@ -19,6 +19,7 @@ MOVES = [("MOVE", "M1,0"), ("SOLVE", "S100000"), ("MOVE", "M2,1"), ("RESTART", D
 
 
 def saved(position=2, moves=MOVES, **changes):
+    """The text of a saved game. A change replaces a line's value, and an empty one removes the line."""
     fields = {"SAVEFILE": "Simon Tatham's Portable Puzzle Collection", "VERSION": "1", "GAME": "Flip"}
     fields |= {"PARAMS": "5x5c", "CPARAMS": "3x2r", "SEED": "12", "DESC": DESCRIPTION}
     fields |= {"NSTATES": str(len(moves) + 1), "STATEPOS": str(position)} | changes

@@ -14,7 +14,7 @@ from flipkit.formats.puzzle_file import BUNDLE, KEYS
 from flipkit.formats.sizing import Sizing
 from flipkit.model.errors import Place
 
-BITS = [
+FRAGMENTS = [
     *"01239-+.#?/,;:[]{}|>&*!'\"\t _x\n\n\n",
     "\r",
     "\0",
@@ -49,9 +49,9 @@ PUZZLES = [
     Puzzle.from_cube(1),
 ]
 
-noise = st.lists(st.sampled_from(BITS + WORDS) | st.characters(), max_size=30).map("".join)
+noise = st.lists(st.sampled_from(FRAGMENTS + WORDS) | st.characters(), max_size=30).map("".join)
 values = st.recursive(
-    st.sampled_from(BITS[:12] + WORDS + ["1 1", '"1,1"', "''", "010/111/010"]),
+    st.sampled_from(FRAGMENTS[:12] + WORDS + ["1 1", '"1,1"', "''", "010/111/010"]),
     lambda inner: (
         st.lists(inner, max_size=3).map(lambda items: f"[{', '.join(items)}]")
         | st.dictionaries(st.sampled_from([*WORDS, "1 1"]), inner, max_size=3).map(
@@ -64,10 +64,13 @@ values = st.recursive(
 
 @st.composite
 def mutated(draw, seeds):
+    """One of the seeds, with a few short stretches replaced by fragments or removed."""
     text = draw(st.sampled_from(seeds))
     for _ in range(draw(st.integers(0, 3))):
-        at = draw(st.integers(0, len(text)))
-        text = text[:at] + draw(st.sampled_from(["", *BITS])) + text[at + draw(st.integers(0, 3)) :]
+        start = draw(st.integers(0, len(text)))
+        inserted = draw(st.sampled_from(["", *FRAGMENTS]))
+        removed = draw(st.integers(0, 3))
+        text = text[:start] + inserted + text[start + removed :]
     return text
 
 

@@ -1,3 +1,5 @@
+"""A game's levels in JSON: where they are found, and which of a level's values is its board."""
+
 import json
 
 import pytest

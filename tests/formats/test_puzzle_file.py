@@ -1,3 +1,5 @@
+"""Puzzle files: what YAML may hold, the graph files and generators that it names, and each refusal's place."""
+
 import gc
 import inspect
 from pathlib import Path
@@ -292,7 +294,8 @@ def test_a_repeated_graphml_edge_counts_once_or_is_refused(load):
 def test_node_costs_count_in_graph_files(load, write):
     graph = nx.Graph([("a", "b")])
     graph.nodes["a"]["cost"] = 5
-    write(graph, name := f"g.{write.__name__.split('_')[1]}")
+    name = f"g.{write.__name__.split('_')[1]}"
+    write(graph, name)
     assert load(f"graph: {{file: {name}}}").costs == {"a": 5, "b": 1}
 
 
