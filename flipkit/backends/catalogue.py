@@ -23,14 +23,14 @@ from flipkit.model.symbols import ANY
 
 PuzzleMethod = Method[Problem, Prover]
 
-MOST_BOARDS = 2**25
-MOST_VECTORS = 2**32
+MOST_BOARDS = 2**25  # that enumeration will list
+MOST_VECTORS = 2**32  # of counts, that enumeration will try
 MOST_TERMS = 1_000_000  # in an integer program
-MOST_SUM = 2**56  # of all its terms, each at its greatest. CP-SAT needs some room within its 64 bits
+MOST_SUM = 2**56  # of all that program's terms, each at its greatest. CP-SAT needs some room within its 64 bits
 
 
 def _prover(module: str, name: str) -> Callable[[Problem, Limits], Prover]:
-    """Makes the class of that name, whose module is not imported until then."""
+    """A `prepare` function for the Prover class of that name. Its module is not imported until that is called."""
     return lambda problem, _: getattr(import_module(f"flipkit.backends.{module}"), name)(problem)
 
 
@@ -62,7 +62,9 @@ def _guess_elimination(problem: Problem, tuning: Tuning) -> Estimate:
 
 
 def _too_dense(problem: Problem, tuning: Tuning) -> str:
-    return _too_many_states(problem, tuning) or ("" if _is_sparse(problem, tuning) else "it is not sparse")
+    if reason := _too_many_states(problem, tuning):
+        return reason
+    return "" if _is_sparse(problem, tuning) else "it is not sparse"
 
 
 def _guess_buckets(problem: Problem, tuning: Tuning) -> Estimate:
@@ -100,14 +102,15 @@ def _too_large_a_program(problem: Problem, _: Tuning) -> str:
     if (terms := problem.wiring.size) > MOST_TERMS:
         return f"its program would have {terms:,} terms, and the limit is {MOST_TERMS:,}"
     switch, light, step = problem.edges
-    per_press = problem.costs.copy()
+    per_press = problem.costs.copy()  # for each switch, what one press adds to the objective and all the rows together
     np.add.at(per_press, switch, np.minimum(abs(step), problem.states[light]))
     per_press[problem.locked] = 0
-    greatest_sum = sum(each * most for each, most in zip(per_press.tolist(), problem.most_presses, strict=True))
+    greatest_sum = sum(size * presses for size, presses in zip(per_press.tolist(), problem.most_presses, strict=True))
     return "its sums would not fit in 64 bits" if greatest_sum > MOST_SUM else ""
 
 
 def _guess_cp_sat(problem: Problem, tuning: Tuning) -> Estimate:
+    """The time to load CP-SAT and write the model. Its search cannot be foreseen, so structure sets the weight."""
     seconds = tuning.cp_sat_loading + 2e-6 * problem.wiring.size
     unknowns, equations = _unknowns(problem), _equations(problem)
     if not problem.linear or problem.modulus > MOST_MODULUS:
@@ -169,7 +172,7 @@ A_STAR = PuzzleMethod(
 
 
 def _press_vectors(problem: Problem) -> float:
-    """How many there are to try; infinite if that is more than the limit."""
+    """How many vectors of counts enumeration would try; infinite if that is more than the limit."""
     count = 1
     for switch in np.flatnonzero(~problem.locked).tolist():
         most = problem.most_presses[switch]
@@ -228,7 +231,10 @@ BACKENDS: dict[str, Sequence[PuzzleMethod]] = {
 
 
 def methods_of(backend: str, problem: Problem, limits: Limits) -> Sequence[PuzzleMethod]:
-    """Where elimination applies, `auto` leaves out enumeration and SAT, whose work algebra's searches do faster."""
+    """The methods of the back end of that name.
+
+    Where elimination applies, `auto` leaves out enumeration and SAT, whose work algebra's searches do faster.
+    """
     if backend != "auto":
         return BACKENDS[backend]
     if ELIMINATION.refusal(problem, limits):

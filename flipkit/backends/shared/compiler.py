@@ -1,4 +1,4 @@
-"""Numba, within the limits. Importing this costs half a second, so only large puzzles do."""
+"""Compiling with Numba, within the limits. Importing this costs half a second, so only large puzzles import it."""
 
 import logging
 from collections.abc import Callable
@@ -59,7 +59,7 @@ def _compile(function: Any, signature: tuple[object, ...]) -> None:
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
-    """Numba raises this event only when its cache has no copy."""
+    """Tells the user of a compile. Numba raises the event only when its cache has no copy."""
 
     def on_start(self, _: object) -> None:
         _announce()
@@ -68,6 +68,6 @@ class _Announcer(event.Listener):  # type: ignore[misc]
         pass
 
 
-@cache
+@cache  # so that it is said once in a process
 def _announce() -> None:
     logging.getLogger("flipkit").warning("compiling the loops for large puzzles: a few seconds, the first time only")

@@ -43,6 +43,7 @@ class Model:
         return copy
 
     def variable(self, low: int, high: int) -> int:
+        """Add a variable that ranges from `low` to `high` inclusive, and return its index."""
         self.proto.variables.add().domain.extend([low, high])
         return len(self.proto.variables) - 1
 
@@ -61,7 +62,7 @@ class Model:
 
     def bisect_first(self, variables: list[int]) -> None:
         """Have the search halve the range of each of these variables in turn, before it decides any other."""
-        self.presolves = False  # which would substitute these variables away
+        self.presolves = False  # presolving would substitute these variables away
         strategy = self.proto.search_strategy.add()
         strategy.variables.extend(variables)
         strategy.domain_reduction_strategy = native.DecisionStrategyProto.SELECT_LOWER_HALF
@@ -87,7 +88,7 @@ class Model:
                 proved(response.inner_objective_lower_bound)
 
         limits.check()
-        self._aim(objective, start)
+        self._set_objective(objective, start)
         response = self._solve(limits, stats, report)
         if response.status == native.OPTIMAL:
             return list(response.solution)
@@ -95,7 +96,7 @@ class Model:
             return None
         raise GaveUp(f"CP-SAT stopped with the status {response.status.name}")
 
-    def _aim(self, objective: Terms, start: Values | None) -> None:
+    def _set_objective(self, objective: Terms, start: Values | None) -> None:
         self.proto.clear_objective()
         self.proto.objective.vars.extend(list(objective))
         self.proto.objective.coeffs.extend(list(objective.values()))
@@ -106,7 +107,8 @@ class Model:
 
     def _solve(self, limits: Limits, stats: Stats, report: Callable[[Any], None]) -> Any:
         """CP-SAT runs on a thread of its own, so that this one can heed the limits and Ctrl-C."""
-        solver, newest = native.SolveWrapper(), _NewestSolution()
+        solver = native.SolveWrapper()
+        newest = _NewestSolution()
         solver.set_parameters(_parameters(self.presolves))
         solver.add_solution_callback(newest)
         with ThreadPoolExecutor(1) as thread:

@@ -13,15 +13,19 @@ from pathlib import Path
 
 
 class Seal:
+    """The seal on the cached files of one function."""
+
     def __init__(self, function: Callable[..., object], cache: Path) -> None:
         """The function's helpers and constants must lie in its own folder. `cache` is the folder that Numba uses."""
         source = Path(inspect.getfile(function))
         name = f"{source.stem}.{function.__qualname__}"
-        self._cache, self._pattern, self._path = cache, f"{name}-*.nb[ic]", cache / f"{name}.seal"
+        self._cache = cache
+        self._pattern = f"{name}-*.nb[ic]"  # Numba's index and code files
+        self._path = cache / f"{name}.seal"
         self._sources = _digest([*source.parent.glob("*.py"), Path(__file__).with_name("compiler.py")])
 
     def discard_unless_intact(self) -> None:
-        """Raises OSError if stale files cannot be deleted."""
+        """Delete the cached files unless they match the seal. Raises OSError if they cannot be deleted."""
         with suppress(OSError):
             if self._path.read_bytes() == self._expected():
                 return
@@ -29,7 +33,7 @@ class Seal:
             path.unlink(missing_ok=True)
 
     def renew(self) -> None:
-        """A seal that cannot be written costs only another compile."""
+        """Seal the files as they stand. A seal that cannot be written costs only another compile."""
         with suppress(OSError):
             self._path.write_bytes(self._expected())
 

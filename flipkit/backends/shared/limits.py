@@ -1,4 +1,4 @@
-"""What one piece of work may use."""
+"""The time, threads and tools that a piece of work may use, and how it is stopped."""
 
 import math
 import os
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from flipkit.backends.shared.watched_executor import WatchedExecutor
 
 POLL_SECONDS = 0.05  # between checks, while waiting for work on another thread
-COMPILING = "compiling"  # starts the name of the only kind of thread that may work on after its limit
+COMPILING = "compiling"  # the name prefix of Numba's compile threads, the only ones that may outlive a time limit
 
 # A server sets this for each request. All the work that begins in that context stops when the event is set.
 ABANDONED = ContextVar[Event | None]("abandoned", default=None)
@@ -30,6 +30,7 @@ class GaveUp(Exception):
 
 
 def cores() -> int:
+    """How many cores this process may run on."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -47,19 +48,20 @@ class Limits:
     abandoned: Event | None = None  # set once nobody waits for the result
 
     def from_now(self, seconds: float | None) -> "Limits":
-        """The same limits, for work that begins now and may take so long."""
+        """The same limits, for work that begins now and may take `seconds`, or any time if that is None."""
         deadline = math.inf if seconds is None else self.clock() + seconds
         return replace(self, deadline=deadline, abandoned=ABANDONED.get())
 
     def pausing(self, pause: Callable[[], None]) -> "Limits":
+        """The same limits, with one more function to call at each check."""
         return replace(self, pauses=(*self.pauses, pause))
 
     def alone(self) -> "Limits":
-        """The same, on this machine."""
+        """The same limits without the executor, so that the work stays on this machine."""
         return replace(self, executor=None)
 
     def check(self) -> None:
-        """Every loop that can run long calls this several times a second."""
+        """Raise GaveUp if the work must stop. Every loop that can run long calls this several times a second."""
         for pause in self.pauses:
             pause()
         if self.clock() > self.deadline:

@@ -31,12 +31,15 @@ Prepared = TypeVar("Prepared")
 
 @dataclass(frozen=True, eq=False)
 class Method(Generic[Subject, Prepared]):
-    """A description is quick to consult. Only `prepare` imports the code that does the work."""
+    """When a method applies, what it needs, and what it may cost.
+
+    All of that is quick to consult. Only `prepare` imports the code that does the work.
+    """
 
     name: str
     prepare: Callable[[Subject, Limits], Prepared]
     guess: Callable[[Subject, Tuning], Estimate]  # what it may cost, before it has done any work
-    handles: Features = frozenset()
+    handles: Features = frozenset()  # it refuses a subject that has any other feature
     obstacle: Callable[[Subject, Tuning], str] = lambda *_: ""  # any other reason why it does not apply, such as size
     needs: frozenset[Tool] = frozenset()
     proves: bool = True  # if not, it only finds good solutions for the others

@@ -16,7 +16,7 @@ class TooLarge(PuzzleError):
 
 
 class Outcome(NamedTuple):
-    """A verdict, and who proved it: a cheapest solution or, without one, that there is none."""
+    """A proved verdict: a cheapest solution or, if `solution` is None, that the board has no solution."""
 
     backend: str
     solution: Array | None = None  # a count for each switch; or, where order matters, the moves in order
@@ -28,16 +28,17 @@ class Bulk(NamedTuple):
     """A way to settle many boards at once, so quickly that it needs no limits."""
 
     backend: str
-    most: int  # boards at a time
-    # For each board, the answer and a certificate, which is all zeros exactly where the answer holds.
+    most: int  # the most boards to give it at a time
+    # Takes a row for each board, and gives a row of counts and a row of weights for each. Where the weights are all 0,
+    # the counts are the answer. Otherwise the weights are a certificate.
     answers: Callable[[Array], tuple[Array, Array]]
 
 
 class Prover(ABC):
     """A solver for one Problem. What depends on that alone is prepared once, during the first board's time."""
 
-    backend: ClassVar[str]  # that its results name
-    can_pause: ClassVar[bool] = True  # whether all its work waits while `Limits.check` does
+    backend: ClassVar[str]  # the name that its results carry
+    can_pause: ClassVar[bool] = True  # false if it keeps computing on another thread while `Limits.check` waits
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem

@@ -14,7 +14,7 @@ class Tool(Enum):
 
 @cache
 def tools_here() -> frozenset[Tool]:
-    """Those that this Python has. None is imported to find out."""
+    """The tools that this Python has. None of them is imported to find out."""
     present = {
         Tool.THREADS: sys.platform != "emscripten",
         Tool.NUMBA: find_spec("numba") is not None,

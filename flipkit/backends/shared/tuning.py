@@ -11,7 +11,8 @@ class Tuning:
     # How the portfolio shares out time.
 
     share: float = 0.05
-    """Of the favourite's expected time, what another method of weight 1 may spend. So a long proof loses little."""
+    """The share of the favourite's expected time that another method of weight 1 may spend. It is small, so that a
+    long proof loses little."""
     made_for: float = 5
     """The weight of a method on the very puzzles that it was made for, as buckets were for trees."""
     suited: float = 2
@@ -23,7 +24,8 @@ class Tuning:
     first_look: float = 2
     """The weight of a search of a part until its first round, which alone can tell how long it would take."""
     most_aside: float = 10
-    """Seconds for each of fold's rivals. Fold's proof is one round, so a proof of hours must not wait long to begin."""
+    """The most seconds that each other search of a part may take before fold begins. Fold's proof is one round, and a
+    proof of hours should not wait minutes to begin."""
     most_aside_with_executor: float = 1
     """The same where a cluster stands idle until fold begins."""
 
@@ -49,14 +51,15 @@ class Tuning:
     sparse: float = 8
     """The most lights that a switch changes, on average, in a sparse puzzle. Buckets take no other."""
     tree_like: float = 3.5
-    """The same, where buckets suit. A tree has 3. A grid has 5, and is too wide for them once it is hard."""
+    """The same average, up to which buckets are at their best. A tree has 3. A grid has 5, and is too wide for them
+    once it is hard."""
     underdetermined: float = 1.2
     """Switches for each equation, from which the quiet patterns are too many for algebra's searches. Buckets then suit
     a sparse puzzle, and CP-SAT is plausible."""
     far_underdetermined: float = 2.5
     """Switches for each equation, from which an answer presses few of them. CP-SAT then suits a sparse puzzle."""
     many_states: int = 16
-    """With more, algebra's searches branch too widely, and CP-SAT searches a reduced lattice."""
+    """With more states than this, algebra's searches branch too widely, and CP-SAT searches a reduced lattice."""
 
     # Searches of a part.
 
@@ -69,7 +72,7 @@ class Tuning:
     symmetric_soon: float = 5
     """Seconds. A search of the symmetric solutions that would end within this gets the weight `symmetric_weight`."""
     symmetric_weight: float = 20
-    """Its best solution is often the cheapest of all, and shortens every proof."""
+    """It is high because the best symmetric solution is often the cheapest of all, and shortens every proof."""
     descent_from: int = 2**19
     """Entries in the quiet patterns. With fewer, the other searches have a fair solution within a second."""
     most_ties: int = 2048
@@ -78,7 +81,7 @@ class Tuning:
     # Sizes of the work inside a method.
 
     beam_entries: int = 2**23
-    """In all the levels of fold's first, heuristic descent: about a twentieth of a second."""
+    """Entries in all the levels of fold's first, heuristic descent: about a twentieth of a second."""
     subtrees_a_task: int = 32
     """The fewest subtrees that fold's compiled search is started on. It works on 32 at once."""
     task_work: int = 2**30

@@ -11,11 +11,11 @@ from concurrent.futures import Executor
 from flipkit.model.errors import printable
 
 MOST_FAILURES = 8
-PATIENCE = 15.0  # seconds, where a task takes a few
+PATIENCE = 15.0  # seconds without an answer before the cluster counts as broken. A task takes a few
 
 
 class WatchedExecutor:
-    """One serves all the searches of a solve or a pack, so that a fault is waited for, and told, only once."""
+    """All the searches of a solve or a pack share one of these, so that a fault is waited for and reported once."""
 
     def __init__(self, executor: Executor) -> None:
         self.executor = executor
@@ -28,7 +28,8 @@ class WatchedExecutor:
         return self._failures >= MOST_FAILURES
 
     def answered(self) -> None:
-        self._failures, self.is_working = 0, True
+        self._failures = 0
+        self.is_working = True
 
     def failed(self, error: BaseException) -> None:
         self._failures += 1
@@ -36,7 +37,7 @@ class WatchedExecutor:
         self._break_down(f"a task failed on the cluster ({printable(cause)})")
 
     def waited(self, seconds: float) -> None:
-        """Tasks have been out for so long with no answer."""
+        """Note that tasks have been out for `seconds` with no answer."""
         if seconds > PATIENCE:
             self._break_down(f"the cluster has not answered for {PATIENCE:.0f} seconds")
 

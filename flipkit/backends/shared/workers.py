@@ -10,6 +10,7 @@ from flipkit.backends.shared.limits import POLL_SECONDS, Limits
 from flipkit.backends.shared.watched_executor import WatchedExecutor
 
 LAST_WAIT = 0.3  # seconds for running tasks to hand in what they have
+QUEUED_FACTOR = 1.7  # a task whose round trip takes this many times its running time has waited in a queue
 
 
 class Timed(Protocol):
@@ -23,7 +24,9 @@ R = TypeVar("R", bound=Timed)
 
 
 class Workers(Generic[K, T, R]):
-    """Tasks are made only as workers come free, so that each starts from all that is known by then.
+    """Runs tasks of type T, each known by a key K, to results R.
+
+    Tasks are made only as workers come free, so that each starts from all that is known by then.
 
     An executor does not say how many workers it has. So more tasks are kept under way while they come back without
     having waited, and fewer when they queue. A task that fails is only forgotten, so it goes out again. While the
@@ -31,38 +34,43 @@ class Workers(Generic[K, T, R]):
     """
 
     def __init__(self, run: Callable[[T], R], limits: Limits) -> None:
-        self._run, self._threads, self._watched = run, ThreadPoolExecutor(limits.threads), limits.executor
-        self._here: dict[Future[R], K] = {}
-        self._away: dict[Future[R], tuple[K, float]] = {}  # with the time at which each was sent
-        self._most_here = self._most_away = limits.threads + 1
+        self._run = run
+        self._threads = ThreadPoolExecutor(limits.threads)
+        self._watched = limits.executor
+        self._local: dict[Future[R], K] = {}
+        self._remote: dict[Future[R], tuple[K, float]] = {}  # with the time at which each was sent
+        self._most_local = self._most_remote = limits.threads + 1
         self._last_answer = time.monotonic()
 
     def fill(self, wanted: Iterable[K], make: Callable[[K], T]) -> None:
+        """Make and start a task for each of the first wanted keys that are not under way, while there is room."""
         watched = None if self._watched is None or self._watched.is_given_up else self._watched
         is_answering = watched is not None and watched.is_working
-        busy = {*self._here.values(), *(key for key, _ in self._away.values() if is_answering)}
+        busy = set(self._local.values())
+        if is_answering:
+            busy.update(key for key, _ in self._remote.values())
         waiting = (key for key in wanted if key not in busy)
         if not is_answering:
-            for key in islice(waiting, self._most_here - len(self._here)):
-                self._here[self._threads.submit(self._run, make(key))] = key
+            for key in islice(waiting, self._most_local - len(self._local)):
+                self._local[self._threads.submit(self._run, make(key))] = key
         if watched is not None:
-            for key in islice(waiting, max(self._most_away - len(self._away), 0)):
+            for key in islice(waiting, max(self._most_remote - len(self._remote), 0)):
                 try:
-                    self._away[watched.executor.submit(self._run, make(key))] = key, time.monotonic()
+                    self._remote[watched.executor.submit(self._run, make(key))] = key, time.monotonic()
                 except Exception as error:
                     watched.failed(error)
 
     def results(self) -> Iterator[tuple[K, R]]:
-        """Those that come in a moment."""
-        wait([*self._here, *self._away], POLL_SECONDS, FIRST_COMPLETED)
-        for future in list(filter(Future.done, self._here)):
-            yield self._here.pop(future), future.result()
+        """Wait briefly for a task to finish, and give the results of all that have."""
+        wait([*self._local, *self._remote], POLL_SECONDS, FIRST_COMPLETED)
+        for future in list(filter(Future.done, self._local)):
+            yield self._local.pop(future), future.result()
         if self._watched is not None:
             yield from self._results_from(self._watched)
 
     def _results_from(self, watched: WatchedExecutor) -> Iterator[tuple[K, R]]:
-        for future in [future for future in self._away if future.done()]:  # `wait` misses those that Dask cancels
-            key, sent = self._away.pop(future)
+        for future in [future for future in self._remote if future.done()]:  # `wait` misses those that Dask cancels
+            key, sent = self._remote.pop(future)
             try:
                 result = future.result()
             except Exception as error:
@@ -70,14 +78,14 @@ class Workers(Generic[K, T, R]):
                 continue
             watched.answered()
             self._last_answer = time.monotonic()
-            has_queued = self._last_answer - sent > 1.7 * result.seconds + POLL_SECONDS
-            self._most_away = max(self._most_here, self._most_away + (-1 if has_queued else 1))
+            has_queued = self._last_answer - sent > QUEUED_FACTOR * result.seconds + POLL_SECONDS
+            self._most_remote = max(self._most_local, self._most_remote + (-1 if has_queued else 1))
             yield key, result
         watched.waited(time.monotonic() - self._last_answer)
 
     def close(self) -> Iterator[tuple[K, R]]:
         """Cancel what is under way, and give what still comes in."""
-        keys = self._here | {future: key for future, (key, _) in self._away.items()}
+        keys = self._local | {future: key for future, (key, _) in self._remote.items()}
         running = [future for future in keys if not future.cancel()]
         self._threads.shutdown()
         for future in wait(running, LAST_WAIT).done:
