@@ -12,6 +12,8 @@ from flipkit.model.layout import Array
 
 
 class ByVectors(Prover):
+    """Tries every vector of counts. Its table is built for the first board, and serves the later ones."""
+
     backend = "enumerate"
 
     @cached_property
@@ -28,6 +30,8 @@ class ByVectors(Prover):
 
 
 class ByBoards(ByVectors):
+    """The same, with a table of every board's distance from the goal."""
+
     @cached_property
     def _table(self) -> Vectors | Boards:
         return Boards(self.problem)

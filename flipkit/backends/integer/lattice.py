@@ -18,7 +18,7 @@ from flipkit.backends.shared.limits import Limits
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 
-FEW_STATES = 16  # up to which solutions lie so close together that a search over the counts does better
+FEW_STATES = 16  # with no more, solutions lie so close together that a search over the counts does better
 MOST_SWITCHES = 1024
 MOST_PERIOD = 2**44  # so that two counts, each times a number of states, add up within 64 bits
 MOST_FOR_LLL = 64  # switches. FLINT cannot be interrupted, and takes up to half a second for so many
@@ -49,29 +49,37 @@ def suits(problem: Problem) -> bool:
 def solutions(problem: Problem, system: list[Congruence], limits: Limits) -> Coset | None:
     """All the solutions, with a triangular basis; None if there are none.
 
-    It starts from all vectors, and takes in one congruence at a time. Going up the basis, each vector gets just the
-    multiple that the vectors below it can cancel, which keeps the basis triangular. What is left over is one vector
-    that changes the congruence's sum by the least amount possible, and that one corrects the origin.
+    It starts from the lattice of all integer vectors, and imposes one congruence at a time, by the extended Euclidean
+    algorithm on what the basis vectors add to the congruence's sum. Going up the basis, each vector is replaced by its
+    least multiple whose effect the vectors below it can cancel, which keeps the basis triangular. On the way, it builds
+    a `spare` vector whose effect is the gcd of all the effects and the modulus. A multiple of that corrects the origin.
     """
     periods = np.array([problem.periods[switch] for switch in np.flatnonzero(~problem.locked)], np.int64)
     column_of = np.cumsum(~problem.locked) - 1
-    origin, basis = np.zeros(len(periods), np.int64), np.eye(len(periods), dtype=np.int64)
+    origin = np.zeros(len(periods), np.int64)
+    basis = np.eye(len(periods), dtype=np.int64)
     for row, target, k in system:
         limits.check()
-        columns, steps = column_of[list(row)], np.array(list(row.values()), np.int64)
-        sums = basis[:, columns] % k @ steps % k
-        spare, least = np.zeros_like(origin), k  # the spare vector changes the sum by `least`, mod k
-        for at in np.flatnonzero(sums)[::-1].tolist():
-            own, vector = int(sums[at]), basis[at].copy()
-            common = math.gcd(own, least)
-            basis[at] = (least // common * vector - own // common * spare) % periods
-            basis[at, at] = basis[at, at] or periods[at]
-            times = pow(own // common, -1, least // common)
-            spare, least = (times * vector + (common - times * own) // least * spare) % periods, common
+        columns = column_of[list(row)]
+        steps = np.array(list(row.values()), np.int64)
+        effects = basis[:, columns] % k @ steps % k
+        spare = np.zeros_like(origin)
+        spare_effect = k  # what `spare` adds to the sum, mod k. It always divides k
+        for i in np.flatnonzero(effects)[::-1].tolist():
+            effect, vector = int(effects[i]), basis[i].copy()
+            common = math.gcd(effect, spare_effect)
+            basis[i] = (spare_effect // common * vector - effect // common * spare) % periods
+            if not basis[i, i]:  # the diagonal entry was a whole period, and must not be reduced away
+                basis[i, i] = periods[i]
+            # Bézout's coefficients: a * effect + b * spare_effect == common.
+            a = pow(effect // common, -1, spare_effect // common)
+            b = (common - a * effect) // spare_effect
+            spare = (a * vector + b * spare) % periods
+            spare_effect = common
         gap = (target - int(origin[columns] % k @ steps)) % k
-        if gap % least:
+        if gap % spare_effect:
             return None
-        origin = (origin + gap // least * spare) % periods
+        origin = (origin + gap // spare_effect * spare) % periods
     goes_backward = problem.reversible[~problem.locked] & (2 * origin > periods)
     return Coset(origin - periods * goes_backward, basis)
 
@@ -87,20 +95,25 @@ def for_search(coset: Coset, costs: Array, counts: Box, limits: Limits) -> tuple
     else:
         basis, (low, high) = _hermite_reduced(coset.basis, offsets, limits)
     middle = (low + high) // 2  # the origin moves there, to keep the numbers small
-    origin, box = coset.origin + middle @ basis, Box(low - middle, high - middle)
+    origin = coset.origin + middle @ basis
+    box = Box(low - middle, high - middle)
     if (abs(origin) + box.high @ abs(basis)).max() > MOST_SUM:
         return None
     return Coset(origin, basis), box
 
 
 def _lll_reduced(triangular: Array, costs: Array, offsets: Box) -> tuple[Array, Box]:
-    """A basis that is short when measured by cost, longest vector first. y is the offset times its inverse."""
+    """A basis that is short when measured by cost, longest vector first, and a box for y.
+
+    `offsets` bounds x - origin, and y is that times the inverse of the basis, so interval arithmetic bounds y.
+    """
     from flint import fmpz_mat
 
     def as_array(matrix: fmpz_mat) -> Array:
         return np.array([[int(entry) for entry in row] for row in matrix.tolist()], object)
 
-    basis = as_array(fmpz_mat((triangular * costs).tolist()).lll())[::-1] // costs.astype(object)
+    scaled = fmpz_mat((triangular * costs).tolist())
+    basis = as_array(scaled.lll())[::-1] // costs.astype(object)
     numerators, denominator = fmpz_mat(basis.tolist()).inv().numer_denom()  # type: ignore[attr-defined]
     ends = [end[:, None] * as_array(numerators) for end in offsets]
     least, most = np.minimum(*ends).sum(axis=0), np.maximum(*ends).sum(axis=0)
@@ -108,13 +121,15 @@ def _lll_reduced(triangular: Array, costs: Array, offsets: Box) -> tuple[Array, 
 
 
 def _hermite_reduced(triangular: Array, offsets: Box, limits: Limits) -> tuple[Array, Box]:
-    """The basis with each column reduced by its diagonal entry. Each y follows from its offset and the earlier ys."""
-    basis, low, high = triangular.astype(object), np.zeros(len(triangular), object), np.zeros(len(triangular), object)
-    for at, diagonal in enumerate(triangular.diagonal().tolist()):
-        for above in np.flatnonzero(basis[:at, at] // diagonal):
+    """The basis in Hermite normal form, and a box for y. The range of each y follows from those of the earlier ones."""
+    basis = triangular.astype(object)
+    low = np.zeros(len(triangular), object)
+    high = np.zeros(len(triangular), object)
+    for i, diagonal in enumerate(triangular.diagonal().tolist()):
+        for above in np.flatnonzero(basis[:i, i] // diagonal):
             limits.check()
-            basis[above, at:] -= basis[above, at] // diagonal * basis[at, at:]
-        column = basis[:at, at]  # none of it is negative now
-        low[at] = -((high[:at] @ column - offsets.low[at]) // diagonal)
-        high[at] = (offsets.high[at] - low[:at] @ column) // diagonal
+            basis[above, i:] -= basis[above, i] // diagonal * basis[i, i:]
+        column = basis[:i, i]  # reduced by the diagonal entry, so none of it is negative
+        low[i] = -((high[:i] @ column - offsets.low[i]) // diagonal)
+        high[i] = (offsets.high[i] - low[:i] @ column) // diagonal
     return basis, Box(low, high)

@@ -12,17 +12,22 @@ from flipkit.model.symbols import ANY
 
 
 class Program:
-    def __init__(self, problem: Problem, most: list[int], limits: Limits) -> None:
-        """`most` has the most presses, one way, of each switch."""
+    """The variables and the cost. One of the `require_` methods then adds the goal."""
+
+    def __init__(self, problem: Problem, most_presses: list[int], limits: Limits) -> None:
+        """`most_presses` has the most presses, one way, of each switch."""
         self._problem, self._limits = problem, limits
         self.model = Model()
         self._ranges: list[tuple[int, int]] = []  # of each variable
-        self._variable_of = {move: self._variable(0, most[switch_of(move)]) for move in problem.moves}
-        self.most = [high for _, high in self._ranges]  # for each move
-        self.cost: Terms = {at: int(problem.costs[switch_of(move)]) for move, at in self._variable_of.items()}
+        self._variable_of = {move: self._variable(0, most_presses[switch_of(move)]) for move in problem.moves}
+        self.most_presses = [high for _, high in self._ranges]  # for each move
+        self.cost: Terms = {
+            variable: int(problem.costs[switch_of(move)]) for move, variable in self._variable_of.items()
+        }
         self.missed: Terms = {}  # the number of lights that are missed
 
     def counts(self, values: Values) -> Array:
+        """Each switch's count, from the values of the variables."""
         moves = np.array(self._problem.moves, np.int64)
         return self._problem.counts_of(moves, np.array(values[: len(moves)], np.int64))
 
@@ -37,8 +42,9 @@ class Program:
         self.model.bisect_first(multipliers)
 
     def require_congruences(self, system: list[Congruence]) -> None:
-        """Each sum is its target plus a whole number of turns."""
-        self.model.presolves = self._problem.distinct_states[-1] > FEW_STATES  # with few, it costs more than it saves
+        """Each sum is its target plus a multiple of its modulus."""
+        # With few states, presolving costs more than it saves.
+        self.model.presolves = self._problem.distinct_states[-1] > FEW_STATES
         for steps, target, k in system:
             self._limits.check()
             change = self._change(steps)
@@ -63,7 +69,8 @@ class Program:
                 continue
             if not problem.stops:
                 least, most = self._span(change)
-                change[self._variable((start + least) // k, (start + most) // k)] = -k
+                turns = self._variable((start + least) // k, (start + most) // k)
+                change[turns] = -k
             unless_excused = []
             if may_miss:
                 excused = self._variable(0, 1)
@@ -73,9 +80,13 @@ class Program:
             self.model.require(change | less_common_state, goal - start, goal - start, only_if=unless_excused)
 
     def _change(self, steps: dict[int, int]) -> Terms:
-        """What the moves add up to, where each of these switches has this step."""
-        signed = ((move, sign * step) for switch, step in steps.items() for move, sign in ((switch, 1), (~switch, -1)))
-        return {self._variable_of[move]: step for move, step in signed if move in self._variable_of}
+        """The sum of each switch's count times its step, in terms of the variables of the moves."""
+        terms: Terms = {}
+        for switch, step in steps.items():
+            for move, signed_step in (switch, step), (~switch, -step):
+                if move in self._variable_of:
+                    terms[self._variable_of[move]] = signed_step
+        return terms
 
     def _variable(self, low: int, high: int) -> int:
         self._limits.check()
@@ -83,6 +94,6 @@ class Program:
         return self.model.variable(low, high)
 
     def _span(self, terms: Terms) -> tuple[int, int]:
-        """The least and the greatest value that the variables' ranges allow."""
-        ends = [sorted(end * coefficient for end in self._ranges[at]) for at, coefficient in terms.items()]
+        """The least and the greatest value of the sum that the variables' ranges allow."""
+        ends = [sorted(end * coefficient for end in self._ranges[variable]) for variable, coefficient in terms.items()]
         return sum(least for least, _ in ends), sum(most for _, most in ends)

@@ -52,7 +52,9 @@ class _Search:
         self._rows = steps_by_light(problem, limits)
 
     def to_the_goal(self) -> "tuple[Program, Values] | None":
-        problem, coset = self._problem, None
+        """A cheapest solution that reaches the goal, or None if there is none."""
+        problem = self._problem
+        coset = None
         system = [] if problem.stops else congruences(problem, self._rows, self._board)
         if lattice.suits(problem):
             self._progress.stats.begin("lattice")
@@ -61,48 +63,49 @@ class _Search:
             counts = np.zeros(problem.switches, np.int64)
             counts[~problem.locked] = coset.origin
             self._progress.found(Integer.backend, counts, int(abs(counts) @ problem.costs))
-        most = self._most_presses()
-        searchable = coset and self._for_search(coset, most)
-        program = self._program(most)
-        if searchable:
-            program.require_coset(*searchable)
+        most_presses = self._most_presses()
+        coset_and_box = None if coset is None else self._for_search(coset, most_presses)
+        program = self._program(most_presses)
+        if coset_and_box is not None:
+            program.require_coset(*coset_and_box)
         elif problem.stops:
             program.require_goal(self._rows, self._board, may_miss=False)
         else:
             program.require_congruences(shortened(system, problem.switches, self._limits))
-        values = self._least(program, program.cost, None, self._progress.proved)
+        values = self._minimise(program, program.cost, None, self._progress.proved)
         return None if values is None else (program, values)
 
     def to_the_closest(self) -> "tuple[Program, Values] | None":
+        """The cheapest of the solutions that miss the fewest lights, given that none reaches the goal."""
         self._progress.proved_missed(1)
         program = self._program(self._problem.most_presses)
         program.require_goal(self._rows, self._board, may_miss=True)
         program.model.require(program.missed, low=1)
-        values = self._least(program, program.missed, None, self._progress.proved_missed)
-        values = self._least(program, program.cost, values, self._progress.proved)
+        values = self._minimise(program, program.missed, None, self._progress.proved_missed)
+        values = self._minimise(program, program.cost, values, self._progress.proved)
         return None if values is None else (program, values)
 
     def _most_presses(self) -> list[int]:
         """No switch is pressed so often that it alone would cost more than a known solution."""
-        problem, known = self._problem, self._progress.cost
-        if known is None or self._progress.missed:
+        problem, known_cost = self._problem, self._progress.cost
+        if known_cost is None or self._progress.missed:
             return problem.most_presses
         costs = problem.costs.tolist()
-        return [min(most, known // cost) for most, cost in zip(problem.most_presses, costs, strict=True)]
+        return [min(most, known_cost // cost) for most, cost in zip(problem.most_presses, costs, strict=True)]
 
-    def _for_search(self, coset: lattice.Coset, most: list[int]) -> tuple[lattice.Coset, lattice.Box] | None:
+    def _for_search(self, coset: lattice.Coset, most_presses: list[int]) -> tuple[lattice.Coset, lattice.Box] | None:
         unlocked = np.flatnonzero(~self._problem.locked)
-        high = np.array([most[switch] for switch in unlocked])
-        counts = lattice.Box(-high * self._problem.reversible[unlocked], high)
+        high = np.array([most_presses[switch] for switch in unlocked])
+        counts = lattice.Box(np.where(self._problem.reversible[unlocked], -high, 0), high)
         return lattice.for_search(coset, self._problem.costs[unlocked], counts, self._limits)
 
-    def _program(self, most: list[int]) -> "Program":
+    def _program(self, most_presses: list[int]) -> "Program":
         self._progress.stats.begin("cp-sat")
         from flipkit.backends.integer.program import Program
 
-        return Program(self._problem, most, self._limits)
+        return Program(self._problem, most_presses, self._limits)
 
-    def _least(
+    def _minimise(
         self, program: "Program", objective: "Terms", start: "Values | None", proved: Callable[[int], None]
     ) -> "Values | None":
         """Values of least objective. From then on, the program allows no others."""

@@ -17,7 +17,7 @@ from flipkit.model.symbols import ANY
 MOST_CELLS = 2**18  # in a system that is worth shortening, since every row is compared with every other
 FEW_LIGHTS_A_SWITCH = 5  # on average. A system as sparse as Lights Out has nothing to gain
 
-Steps = dict[int, int]  # of each switch
+Steps = dict[int, int]  # from each switch to its step
 
 
 class Congruence(NamedTuple):
@@ -48,19 +48,20 @@ def short_steps(problem: Problem) -> Array:
 
 def congruences(problem: Problem, rows: list[Steps], board: Array) -> list[Congruence]:
     """What the goal asks of lights that wrap. For a uniform goal, each light must end as the first does."""
-    found = []
+    system = []
     for row, start, goal, k in zip(rows, board.tolist(), problem.goal.tolist(), problem.states.tolist(), strict=True):
         if problem.uniform:
             differences = {switch: row.get(switch, 0) - rows[0].get(switch, 0) for switch in row | rows[0]}
-            found.append(Congruence(differences, int(board[0]) - start, k))
+            system.append(Congruence(differences, int(board[0]) - start, k))
         elif goal != ANY:
-            found.append(Congruence(row, goal - start, k))
-    return found
+            system.append(Congruence(row, goal - start, k))
+    return system
 
 
 def shortened(system: list[Congruence], switches: int, limits: Limits) -> list[Congruence]:
     """An equivalent system. Each row has another added or subtracted, for as long as that cancels terms."""
-    terms, moduli = sum(len(row.steps) for row in system), {row.modulus for row in system}
+    terms = sum(len(row.steps) for row in system)
+    moduli = {row.modulus for row in system}
     if len(moduli) != 1 or terms <= FEW_LIGHTS_A_SWITCH * switches or len(system) * switches > MOST_CELLS:
         return system
     (k,) = moduli
@@ -72,12 +73,12 @@ def shortened(system: list[Congruence], switches: int, limits: Limits) -> list[C
     is_improving = True
     while is_improving:
         is_improving = False
-        for at in range(len(matrix)):
+        for i in range(len(matrix)):
             limits.check()
-            if best := _best_partner(matrix, at, k):
+            if best := _best_partner(matrix, i, k):
                 other, sign = best
-                matrix[at] = (matrix[at] + sign * matrix[other]) % k
-                targets[at] = (targets[at] + sign * targets[other]) % k
+                matrix[i] = (matrix[i] + sign * matrix[other]) % k
+                targets[i] = (targets[i] + sign * targets[other]) % k
                 is_improving = True
     return [
         Congruence({switch: step for switch, step in enumerate(line) if step}, target, k)
@@ -85,20 +86,23 @@ def shortened(system: list[Congruence], switches: int, limits: Limits) -> list[C
     ]
 
 
-def _best_partner(matrix: Array, at: int, k: int) -> tuple[int, int] | None:
-    """The row, and the sign with which to add it, that leave row `at` the fewest terms; None if none shortens it."""
-    own = np.flatnonzero(matrix[at])
-    overlap = matrix[:, own]
+def _best_partner(matrix: Array, i: int, k: int) -> tuple[int, int] | None:
+    """The row, and the sign with which to add it, that leave row `i` the fewest terms; None if none shortens it."""
+    support = np.flatnonzero(matrix[i])
+    entries = matrix[i, support]
+    overlap = matrix[:, support]
     new_terms = np.count_nonzero(matrix, axis=1) - np.count_nonzero(overlap, axis=1)
-    cancelled = {-1: (overlap == matrix[at, own]).sum(axis=1), 1: (overlap == k - matrix[at, own]).sum(axis=1)}
+    cancelled_by_sign = {-1: (overlap == entries).sum(axis=1), 1: (overlap == k - entries).sum(axis=1)}
     best, most_saved = None, 0
-    for sign, gone in cancelled.items():
-        saved = gone - new_terms
-        saved[at] = 0
+    for sign, cancelled in cancelled_by_sign.items():
+        saved = cancelled - new_terms
+        saved[i] = 0
         if saved.max() > most_saved:
-            best, most_saved = (int(saved.argmax()), sign), saved.max()
+            best = int(saved.argmax()), sign
+            most_saved = saved.max()
     return best
 
 
 def _short_way(steps: Array, k: Array | int) -> Array:
+    """The residues mod k that are nearest to 0. Half of k is taken as positive."""
     return np.asarray(k // 2 - (k // 2 - steps) % k)

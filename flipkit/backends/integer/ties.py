@@ -1,8 +1,9 @@
 """The tie-break, on a Program that allows only the cheapest solutions.
 
 Solutions are compared by the presses of their first move, then of their second, and so on. So the first in that order
-has the least of a number whose digits are those presses. That number is too long for 64 bits, and is minimised a few
-digits at a time. There is often no tie at all, or none once the first moves are fixed, and one question shows that.
+minimises a mixed-radix number whose digits are those presses. That number is too long for 64 bits, and is minimised a
+few digits at a time. There is often no tie at all, or none once the first moves are fixed, so CP-SAT is asked now and
+then whether any other solution remains.
 """
 
 from collections.abc import Iterator
@@ -13,14 +14,16 @@ from flipkit.backends.shared.cp_sat import Model, Terms, Values, value_of
 from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.progress import Stats
 
-MOST_OBJECTIVE = 2**48  # for any values of its moves. A larger one takes fewer calls, and this fits CP-SAT's 64 bits
+MOST_OBJECTIVE = 2**48  # the greatest value of a group of digits. Larger groups take fewer calls, but must fit 64 bits
 
 
 class Ties:
+    """Lists a Program's solutions in tie-break order. A move is known here by the index of its variable."""
+
     def __init__(self, program: Program, more_is_better: bool, limits: Limits, stats: Stats) -> None:
         self._program, self._limits, self._stats = program, limits, stats
-        self._moves = range(len(program.most))
-        self._sign = -1 if more_is_better else 1  # times this, a move's presses are less in an earlier solution
+        self._moves = range(len(program.most_presses))
+        self._sign = -1 if more_is_better else 1  # the tie-break minimises this times the presses of each move
 
     def in_order(self, cheapest: Values) -> Iterator[Values]:
         """Every cheapest solution, given any one."""
@@ -34,46 +37,56 @@ class Ties:
 
     def _first_of(self, model: Model, solution: Values) -> Values:
         """The first solution that the model allows, given any one. This fixes the model's moves."""
-        cost, fixed = self._program.cost, 0
-        left = value_of(cost, solution)  # what the moves that are not yet fixed cost
+        cost = self._program.cost
+        fixed = 0  # how many of the first moves are fixed
+        cost_left = value_of(cost, solution)  # what the other moves cost
         for lap in count():
-            is_time_to_ask = lap & (lap - 1) == 0  # at laps 0, 1, 2, 4, 8, ...
-            if not left or (is_time_to_ask and self._any_of(self._other_than(model, solution)) is None):
+            if not cost_left:
                 break
-            digits, best_possible = self._digits(fixed, left)
+            is_time_to_ask = lap & (lap - 1) == 0  # at laps 0, 1, 2, 4, 8, ...
+            if is_time_to_ask and self._any_of(self._other_than(model, solution)) is None:
+                break
+            digits, best_possible = self._digits(fixed, cost_left)
             if value_of(digits, solution) > best_possible:
                 solution = model.minimise(digits, self._limits, self._stats, solution) or solution
             for move in digits:
                 model.require({move: 1}, solution[move], solution[move])
-                left -= cost[move] * solution[move]
+                cost_left -= cost[move] * solution[move]
             fixed += len(digits)
         return solution
 
-    def _digits(self, first: int, left: int) -> tuple[Terms, int]:
-        """An objective whose digits are some moves from `first` on, and the least value that it could have."""
+    def _digits(self, first: int, cost_left: int) -> tuple[Terms, int]:
+        """An objective whose digits are some moves from `first` on, and the least value that it could have.
+
+        Those moves cost no more than `cost_left`, which limits the radix of each.
+        """
         digits: Terms = {}
-        size, greatest = 1, 0
+        combinations = 1  # the product of the radices
+        greatest = 0  # the objective's size with every variable at the top of its range, which CP-SAT must hold
         for move in self._moves[first:]:
-            most = self._program.most[move]
-            radix = min(most, left // self._program.cost[move]) + 1
+            most = self._program.most_presses[move]
+            radix = min(most, cost_left // self._program.cost[move]) + 1
             if digits and greatest * radix + most > MOST_OBJECTIVE:
                 break
             digits = {higher: place * radix for higher, place in digits.items()} | {move: self._sign}
-            size, greatest = size * radix, greatest * radix + most
-        return digits, min(0, self._sign * (size - 1))
+            combinations *= radix
+            greatest = greatest * radix + most
+        return digits, min(0, self._sign * (combinations - 1))
 
     def _any_of(self, model: Model) -> Values | None:
-        """Every solution has the same cost, but CP-SAT rules more out when that is its objective."""
+        """Any solution of the model. All have the same cost, but CP-SAT prunes more when that is its objective."""
         return model.minimise(self._program.cost, self._limits, self._stats)
 
     def _other_than(self, model: Model, solution: Values) -> Model:
         """The model without this solution. Any other of the same cost makes one of its moves less often."""
-        others, reasons = model.copy(), []
+        others = model.copy()
+        literals = []
         for move in self._moves:
             if solution[move]:
-                reasons.append(others.variable(0, 1))
-                others.require({move: 1}, high=solution[move] - 1, only_if=reasons[-1:])
-        others.require_any(reasons)
+                is_fewer = others.variable(0, 1)
+                others.require({move: 1}, high=solution[move] - 1, only_if=[is_fewer])
+                literals.append(is_fewer)
+        others.require_any(literals)
         return others
 
     def _after(self, solution: Values) -> Model:
@@ -82,9 +95,10 @@ class Ties:
         same_so_far = later.variable(1, 1)
         for move in self._moves:
             self._limits.check()
-            still_same, lag = later.variable(0, 1), self._sign * solution[move]
-            later.require({move: self._sign}, lag, lag, only_if=[still_same])
-            later.require({move: self._sign}, low=lag + 1, only_if=[same_so_far, ~still_same])
+            still_same = later.variable(0, 1)
+            digit = self._sign * solution[move]
+            later.require({move: self._sign}, digit, digit, only_if=[still_same])
+            later.require({move: self._sign}, low=digit + 1, only_if=[same_so_far, ~still_same])
             later.require_any([~still_same, same_so_far])
             same_so_far = still_same
         later.require_any([~same_so_far])

@@ -11,7 +11,10 @@ Term = tuple[int, int]
 
 
 class Cnf:
-    """Writes clauses to `add`. The variables of a residue or a binary sum follow from its terms, and add no models."""
+    """Writes clauses to `add`.
+
+    The new variables of a residue or a binary sum are determined by its terms, so they do not multiply the models.
+    """
 
     def __init__(self, add: Callable[[Clause], object], variables: int, limits: Limits) -> None:
         self.add, self.variables, self.limits = add, variables, limits
@@ -26,7 +29,9 @@ class Cnf:
         """A literal that is true when an odd number of these are."""
         odd = self.variable()
         for signs in product((1, -1), repeat=len(literals)):
-            self.add([*map(int.__mul__, signs, literals), odd if signs.count(-1) % 2 else -odd])
+            # This clause applies where the literals that it negates are true, and the others false.
+            signed = [sign * literal for sign, literal in zip(signs, literals, strict=True)]
+            self.add([*signed, odd if signs.count(-1) % 2 else -odd])
         return odd
 
     def residue(self, terms: Iterable[Term], k: int) -> dict[int, int]:
@@ -38,6 +43,7 @@ class Cnf:
         return total
 
     def _plus(self, old: dict[int, int], literal: int, amount: int, k: int) -> dict[int, int]:
+        """The literals of a residue after one more term. `old` has a literal for each value that it could have."""
         if amount == 0:
             return old
         if len(old) == 1:
@@ -57,7 +63,7 @@ class Cnf:
 
     def binary(self, terms: Iterable[Term]) -> list[int]:
         """The bits of the sum, lowest first, through full adders. No amount is negative."""
-        places: defaultdict[int, deque[int]] = defaultdict(deque)
+        places: defaultdict[int, deque[int]] = defaultdict(deque)  # for each place, the bits still to add there
         for literal, amount in terms:
             for place in range(amount.bit_length()):
                 if amount >> place & 1:
@@ -78,7 +84,10 @@ class Cnf:
         return total
 
     def equal(self, terms: Sequence[Term], target: int) -> list[int]:
-        """Literals that all hold exactly when the sum is the target. A negative amount counts where it is left out."""
+        """Literals that all hold exactly when the sum is the target.
+
+        A term with a negative amount is rewritten as that constant, plus a positive amount on the opposite literal.
+        """
         target -= sum(amount for _, amount in terms if amount < 0)
         total = self.binary((literal if amount > 0 else -literal, abs(amount)) for literal, amount in terms)
         if target >> len(total):
@@ -92,17 +101,24 @@ class Cnf:
         """
         if len(literals) < 2:
             return list(literals)
-        left, right = self.unary(literals[: len(literals) // 2]), self.unary(literals[len(literals) // 2 :])
+        half = len(literals) // 2
+        left, right = self.unary(literals[:half]), self.unary(literals[half:])
         more_than = [self.variable() for _ in literals]
-        for i in range(len(left) + 1):
+        # For each n from 0, the literals of a clause that say "fewer than n". Fewer than 0 is false, so it has none.
+        left_fewer_than = [[], *([-literal] for literal in left)]
+        right_fewer_than = [[], *([-literal] for literal in right)]
+        for i, left_fewer in enumerate(left_fewer_than):
             self.limits.check()
-            for j in range(i == 0, len(right) + 1):
-                self.add([*[-left[i - 1]] * (i > 0), *[-right[j - 1]] * (j > 0), more_than[i + j - 1]])
+            for j, right_fewer in enumerate(right_fewer_than):
+                if i or j:  # at least i on the left and j on the right make at least i + j
+                    self.add([*left_fewer, *right_fewer, more_than[i + j - 1]])
         return more_than
 
 
 def at_most(bits: Sequence[int], limit: int) -> Iterator[Clause]:
     """Clauses that keep a binary number, lowest bit first, from passing the limit."""
+    if limit >> len(bits):  # no number of so few bits can pass it
+        return
     for place, bit in enumerate(bits):
-        if not limit >> place & 1 and limit >> len(bits) == 0:
+        if not limit >> place & 1:  # a 1 here needs a 0 at some higher place where the limit has a 1
             yield [-bit, *(-bits[higher] for higher in range(place + 1, len(bits)) if limit >> higher & 1)]

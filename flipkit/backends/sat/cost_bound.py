@@ -14,9 +14,12 @@ MOST_UNARY = 500
 
 
 def cost_bound(cnf: Cnf, terms: list[Term]) -> Callable[[int], int]:
+    """A function from a limit to a literal which, when it is assumed, keeps the sum of the terms within that limit."""
     unit = gcd(*(amount for _, amount in terms)) or 1
-    if (units := sum(amount for _, amount in terms) // unit) <= MOST_UNARY:
-        more_than = [*cnf.unary([literal for literal, amount in terms for _ in range(amount // unit)]), -cnf.true]
+    units = sum(amount for _, amount in terms) // unit
+    if units <= MOST_UNARY:
+        one_for_each_unit = [literal for literal, amount in terms for _ in range(amount // unit)]
+        more_than = [*cnf.unary(one_for_each_unit), -cnf.true]
         return lambda limit: -more_than[min(limit // unit, units)]
     total = cnf.binary(terms)
 

@@ -1,4 +1,8 @@
-"""The minimisation loop and the tie-break, on one incremental solver for each board."""
+"""The minimisation loop and the tie-break, on one incremental solver for each board.
+
+Each model is a solution. The solver is asked for a cheaper one until it proves that there is none, so the last was a
+cheapest. With `closest`, the number of lights missed is minimised first in the same way.
+"""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -12,7 +16,7 @@ from flipkit.backends.shared.progress import Progress
 from flipkit.backends.shared.prover import Outcome, Prover
 from flipkit.model.layout import Array
 
-Model = set[int]
+Model = set[int]  # the literals that are true
 Found = Callable[[Model], None]
 Proved = Callable[[int], None]
 
@@ -34,19 +38,26 @@ class Sat(Prover):
         if (model := self._minimise(oracle, encoding, encoding.cost, found, progress.proved)) is None:
             yield Outcome(self.backend, reason="a SAT solver")
             return
-        for cheapest in [model] if self.problem.tie_break == "any" else self._in_order(oracle, encoding, model):
+        models = [model] if self.problem.tie_break == "any" else self._in_order(oracle, encoding, model)
+        for cheapest in models:
             yield Outcome(self.backend, encoding.counts(cheapest))
 
     def _minimise(
         self, oracle: Oracle, encoding: Encoding, terms: list[Term], found: Found, proved: Proved
     ) -> Model | None:
-        """Add clauses that leave only the models of least sum, and give one. Ask for a better until there is none."""
+        """A model of least sum, or None if there is no model. From then on, the solver allows no greater sum."""
         if (model := oracle.model([], encoding.variables)) is None:
             return None
         found(model)
         within = cost_bound(encoding.cnf, terms)
-        while (least := total(terms, model)) and (better := oracle.model([within(least - 1)], encoding.variables)):
-            found(model := better)
+        least = total(terms, model)
+        while least > 0:
+            better = oracle.model([within(least - 1)], encoding.variables)
+            if better is None:
+                break
+            model = better
+            found(model)
+            least = total(terms, model)
         proved(least)
         oracle.add([within(least)])
         return model
@@ -55,7 +66,11 @@ class Sat(Prover):
         progress.found(self.backend, encoding.counts(model), total(encoding.cost, model), total(encoding.missed, model))
 
     def _in_order(self, oracle: Oracle, encoding: Encoding, model: Model | None) -> Iterator[Model]:
-        """Every model: fix each bit as the tie-break prefers while a model remains, then backtrack."""
+        """Every model in tie-break order, given any one.
+
+        Each bit in turn is fixed as the tie-break prefers if some model allows that, and otherwise the other way. To
+        reach the next model, it backtracks to the last bit that has its preferred value and can take the other.
+        """
         sign = 1 if self.problem.prefers_more_presses else -1
         preferred = [sign * bit for bits in encoding.bits for bit in reversed(bits)]
         fixed: list[int] = []
@@ -68,5 +83,8 @@ class Sat(Prover):
             model = None
             while fixed and model is None:
                 literal = fixed.pop()
-                if literal * sign > 0 and (model := oracle.model([*fixed, -literal], encoding.variables)):
-                    fixed.append(-literal)
+                was_preferred = literal * sign > 0
+                if was_preferred:
+                    model = oracle.model([*fixed, -literal], encoding.variables)
+                    if model is not None:
+                        fixed.append(-literal)

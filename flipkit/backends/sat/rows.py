@@ -14,12 +14,12 @@ import numpy as np
 from flipkit.backends.shared.limits import Limits
 from flipkit.model.layout import Array
 
-MOST_CELLS = 2**22
+MOST_CELLS = 2**22  # in a system that is worth reducing
 MOST_RESIDUES = 32  # a sum mod more than this is added in binary, and not kept as a literal for each value
 MOST_SUMS = 2**20  # values of running sums that the reduced rows may add
 
 
-class Row(NamedTuple):
+class Equation(NamedTuple):
     """The unknowns, each times its step, sum to `target` mod `modulus`, or exactly if that is 0."""
 
     steps: dict[int, int]
@@ -27,28 +27,32 @@ class Row(NamedTuple):
     modulus: int
 
 
-def reduced(rows: list[Row], unknowns: int, limits: Limits) -> list[Row]:
+def reduced(rows: list[Equation], unknowns: int, limits: Limits) -> list[Equation]:
     """The rows in reduced form, for each prime power in their moduli; none where that would not pay."""
     if len(rows) * unknowns > MOST_CELLS:
         return []
-    found = []
+    implied = []
     for p, q in _prime_powers({row.modulus for row in rows}):
         table = np.zeros((len(rows), unknowns + 1), np.int64)
         for line, row in zip(table, rows, strict=True):
-            line[[*row.steps, -1]] = np.array([*row.steps.values(), row.target]) * (q // gcd(q, row.modulus)) % q
+            scale = q // gcd(q, row.modulus)  # times this, the row holds mod q
+            line[[*row.steps, -1]] = np.array([*row.steps.values(), row.target]) * scale % q
         _reduce(table, p, q, limits)
         for *steps, target in table[table.any(axis=1)].tolist():
-            found.append(Row({unknown: step for unknown, step in enumerate(steps) if step}, target, q))
-    return found if sum(len(row.steps) * min(row.modulus, MOST_RESIDUES) for row in found) <= MOST_SUMS else []
+            implied.append(Equation({unknown: step for unknown, step in enumerate(steps) if step}, target, q))
+    running_sums = sum(len(row.steps) * min(row.modulus, MOST_RESIDUES) for row in implied)
+    return implied if running_sums <= MOST_SUMS else []
 
 
 def _reduce(table: Array, p: int, q: int, limits: Limits) -> None:
     """Gauss-Jordan mod q, a power of p. Pivots are units while there are any, then p times a unit, and so on."""
-    unused, power = np.ones(len(table), bool), 1
+    unused = np.ones(len(table), bool)  # the rows that have not been pivots
+    power = 1
     while power < q:
         for column in range(table.shape[1] - 1):
             limits.check()
-            if len(candidates := np.flatnonzero(unused & (table[:, column] % (power * p) != 0))):
+            candidates = np.flatnonzero(unused & (table[:, column] % (power * p) != 0))
+            if len(candidates):
                 pivot = candidates[0]
                 unused[pivot] = False
                 table[pivot] = table[pivot] * pow(int(table[pivot, column]) // power, -1, q) % q
@@ -60,7 +64,7 @@ def _reduce(table: Array, p: int, q: int, limits: Limits) -> None:
 
 
 def _prime_powers(moduli: set[int]) -> Iterator[tuple[int, int]]:
-    """Each prime in the moduli, with its greatest power that divides one."""
+    """Each prime in the moduli, with its greatest power that divides one. No modulus passes 2^16."""
     for p in range(2, max(moduli, default=0) + 1):
         if powers := [gcd(modulus, p**16) for modulus in moduli if modulus % p == 0]:
             moduli = {modulus // gcd(modulus, p**16) for modulus in moduli}
