@@ -1,4 +1,9 @@
-"""What is true of a puzzle's boards as a whole."""
+"""What is true of a puzzle's boards as a whole.
+
+Where lights wrap and every press can be made, presses act on boards as a homomorphism of abelian groups. Its kernel is
+the quiet patterns, and the solutions of a solvable board are one coset, so every solvable board has equally many. For
+any other puzzle, the boards are searched one by one.
+"""
 
 import math
 from collections.abc import Callable, Mapping
@@ -17,7 +22,7 @@ from flipkit.backends.enumerate.boards import NEVER, Boards
 from flipkit.backends.shared.limits import GaveUp, Limits
 from flipkit.backends.shared.progress import Stats
 from flipkit.backends.shared.prover import TooLarge
-from flipkit.jobs.sampling import before
+from flipkit.jobs.sampling import boards_before
 from flipkit.jobs.solver import checked_time_limit
 from flipkit.model.board import Board
 from flipkit.model.errors import magnitude
@@ -31,31 +36,55 @@ Patterns = Callable[[], list[list[int]]]  # gives counts for every switch, a row
 
 
 class Costs(NamedTuple):
-    solvable: int | None  # boards, if they were counted
+    """What was learnt about the least costs of all the boards."""
+
+    solvable: int | None  # the number of solvable boards, if they were counted
     table: list[int]  # solvable boards by least cost, if that was asked for
-    hardest: Array
-    worst: int
-    bound: int
+    hardest: Array  # the hardest board found
+    worst: int  # what that board is proved to cost
+    bound: int  # no board costs more
 
 
 @dataclass(frozen=True, repr=False)
 class Analysis:
-    """Where lights stop or presses need a lit light, presses form no group, and what describes that group is None."""
+    """What `analyze` found out about a puzzle.
+
+    Where lights stop or presses have conditions, presses form no group. Then `quiet`, `invariant_factors`, `patterns`,
+    `solutions` and `one_in` are None.
+
+    Attributes:
+        puzzle: The puzzle that was analyzed.
+        quiet: The number of quiet patterns, which are presses that change nothing. The empty one is included.
+        invariant_factors: The invariant factors of the group of quiet patterns. Each divides the next.
+        patterns: For each invariant factor, a quiet pattern of that order, as counts by switch. They generate the rest.
+        solutions: How many solutions each solvable board has.
+        one_in: One board in this many is solvable.
+        solvable: The number of solvable boards.
+        distances: At index c, the number of boards whose least cost is c. None unless `distances` was asked for.
+        hardest: The hardest board found. None unless `distances` or `worst` was asked for, as are the next two.
+        worst: What `hardest` is proved to cost.
+        worst_bound: A cost that no board exceeds. It equals `worst` once that is proved to be the worst case.
+
+    Example:
+        >>> analysis = flipkit.analyze(flipkit.load("lights-out"))
+        >>> analysis.quiet, analysis.invariant_factors, analysis.solvable
+        (4, (2, 2), 8388608)
+    """
 
     puzzle: Puzzle
-    quiet: int | None  # the number of quiet patterns, the empty one included
-    invariant_factors: tuple[int, ...] | None  # of their group; each divides the next
-    solutions: int | None  # of each solvable board
-    one_in: int | None  # all boards for each solvable one
-    distances: tuple[int, ...] | None  # solvable boards by least cost
+    quiet: int | None
+    invariant_factors: tuple[int, ...] | None
+    solutions: int | None
+    one_in: int | None
+    distances: tuple[int, ...] | None
     hardest: Board | None
-    worst: int | None = None  # what `hardest` is proved to cost
-    worst_bound: int | None = None  # no board costs more. It equals `worst` once that is proved the worst case
+    worst: int | None = None
+    worst_bound: int | None = None
     _solvable: int | None = None
     _patterns: Patterns | None = field(default=None, compare=False)
 
     def __repr__(self) -> str:
-        """Python refuses to write an integer of thousands of digits."""
+        """The counts are abbreviated, because Python refuses to write an integer of thousands of digits."""
         return f"<Analysis of {self.puzzle!r}: {magnitude(self.solvable)} solvable boards>"
 
     @cached_property
@@ -68,16 +97,34 @@ class Analysis:
         """A quiet pattern for each invariant factor, without its zeros. Their sums are all the quiet patterns."""
         if self._patterns is None:
             return None
-        pairs = (zip(self.puzzle.switches, counts, strict=True) for counts in self._patterns())
-        return tuple(Frozen(pair for pair in own if pair[1]) for own in pairs)
+        return tuple(
+            Frozen((switch, count) for switch, count in zip(self.puzzle.switches, counts, strict=True) if count)
+            for counts in self._patterns()
+        )
 
 
 def analyze(
     puzzle: Puzzle, *, distances: bool = False, worst: bool = False, time_limit: float | None = None
 ) -> Analysis:
-    """The quiet patterns and the share of solvable boards; also the boards by least cost, or just the hardest.
+    """Find a puzzle's quiet patterns and its share of solvable boards, and if asked, how hard its boards are.
 
-    At the time limit the worst case is left as a range, and anything else raises TimeoutError.
+    Args:
+        puzzle: The puzzle to analyze. Its `closest` is ignored.
+        distances: Whether to count the solvable boards by least cost. This finds the hardest board too.
+        worst: Whether to find the hardest board. This reaches larger puzzles than `distances` does.
+        time_limit: The seconds after which to stop. By default there is no limit.
+
+    Returns:
+        An `Analysis`. If time runs out in the search for the worst case, that lies from `worst` to `worst_bound`.
+
+    Raises:
+        PuzzleError: If an argument is invalid, or the puzzle is too large for what was asked.
+        TimeoutError: If time runs out in any other part of the analysis.
+
+    Example:
+        >>> analysis = flipkit.analyze(flipkit.Puzzle.from_grid(2), distances=True)
+        >>> analysis.one_in, analysis.distances, analysis.worst
+        (1, (1, 4, 6, 4, 1), 4)
     """
     return analyze_within(puzzle, distances, worst, Limits().from_now(checked_time_limit(time_limit)), Stats())
 
@@ -89,58 +136,71 @@ def analyze_within(puzzle: Puzzle, distances: bool, worst: bool, limits: Limits,
     analysis = Analysis(puzzle, None, None, None, None, None, None)
     try:
         if reduction and len(problem.distinct_states) == 1:
-            analysis = _eliminated(analysis, reduction, limits)
+            analysis = _with_group_by_elimination(analysis, reduction, limits)
         elif problem.linear:
-            analysis = _factored(analysis, problem, limits)
+            analysis = _with_group_of_mixed_states(analysis, problem, limits)
         if problem.linear and not (distances or worst):
             return analysis
         if reduction is None:
-            costs = _searched(problem, limits, distances)
+            costs = _costs_by_search(problem, limits, distances)
+        elif distances:
+            costs = _costs_by_census(reduction, limits, stats)
         else:
-            costs = (_counted if distances else _narrowed)(reduction, limits, stats)
+            costs = _worst_cost_only(reduction, limits, stats)
     except GaveUp as stop:
         raise TimeoutError(f"{stop} before the analysis was done") from None
     analysis = replace(analysis, _solvable=costs.solvable)
     if not (distances or worst):
         return analysis
-    hardest, table = Board(packed(costs.hardest), notation_of(puzzle)), tuple(costs.table) if distances else None
+    hardest = Board(packed(costs.hardest), notation_of(puzzle))
+    table = tuple(costs.table) if distances else None
     return replace(analysis, distances=table, hardest=hardest, worst=costs.worst, worst_bound=costs.bound)
 
 
-def _eliminated(analysis: Analysis, reduction: Reduction, limits: Limits) -> Analysis:
-    problem, system, strict = reduction.problem, reduction.system, reduction
+def _with_group_by_elimination(analysis: Analysis, reduction: Reduction, limits: Limits) -> Analysis:
+    """Fill in the group of quiet patterns by elimination mod k, where every light has k states."""
+    problem, system = reduction.problem, reduction.system
+    every_light = reduction
     if len(reduction.lights) < problem.lights:  # a quiet pattern changes nothing, even where the goal would not mind
-        strict = Reduction(replace(problem, goal=np.zeros_like(problem.goal), uniform=False))
-    quiet, solutions = strict.equations.elimination(limits), reduction.equations.solutions_each(limits)
+        every_light = Reduction(replace(problem, goal=np.zeros_like(problem.goal), uniform=False))
+    elimination = every_light.equations.elimination(limits)
+    solutions = reduction.equations.solutions_each(limits)
+    # Of the k^rows targets, k^columns / solutions can be reached. The powers are cancelled first, as both may be huge.
     surplus = system.rows - system.columns
     return replace(
         analysis,
-        quiet=quiet.quiet,
-        invariant_factors=tuple(quiet.invariant_factors),
+        quiet=elimination.quiet,
+        invariant_factors=tuple(elimination.invariant_factors),
         solutions=solutions,
         one_in=solutions * system.states ** max(surplus, 0) // system.states ** max(-surplus, 0),
-        _patterns=partial(_generators, strict),
+        _patterns=partial(_generators, every_light),
     )
 
 
 def _generators(reduction: Reduction) -> list[list[int]]:
+    """The generators of the kernel, as counts for every switch of the puzzle."""
     generators = reduction.equations.elimination(Limits()).generators(Limits())
     counts = np.zeros((len(generators), reduction.problem.switches), np.uint8)
     counts[:, reduction.switches] = generators[:, : len(reduction.switches)]
     return list(counts.tolist())
 
 
-def _factored(analysis: Analysis, problem: Problem, limits: Limits) -> Analysis:
+def _with_group_of_mixed_states(analysis: Analysis, problem: Problem, limits: Limits) -> Analysis:
+    """Fill in the group of quiet patterns where the lights have unequal numbers of states."""
     quiet_group.require_small(problem.lights, problem.switches)
     matrix = np.zeros((problem.lights, problem.switches), np.int64)
     matrix[problem.edges.light, problem.edges.switch] = problem.edges.step
+    matrix[:, problem.locked] = 0
     periods = [1 if is_locked else period for period, is_locked in zip(problem.periods, problem.locked, strict=True)]
-    matrix *= ~problem.locked
     quiet = quiet_group.quiet_patterns(matrix, problem.states.tolist(), periods, limits)
-    seen = np.arange(problem.lights) > 0 if problem.uniform else problem.goal != ANY
-    states = problem.states[seen].tolist()
-    unseen = quiet_group.quiet_patterns((matrix - matrix[0] * problem.uniform)[seen], states, periods, limits)
-    solutions = math.prod(order for order, _ in unseen)
+
+    # Two solutions of a board differ by presses that change nothing that the goal looks at.
+    if problem.uniform:  # it looks at each other light's difference from the first
+        goal_rows, states = matrix[1:] - matrix[0], problem.states[1:].tolist()
+    else:
+        in_goal = problem.goal != ANY
+        goal_rows, states = matrix[in_goal], problem.states[in_goal].tolist()
+    solutions = math.prod(order for order, _ in quiet_group.quiet_patterns(goal_rows, states, periods, limits))
     return replace(
         analysis,
         quiet=math.prod(order for order, _ in quiet),
@@ -151,27 +211,32 @@ def _factored(analysis: Analysis, problem: Problem, limits: Limits) -> Analysis:
     )
 
 
-def _counted(reduction: Reduction, limits: Limits, stats: Stats) -> Costs:
+def _costs_by_census(reduction: Reduction, limits: Limits, stats: Stats) -> Costs:
+    """Count the boards by least cost, with algebra."""
     try:
         counted = census(reduction.equations, limits, stats)
     except TooLarge as error:
         raise TooLarge(f"{error.cause}; --worst finds the hardest board without it") from None
     table = [targets * reduction.alike for targets in counted.every]
-    return Costs(sum(table), table, _solved_by(reduction, counted.hardest), len(table) - 1, len(table) - 1)
+    worst = len(table) - 1
+    return Costs(sum(table), table, _board_solved_by(reduction, counted.hardest), worst, bound=worst)
 
 
-def _narrowed(reduction: Reduction, limits: Limits, stats: Stats) -> Costs:
+def _worst_cost_only(reduction: Reduction, limits: Limits, stats: Stats) -> Costs:
+    """Narrow the range of the worst case until it is proved or time runs out, without counting boards."""
     worst = Worst(reduction.equations, limits)
     worst.narrow(limits, stats)
-    return Costs(None, [], _solved_by(reduction, worst.presses), worst.cost, worst.bound)
+    return Costs(None, [], _board_solved_by(reduction, worst.presses), worst.cost, worst.bound)
 
 
-def _solved_by(reduction: Reduction, presses: Array) -> Array:
+def _board_solved_by(reduction: Reduction, presses: Array) -> Array:
+    """A board that these values of the unknowns take to the goal."""
     goal = np.where(reduction.problem.goal == ANY, 0, reduction.problem.goal)
-    return np.asarray(before(reduction.problem, goal[None], reduction.counts(presses[None]))[0])
+    return np.asarray(boards_before(reduction.problem, goal[None], reduction.counts(presses[None]))[0])
 
 
-def _searched(problem: Problem, limits: Limits, with_table: bool) -> Costs:
+def _costs_by_search(problem: Problem, limits: Limits, with_table: bool) -> Costs:
+    """Find every board's least cost by a search from the goal, for a puzzle that algebra does not take."""
     if not problem.has_at_most(MOST_BOARDS):
         found = f"this puzzle's boards can only be counted one by one, and there are {magnitude(problem.boards)}"
         raise TooLarge(f"{found}; the limit is {MOST_BOARDS:,}")

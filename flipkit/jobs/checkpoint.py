@@ -1,7 +1,7 @@
-"""A solve's progress in a file, from which the same solve goes on.
+"""Saves a solve's progress in a file, so that the same solve can be resumed.
 
 The file is one JSON object: a version, a digest of the puzzle and board, the state, and a checksum of the state. The
-state is believed. The presses in it are replayed like any others, but nothing can check its bounds short of the search.
+state is trusted. Its presses are replayed like any others, but its bounds could be checked only by searching again.
 """
 
 import hashlib
@@ -21,21 +21,26 @@ from flipkit.model.identity import identity
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 
-MARK, VERSION = "flipkit checkpoint", 1
-EVERY = 20.0  # seconds
+VERSION_KEY = "flipkit checkpoint"
+VERSION = 1
+EVERY = 20.0  # seconds between saves
 MOST_BYTES = 2**28
 
 
 class Checkpoint:
+    """Restores `progress` from the file if that exists, and saves it there from time to time and on `close`."""
+
     def __init__(self, path: Path, problem: Problem, board: Array, progress: Progress) -> None:
-        self._path, self._subject, self._progress = path, _subject(problem, board), progress
+        self._path = path
+        self._subject = _subject(problem, board)
+        self._progress = progress
         progress.earlier = {}
         if path.exists() or path.is_symlink():
             self._restore(self._read())
         self.save()  # a file that cannot be written should be refused before the work, not after it
 
     def save_if_due(self) -> None:
-        """A save that fails must not cost the search that it was meant to keep."""
+        """Save if it is time to. A failure is only a warning, since it must not end the search."""
         if time.monotonic() > self._due:
             try:
                 self.save()
@@ -47,37 +52,38 @@ class Checkpoint:
         self.save_if_due()
 
     def save(self) -> None:
-        self._due, progress = time.monotonic() + EVERY, self._progress
-        best = (
-            None
-            if progress.best is None
-            else [progress.backend, progress.best.tolist(), progress.cost, progress.missed]
-        )
+        self._due = time.monotonic() + EVERY
+        progress = self._progress
+        best = None
+        if progress.best is not None:
+            best = [progress.backend, progress.best.tolist(), progress.cost, progress.missed]
         state = {
             "best": best,
             "bound": progress.bound,
             "missed_bound": progress.missed_bound,
             "searches": progress.saved(),
         }
-        whole = {MARK: VERSION, "subject": self._subject, "checksum": _digest(state), "state": state}
-        write_whole(self._path, json.dumps(whole) + "\n")
+        document = {VERSION_KEY: VERSION, "subject": self._subject, "checksum": _digest(state), "state": state}
+        write_whole(self._path, json.dumps(document) + "\n")
 
     def _read(self) -> Any:
+        """The saved state. Raises PuzzleError unless the file is an intact checkpoint of this puzzle and board."""
         with opened(self._path) as file:
-            data = file.read(MOST_BYTES if self._path.is_file() else 0)
+            data = file.read(MOST_BYTES if self._path.is_file() else 0)  # a read from a device could block
         try:
-            whole = json.loads(data)
-            version, is_intact = whole[MARK], whole["checksum"] == _digest(whole["state"])
+            document = json.loads(data)
+            version = document[VERSION_KEY]
+            is_intact = document["checksum"] == _digest(document["state"])
         except (ValueError, TypeError, KeyError, RecursionError):
             version, is_intact = VERSION, False
         if version != VERSION:
             cause = f"this flipkit reads checkpoints of version {VERSION}, not {version}; upgrade flipkit"
         elif not is_intact:
             cause = "this is not a checkpoint, or is a damaged one; name another file"
-        elif whole.get("subject") != self._subject:
+        elif document.get("subject") != self._subject:
             cause = "this checkpoint is of another puzzle or board; name another file"
         else:
-            return whole["state"]
+            return document["state"]
         raise PuzzleError(cause, Place(str(self._path)))
 
     def _restore(self, state: Any) -> None:
@@ -90,7 +96,7 @@ class Checkpoint:
 
 
 def _subject(problem: Problem, board: Array) -> str:
-    """All that the answer depends on. Names, symbols and where the lights are drawn do not count."""
+    """A digest of all that the answer depends on. Names, symbols and where the lights are drawn do not count."""
     parts = [*identity(problem), board.astype("<i4").tobytes()]
     return _digest([hashlib.sha256(part).hexdigest() if isinstance(part, bytes) else part for part in parts])
 

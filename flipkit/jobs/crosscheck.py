@@ -1,14 +1,15 @@
-"""The back ends held against each other."""
+"""Solves the same boards with several back ends, and compares their answers."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import cycle, islice
 from typing import Literal
 
 from flipkit.backends.catalogue import BACKENDS, refusal
 from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.prover import TooLarge
 from flipkit.jobs.sampling import Sampler
-from flipkit.jobs.solve import board_of, several
+from flipkit.jobs.solve import board_of, require_several
 from flipkit.jobs.solver import Solver, checked_time_limit
 from flipkit.model.board import Board, BoardLike
 from flipkit.model.check import WrongAnswer
@@ -17,23 +18,37 @@ from flipkit.model.puzzle import Puzzle, notation_of, problem_of
 from flipkit.model.result import PROVED, Result, evidence_of
 from flipkit.model.values import Frozen, items, one_of, packed, whole_number
 
-USUAL = ["enumerate", "sat", "algebra"]
+DEFAULT_BACKENDS = ["enumerate", "sat", "algebra"]  # for a puzzle that algebra takes; any other is offered to all
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """What each back end made of one board."""
+    """What each back end made of one board, in a `crosscheck`.
+
+    Attributes:
+        board: The board that was solved.
+        results: The `Result` of each back end that gave one, by the back end's name.
+        refused: For each back end that cannot take the puzzle, the reason.
+        faulty: For each back end whose answer failed the replay, what was wrong.
+        outcome: `agree`, `disagree` or `undecided`.
+
+    Example:
+        >>> pair = flipkit.Puzzle.from_grid("1x2")
+        >>> (comparison,) = flipkit.crosscheck(pair, ["11"], backends=["enumerate", "algebra"])
+        >>> comparison.outcome, comparison.results["algebra"].cost
+        ('agree', 1)
+    """
 
     board: Board
     results: Mapping[str, Result]
-    refused: Mapping[str, str]  # the back ends that cannot take the puzzle, and why
-    faulty: Mapping[str, str]  # the back ends whose answer failed the replay
+    refused: Mapping[str, str]
+    faulty: Mapping[str, str]
 
     @property
     def outcome(self) -> Literal["agree", "disagree", "undecided"]:
-        """Agreement takes two that finished. One that gave up never agrees, but what it found can contradict."""
-        finished = [r for r in self.results.values() if r.status in PROVED]
-        stopped = [r for r in self.results.values() if r.status not in PROVED]
+        """Agreement needs two back ends that finished. One that gave up can still contradict them by what it found."""
+        finished = [result for result in self.results.values() if result.status in PROVED]
+        stopped = [result for result in self.results.values() if result.status not in PROVED]
         contradicted = any(_contradicts(other, done) for done in finished for other in stopped)
         if self.faulty or contradicted or len(set(map(_compared, finished))) > 1:
             return "disagree"
@@ -48,6 +63,7 @@ def _compared(result: Result) -> tuple[object, ...]:
 
 
 def _contradicts(stopped: Result, done: Result) -> bool:
+    """Whether a back end that gave up found a better solution than a proved result allows, or a bound above it."""
     if done.cost is None:
         return stopped.cost is not None
     missed = len(done.missed or ())
@@ -62,17 +78,37 @@ def crosscheck(
     time_limit: float | None = 10,
     backends: Iterable[str] | None = None,
 ) -> Iterator[Comparison]:
-    """Solve each board with every back end that can take the puzzle. The time limit is for each of those solves."""
-    problem, time_limit = problem_of(puzzle), checked_time_limit(time_limit)
+    """Solve each board with several back ends, and compare their status, cost and presses.
+
+    Args:
+        puzzle: The puzzle to solve.
+        boards: Boards in any form that `solve` takes. `random_boards` makes suitable ones.
+        time_limit: The seconds allowed to each back end for each board, or None for no limit.
+        backends: The names of two or more back ends. By default they are chosen to suit the puzzle.
+
+    Yields:
+        A `Comparison` for each board, in order.
+
+    Raises:
+        PuzzleError: If an argument is invalid, or a back end named in `backends` cannot take the puzzle.
+
+    Example:
+        >>> pair = flipkit.Puzzle.from_grid("1x2")
+        >>> [comparison.outcome for comparison in flipkit.crosscheck(pair, ["11", "10"])]
+        ['agree', 'agree']
+    """
+    problem = problem_of(puzzle)
+    time_limit = checked_time_limit(time_limit)
     if backends is None:
-        names = list(BACKENDS) if refusal(BACKENDS["algebra"], problem, Limits()) else USUAL
+        names = list(BACKENDS) if refusal(BACKENDS["algebra"], problem, Limits()) else DEFAULT_BACKENDS
         refused = {name: reason for name in names if (reason := refusal(BACKENDS[name], problem, Limits()))}
     else:
-        names, refused = [one_of(name, "back end", list(BACKENDS)) for name in items(backends, "backends")], {}
+        names = [one_of(name, "back end", list(BACKENDS)) for name in items(backends, "backends")]
+        refused = {}
         if len(set(names)) < 2:
             raise PuzzleError(f"a cross-check needs two back ends or more; choose from {', '.join(BACKENDS)}")
     solvers = {name: Solver(puzzle, name, time_limit) for name in names if name not in refused}
-    return (_compare(solvers, board_of(puzzle, board), dict(refused)) for board in several(boards))
+    return (_compare(solvers, board_of(puzzle, board), dict(refused)) for board in require_several(boards))
 
 
 def _compare(solvers: dict[str, Solver], board: Board, refused: dict[str, str]) -> Comparison:
@@ -88,7 +124,26 @@ def _compare(solvers: dict[str, Solver], board: Board, refused: dict[str, str]) 
 
 
 def random_boards(puzzle: Puzzle, count: int, *, seed: int | None = None) -> Iterator[Board]:
-    """Boards for a cross-check: every other one is solvable, and the rest are drawn from all boards."""
+    """Make random boards for a cross-check, at least half of them solvable.
+
+    Args:
+        puzzle: The puzzle whose boards to draw.
+        count: How many boards to make. They need not be distinct.
+        seed: The same seed gives the same boards. By default they differ on each call.
+
+    Yields:
+        By turns, a solvable `Board` and one that is drawn from all boards.
+
+    Raises:
+        PuzzleError: If an argument is invalid.
+
+    Example:
+        >>> puzzle = flipkit.load("lights-out")
+        >>> first, second = flipkit.random_boards(puzzle, 2, seed=1)
+        >>> flipkit.solve(puzzle, first).status
+        'optimal'
+    """
     sampler = Sampler(problem_of(puzzle), seed)
-    draws = (sampler.boards if at % 2 else sampler.solvable for at in range(whole_number(count, "count", 1, 10**15)))
+    count = whole_number(count, "count", 1, 10**15)
+    draws = islice(cycle([sampler.solvable, sampler.boards]), count)
     return (Board(packed(draw(1)[0]), notation_of(puzzle)) for draw in draws)

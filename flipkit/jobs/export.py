@@ -1,4 +1,4 @@
-"""A puzzle for other tools: DIMACS CNF and WCNF for SAT and MaxSAT solvers, GraphML, and a puzzle file."""
+"""Writes a puzzle for other tools: DIMACS CNF and WCNF for SAT and MaxSAT solvers, GraphML, and a puzzle file."""
 
 from flipkit.backends.catalogue import TIGHTENING
 from flipkit.backends.sat.cost_bound import cost_bound
@@ -12,12 +12,33 @@ from flipkit.model.puzzle import Puzzle, moves_of, problem_of, require_puzzle
 from flipkit.model.values import one_of, whole_number
 
 FORMATS = "cnf", "wcnf", "graphml", "yaml"
-IN_CLAUSES = TIGHTENING.handles - {Feature.CLOSEST}
+FEATURES_IN_CLAUSES = TIGHTENING.handles - {Feature.CLOSEST}
 
 
 def export(puzzle: Puzzle, board: BoardLike | None = None, *, to: str, max_cost: int | None = None) -> str:
-    """The text of the file. The CNF holds for the board's solutions, up to `max_cost`; the WCNF adds their cost."""
-    puzzle, kind = require_puzzle(puzzle), one_of(to, "format", FORMATS)
+    """Write a puzzle, or a board of it, in a format that other tools read.
+
+    Args:
+        puzzle: The puzzle to write.
+        board: A board in any form that `solve` takes. By default, the puzzle's `start`. The clause formats need one,
+            and the others keep it as the start.
+        to: `"cnf"` for DIMACS clauses whose models are the board's solutions, `"wcnf"` for those with the cost as soft
+            clauses, `"graphml"` for the graph, or `"yaml"` for a puzzle file.
+        max_cost: With `"cnf"`, admit only the solutions that cost at most this.
+
+    Returns:
+        The text of the file.
+
+    Raises:
+        PuzzleError: If an argument is invalid, or the format cannot hold this puzzle.
+
+    Example:
+        >>> text = flipkit.export(flipkit.Puzzle.from_grid("1x2"), "11", to="cnf")
+        >>> any(line.startswith("p cnf") for line in text.splitlines())
+        True
+    """
+    puzzle = require_puzzle(puzzle)
+    kind = one_of(to, "format", FORMATS)
     if max_cost is not None:
         if kind != "cnf":
             raise PuzzleError(f"a greatest cost is for cnf, not for {kind}; remove it, or export to cnf")
@@ -33,7 +54,7 @@ def export(puzzle: Puzzle, board: BoardLike | None = None, *, to: str, max_cost:
 
 def _dimacs(puzzle: Puzzle, board: Board, weighted: bool, max_cost: int | None) -> str:
     problem = problem_of(puzzle)
-    if reason := unhandled(problem.features, IN_CLAUSES) or size_refusal(problem):
+    if reason := unhandled(problem.features, FEATURES_IN_CLAUSES) or size_refusal(problem):
         raise PuzzleError(f"this puzzle cannot be written as clauses: {reason}")
     hard: list[str] = []
     encoding = Encoding(problem, as_array([board])[0], lambda clause: hard.append(" ".join(map(str, clause))), Limits())
@@ -44,7 +65,7 @@ def _dimacs(puzzle: Puzzle, board: Board, weighted: bool, max_cost: int | None) 
     for move, bits in zip(problem.moves, encoding.bits, strict=True):
         lines.append(f"c switch {printable(moves_of(puzzle).names[move])} = {' '.join(map(str, bits))}")
     if weighted:
-        top = sum(amount for _, amount in encoding.cost) + 1
+        top = sum(amount for _, amount in encoding.cost) + 1  # the weight that marks a clause as hard
         lines.append(f"p wcnf {cnf.variables} {len(hard) + len(encoding.cost)} {top}")
         lines += (f"{top} {clause} 0" for clause in hard)
         lines += (f"{amount} {-bit} 0" for bit, amount in encoding.cost)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from flipkit.backends.algebra.reduction import reducible
 from flipkit.backends.catalogue import MOST_BOARDS
-from flipkit.jobs.levels.base import MOST, Levels, Request
+from flipkit.jobs.levels.base import UNLIMITED, Levels, Request
 from flipkit.jobs.levels.by_search import FromTable, FromWalks
 from flipkit.jobs.levels.by_sums import FromSums
 from flipkit.jobs.sampling import Sampler
@@ -26,27 +26,53 @@ def generate(
     up_to_symmetry: bool = False,
     time_limit: float | None = None,
 ) -> Iterator[Board]:
-    """Distinct boards that are not yet solved. `par` is the least cost, or a range with both its ends.
+    """Make new levels: distinct boards that are not yet solved, and by default are solvable.
 
-    Raises Unattainable when no such board is left, and TimeoutError when one takes longer than the time limit.
+    Args:
+        puzzle: The puzzle to make levels for. Its `closest` is ignored.
+        count: How many boards to make.
+        seed: The same seed gives the same boards. By default they differ on each call.
+        par: The proved least cost of each board, or a pair `(low, high)` for a range that includes both par_range.
+        unique: Whether each board must have exactly one cheapest solution.
+        unsolvable: Whether to make boards that have no solution. This excludes `par` and `unique`.
+        up_to_symmetry: Whether to leave out the turns and reflections of earlier boards.
+        time_limit: The seconds allowed for each board. By default there is no limit.
+
+    Yields:
+        `count` distinct boards.
+
+    Raises:
+        Unattainable: Once it is proved that no further such board exists.
+        TimeoutError: If one board takes longer than the time limit.
+        PuzzleError: If an argument is invalid.
+
+    Example:
+        >>> puzzle = flipkit.load("lights-out")
+        >>> levels = flipkit.generate(puzzle, 2, par=4, seed=1)
+        >>> [flipkit.solve(puzzle, level).cost for level in levels]
+        [4, 4]
     """
     if unsolvable and (unique or par is not None):
         raise PuzzleError("an unsolvable board has no par and no cheapest solution; ask for one or the other")
     if up_to_symmetry and problem_of(puzzle).points is None:
         raise PuzzleError("these lights have no places, so there is no turn or reflection; remove 'up to symmetry'")
-    ends = None
+    par_range = None
     if par is not None:
         first, last = par if isinstance(par, tuple | list) and len(par) == 2 else (par, par)
-        least = whole_number(first, "par", 1, MOST)
-        ends = least, whole_number(last, "the end of the par range", least, MOST)
+        least = whole_number(first, "par", 1, UNLIMITED)
+        par_range = least, whole_number(last, "the end of the par range", least, UNLIMITED)
     if problem_of(puzzle).closest:
         puzzle = puzzle.replace(closest=None)
     if puzzle.tie_break == "any":  # the draws rely on each board having one answer
         puzzle = puzzle.replace(tie_break=None)
     solver = Solver(puzzle, time_limit=time_limit)
     problem = solver.problem
-    kind: type[Levels] = (
-        FromSums if reducible(problem) else FromTable if problem.has_at_most(MOST_BOARDS) else FromWalks
-    )
-    levels = kind(solver, Sampler(problem, seed), Request(ends, unique, unsolvable, up_to_symmetry))
-    return levels.first(whole_number(count, "count", 1, MOST))
+    method: type[Levels]
+    if reducible(problem):
+        method = FromSums
+    elif problem.has_at_most(MOST_BOARDS):
+        method = FromTable
+    else:
+        method = FromWalks
+    levels = method(solver, Sampler(problem, seed), Request(par_range, unique, unsolvable, up_to_symmetry))
+    return levels.first(whole_number(count, "count", 1, UNLIMITED))

@@ -1,4 +1,4 @@
-"""A checkpoint or a cluster helps only a method that resumes. The user should hear when a long solve is by another."""
+"""Warns when a checkpoint or a cluster was asked for, but the method at work cannot use it."""
 
 import logging
 import math
@@ -6,17 +6,21 @@ import math
 from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.progress import Stats
 
-PATIENCE = 10  # seconds, under which a solve is not long
+PATIENCE = 10  # seconds; a shorter solve has no need of either, so it gets no warning
 
 
 class ResumeNotice:
+    """Warns once: at the start if no method can resume, or else when a long solve is led by one that cannot."""
+
     def __init__(self, stats: Stats, limits: Limits, has_resuming_method: bool) -> None:
-        self._stats, self._limits, self._due = stats, limits, limits.clock() + PATIENCE
+        self._stats = stats
+        self._limits = limits
+        self._due = limits.clock() + PATIENCE
         if not has_resuming_method:
             self._warn()
 
     def warn_if_due(self) -> None:
-        """Call it at each check of the limits. It warns once."""
+        """Call this at each check of the limits."""
         if not self._stats.may_resume and self._limits.clock() > self._due:
             self._warn()
 

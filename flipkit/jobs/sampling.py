@@ -15,34 +15,42 @@ from flipkit.model.problem import Problem, switch_of
 from flipkit.model.symbols import ANY
 from flipkit.model.values import whole_number
 
-LONGEST_WALK = 500
+LONGEST_WALK = 500  # presses, in the default range of a walk
 
 
 class Sampler:
-    """The same seed gives the same draws. It uses only the generator's raw floats, which NumPy keeps stable."""
+    """Draws boards of one puzzle. Each method that takes a `count` gives an array with that many rows.
+
+    The same seed gives the same draws in every NumPy version, since only the generator's raw floats are used.
+    """
 
     def __init__(self, problem: Problem, seed: int | None) -> None:
         require_handled(problem.features, BOARD_BY_BOARD, "draw boards of this puzzle")
         self._problem = problem
         seed = None if seed is None else whole_number(seed, "a seed", 0, 2**64 - 1)
         self.rng = np.random.Generator(np.random.PCG64(seed))
-        edges = len(problem.edges.step) if problem.wiring.size < 2**21 else 2**20  # seeds depend on the size of a batch
+        # A batch holds about 2^20 numbers. What a seed draws depends on its size, so this formula must stay as it is.
+        edges = len(problem.edges.step) if problem.wiring.size < 2**21 else 2**20
         self.batch = max(1, min(2048, 2**20 // (edges + problem.lights + problem.switches)))
 
     def _below(self, ends: Array, count: int) -> Array:
+        """Rows of uniform integers, each below the end for its column."""
         return np.asarray(self.rng.random((count, len(ends))) * ends).astype(np.int64)
 
     def boards(self, count: int) -> Array:
+        """Boards drawn uniformly from all boards."""
         return self._below(self._problem.states, count)
 
     def goals(self, count: int) -> Array:
-        problem, boards = self._problem, self.boards(count)
-        return (
-            boards[:, [0] * problem.lights] if problem.uniform else np.where(problem.goal == ANY, boards, problem.goal)
-        )
+        """Boards drawn uniformly from those that meet the goal."""
+        problem = self._problem
+        boards = self.boards(count)
+        if problem.uniform:
+            return boards[:, [0] * problem.lights]
+        return np.where(problem.goal == ANY, boards, problem.goal)
 
     def solvable(self, count: int) -> Array:
-        """Where presses are sums, solvable boards have equally many solutions, so uniform presses will do."""
+        """Solvable boards. In a linear puzzle all have equally many solutions, so uniform counts give uniform ones."""
         if not self._problem.linear:
             return np.array([self.walked(1, None, Limits()) for _ in range(count)])
         return self.solved_by(self._below(self._periods, count) * ~self._problem.locked)
@@ -53,69 +61,92 @@ class Sampler:
 
     def solved_by(self, counts: Array) -> Array:
         """For each row of counts, a board that they take to a random goal board."""
-        return before(self._problem, self.goals(len(counts)), counts)
+        return boards_before(self._problem, self.goals(len(counts)), counts)
 
     def walked(self, least: int, most: int | None, limits: Limits) -> Array:
         """A goal board with random presses undone. They cost from `least` to twice `most`, since some will cancel."""
-        problem, (board,) = self._problem, self.goals(1)
-        most = most or least + min(int(problem.states.sum()), LONGEST_WALK) * int(problem.costs.max(initial=1))
-        left = least + int(self.rng.random() ** 2 * (2 * most - least + 1))
-        while left > 0:
+        problem = self._problem
+        (board,) = self.goals(1)
+        if not most:
+            presses = min(int(problem.states.sum()), LONGEST_WALK)
+            most = least + presses * int(problem.costs.max(initial=1))
+        budget = least + int(self.rng.random() ** 2 * (2 * most - least + 1))  # the square favours short walks
+        while budget > 0:
             limits.check()
-            moves = (problem.moves[at] for at in np.argsort(self.rng.random(len(problem.moves)), kind="stable"))
-            move = next((move for move in moves if self.undo(board, move)), None)
-            left -= left if move is None else int(problem.costs[switch_of(move)])
+            for index in np.argsort(self.rng.random(len(problem.moves)), kind="stable"):
+                move = problem.moves[index]
+                if self.undo(board, move):
+                    budget -= int(problem.costs[switch_of(move)])
+                    break
+            else:
+                break  # no move leads to this board
         return np.asarray(board)
 
     def undo(self, board: Array, move: int) -> bool:
-        """Take the board back to before the move, if the move could have been made."""
-        problem, (lights, steps) = self._problem, self._problem.effect(move)
+        """Take the board back to before the move, in place, if the move could have been made. Say whether it could."""
+        problem = self._problem
+        lights, steps = problem.effect(move)
         earlier = board.copy()
         earlier[lights] = (board[lights] - steps) % problem.states[lights]
-        if is_possible := check.follow(problem, earlier, [(move, 1)])[1] is None:
+        _, jam = check.follow(problem, earlier, [(move, 1)])
+        if jam is None:
             board[:] = earlier
-        return is_possible
+        return jam is None
 
 
-def before(problem: Problem, boards: Array, counts: Array) -> Array:
+def boards_before(problem: Problem, boards: Array, counts: Array) -> Array:
     """The boards as they were before the presses, where lights wrap."""
     return check.replay(problem, boards, -counts.astype(np.int64))
 
 
-class Presses:
-    """Press vectors drawn uniformly from those whose cost is in a range.
+class PressSampler:
+    """Draws press vectors uniformly from those whose cost is from `least` to `most`: a Boltzmann sampler.
 
-    Each switch takes a value with a chance that falls as exp(-rate * its price). All vectors of one cost are then
-    equally likely, and the rate is set so that the range is hit often. A last coin evens out the costs in it.
+    Each switch independently takes a value with a probability proportional to exp(-rate * its price). All vectors of
+    one cost are then equally likely, and the rate is tuned so that the mean cost is in the range. Rejection then drops
+    the vectors outside the range, and cancels the exponential bias between the costs inside it.
     """
 
     def __init__(self, prices: Prices, least: int, most: int) -> None:
         self._prices, self._least, self._most = prices, least, most
-        spent, many = prices.table, np.bincount(prices.kind)
-        self._aim = min(max(float(spent.sum(axis=1) / prices.possible.sum(axis=1) @ many), least), most)
+        # These tables have a row for each kind of switch, and a column for each value.
+        table, possible = prices.table, prices.possible
+        switches_of_kind = np.bincount(prices.kind)
+        unbiased_mean = float(table.sum(axis=1) / possible.sum(axis=1) @ switches_of_kind)
+        self._aim = min(max(unbiased_mean, least), most)
+
+        # The mean cost falls as the rate rises, so bisection finds the rate at which it meets the aim.
         low, high = -20.0, 20.0
         for _ in range(60):
             self._rate = (low + high) / 2
-            exponents = np.where(prices.possible, -self._rate * spent, -np.inf)
+            exponents = np.where(possible, -self._rate * table, -np.inf)
             log_totals = np.logaddexp.reduce(exponents, axis=1)
             chances = np.exp(exponents - log_totals[:, None])
-            means = (chances * spent).sum(axis=1)
-            low, high = (self._rate, high) if means @ many > self._aim else (low, self._rate)
-        self._thresholds = np.where(
-            np.cumsum(prices.possible[:, :0:-1], axis=1)[:, ::-1], chances.cumsum(axis=1)[:, :-1], 2
-        )
-        spread = math.sqrt(2 * math.pi * ((chances * (spent - means[:, None]) ** 2).sum(axis=1) @ many))
-        # Roughly the logarithm of the number of vectors in the range.
-        self.log_count = float(
-            log_totals @ many + self._rate * self._aim - math.log(max(1, spread / (most - least + 1)))
-        )
+            means = (chances * table).sum(axis=1)
+            if means @ switches_of_kind > self._aim:
+                low = self._rate
+            else:
+                high = self._rate
+
+        # A switch's value is the number of its thresholds that a uniform draw reaches. Beyond the last possible value
+        # the threshold is 2, which no draw reaches, so rounding cannot give an impossible value.
+        possible_above = np.cumsum(possible[:, :0:-1], axis=1)[:, ::-1]
+        self._thresholds = np.where(possible_above, chances.cumsum(axis=1)[:, :-1], 2)
+
+        # The logarithm of the number of vectors in the range is roughly the entropy of a draw, less the logarithm of
+        # the draws for each hit. Those are estimated as if the cost were normally distributed.
+        entropy = log_totals @ switches_of_kind + self._rate * self._aim
+        variance = (chances * (table - means[:, None]) ** 2).sum(axis=1) @ switches_of_kind
+        draws_per_hit = max(1, math.sqrt(2 * math.pi * variance) / (most - least + 1))
+        self.log_count = float(entropy - math.log(draws_per_hit))
 
     def batches(self, rng: np.random.Generator, size: int) -> Iterator[Array]:
+        """Endless batches, each of the vectors that were accepted out of `size` draws."""
         while True:
             draws = rng.random((size, len(self._prices)))
             counts = np.zeros(draws.shape, np.uint8)
             for thresholds in self._thresholds.T:
                 counts += draws >= thresholds[self._prices.kind]
             costs = self._prices.of(counts)
-            even = np.log1p(-rng.random(size)) <= self._rate * (costs - self._aim)
-            yield counts[(self._least <= costs) & (costs <= self._most) & even]
+            accepted = np.log1p(-rng.random(size)) <= self._rate * (costs - self._aim)
+            yield counts[(self._least <= costs) & (costs <= self._most) & accepted]

@@ -25,7 +25,30 @@ def solve(
     threads: int | None = None,
     executor: "Executor | None" = None,
 ) -> Result:
-    """The answer for a board, or for the puzzle's `start`."""
+    """Find the cheapest presses that take a board to the goal, or prove that there are none.
+
+    Args:
+        puzzle: The puzzle to solve.
+        board: Board text, a mapping from light to state, a sequence, an array, or one value that fills the board.
+            By default, the puzzle's `start`.
+        goal: A board to reach instead of the puzzle's goal. In it, `None` or `"?"` is any state.
+        backend: The name of a back end, or `"auto"` to let flipkit choose. Every back end gives the same answer.
+        time_limit: The seconds after which to stop with the best solution so far. By default there is no limit.
+        threads: How many threads a search may use. By default, one for each core.
+        executor: A `concurrent.futures.Executor` that runs the tasks of a long search, in place of threads.
+
+    Returns:
+        A `Result`. Its status is `optimal` or `unsolvable` if that was proved, and `feasible` or `unknown` if a limit
+        was hit first.
+
+    Raises:
+        PuzzleError: If an argument is invalid, or the back end cannot take the puzzle.
+
+    Example:
+        >>> result = flipkit.solve(flipkit.load("pilots"), "-+--/----/----/-+--")
+        >>> result.status, result.cost, result.presses[0]
+        ('optimal', 6, (1, 1))
+    """
     (result,) = solve_many(
         puzzle, [board], goal=goal, backend=backend, time_limit=time_limit, threads=threads, executor=executor
     )
@@ -42,9 +65,31 @@ def solve_many(
     threads: int | None = None,
     executor: "Executor | None" = None,
 ) -> Iterator[Result]:
-    """A result for each board, in order. Preparation is shared, and the time limit is for each board."""
-    solver = Solver(_aimed(puzzle, goal), backend, time_limit, checked_limits(threads, executor))
-    return solver.results(board_of(solver.puzzle, board) for board in several(boards))
+    """Solve many boards of one puzzle. This is faster than `solve` on each, because the preparation is shared.
+
+    Args:
+        puzzle: The puzzle to solve.
+        boards: Boards in any form that `solve` takes. A few thousand may be read ahead of the results.
+        goal: A board to reach instead of the puzzle's goal.
+        backend: The name of a back end, or `"auto"` to let flipkit choose.
+        time_limit: The seconds allowed for each board. By default there is no limit.
+        threads: How many threads a search may use. By default, one for each core.
+        executor: A `concurrent.futures.Executor` that runs the tasks of a long search, in place of threads.
+
+    Yields:
+        A `Result` for each board, in order.
+
+    Raises:
+        PuzzleError: If an argument is invalid, or the back end cannot take the puzzle.
+        KeyboardInterrupt: On Ctrl-C, after the best result so far has been yielded.
+
+    Example:
+        >>> pair = flipkit.Puzzle.from_grid("1x2")
+        >>> [result.status for result in flipkit.solve_many(pair, ["11", "10"])]
+        ['optimal', 'unsolvable']
+    """
+    solver = Solver(_with_goal(puzzle, goal), backend, time_limit, checked_limits(threads, executor))
+    return solver.results(board_of(solver.puzzle, board) for board in require_several(boards))
 
 
 def solve_all(
@@ -57,16 +102,40 @@ def solve_all(
     threads: int | None = None,
     executor: "Executor | None" = None,
 ) -> Iterator[Result]:
-    """Every cheapest solution, in tie-break order. If time runs out among them, an `unknown` result comes last."""
-    solver = Solver(_aimed(puzzle, goal), backend, time_limit, checked_limits(threads, executor))
+    """List every cheapest solution of a board.
+
+    Args:
+        puzzle: The puzzle to solve.
+        board: A board in any form that `solve` takes. By default, the puzzle's `start`.
+        goal: A board to reach instead of the puzzle's goal.
+        backend: The name of a back end, or `"auto"` to let flipkit choose.
+        time_limit: The seconds allowed for the whole list. By default there is no limit.
+        threads: How many threads a search may use. By default, one for each core.
+        executor: A `concurrent.futures.Executor` that runs the tasks of a long search, in place of threads.
+
+    Yields:
+        A `Result` for each cheapest solution, in tie-break order, or one `unsolvable` result. If time runs out after
+        some solutions were listed, a last result with the status `unknown` says that there may be more.
+
+    Raises:
+        PuzzleError: If an argument is invalid, or the back end cannot take the puzzle.
+        KeyboardInterrupt: On Ctrl-C, after the best result so far has been yielded.
+
+    Example:
+        >>> pair = flipkit.Puzzle.from_grid("1x2")
+        >>> [result.presses for result in flipkit.solve_all(pair, "11")]
+        [((1, 1),), ((1, 2),)]
+    """
+    solver = Solver(_with_goal(puzzle, goal), backend, time_limit, checked_limits(threads, executor))
     return solver.cheapest(board_of(solver.puzzle, board))
 
 
-def _aimed(puzzle: Puzzle, goal: BoardLike | None) -> Puzzle:
+def _with_goal(puzzle: Puzzle, goal: BoardLike | None) -> Puzzle:
     return puzzle if goal is None else require_puzzle(puzzle).replace(goal=goal)
 
 
 def board_of(puzzle: Puzzle, board: BoardLike | None) -> Board:
+    """The board that a user gave, in any form, or the puzzle's start if that is None."""
     if board is not None:
         return notation_of(puzzle).board(board)
     if (start := require_puzzle(puzzle).start) is None:
@@ -74,7 +143,8 @@ def board_of(puzzle: Puzzle, board: BoardLike | None) -> Board:
     return start
 
 
-def several(boards: Iterable[T]) -> Iterable[T]:
+def require_several(boards: Iterable[T]) -> Iterable[T]:
+    """Refuse a single board where many are expected. It is iterable too, so it would otherwise be misread."""
     if isinstance(boards, str | Mapping | Board) or not isinstance(boards, Iterable):
         raise PuzzleError("expected several boards; put one in a list, or split a text of many with parse_boards")
     return boards

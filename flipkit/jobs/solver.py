@@ -1,4 +1,4 @@
-"""One back end at work on one puzzle: run it within the limits, check what it says, and make Results of that."""
+"""Runs one back end on one puzzle within the limits, checks each of its answers, and turns them into Results."""
 
 import math
 import sys
@@ -37,7 +37,10 @@ MOST_THREADS = 1024
 
 
 class Solver:
-    """On Ctrl-C it gives the best result so far, and then passes the signal on."""
+    """Solves any number of boards of one puzzle, and keeps the back end's preparation between them.
+
+    On Ctrl-C it yields the best result so far, and then raises KeyboardInterrupt.
+    """
 
     def __init__(
         self,
@@ -47,20 +50,25 @@ class Solver:
         limits: Limits | None = None,
         checkpoint: Path | None = None,
     ) -> None:
-        """`backend` is a name, or the methods themselves. `limits` are all but the time, which is for each board."""
-        self.puzzle, self.problem = puzzle, problem_of(puzzle)
-        self._limits, self._checkpoint = limits or Limits(), checkpoint
+        """`backend` is a name, or a tuple of methods. `time_limit` sets a fresh deadline in `limits` for each board."""
+        self.puzzle = puzzle
+        self.problem = problem_of(puzzle)
+        self._limits = limits or Limits()
+        self._checkpoint = checkpoint
         self._backend = backend_for(self.problem, backend, self._limits)
         self._time_limit = checked_time_limit(time_limit)
         self.progress = Progress()  # of the latest board that was solved alone
-        self.in_bulk = False
+        self.in_bulk = False  # whether boards are being solved in batches
 
     def limits(self) -> Limits:
         """The limits for a board that begins now."""
         return self._limits.from_now(self._time_limit)
 
     def results(self, boards: Iterable[Board], limits: Limits | None = None) -> Iterator[Result]:
-        """Each board's answer. `limits` are for all of them together, in place of the solver's own for each."""
+        """Each board's answer. If `limits` are given, all the boards share them, and the time limit is not used.
+
+        Boards are solved one at a time until the back end offers to solve them in batches.
+        """
         boards = iter(boards)
         while (bulk := self._backend.bulk()) is None:
             if (board := next(boards, None)) is None:
@@ -71,20 +79,24 @@ class Solver:
             yield from self._in_bulk(batch, bulk)
 
     def cheapest(self, board: Board, most: int | None = None, limits: Limits | None = None) -> Iterator[Result]:
-        """Every cheapest solution, or the first few."""
-        (states,), listed = as_array([board]), False
-        with self._begun(states, limits or self.limits()) as limits:
+        """Every cheapest solution of the board, or only the first `most` of them."""
+        (states,) = as_array([board])
+        listed_any = False
+        with self._tracking_progress(states, limits or self.limits()) as limits:
             stats = self.progress.stats
             try:
                 for outcome in islice(self._outcomes(states, limits), most):
-                    stats.begin(stats.method)
-                    result, listed = self._verdict(board, outcome), True
+                    stats.begin(stats.method)  # brings the method's seconds up to date
+                    result = self._proved(board, outcome)
+                    listed_any = True
                     yield result
             except (GaveUp, KeyboardInterrupt) as stop:
                 stats.begin(None)
-                yield (result := self._unproved(board, reason := str(stop) or "the search was interrupted", listed))
+                reason = str(stop) or "the search was interrupted"
+                result = self._unproved(board, reason, listed_any)
+                yield result
                 if result.status == "optimal" and most != 1:  # the list of solutions is still unfinished
-                    yield self._unproved(board, reason, listed=True)
+                    yield self._unproved(board, reason, listed_any=True)
                 if isinstance(stop, KeyboardInterrupt):
                     raise
 
@@ -94,7 +106,8 @@ class Solver:
         if self.problem.tie_break != "any":
             yield from outcomes
             return
-        yield (first := next(outcomes))
+        first = next(outcomes)
+        yield first
         if first.solution is not None:
             for outcome in self._backend_with_ties.outcomes(board, limits, self.progress):
                 if outcome.solution is None or not np.array_equal(outcome.solution, first.solution):
@@ -105,7 +118,7 @@ class Solver:
         return self._backend.for_problem(replace(self.problem, tie_break="presses"))
 
     @contextmanager
-    def _begun(self, board: Array, limits: Limits) -> Iterator[Limits]:
+    def _tracking_progress(self, board: Array, limits: Limits) -> Iterator[Limits]:
         """Start the board's progress, afresh or from the checkpoint, which is saved as it goes and at the end."""
         self.progress = Progress()
         with ExitStack() as stack:
@@ -122,7 +135,8 @@ class Solver:
                 limits = limits.pausing(notice.warn_if_due)
             yield limits
 
-    def _verdict(self, board: Board, outcome: Outcome) -> Result:
+    def _proved(self, board: Board, outcome: Outcome) -> Result:
+        """The checked Result for a back end's final outcome."""
         if outcome.solution is not None:
             return next(self._solved([board], outcome.solution[None], outcome.backend))
         if self.problem.closest:
@@ -131,19 +145,21 @@ class Solver:
             return next(self._refuted([board], outcome.certificate[None], outcome.backend))
         return Result("unsolvable", None, None, outcome.backend, board, self.puzzle, Evidence(reason=outcome.reason))
 
-    def _unproved(self, board: Board, reason: str, listed: bool) -> Result:
-        """The best that is known. After some solutions were listed, it only says that there may be more."""
-        problem, progress, (states,) = self.problem, self.progress, as_array([board])
+    def _unproved(self, board: Board, reason: str, listed_any: bool) -> Result:
+        """The best that is known when a search stops early. After listed solutions, it only says there may be more."""
+        problem, progress = self.problem, self.progress
+        (states,) = as_array([board])
         if problem.closest:  # to press nothing is a solution too
-            nothing = np.zeros(0 if problem.ordered else problem.switches, np.int64)
-            progress.found(self._backend.name, nothing, 0, int(check.missed(problem, states[None]).sum()))
+            no_presses = np.zeros(0 if problem.ordered else problem.switches, np.int64)
+            progress.found(self._backend.name, no_presses, 0, int(check.missed(problem, states[None]).sum()))
         backend = progress.backend or self._backend.name
-        if listed or progress.best is None:
-            bound = progress.bound if problem.ordered and not listed else None
+        if listed_any or progress.best is None:
+            bound = progress.bound if problem.ordered and not listed_any else None
             return Result("unknown", None, bound, backend, board, self.puzzle, Evidence(reason=reason))
         ((cost, evidence),) = self._checked([board], progress.best[None], backend)
-        bound, missed = max(progress.bound, least_cost(problem, states)), len(evidence.missed or ())
-        # A bound on the cost of the goal says nothing of a solution that misses it.
+        bound = max(progress.bound, quick_lower_bound(problem, states))
+        missed = len(evidence.missed or ())
+        # The quick bound is on the cost of reaching the goal, so it says nothing of a solution that misses lights.
         is_cheapest = missed == progress.missed_bound and cost <= (progress.bound if missed else bound)
         if is_cheapest and problem.tie_break == "any":
             return Result("optimal", cost, cost, backend, board, self.puzzle, evidence)
@@ -152,41 +168,54 @@ class Solver:
         return Result("feasible", cost, None if problem.closest else bound, backend, board, self.puzzle, evidence)
 
     def _in_bulk(self, boards: list[Board], bulk: Bulk) -> Iterator[Result]:
+        """Solve a batch at once. The solutions and the certificates are checked apart, and merged back in order."""
         counts, weights = bulk.answers(as_array(boards))
-        failed = np.asarray(weights.any(axis=1))
-        solved = self._solved(list(compress(boards, ~failed)), counts[~failed], bulk.backend)
-        refuted = self._refuted(list(compress(boards, failed)), weights[failed], bulk.backend)
-        return (next(refuted if is_failed else solved) for is_failed in failed.tolist())
+        unsolvable = np.asarray(weights.any(axis=1))
+        solved = self._solved(list(compress(boards, ~unsolvable)), counts[~unsolvable], bulk.backend)
+        refuted = self._refuted(list(compress(boards, unsolvable)), weights[unsolvable], bulk.backend)
+        return (next(refuted if is_unsolvable else solved) for is_unsolvable in unsolvable.tolist())
 
     def _solved(self, boards: list[Board], solutions: Array, backend: str) -> Iterator[Result]:
         for board, (cost, evidence) in zip(boards, self._checked(boards, solutions, backend), strict=True):
             yield Result("optimal", cost, cost, backend, board, self.puzzle, evidence)
 
     def _checked(self, boards: list[Board], solutions: Array, backend: str) -> Iterator[tuple[int, Evidence]]:
-        """The cost and evidence of each solution, which is replayed first. Ordered ones come one at a time."""
+        """Replay each solution, and give its cost and evidence. Raises WrongAnswer if one does not work.
+
+        A solution is a row of counts. In an ordered puzzle it is a row of moves, and there must be only one.
+        """
         problem, starts = self.problem, as_array(boards)
+        orders: Iterable[tuple[int, ...] | None]
         if problem.ordered:
             (order,) = solutions
             ends = check.end_of_order(problem, starts[0], order)
-            counts, orders = problem.counts_of(order)[None], [tuple(order.tolist())]
+            counts = problem.counts_of(order)[None]
+            orders = [tuple(order.tolist())]
             costs = [int(problem.costs[np.maximum(order, ~order)].sum())]
         else:
             ends = check.end_of_counts(problem, starts, solutions)
-            counts, orders, costs = solutions, [], problem.cost_of(solutions).tolist()
-        if ends is None or ((missed := check.missed(problem, ends)).any() and not problem.closest):
+            counts = solutions
+            orders = repeat(None)
+            costs = problem.cost_of(solutions).tolist()
+        missed = None if ends is None else check.missed(problem, ends)
+        if missed is None or (missed.any() and not problem.closest):
             raise check.WrongAnswer(f"the presses that {backend} found do not reach the goal")
-        lights = [tuple(np.flatnonzero(own).tolist()) for own in missed] if problem.closest else []
-        columns = orders or repeat(None), lights or repeat(None), list(map(len, lights)) or repeat(None)
-        return zip(costs, map(Evidence, map(packed, counts), *columns), strict=True)
+        if problem.closest:
+            missed_lights = [tuple(np.flatnonzero(row).tolist()) for row in missed]
+            evidence = map(Evidence, map(packed, counts), orders, missed_lights, map(len, missed_lights))
+        else:
+            evidence = map(Evidence, map(packed, counts), orders)
+        return zip(costs, evidence, strict=True)
 
     def _refuted(self, boards: list[Board], weights: Array, backend: str) -> Iterator[Result]:
         if not check.refute_boards(self.problem, as_array(boards), weights):
             raise check.WrongAnswer(f"the certificate that {backend} found proves nothing")
-        for board, own in zip(boards, weights, strict=True):
-            yield Result("unsolvable", None, None, backend, board, self.puzzle, Evidence(weights=own.tobytes()))
+        for board, certificate in zip(boards, weights, strict=True):
+            yield Result("unsolvable", None, None, backend, board, self.puzzle, Evidence(weights=certificate.tobytes()))
 
 
 def backend_for(problem: Problem, backend: str | tuple[PuzzleMethod, ...], limits: Limits) -> Backend:
+    """The back end of this name, or of these methods. If it cannot take the puzzle, the error says which can."""
     if not isinstance(backend, tuple):
         name = one_of(backend, "back end", ["auto", *BACKENDS])
         methods = methods_of(name, problem, limits)
@@ -194,8 +223,8 @@ def backend_for(problem: Problem, backend: str | tuple[PuzzleMethod, ...], limit
         name, methods = "auto", backend
     if reason := refusal(methods, problem, limits):
         able = [other for other in BACKENDS if not refusal(BACKENDS[other], problem, limits)]
-        mend = f"use {' or '.join(able)}" if able else "no back end can"
-        raise PuzzleError(f"{name} cannot take this puzzle: {reason}; {mend}")
+        advice = f"use {' or '.join(able)}" if able else "no back end can"
+        raise PuzzleError(f"{name} cannot take this puzzle: {reason}; {advice}")
     return Backend(name, methods, problem, limits)
 
 
@@ -214,6 +243,7 @@ def _watched(executor: "Executor") -> "WatchedExecutor":
 
 
 def checked_time_limit(time_limit: object) -> float | None:
+    """A user's time limit in seconds. An integer that is too large for a float becomes infinity."""
     if time_limit is None:
         return None
     if not (isinstance(time_limit, Real) and time_limit > 0):  # type: ignore[operator]
@@ -221,20 +251,29 @@ def checked_time_limit(time_limit: object) -> float | None:
     return math.inf if time_limit > sys.float_info.max else float(time_limit)  # type: ignore[operator]
 
 
-def least_cost(problem: Problem, board: Array) -> int:
-    """A quick lower bound: a press can change only so many of the lights that must change."""
+def quick_lower_bound(problem: Problem, board: Array) -> int:
+    """A lower bound on the cost of reaching the goal, which takes no search.
+
+    Every wrong light must change. A switch that touches r of them pays at least cost / r for each that it changes, so
+    no solution costs less than the number of wrong lights times the best such rate.
+    """
     (wrong,) = check.missed(problem, board[None])
-    counted = wrong | problem.uniform  # a uniform goal may be met at another state than the commonest
+    # A uniform goal may be met at another state than the commonest, so there any light may be one that must change.
+    may_change = wrong | problem.uniform
     switch, light, _ = problem.wiring.listed
-    reach = np.bincount(switch[counted[light]], minlength=problem.switches) + problem.wiring.along_lines(counted[None])
-    reach = reach.ravel() * ~problem.locked
-    return int((-(-wrong.sum() * problem.costs[reach > 0] // reach[reach > 0])).min()) if reach.any() else 0
+    touched = np.bincount(switch[may_change[light]], minlength=problem.switches)
+    touched = (touched + problem.wiring.along_lines(may_change[None])).ravel()
+    useful = (touched > 0) & ~problem.locked
+    if not useful.any():
+        return 0
+    bounds = -(-wrong.sum() * problem.costs[useful] // touched[useful])  # the division rounds up
+    return int(bounds.min())
 
 
-def refuted(reduction: "Reduction", boards: Array, limits: Limits) -> Array:
-    """Which boards have a certificate. This takes only elimination, and no search."""
+def which_are_unsolvable(reduction: "Reduction", boards: Array, limits: Limits) -> Array:
+    """A mask of the boards that have a certificate. This takes only elimination, and no search."""
     _, weights = reduction.solve(boards, limits)
-    failed = np.asarray(weights.any(axis=1))
-    if not check.refute_boards(reduction.problem, boards[failed], weights[failed]):
+    unsolvable = np.asarray(weights.any(axis=1))
+    if not check.refute_boards(reduction.problem, boards[unsolvable], weights[unsolvable]):
         raise check.WrongAnswer("the certificate that elimination found proves nothing")
-    return failed
+    return unsolvable

@@ -12,7 +12,7 @@ from flipkit.backends.algebra.reduction import Reduction, reducible
 from flipkit.backends.shared.limits import GaveUp
 from flipkit.formats.claims import Claim, Presses, read_claims
 from flipkit.jobs.solve import board_of
-from flipkit.jobs.solver import Solver, refuted
+from flipkit.jobs.solver import Solver, which_are_unsolvable
 from flipkit.model import check
 from flipkit.model.board import Board, BoardLike, as_array
 from flipkit.model.errors import Place, PuzzleError, plural, quote
@@ -24,39 +24,86 @@ from flipkit.model.values import Label, items, packed, whole_number
 from flipkit.views.jams import cause_of
 
 Ruling = Literal["cheapest", "tie", "costly", "wrong", "unproved"]
-Given = str | Iterable[Label] | Mapping[Label, int] | None
+GivenAnswer = str | Iterable[Label] | Mapping[Label, int] | None
 
 MOST_COUNT = 10**15
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """`cheapest` also stands for a true `impossible`. `tie` is as cheap but fails `exact`; `unproved` hit a limit."""
+    """What `verify` makes of an answer.
+
+    Attributes:
+        status: `cheapest` if the answer works and nothing is cheaper, or rightly says that the board is impossible;
+            `tie` if it is as cheap as any, but `exact` was asked for and the tie-break picks another; `costly` if it
+            works but costs too much; `wrong` if it does not work; or `unproved` if a limit was hit first.
+        reason: The same in words.
+        board: The board that the answer was for.
+        cost: The cost of the presses that were judged, or None if the answer has none.
+        excess: How much more they cost than the least cost, if they work and that was proved.
+        leaves: The board after presses that miss the goal or cannot all be made, or else None.
+
+    Example:
+        >>> verdict = flipkit.verify(flipkit.Puzzle.from_grid("1x2"), "11", [(1, 1), (1, 1), (1, 2)])
+        >>> verdict.status, verdict.cost, verdict.excess
+        ('costly', 3, 2)
+    """
 
     status: Ruling
     reason: str
     board: Board
-    cost: int | None = None  # of the presses that were judged
-    excess: int | None = None  # over the proved least cost
-    leaves: Board | None = None  # the board after presses that miss the goal
+    cost: int | None = None
+    excess: int | None = None
+    leaves: Board | None = None
 
 
 def verify(
-    puzzle: Puzzle, board: BoardLike | None, presses: Given, *, exact: bool = False, time_limit: float | None = None
+    puzzle: Puzzle,
+    board: BoardLike | None,
+    presses: GivenAnswer,
+    *,
+    exact: bool = False,
+    time_limit: float | None = None,
 ) -> Verdict:
-    """Judge presses, counts by switch, or an answer's text. None claims that the board is impossible."""
+    """Judge somebody else's answer: whether it works, and whether anything is cheaper.
+
+    Args:
+        puzzle: The puzzle that the answer is for.
+        board: A board in any form that `solve` takes, or None for the puzzle's `start`.
+        presses: The switches to press, a mapping from switch to count (unless the puzzle is ordered), the text of an
+            answer, or None to claim that the board is impossible.
+        exact: Whether the answer must also be the one that the tie-break picks.
+        time_limit: The seconds allowed for finding the least cost. By default there is no limit.
+
+    Returns:
+        A `Verdict`. A wrong answer is a verdict, not an error.
+
+    Raises:
+        PuzzleError: If an argument is invalid, such as presses that name no switch of the puzzle.
+
+    Example:
+        >>> pair = flipkit.Puzzle.from_grid("1x2")
+        >>> flipkit.verify(pair, "11", [(1, 2)]).reason
+        'it works, and nothing costs less than 1'
+        >>> flipkit.verify(pair, "11", None).status
+        'wrong'
+    """
     return Judge(puzzle, time_limit).verdict(board_of(puzzle, board), _claim(puzzle, presses), exact)
 
 
-def _claim(puzzle: Puzzle, presses: Given) -> Claim:
+def _claim(puzzle: Puzzle, presses: GivenAnswer) -> Claim:
     find = moves_of(puzzle).find
     if presses is None:
         return "impossible"
     if isinstance(presses, Mapping):
         if puzzle.ordered:
             raise PuzzleError("the order of presses matters here, and counts have no order; give a list of presses")
-        counts = ((label, whole_number(count, "a count", -MOST_COUNT, MOST_COUNT)) for label, count in presses.items())
-        return Presses([(find(label if count >= 0 else Backward(label)), abs(count)) for label, count in counts])
+        runs = []
+        for label, given_count in presses.items():
+            count = whole_number(given_count, "a count", -MOST_COUNT, MOST_COUNT)
+            move = find(label if count >= 0 else Backward(label))
+            runs.append((move, abs(count)))
+        return Presses(runs)
     if not isinstance(presses, str):
         return Presses([(find(label), 1) for label in items(presses, "presses")])
     claims = read_claims([puzzle], presses, Place("the answer", 1))
@@ -66,7 +113,7 @@ def _claim(puzzle: Puzzle, presses: Given) -> Claim:
 
 
 class Judge:
-    """Verdicts on one puzzle, with the preparation shared."""
+    """Judges answers for any number of boards of one puzzle. A **run** is a move and how many times it is made."""
 
     def __init__(self, puzzle: Puzzle, time_limit: float | None) -> None:
         self.solver = Solver(puzzle, time_limit=time_limit)
@@ -76,29 +123,33 @@ class Judge:
         if claim == "unknown":
             return Verdict("wrong", "no answer is given", board)
         if claim == "impossible":
-            return self._impossible(board)
-        problem, names, runs = self._problem, moves_of(self._puzzle).names, [run for run in claim.runs if run[1]]
+            return self._verdict_on_impossible(board)
+        problem = self._problem
+        names = moves_of(self._puzzle).names
+        runs = [(move, times) for move, times in claim.runs if times]
         cost = sum(int(problem.costs[switch_of(move)]) * times for move, times in runs)
         if claim.cost not in (None, cost):
             return Verdict("wrong", f"it says that it costs {quote(claim.cost)}, but it costs {cost}", board, cost)
         if locked := [move for move, _ in runs if problem.locked[switch_of(move)]]:
             return Verdict("wrong", f"it presses {names[switch_of(locked[0])]}, which is locked", board, cost)
         after, jam = self._replayed(board, runs)
-        missed, leaves = (
-            np.flatnonzero(check.missed(problem, after[None])),
-            Board(packed(after), notation_of(self._puzzle)),
-        )
-        if fault := self._jammed(jam) if jam else self._misstated(claim.missed, missed.tolist()):
+        missed = np.flatnonzero(check.missed(problem, after[None]))
+        leaves = Board(packed(after), notation_of(self._puzzle))
+        fault = self._jam_fault(jam) if jam else self._missed_lights_fault(claim.missed, missed.tolist())
+        if fault:
             return Verdict("wrong", fault, board, cost, leaves=leaves)
         (best,) = self.solver.results([board])
-        if (fewest := len(best.missed or ())) < len(missed):
+        fewest = len(best.missed or ())
+        if fewest < len(missed):
             reason = f"the presses miss {plural(len(missed), 'light')}, where {fewest} will do"
             return Verdict("wrong", reason, board, cost, leaves=leaves)
         _require_sound(best, len(missed), cost)
         minds_ties = exact and problem.tie_break != "any"
-        return _on_cost(best, len(missed), cost, minds_ties, minds_ties and self._differs(best, runs))
+        loses_tie = minds_ties and self._differs(best, runs)
+        return _verdict_on_cost(best, len(missed), cost, minds_ties, loses_tie)
 
     def _replayed(self, board: Board, runs: list[tuple[int, int]]) -> tuple[np.ndarray, check.Jam | None]:
+        """The board after the runs, and the first press that cannot be made, if there is one."""
         problem, boards = self._problem, as_array([board])
         if not problem.linear:
             return check.follow(problem, boards[0], runs)
@@ -107,22 +158,23 @@ class Judge:
             counts[switch_of(move)] += -times if move < 0 else times
         return check.replay(problem, boards, counts[None])[0], None
 
-    def _jammed(self, jam: check.Jam) -> str:
+    def _jam_fault(self, jam: check.Jam) -> str:
         cause = cause_of(self._puzzle, jam)
         return f"the presses stop at press {jam.number}, of {moves_of(self._puzzle).names[jam.move]}, as {cause}"
 
-    def _misstated(self, stated: int | list[int] | None, missed: list[int]) -> str:
+    def _missed_lights_fault(self, stated: int | list[int] | None, missed: list[int]) -> str:
+        """What is wrong with the lights that the presses miss, or with what the answer says of them; "" if nothing."""
         if missed and not self._problem.closest:
             return "the presses do not reach the goal"
         if stated in (None, missed, len(missed)):
             return ""
         if isinstance(stated, list) and len(stated) == len(missed):
             return "the presses miss other lights than it says"
-        return (
-            f"it says {len(stated) if isinstance(stated, list) else stated} missed, but the presses miss {len(missed)}"
-        )
+        stated_count = len(stated) if isinstance(stated, list) else stated
+        return f"it says {stated_count} missed, but the presses miss {len(missed)}"
 
     def _differs(self, best: Result, runs: list[tuple[int, int]]) -> bool:
+        """Whether the runs are other presses than the solver's. Their order counts only in an ordered puzzle."""
         if (order := evidence_of(best).order) is not None:
             return order != tuple(move for move, _ in runs)
         presses = Counter[int]()
@@ -134,7 +186,7 @@ class Judge:
     def _reduction(self) -> Reduction:
         return Reduction(self._problem)
 
-    def _impossible(self, board: Board) -> Verdict:
+    def _verdict_on_impossible(self, board: Board) -> Verdict:
         if self._problem.closest:
             return Verdict("wrong", "with 'closest', no board is impossible", board)
         try:
@@ -147,7 +199,7 @@ class Judge:
 
     def _is_unsolvable(self, board: Board) -> bool:
         if reducible(self._problem):
-            return bool(refuted(self._reduction, as_array([board]), self.solver.limits())[0])
+            return bool(which_are_unsolvable(self._reduction, as_array([board]), self.solver.limits())[0])
         (best,) = self.solver.results([board])
         if best.status == "unknown":
             raise GaveUp(evidence_of(best).reason)
@@ -155,7 +207,7 @@ class Judge:
 
 
 def _require_sound(best: Result, missed: int, cost: int) -> None:
-    """Presses that work and beat a proof show a fault in that proof."""
+    """Raise WrongAnswer if presses that work beat what the solver proved, since that proof must be faulty."""
     if best.status == "unsolvable":
         proved = "that there is no solution"
     elif missed < (best.missed_bound or 0):
@@ -167,7 +219,8 @@ def _require_sound(best: Result, missed: int, cost: int) -> None:
     raise check.WrongAnswer(f"the answer works at a cost of {cost}, but {best.backend} claimed {proved}")
 
 
-def _on_cost(best: Result, missed: int, cost: int, minds_ties: bool, differs: bool) -> Verdict:
+def _verdict_on_cost(best: Result, missed: int, cost: int, minds_ties: bool, loses_tie: bool) -> Verdict:
+    """The verdict on presses that work, and that miss no more lights than the solver's best."""
     is_cost_proved = best.status == "optimal" or evidence_of(best).only_tie_is_open
     if best.cost is not None and cost > best.cost and missed == len(best.missed or ()):
         if not is_cost_proved:
@@ -177,11 +230,11 @@ def _on_cost(best: Result, missed: int, cost: int, minds_ties: bool, differs: bo
     if not is_cost_proved or (minds_ties and best.status != "optimal"):
         goal = "the tie was broken" if is_cost_proved else "the least cost was proved"
         return Verdict("unproved", f"it works, but {evidence_of(best).reason} before {goal}", best.board, cost)
-    if differs:
+    if loses_tie:
         reason = f"it is as cheap as any, but the tie-break '{best.puzzle.tie_break}' picks another"
         return Verdict("tie", reason, best.board, cost, 0)
     if missed:
-        return Verdict(
-            "cheapest", f"none misses fewer than {missed}, or as few for less than {cost}", best.board, cost, 0
-        )
-    return Verdict("cheapest", f"it works, and nothing costs less than {cost}", best.board, cost, 0)
+        reason = f"none misses fewer than {missed}, or as few for less than {cost}"
+    else:
+        reason = f"it works, and nothing costs less than {cost}"
+    return Verdict("cheapest", reason, best.board, cost, excess=0)

@@ -16,34 +16,54 @@ from flipkit.model.result import PROVED, Result, evidence_of
 from flipkit.model.symmetry import symmetries
 from flipkit.model.values import packed
 
-MOST = 10**15
+UNLIMITED = 10**15  # the greatest par or count that can be asked for, which also stands for no limit
 
 
 class Unattainable(PuzzleError):
-    """Proved: there are fewer such levels than were asked for."""
+    """Raised by `generate` once it is proved that there are fewer such levels than were asked for.
+
+    It is a `PuzzleError`. The levels that do exist have been yielded before it is raised.
+
+    Example:
+        >>> try:
+        ...     list(flipkit.generate(flipkit.Puzzle.from_grid(2), par=5))
+        ... except flipkit.Unattainable as error:
+        ...     print(error)
+        no board has par 5; the worst case is 4
+    """
 
 
 class Request(NamedTuple):
-    par: tuple[int, int] | None
+    """What is asked of each level."""
+
+    par: tuple[int, int] | None  # the least and the greatest, both included
     unique: bool
     unsolvable: bool
     up_to_symmetry: bool
 
     def __str__(self) -> str:
-        wishes = []
+        """The words that complete "no board ..."."""
+        if self.unsolvable:
+            return "is unsolvable"
+        demands = []
         if self.par:
-            wishes.append(f"has par {self.par[0]}" + (f"..{self.par[1]}" if self.par[1] > self.par[0] else ""))
+            least, most = self.par
+            demands.append(f"has par {least}..{most}" if most > least else f"has par {least}")
         if self.unique:
-            wishes.append("has one cheapest solution")
-        return "is unsolvable" if self.unsolvable else " and ".join(wishes) or "is solvable but not yet solved"
+            demands.append("has one cheapest solution")
+        return " and ".join(demands) or "is solvable but not yet solved"
 
 
 class Levels(ABC):
+    """A source of levels. A subclass draws boards, and this class drops the repeats and times each level."""
+
     def __init__(self, solver: Solver, sampler: Sampler, request: Request) -> None:
         self.solver, self.sampler, self.request = solver, sampler, request
-        self.least, self.most = request.par or (1, MOST)
-        self.found: set[Board] = set()  # the levels so far, and their look-alikes
-        self._turns = [symmetry.lights for symmetry in symmetries(solver.problem)] if request.up_to_symmetry else []
+        self.least, self.most = request.par or (1, UNLIMITED)
+        self.found: set[Board] = set()  # the levels so far, and with `up_to_symmetry` their turns and reflections
+        self._permutations = []  # of the lights, one for each symmetry
+        if request.up_to_symmetry:
+            self._permutations = [symmetry.lights for symmetry in symmetries(solver.problem)]
 
     @abstractmethod
     def draws(self) -> Iterator[Board]:
@@ -54,24 +74,36 @@ class Levels(ABC):
         """What is known of the greatest par, once the draws have ended."""
 
     def first(self, count: int) -> Iterator[Board]:
-        self._restart()
+        """The first `count` distinct levels. Raises Unattainable if there are fewer, and TimeoutError at the limit."""
+        self._restart_clock()
         made = 0
         try:
             for board in self.draws():
-                if board not in self.found:
-                    self.found.update([board], self.as_boards(as_array([board])[0][self._turns]) if self._turns else ())
-                    yield board
-                    if (made := made + 1) == count:
-                        return
-                    self._restart()
+                if board in self.found:
+                    continue
+                self._remember(board)
+                yield board
+                made += 1
+                if made == count:
+                    return
+                self._restart_clock()
             worst = f"; the worst case is {self.worst_case()}" if self.request.par else ""
         except GaveUp as stop:
             raise TimeoutError(f"{stop} after {made:,} of {plural(count, 'level')}") from None
-        beyond = f", beyond the {made:,} found{' and their look-alikes' * bool(self._turns)}" if made else ""
+        look_alikes = " and their look-alikes" if self._permutations else ""
+        beyond = f", beyond the {made:,} found{look_alikes}" if made else ""
         raise Unattainable(f"no board {self.request}{beyond}{worst}")
 
-    def _restart(self) -> None:
-        self.limits, self.since = self.solver.limits(), time.monotonic()
+    def _remember(self, board: Board) -> None:
+        self.found.add(board)
+        if self._permutations:
+            (states,) = as_array([board])
+            self.found.update(self.as_boards(states[self._permutations]))
+
+    def _restart_clock(self) -> None:
+        """Each level has the whole time limit to itself."""
+        self.limits = self.solver.limits()
+        self.level_began = time.monotonic()
 
     def as_boards(self, boards: Array) -> Iterator[Board]:
         return (Board(packed(row), notation_of(self.solver.puzzle)) for row in boards)
@@ -80,12 +112,13 @@ class Levels(ABC):
         return self._settled(self.solver.results(self.as_boards(boards), self.limits))
 
     def is_unique_enough(self, board: Board) -> bool:
+        """False if one cheapest solution was asked for and the board has more. A repeat is not solved again."""
         if not self.request.unique or board in self.found:
             return True
         return len(list(self._settled(self.solver.cheapest(board, 2, self.limits)))) == 1
 
     def _settled(self, results: Iterator[Result]) -> Iterator[Result]:
-        """A board that was not settled can be neither kept nor passed over."""
+        """Pass on proved results, and raise GaveUp at any other: to keep or to skip its board could both be wrong."""
         for result in results:
             if result.status not in PROVED:
                 next(results, None)  # if Ctrl-C stopped the solve, this raises it

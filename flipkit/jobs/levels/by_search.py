@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from flipkit.backends.enumerate.boards import NEVER, Boards
-from flipkit.jobs.levels.base import MOST, Levels
+from flipkit.jobs.levels.base import UNLIMITED, Levels
 from flipkit.model import check
 from flipkit.model.board import Board
 from flipkit.model.symbols import ANY
@@ -22,13 +22,16 @@ class FromTable(Levels):
     def draws(self) -> Iterator[Board]:
         self._boards.grow(lambda final: final >= self.most, self.limits)
         costs = self._boards.distances
-        left = np.flatnonzero(
-            costs == NEVER if self.request.unsolvable else (self.least <= costs) & (costs <= self.most)
-        )
-        for last in reversed(range(len(left))):
+        if self.request.unsolvable:
+            candidates = np.flatnonzero(costs == NEVER)
+        else:
+            candidates = np.flatnonzero((self.least <= costs) & (costs <= self.most))
+        # This is a Fisher-Yates shuffle, done lazily: candidates[: last + 1] are those that have not been drawn.
+        for last in reversed(range(len(candidates))):
             self.limits.check()
-            at = int(self.sampler.rng.random() * (last + 1))
-            (board,), left[at] = self.as_boards(self._boards.states(left[[at]])), left[last]
+            drawn = int(self.sampler.rng.random() * (last + 1))
+            (board,) = self.as_boards(self._boards.states(candidates[[drawn]]))
+            candidates[drawn] = candidates[last]
             if self.is_unique_enough(board):
                 yield board
 
@@ -45,21 +48,23 @@ class FromWalks(Levels):
         while request.unsolvable or not self._only_goals_are_solvable():
             self.limits.check()
             if request.unsolvable:
-                yield from (each.board for each in self.results(sampler.boards(1)) if each.status == "unsolvable")
+                results = self.results(sampler.boards(1))
+                yield from (result.board for result in results if result.status == "unsolvable")
             elif not request.par and not request.unique:
                 boards = sampler.solvable(1)
                 yield from self.as_boards(boards[check.missed(problem, boards).any(axis=1)])
             else:
-                most = self.most if self.most < MOST else None
+                most = self.most if self.most < UNLIMITED else None
                 (result,) = self.results(sampler.walked(self.least, most, self.limits)[None])
                 if self.least <= (result.cost or 0) <= self.most and self.is_unique_enough(result.board):
                     yield result.board
 
     def worst_case(self) -> str:
+        """The draws end only if no board but a goal is solvable."""
         return "0"
 
     def _only_goals_are_solvable(self) -> bool:
-        """The plain cases, in which no walk could ever leave the goal."""
+        """Whether no walk could ever leave the goal. This detects only the obvious cases."""
         problem = self.solver.problem
         if not problem.moves or (problem.goal == ANY).all():
             return True

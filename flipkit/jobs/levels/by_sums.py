@@ -25,25 +25,26 @@ from flipkit.backends.algebra.search.ball import Ball, ball_size
 from flipkit.backends.shared.progress import Stats
 from flipkit.backends.shared.prover import TooLarge
 from flipkit.jobs.levels.base import Levels
-from flipkit.jobs.sampling import Presses
-from flipkit.jobs.solver import refuted
+from flipkit.jobs.sampling import PressSampler
+from flipkit.jobs.solver import which_are_unsolvable
 from flipkit.model import check
 from flipkit.model.board import Board
 from flipkit.model.layout import Array
 from flipkit.model.result import evidence_of
 from flipkit.model.values import packed, product_of
 
-MOST_LISTED = 2**17
+MOST_LISTED = 2**17  # press vectors; up to this many are listed and shuffled, which avoids repeats
 PATIENCE = 0.3  # seconds without a new level, after which the boards are counted in case none is left
-QUICK_COUNT = 2**32
-NEAR_AT_ONCE = 32
+QUICK_COUNT = 2**32  # the most work to spend on that count, unless levels must be unique
+NEAR_AT_ONCE = 32  # boards in a batch that is made from the hardest board
 FRUITLESS = 96  # batches without a new level, after which the hardest board is used. A clock would upset the seed
 
 
 class FromSums(Levels):
-    _census: Census | None = None
-    _counted = _is_stuck = False
-    _fruitless = _known = 0
+    """A **target** is the right-hand side of the linear system. `reduction.alike` boards share each target."""
+
+    _census: Census | None = None  # the targets by least cost, if they could be counted
+    _tried_counting = False
 
     @cached_property
     def _reduction(self) -> Reduction:
@@ -52,61 +53,82 @@ class FromSums(Levels):
     def draws(self) -> Iterator[Board]:
         problem, sampler, reduction = self.solver.problem, self.sampler, self._reduction
         vectors = product_of(problem.modulus // reduction.system.prices.strides)
-        targets = vectors // reduction.equations.solutions_each(self.limits)
+        solvable_targets = vectors // reduction.equations.solutions_each(self.limits)
         if self.request.unsolvable:
-            while len(self.found) < problem.boards - targets * reduction.alike:
+            while len(self.found) < problem.boards - solvable_targets * reduction.alike:
                 self.limits.check()
                 boards = sampler.boards(sampler.batch)
-                yield from self.as_boards(boards[refuted(reduction, boards, self.limits)])
+                yield from self.as_boards(boards[which_are_unsolvable(reduction, boards, self.limits)])
         elif self.request.par is None and not self.request.unique:
-            while len(self.found) < (targets - 1) * reduction.alike:
+            while len(self.found) < (solvable_targets - 1) * reduction.alike:  # one target is already solved
                 self.limits.check()
                 boards = sampler.solvable(sampler.batch)
                 yield from self.as_boards(boards[check.missed(problem, boards).any(axis=1)])
-        elif self.least <= self._worst.mean:
-            for presses in self._presses(targets):
-                if self._exhausted():
-                    return
-                self._fruitless = self._fruitless + 1 if self._known == len(self.found) else 0
-                self._known, self._is_stuck = len(self.found), self._is_stuck or self._fruitless > FRUITLESS
-                if self._is_stuck and self.request.par:
-                    yield from self._fitting(sampler.solved_by(self._near_the_worst()), None)
-                counts = None if presses is None else reduction.counts(presses)
-                boards = sampler.solvable(sampler.batch) if counts is None else sampler.solved_by(counts)
-                yield from self._fitting(boards, counts)
+        elif self.least <= self._worst.mean:  # which is an upper bound on the worst case
+            yield from self._draws_by_cost(solvable_targets)
 
-    def _presses(self, targets: int) -> Iterator[Array | None]:
-        """Batches of press vectors in the par range, or None for batches of any solvable boards."""
-        prices, sampler, most = self._reduction.system.prices, self.sampler, min(self.most, self._worst.mean)
+    def _draws_by_cost(self, solvable_targets: int) -> Iterator[Board]:
+        """Draws for a request with a par or uniqueness, for which each candidate must be solved."""
+        sampler = self.sampler
+        fruitless_batches = found_before = 0
+        is_stuck = False
+        for presses in self._press_batches(solvable_targets):
+            if self._exhausted():
+                return
+            fruitless_batches = fruitless_batches + 1 if len(self.found) == found_before else 0
+            found_before = len(self.found)
+            is_stuck = is_stuck or fruitless_batches > FRUITLESS
+            if is_stuck and self.request.par:
+                yield from self._fitting(sampler.solved_by(self._near_the_worst()), None)
+            if presses is None:
+                yield from self._fitting(sampler.solvable(sampler.batch), None)
+            else:
+                counts = self._reduction.counts(presses)
+                yield from self._fitting(sampler.solved_by(counts), counts)
+
+    def _press_batches(self, solvable_targets: int) -> Iterator[Array | None]:
+        """Batches of press vectors in the par range, or None for each batch if it is better to draw solvable boards."""
+        prices, sampler = self._reduction.system.prices, self.sampler
+        most = min(self.most, self._worst.mean)
         if self._reduction.alike == 1 and ball_size(prices.rows, most) <= MOST_LISTED:
             ball = Ball(prices.rows, most, self.limits)
             vectors = np.flatnonzero(ball.costs >= self.least)
             vectors = vectors[np.argsort(sampler.rng.random(len(vectors)), kind="stable")]
             return map(ball.counts, np.array_split(vectors, len(vectors) // sampler.batch + 1))
-        presses = Presses(prices, self.least, most)
-        return presses.batches(sampler.rng, sampler.batch) if presses.log_count < math.log(targets) else repeat(None)
+        presses = PressSampler(prices, self.least, most)
+        if presses.log_count < math.log(solvable_targets):
+            return presses.batches(sampler.rng, sampler.batch)
+        return repeat(None)
 
     def _fitting(self, boards: Array, counts: Array | None) -> Iterator[Board]:
-        for at, result in enumerate(self.results(boards)):
+        """The boards that meet the request. One that was made from a row of `counts` must have that as its answer."""
+        for index, result in enumerate(self.results(boards)):
             if counts is None:
                 fits = self.least <= (result.cost or 0) <= self.most
             else:
-                fits = evidence_of(result).counts == packed(counts[at])
+                fits = evidence_of(result).counts == packed(counts[index])
             if fits and self.is_unique_enough(result.board):
                 yield result.board
 
     def _near_the_worst(self) -> Array:
         """Counts that are cheapest for their boards, and cost about the par."""
         self._count()
-        rng, values = self.sampler.rng, np.tile(self._worst.presses, (NEAR_AT_ONCE, 1))
+        rng = self.sampler.rng
+        values = np.tile(self._worst.presses, (NEAR_AT_ONCE, 1))
+        # In each copy of the hardest board's answer, shuffle the values within each class of switches.
         for switches, hardest in self._worst.parts:
-            for own in (switches[places] for places in classes_of(hardest.part)):
-                values[:, own] = values[0, own][np.argsort(rng.random((len(values), len(own))), kind="stable")]
-        counts, costs = self._reduction.counts(values).astype(np.int64), self.solver.problem.costs
+            for places in classes_of(hardest.part):
+                members = switches[places]
+                shuffles = np.argsort(rng.random((len(values), len(members))), kind="stable")
+                values[:, members] = values[0, members][shuffles]
+        # Then keep a random subset of its presses that costs no more than the par.
+        counts = self._reduction.counts(values).astype(np.int64)
+        costs = self.solver.problem.costs
         for row in counts:
             presses = np.repeat(np.arange(len(row)), abs(row))
             presses = presses[np.argsort(rng.random(len(presses)), kind="stable")]
-            row[:] = np.sign(row) * np.bincount(presses[costs[presses].cumsum() <= self.most], minlength=len(row))
+            kept = presses[costs[presses].cumsum() <= self.most]
+            row[:] = np.sign(row) * np.bincount(kept, minlength=len(row))
         return counts
 
     @cached_property
@@ -114,23 +136,30 @@ class FromSums(Levels):
         return Worst(self._reduction.equations, self.limits)
 
     def _count(self) -> None:
-        if not self._counted:
-            self._counted, unique = True, self.request.unique
-            self._worst.settle(self.limits, Stats())
-            if self.least <= self._worst.bound:
-                with suppress(TooLarge):
-                    most = MOST_WORK if unique else QUICK_COUNT
-                    self._census = census(self._reduction.equations, self.limits, Stats(), most, ties=unique)
+        """Settle the worst case, and count the targets by least cost if that is feasible. Only the first call works."""
+        if self._tried_counting:
+            return
+        self._tried_counting = True
+        self._worst.settle(self.limits, Stats())
+        if self.least <= self._worst.bound:
+            unique = self.request.unique
+            most_work = MOST_WORK if unique else QUICK_COUNT
+            with suppress(TooLarge):
+                self._census = census(self._reduction.equations, self.limits, Stats(), most_work, ties=unique)
 
     def _exhausted(self) -> bool:
+        """Whether it is proved that every board that meets the request has been found."""
         self.limits.check()
-        if time.monotonic() - self.since > PATIENCE:
+        if time.monotonic() - self.level_began > PATIENCE:
             self._count()
         if self._census is None:
             return self.least > self._worst.bound
-        by_cost = (self.request.unique and self._census.unique) or self._census.every
+        by_cost = self._census.every
+        if self.request.unique and self._census.unique:
+            by_cost = self._census.unique
         return len(self.found) == sum(by_cost[self.least : self.most + 1]) * self._reduction.alike
 
     def worst_case(self) -> str:
         self._count()
-        return f"{'at most ' * (self._worst.cost < self._worst.bound)}{self._worst.bound}"
+        worst = self._worst
+        return f"at most {worst.bound}" if worst.cost < worst.bound else str(worst.bound)
