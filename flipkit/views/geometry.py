@@ -11,16 +11,20 @@ from flipkit.model.puzzle import Puzzle, layout_of, problem_of
 
 Point = tuple[float, float]
 
-MOST_SPRUNG = 400  # nodes that a spring layout can untangle quickly
+MOST_UNTANGLED = 400  # nodes that stress majorisation can lay out quickly
 MOST_LINKS = 5000
 MOST_IN_A_ROW = 12
 TRACK = 0.8, 3.2  # how far below its light a slider's track begins and ends
+# How far the middle of a link may be from the straight line, downward, in order of preference.
 BENDS = np.array([0, *(side * bend for bend in (0.4, 0.8, 1.2, 1.6, 2.2, 3) for side in (-1, 1))])
-CLEAR = 0.62  # from a link to the centre of a node that it passes
+CLEARANCE = 0.62  # from a link to the centre of a node that it passes
+# Where a name may be drawn, from its node's centre, in order of preference.
 SIDES = [(0.0, 0.63), (0.0, -0.63), (0.42, 0.55), (-0.42, 0.55), (0.42, -0.55), (-0.42, -0.55)]
 
 
 class Node(NamedTuple):
+    """A light, a switch, or a light and the switch of the same name. The y axis points down."""
+
     x: float
     y: float
     outline: str  # an SVG path around the origin
@@ -32,6 +36,8 @@ class Node(NamedTuple):
 
 
 class Link(NamedTuple):
+    """A curve from a switch to one of its lights. It has no arrow if there is an edge each way."""
+
     start: Point
     end: Point
     arrow: bool
@@ -57,6 +63,7 @@ class Geometry(NamedTuple):
 
 
 def _rounded(half_width: float, half_height: float, r: float) -> str:
+    """The SVG path of a rectangle around the origin, with corners of radius r."""
     w, h = half_width - r, half_height - r
     corners = [(w, -half_height, r, r), (half_width, h, -r, r), (-w, half_height, -r, -r), (-half_width, -h, r, -r)]
     arcs = (f"{x:.3g} {y:.3g}a{r} {r} 0 0 1 {dx:.3g} {dy:.3g}" for x, y, dx, dy in corners)
@@ -70,60 +77,78 @@ HEXAGON = "M0 -.54L.468 -.27V.27L0 .54L-.468 .27V-.27Z"
 
 
 def geometry(puzzle: Puzzle) -> Geometry:
+    """Lay the puzzle out. The nodes are the lights, and then the **buttons**: the switches that are not lights.
+
+    A layout with places of its own keeps them, and needs no links. A small chain or list of switches is drawn as a row
+    of lights under a row of buttons. Anything else is drawn as a graph.
+    """
     layout, problem = layout_of(puzzle), problem_of(puzzle)
-    lights, switch_of = len(layout.lights), _switch_at_each_node(layout)
-    names = [*layout.light_names, *(layout.switch_names[switch] for switch in switch_of[lights:])]
-    centres, buttons = layout.centres(), range(lights, len(names))
-    outline = CIRCLE if centres is None else HEXAGON if layout.kind == "hex" else SQUARE
-    pairs = _pairs(puzzle, switch_of) if centres is None else []
+    lights = len(layout.lights)
+    switch_at = _switch_at_each_node(layout)
+    names = [*layout.light_names, *(layout.switch_names[switch] for switch in switch_at[lights:])]
+    buttons = range(lights, len(names))
+    cells = layout.centres()
+    pairs = _pairs(puzzle, switch_at) if cells is None else []
     is_chain = bool(pairs) and all(abs(a - b) == 1 for a, b in pairs)
-    is_row = centres is None and max(lights, len(buttons)) <= MOST_IN_A_ROW and (layout.kind == "switches" or is_chain)
+    is_row = cells is None and max(lights, len(buttons)) <= MOST_IN_A_ROW and (layout.kind == "switches" or is_chain)
     tracks = dict.fromkeys(np.flatnonzero(problem.states > 2).tolist(), TRACK) if is_row and problem.stops else {}
-    if is_row:
+
+    labels: dict[int, Point] = {}
+    outline = CIRCLE
+    if cells is not None:
+        centres = _on_cells(layout, cells, len(buttons))
+        outline = HEXAGON if layout.kind == "hex" else SQUARE
+    elif is_row:
         centres = np.vstack([_row(lights, 0), _row(len(buttons), -2.6)])
         labels = dict.fromkeys(range(lights), (0.0, TRACK[1] + 0.45 if tracks else 0.68))
-    elif centres is None:
+    else:
         centres = _untangled(len(names), pairs)
         labels = _labels(centres, pairs, range(len(names)))
-    else:
-        centres, labels = _on_cells(layout, centres, len(buttons)), {}
     for button in buttons:
-        is_short = len(names[button]) <= 4
-        labels[button] = (0.0, 0.0) if is_short else labels.get(button, (0.0, -0.63 if is_row else 0.63))
+        if len(names[button]) <= 4:  # it fits inside the button
+            labels[button] = (0.0, 0.0)
+        else:
+            labels.setdefault(button, (0.0, -0.63 if is_row else 0.63))
 
-    links = _links(centres, pairs, is_row)
-    tops = [(start + 2 * via + end) / 4 for start, via, end in links.values()]
-    drawn = np.vstack([centres, *tops, *(centres[light] + (0, TRACK[1]) for light in tracks)])
-    longest = min(max(map(len, names)), 24)
-    margin = np.array([max(1.0, 0.08 * longest + 0.45), 1.0] if labels or layout.kind == "cube" else [0.8, 0.8])
+    # Shift everything that is drawn to within a margin of the origin. Long names need a wider margin.
+    curves = _links(centres, pairs, is_row)
+    curve_middles = [(start + 2 * via + end) / 4 for start, via, end in curves.values()]
+    track_ends = [centres[light] + (0, TRACK[1]) for light in tracks]
+    drawn = np.vstack([centres, *curve_middles, *track_ends])
+    longest_name = min(max(map(len, names)), 24)
+    has_text = bool(labels) or layout.kind == "cube"
+    margin = np.array([max(1.0, 0.08 * longest_name + 0.45), 1.0] if has_text else [0.8, 0.8])
     shift = margin - drawn.min(axis=0)
+    width, height = (drawn.max(axis=0) + shift + margin).round(3).tolist()
+
     points = [(round(x, 3), round(y, 3)) for x, y in (centres + shift).tolist()]
     nodes = []
-    for at, (point, switch, name) in enumerate(zip(points, switch_of, names, strict=True)):
-        shape, light = (outline, at) if at < lights else (BUTTON, None)
-        nodes.append(Node(*point, shape, light, switch, name, labels.get(at), tracks.get(at)))
-    placed, known = [], set(pairs)
-    for (a, b), curve in links.items():
+    for node, (point, switch, name) in enumerate(zip(points, switch_at, names, strict=True)):
+        shape, light = (outline, node) if node < lights else (BUTTON, None)
+        nodes.append(Node(*point, shape, light, switch, name, labels.get(node), tracks.get(node)))
+    links = []
+    edges = set(pairs)
+    for (a, b), curve in curves.items():
         start, via, end = map(tuple, (curve + shift).round(3).tolist())
-        placed.append(Link(start, end, (b, a) not in known, via))
-    width, height = (drawn.max(axis=0) + shift + margin).round(3).tolist()
-    return Geometry(width, height, nodes, placed, _frames(layout, points))
+        links.append(Link(start, end, arrow=(b, a) not in edges, via=via))
+    return Geometry(width, height, nodes, links, _frames(layout, points))
 
 
 def _switch_at_each_node(layout: Layout) -> list[int | None]:
     """The lights come first, each with the switch of its name if there is one, and then the other switches."""
     if layout.cells_are_switches:
         return list(range(len(layout.lights)))
-    positions = {name: at for at, name in enumerate(layout.switch_names)}
-    own = [positions.pop(name, None) for name in layout.light_names]
-    return [*own, *positions.values()]
+    unplaced = {name: switch for switch, name in enumerate(layout.switch_names)}
+    at_lights = [unplaced.pop(name, None) for name in layout.light_names]
+    return [*at_lights, *unplaced.values()]
 
 
-def _pairs(puzzle: Puzzle, switch_of: list[int | None]) -> list[tuple[int, int]]:
+def _pairs(puzzle: Puzzle, switch_at: list[int | None]) -> list[tuple[int, int]]:
     """The nodes at the ends of each edge, unless there are too many to draw."""
-    if (problem := problem_of(puzzle)).wiring.size > MOST_LINKS:
+    problem = problem_of(puzzle)
+    if problem.wiring.size > MOST_LINKS:
         return []
-    node_of = {switch: node for node, switch in enumerate(switch_of)}
+    node_of = {switch: node for node, switch in enumerate(switch_at)}
     edges = zip(problem.edges.switch.tolist(), problem.edges.light.tolist(), strict=True)
     return [(node_of[switch], light) for switch, light in edges if node_of[switch] != light]
 
@@ -133,20 +158,22 @@ def _row(count: int, y: float) -> Array:
 
 
 def _on_cells(layout: Layout, cells: Array, buttons: int) -> Array:
-    """The layout's own places, and then those of the switches that are no lights."""
-    if layout.kind == "cube":
+    """The places of the layout's cells, and then those of the buttons."""
+    if layout.kind == "cube":  # leave a gap between the faces
         return np.asarray(cells + cells // len(layout.rows[0]) * 0.3)
-    if (beside := layout.switch_centres()) is None:
+    button_centres = layout.switch_centres()
+    if button_centres is None:  # put them in rows under the board
         columns = max(len(layout.rows[0]), math.isqrt(buttons))
-        beside = _lattice(buttons, columns) * (1.0, 1.2) + (0, len(layout.rows) + 0.4)
-    return np.vstack([cells, beside])
+        button_centres = _lattice(buttons, columns) * (1.0, 1.2) + (0, len(layout.rows) + 0.4)
+    return np.vstack([cells, button_centres])
 
 
 def _frames(layout: Layout, points: list[Point]) -> list[Frame]:
-    """A face's name stands above it, but for the two that have a face above them: F's is in the corner beside U."""
+    """A frame for each face of a cube. Its name is above it, or to the left for F and D, which have a face above."""
     if layout.kind != "cube":
         return []
-    side, frames = len(layout.rows[0]), []
+    side = len(layout.rows[0])
+    frames = []
     for name, (x, y) in zip(FACES, points[:: side**2], strict=True):
         middle = (side - 1) / 2
         label = {"F": (x - 0.85, y - 0.85), "D": (x - 0.9, y + middle)}.get(name, (x + middle, y - 0.8))
@@ -157,6 +184,7 @@ def _frames(layout: Layout, points: list[Point]) -> list[Frame]:
 def _labels(centres: Array, pairs: list[tuple[int, int]], named: range) -> dict[int, Point]:
     """Each name goes where it is furthest from the node's links, and below if nothing is in the way."""
     sides = np.array(SIDES) / np.linalg.norm(SIDES, axis=1, keepdims=True)
+    # For each node and side, the cosine of the angle to the nearest link. Anything up to 0.6 counts as clear.
     blocked = np.full((len(centres), len(sides)), 0.6)
     for a, b in pairs:
         towards = sides @ (centres[b] - centres[a]) / math.dist(centres[a], centres[b])
@@ -166,58 +194,66 @@ def _labels(centres: Array, pairs: list[tuple[int, int]], named: range) -> dict[
 
 def _links(centres: Array, pairs: list[tuple[int, int]], is_row: bool) -> dict[tuple[int, int], Array]:
     """The start, control point and end of a curve for each pair, from rim to rim. Two opposite edges share one."""
-    links, known = {}, set(pairs)
+    links = {}
+    edges = set(pairs)
+    obstacles = centres if len(centres) <= MOST_UNTANGLED else centres[:0]
+    rim = 0.47  # from a node's centre
     for a, b in pairs:
-        if (b, a) not in known or a < b:
-            start, end = centres[a], centres[b]
-            via = _control_point(start, end, centres if len(centres) <= MOST_SPRUNG else centres[:0], is_row)
-            start, end = (tip + (via - tip) * 0.47 / math.dist(via, tip) for tip in (start, end))
+        if (b, a) not in edges or a < b:
+            via = _control_point(centres[a], centres[b], obstacles, is_row)
+            start, end = (tip + (via - tip) * rim / math.dist(via, tip) for tip in (centres[a], centres[b]))
             links[a, b] = np.array([start, via, end])
     return links
 
 
 def _control_point(start: Array, end: Array, centres: Array, is_row: bool) -> Array:
-    """That of the least bent parabola that clears the nodes on its way, or else of the one that comes closest to it."""
+    """The control point of the least bent parabola that clears the nodes on its way, or else that comes nearest to."""
     length = math.dist(start, end)
     along = (end - start) / length
     down = np.array([-along[1], along[0]]) * (1 if along[0] >= 0 else -1)
-    shares, offsets = (centres - start) @ along / length, (centres - start) @ down
+    shares = (centres - start) @ along / length  # how far each node is along the line, from 0 to 1
+    offsets = (centres - start) @ down  # and how far it is to the side
     between = (shares > 1e-6) & (shares < 1 - 1e-6)
     shares, offsets = shares[between], offsets[between]
     bends = BENDS[BENDS <= 0] if is_row else BENDS  # under a row are its names and tracks
+    # A parabola is 4 * bend * share * (1 - share) from the line. Its slope turns an offset from it into a distance.
     slopes = 4 * bends[:, None] * (1 - 2 * shares) / length
     gaps = abs(offsets - 4 * bends[:, None] * shares * (1 - shares)) / np.hypot(1, slopes)
-    return np.asarray((start + end) / 2 + 2 * bends[gaps.min(axis=1, initial=CLEAR).argmax()] * down)
+    bend = bends[gaps.min(axis=1, initial=CLEARANCE).argmax()]
+    return np.asarray((start + end) / 2 + 2 * bend * down)
 
 
 def _lattice(count: int, columns: int) -> Array:
-    return np.column_stack(np.divmod(np.arange(count), columns)[::-1]).astype(float)
+    """So many points of a square grid, row by row."""
+    y, x = np.divmod(np.arange(count), columns)
+    return np.column_stack([x, y]).astype(float)
 
 
 def _untangled(count: int, pairs: list[tuple[int, int]]) -> Array:
     """Places whose distances follow those in the graph, by stress majorisation, the best of a few seeded starts."""
-    if count > MOST_SPRUNG or not pairs:
+    if count > MOST_UNTANGLED or not pairs:
         return _lattice(count, math.ceil(1.5 * count**0.5)) * 1.6
     import networkx as nx
 
     graph = nx.empty_graph(count)
     graph.add_edges_from(pairs)
     wanted = nx.floyd_warshall_numpy(graph)
-    wanted = np.minimum(wanted, wanted[np.isfinite(wanted)].max() + 1)
+    wanted = np.minimum(wanted, wanted[np.isfinite(wanted)].max() + 1)  # separate components stay near each other
     weights = np.divide(1, wanted**2, out=np.zeros_like(wanted), where=wanted > 0)
     inverse = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights)
     rng = np.random.default_rng(0)
-    tries: list[tuple[float, int, Array]] = []
+    tries: list[tuple[float, Array]] = []
     for _ in range(max(1, min(8, 300 // count))):
         places = rng.random((count, 2))
         for _ in range(300):
             gaps = np.linalg.norm(places[:, None] - places, axis=2) + np.eye(count)
             pulls = weights * wanted / gaps
             places = inverse @ (np.diag(pulls.sum(axis=1)) - pulls) @ places
-        tries.append((round(float((weights * (gaps - wanted) ** 2).sum()), 3), len(tries), places))
-    places = min(tries)[2]
+        stress = float((weights * (gaps - wanted) ** 2).sum())
+        tries.append((round(stress, 3), places))  # rounded, so that noise does not choose between equal layouts
+    _, places = min(tries, key=lambda attempt: attempt[0])
     places = places @ np.linalg.svd(places, full_matrices=False)[2].T  # the long way across the page
-    places *= np.where(places[0] > 0, -1, 1)
+    places *= np.where(places[0] > 0, -1, 1)  # the first node goes to the top left
     return _spread(places * 2.4)
 
 

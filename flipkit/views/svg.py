@@ -17,15 +17,18 @@ from flipkit.views.words import backward_notes, explain, light_marks, steps
 UNIT = 48  # pixels between neighbours
 MOST_NODES = 250_000
 MOST_PREVIEWED = 2_500
-INK, PAPER, RULE = "#16202e", "#ffffff", "#8792a3"
+INK, PAPER, GREY = "#16202e", "#ffffff", "#8792a3"
 DARK, BRIGHT = (0x2B, 0x36, 0x48), (0xFF, 0xD8, 0x5E)
-LINE = 0.42  # the height of a line of the caption
+LINE = 0.42  # the height of a line of the caption, in units
+LEAST_PANEL_WIDTH = 6.0  # in units, so that a caption has room
 
 
 Subject = Puzzle | Result | tuple[Puzzle, BoardLike]
 
 
 class Panel(NamedTuple):
+    """One board of a picture, with its caption."""
+
     puzzle: Puzzle
     board: Sequence[int]
     result: Result | None
@@ -34,44 +37,64 @@ class Panel(NamedTuple):
 
 
 def draw(*subjects: Subject) -> str:
-    """An SVG of results with their presses or certificates, of puzzles, or of unsolved `(puzzle, board)` pairs."""
+    """Draw results, puzzles or boards side by side, as one SVG picture.
+
+    Args:
+        *subjects: Each is a `Result`, drawn with its presses or its certificate; a `Puzzle`, drawn at its start; or a
+            pair `(puzzle, board)`, drawn without an answer.
+
+    Returns:
+        The text of an SVG file.
+
+    Raises:
+        PuzzleError: If there is no subject, one is invalid, or the picture would have too many lights.
+
+    Example:
+        >>> puzzle = flipkit.Puzzle.from_grid("1x2")
+        >>> flipkit.draw(flipkit.solve(puzzle, "11"), (puzzle, "10")).startswith("<svg")
+        True
+    """
     if not subjects:
         raise PuzzleError("draw takes one or more results, puzzles, or pairs of a puzzle and a board")
     panels = [_panel(subject, number) for number, subject in enumerate(subjects, 1)]
     puzzles = [panel.puzzle for panel in panels]
     require_drawable(sum(map(size_of, puzzles)))
-    places = {puzzle: geometry(puzzle) for puzzle in set(puzzles)}
-    width = max(6.0, *(each.width for each in places.values()))
+    geometries = {puzzle: geometry(puzzle) for puzzle in set(puzzles)}
+
+    # The panels fill a grid of equal cells, which is somewhat wider than it is tall.
+    width = max(LEAST_PANEL_WIDTH, *(places.width for places in geometries.values()))
     captions = [_caption(panel, width) for panel in panels]
     height = max(
-        places[puzzle].height + LINE * len(lines) + 0.3 for puzzle, lines in zip(puzzles, captions, strict=True)
+        geometries[puzzle].height + LINE * len(lines) + 0.3 for puzzle, lines in zip(puzzles, captions, strict=True)
     )
     columns = min(len(subjects), math.ceil(1.4 * len(subjects) ** 0.5))
-    full_width, full_height = columns * width, math.ceil(len(subjects) / columns) * height
+    full_width = columns * width
+    full_height = math.ceil(len(subjects) / columns) * height
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{full_width * UNIT:.0f}" height="{full_height * UNIT:.0f}" '
         f'viewBox="0 0 {full_width * UNIT:.0f} {full_height * UNIT:.0f}" role="img" '
         'font-family="system-ui, sans-serif" text-anchor="middle">',
         f"<title>{_safe(' '.join(line for line, _ in captions[0]))}</title>",
         '<marker id="flipkit-arrow" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="6" markerHeight="6" orient="auto">'
-        f'<path d="M0 0L8 4L0 8Z" fill="{RULE}"/></marker>',
+        f'<path d="M0 0L8 4L0 8Z" fill="{GREY}"/></marker>',
         f'<rect width="100%" height="100%" fill="{PAPER}"/>',
     ]
-    for at, (panel, caption) in enumerate(zip(panels, captions, strict=True)):
-        own = places[panel.puzzle]
-        left, top = at % columns * width + (width - own.width) / 2, at // columns * height
-        parts += [f'<g transform="translate({left * UNIT:.1f} {top * UNIT:.1f})">', *_board(panel, own)]
-        for row, (line, bold) in enumerate(caption):
-            parts.append(_text(line, own.width / 2, own.height + LINE * (row + 0.3), 0.28, INK, bold))
+    for index, (panel, caption) in enumerate(zip(panels, captions, strict=True)):
+        places = geometries[panel.puzzle]
+        row, column = divmod(index, columns)
+        left = column * width + (width - places.width) / 2
+        top = row * height
+        parts += [f'<g transform="translate({left * UNIT:.1f} {top * UNIT:.1f})">', *_board(panel, places)]
+        for number, (line, bold) in enumerate(caption):
+            parts.append(_text(line, places.width / 2, places.height + LINE * (number + 0.3), 0.28, INK, bold))
         parts.append("</g>")
     return "\n".join([*parts, "</svg>\n"])
 
 
 def preview(subject: Puzzle | Result) -> str | None:
     """What a notebook shows: a picture, unless it would be too large to take in."""
-    return (
-        draw(subject) if size_of(subject.puzzle if isinstance(subject, Result) else subject) <= MOST_PREVIEWED else None
-    )
+    puzzle = subject.puzzle if isinstance(subject, Result) else subject
+    return draw(subject) if size_of(puzzle) <= MOST_PREVIEWED else None
 
 
 def size_of(puzzle: Puzzle) -> int:
@@ -107,60 +130,75 @@ def _panel(subject: Subject, number: int) -> Panel:
 
 def _caption(panel: Panel, width: float) -> list[tuple[str, bool]]:
     """Lines of text, and whether each is bold."""
-    return [
-        (line, bold)
-        for text, bold in ((panel.title, True), *((text, False) for text in panel.sentences))
-        for line in textwrap.wrap(
-            printable(" ".join(text.split())), int(width * (5.5 if bold else 6.2)), max_lines=8 if bold else 40
-        )
-    ]
+
+    def wrapped(text: str, characters_per_unit: float, max_lines: int) -> list[str]:
+        return textwrap.wrap(printable(" ".join(text.split())), int(width * characters_per_unit), max_lines=max_lines)
+
+    lines = [(line, True) for line in wrapped(panel.title, characters_per_unit=5.5, max_lines=8)]
+    for sentence in panel.sentences:
+        lines += [(line, False) for line in wrapped(sentence, characters_per_unit=6.2, max_lines=40)]
+    return lines
 
 
 def _board(panel: Panel, places: Geometry) -> Iterator[str]:
+    """The SVG elements of one board, from back to front: a cube's frames, the links, and the nodes."""
     puzzle, board, result, *_ = panel
     badges = _badges(result) if result else {}
     marks = light_marks(result) if result else [""] * len(board)
     colours = shades(puzzle)
     for x, y, side, name, label in places.frames:
         box = f'x="{x * UNIT:.1f}" y="{y * UNIT:.1f}" width="{side * UNIT:.1f}" height="{side * UNIT:.1f}"'
-        yield f'<rect {box} rx="7" fill="none" stroke="{RULE}"><title>face {name}</title></rect>'
+        yield f'<rect {box} rx="7" fill="none" stroke="{GREY}"><title>face {name}</title></rect>'
         yield _text(name, *label, 0.36, INK, bold=True)
     for start, end, arrow, via in places.links:
         tip = ' marker-end="url(#flipkit-arrow)"' if arrow else ""
         first, middle, last = (f"{x * UNIT:.1f} {y * UNIT:.1f}" for x, y in (start, via, end))
-        yield f'<path d="M{first}Q{middle} {last}" fill="none" stroke="{RULE}" stroke-width="1.5"{tip}/>'
+        yield f'<path d="M{first}Q{middle} {last}" fill="none" stroke="{GREY}" stroke-width="1.5"{tip}/>'
     for node in places.nodes:
-        fill, ink = (PAPER, INK) if node.light is None else colours[board[node.light]]
-        symbol = "" if node.light is None else puzzle.symbols[board[node.light]]
-        badge, locked = (
-            (None, False) if node.switch is None else (badges.get(node.switch), problem_of(puzzle).locked[node.switch])
-        )
+        fill, ink = PAPER, INK
+        symbol = mark = ""
+        if node.light is not None:
+            fill, ink = colours[board[node.light]]
+            symbol = puzzle.symbols[board[node.light]]
+            mark = marks[node.light]
+        badge = None if node.switch is None else badges.get(node.switch)
+        locked = node.switch is not None and problem_of(puzzle).locked[node.switch]
         yield f'<g transform="translate({node.x * UNIT:.1f} {node.y * UNIT:.1f})"><title>{_safe(node.name)}</title>'
         yield f'<path d="{node.outline}" transform="scale({UNIT})" fill="{fill}" stroke="{INK}" stroke-width=".02"/>'
         if node.track and node.light is not None:
             yield from _slider(*node.track, board[node.light] / (problem_of(puzzle).states[node.light] - 1), fill)
-        yield from _marks(node, symbol, ink, badge, "" if node.light is None else marks[node.light])
+        yield from _marks(node, symbol, ink, badge, mark)
         if locked:
             yield f'<path d="M-15 15L15 -15" stroke="{ink}" stroke-width="1.5" stroke-dasharray="9 24.4"/>'
         yield "</g>"
 
 
 def _slider(top: float, bottom: float, share: float, fill: str) -> Iterator[str]:
-    yield f'<path d="M0 {top * UNIT:.1f}V{bottom * UNIT:.1f}" stroke="{RULE}" stroke-width="6" stroke-linecap="round"/>'
+    """A track, with a knob that is `share` of the way up it."""
+    yield f'<path d="M0 {top * UNIT:.1f}V{bottom * UNIT:.1f}" stroke="{GREY}" stroke-width="6" stroke-linecap="round"/>'
     knob = (bottom + (top - bottom) * share) * UNIT - 6
     yield f'<rect x="-15" y="{knob:.1f}" width="30" height="12" rx="4" fill="{fill}" stroke="{INK}"/>'
 
 
 def _badges(result: Result) -> dict[int, str]:
-    """For each pressed switch, its count if that says more than its ring; or the first step that presses it."""
-    runs = list(evidence_of(result).runs())
-    if result.puzzle.ordered:
-        return {switch_of(move): f"{step}." for step, (move, _) in reversed(list(enumerate(runs, 1)))}
-    is_plain = len(result.puzzle.symbols) == 2
-    return {switch_of(move): f"-{times}" if move < 0 else "" if is_plain else str(times) for move, times in runs}
+    """For each pressed switch, the text of its badge: its count, or in an ordered puzzle the first step to press it.
+
+    The text is empty where the ring around the switch says it all.
+    """
+    has_two_states = len(result.puzzle.symbols) == 2
+    badges: dict[int, str] = {}
+    for step, (move, times) in enumerate(evidence_of(result).runs(), 1):
+        if result.puzzle.ordered:
+            text = f"{step}."
+        elif move < 0:
+            text = f"-{times}"
+        else:
+            text = "" if has_two_states else str(times)
+        badges.setdefault(switch_of(move), text)
+    return badges
 
 
-def _marks(node: Node, symbol: str, ink: str, press: str | None, weight: str) -> Iterator[str]:
+def _marks(node: Node, symbol: str, ink: str, press: str | None, mark: str) -> Iterator[str]:
     """A ring for a press, a diamond for a certificate and a cross for a miss, with any number in a badge."""
     if symbol:
         yield _text(symbol, 0, 0, min(0.36, 0.95 / len(symbol)), ink)
@@ -170,17 +208,20 @@ def _marks(node: Node, symbol: str, ink: str, press: str | None, weight: str) ->
         yield from (_text(name, *node.label, 0.25, INK, halo=halo) for halo in (True, False))
     if press is not None:
         yield f'<circle r="15.5" fill="none" stroke="{ink}" stroke-width="3.5"/>'
-    if weight == "!":
+    if mark == "!":
         yield f'<path d="M-19 -19L-9 -9M19 19L9 9M-19 19L-9 9M19 -19L9 -9" stroke="{ink}" stroke-width="3"/>'
-    elif weight:
+    elif mark:
         yield f'<path d="M0 -18L18 0L0 18L-18 0Z" fill="none" stroke="{ink}" stroke-width="3"/>'
-    if badge := press or weight[1:]:
+    if badge := press or mark[1:]:  # a certificate's weight follows its star
         yield f'<circle cx="13" cy="-13" r="8.5" fill="{PAPER}" stroke="{INK}"/>'
         yield _text(badge, 13 / UNIT, -13 / UNIT, min(0.25, 0.44 / len(badge)), INK, bold=True)
 
 
 def _text(text: str, x: float, y: float, size: float, ink: str, bold: bool = False, halo: bool = False) -> str:
-    style = ' font-weight="bold"' * bold + f' stroke="{PAPER}" stroke-width="3" aria-hidden="true"' * halo
+    """Text that is centred on a point. The point and the size are in units."""
+    style = ' font-weight="bold"' if bold else ""
+    if halo:
+        style += f' stroke="{PAPER}" stroke-width="3" aria-hidden="true"'
     place = f'x="{x * UNIT:.1f}" y="{(y + 0.35 * size) * UNIT:.1f}"'
     return f'<text {place} font-size="{size * UNIT:.1f}" fill="{ink}"{style}>{_safe(text)}</text>'
 

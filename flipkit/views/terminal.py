@@ -15,17 +15,22 @@ from flipkit.views.words import backward_notes, explain, light_marks, repeated, 
 
 COLOURS = "yellow", "cyan", "green", "magenta", "blue", "red"
 LAMPS = "\N{MIDDLE DOT}", "\N{BLACK CIRCLE}"
-VERDICTS = {"optimal": "green", "unsolvable": "red", "feasible": "yellow", "unknown": "yellow"}
-MOST_LISTED = 200
+STATUS_COLOURS = {"optimal": "green", "unsolvable": "red", "feasible": "yellow", "unknown": "yellow"}
+MOST_LISTED = 200  # names in a list
+BAR_WIDTH = 30  # characters, of a histogram's longest bar
 
 
 def result_lines(result: Result, heading: str, width: int) -> Iterator[Text]:
-    puzzle, evidence, marks = result.puzzle, evidence_of(result), light_marks(result)
+    """The pretty form of a result: the board, a sentence, and the presses or the marked lights."""
+    puzzle = result.puzzle
+    evidence = evidence_of(result)
+    marks = light_marks(result)
     if heading:
         yield Text(printable(heading), "bold")
-    drawing = board_drawing(puzzle, result.board, width, () if puzzle.ordered else evidence.counts or (), marks)
+    counts = None if puzzle.ordered else evidence.counts  # brackets on the board cannot show an order
+    drawing = board_drawing(puzzle, result.board, width, counts or (), marks)
     yield drawing or Text("(too large to draw here; try --format json, or flipkit draw)", "dim")
-    yield Text(explain(result), VERDICTS[result.status])
+    yield Text(explain(result), STATUS_COLOURS[result.status])
     if presses := steps(result):
         yield _numbered(presses, width) if puzzle.ordered else _listed("Press", presses)
     yield from (Text(note, "dim") for note in backward_notes(result))
@@ -40,7 +45,7 @@ def result_lines(result: Result, heading: str, width: int) -> Iterator[Text]:
 
 def _numbered(presses: list[str], width: int) -> Text:
     digits = len(str(len(presses)))
-    cells = [Text.assemble((f"{at:>{digits}}. ", "dim"), printable(press)) for at, press in enumerate(presses, 1)]
+    cells = [Text.assemble((f"{step:>{digits}}. ", "dim"), printable(press)) for step, press in enumerate(presses, 1)]
     return Text.assemble(("Press in this order:\n", "bold"), _tabulated(cells, min(width, 80)))
 
 
@@ -56,13 +61,11 @@ def board_drawing(
     pressed = {name: count for name, count in zip(layout.switch_names, counts, strict=False) if count}
     cells = []
     for name, state, mark in zip(layout.light_names, board, marks or [""] * len(board), strict=True):
-        symbol = Text(names[state], COLOURS[(levels[state] - 1) % len(COLOURS)] if levels[state] else "")
+        colour = COLOURS[(levels[state] - 1) % len(COLOURS)] if levels[state] else ""
+        symbol = Text(names[state], colour)
         if count := pressed.get(name):
-            cells.append(
-                Text.assemble(
-                    ("[", "bold"), symbol, (repeated("]" + "'" * (count < 0), abs(count)), "bold"), (mark, "bold red")
-                )
-            )
+            closing = repeated("]'" if count < 0 else "]", abs(count))
+            cells.append(Text.assemble(("[", "bold"), symbol, (closing, "bold"), (mark, "bold red")))
         else:
             cells.append(Text.assemble(" ", symbol, (mark, "bold red")))
     if layout.rows:
@@ -84,7 +87,8 @@ def pattern_drawing(puzzle: Puzzle, pattern: Mapping[Label, int], width: int) ->
         cells = [Text(str(count), "bold yellow") if count else Text("\N{MIDDLE DOT}", "dim") for count in counts]
         if drawing := _placed(puzzle, cells, width):
             return drawing
-    return _listed("Press", [repeated(*pair) for pair in zip(layout.switch_names, counts, strict=True) if pair[1]])
+    presses = [repeated(name, count) for name, count in zip(layout.switch_names, counts, strict=True) if count]
+    return _listed("Press", presses)
 
 
 def _listed(what: str, names: list[str]) -> Text:
@@ -93,52 +97,62 @@ def _listed(what: str, names: list[str]) -> Text:
 
 
 def _placed(puzzle: Puzzle, cells: list[Text], width: int) -> Text | None:
+    """Each light's cell at its place in the layout; None if that is wider than `width`."""
     layout = layout_of(puzzle)
     centres = layout.centres()
     assert centres is not None
     step = max(cell_len(cell.plain) for cell in cells) + 1
-    step += step % 2 if layout.kind == "hex" else 0
-    columns, rows = (centres[:, 0] * step).round().astype(int), np.unique(centres[:, 1], return_inverse=True)[1]
-    if layout.kind == "shape":
+    if layout.kind == "hex":
+        step += step % 2  # alternate rows are shifted by half a step, so it must be even
+    columns = (centres[:, 0] * step).round().astype(int)
+    _, rows = np.unique(centres[:, 1], return_inverse=True)
+    if layout.kind == "shape":  # it keeps its empty rows
         rows = centres[:, 1].astype(int)
-    elif layout.kind == "cube":
+    elif layout.kind == "cube":  # its faces are two columns or one row apart
         side = len(layout.rows[0])
-        columns, rows = columns + columns // (side * step) * 2, rows + rows // side
-    if columns.max() + step + 2 > width:
+        columns = columns + columns // (side * step) * 2
+        rows = rows + rows // side
+    indent = 2
+    if indent + columns.max() + step > width:
         return None
     lines = [Text() for _ in range(rows.max() + 1)]
-    for at in np.argsort(columns, kind="stable"):
-        line = lines[rows[at]]
-        line.append(" " * (2 + columns[at] - cell_len(line.plain))).append(cells[at])
+    for light in np.argsort(columns, kind="stable"):
+        line = lines[rows[light]]
+        line.append(" " * (indent + columns[light] - cell_len(line.plain))).append(cells[light])
     return Text("\n", no_wrap=True).join(lines)
 
 
 def _tabulated(cells: list[Text], width: int) -> Text:
+    """The cells in as many equal columns as fit the width."""
     step = max(cell_len(cell.plain) for cell in cells) + 3
     across = max(1, (width - 2) // step)
     for cell in cells:
         cell.pad_right(step - cell_len(cell.plain))
-    return Text("\n").join(Text.assemble("  ", *cells[at : at + across]) for at in range(0, len(cells), across))
+    rows = (cells[start : start + across] for start in range(0, len(cells), across))
+    return Text("\n").join(Text.assemble("  ", *row) for row in rows)
 
 
 def histogram(counts: Mapping[int, int]) -> Text:
-    """Boards by cost."""
-    most, text = max(counts.values()), Text()
-    cost_width, count_width = max(4, len(f"{max(counts):,}")), max(6, len(f"{most:,}"))
+    """A bar chart of the number of boards for each cost."""
+    largest = max(counts.values())
+    cost_width = max(len("cost"), len(f"{max(counts):,}"))
+    count_width = max(len("boards"), len(f"{largest:,}"))
+    text = Text()
     text.append(f"  {'cost':>{cost_width}}  {'boards':>{count_width}}", "dim")
     for cost, count in sorted(counts.items()):
+        bar_length = -(-BAR_WIDTH * count // largest)  # rounded up, so that every bar shows
         text.append(f"\n  {cost:>{cost_width},}  {count:>{count_width},}  ")
-        text.append("\N{FULL BLOCK}" * -(-30 * count // most), "cyan")
+        text.append("\N{FULL BLOCK}" * bar_length, "cyan")
     return text
 
 
 class Summary:
-    """What a pack came to."""
+    """A tally of a pack's results: how many ended each way, which boards were not solved, and the costs of the rest."""
 
     def __init__(self) -> None:
         self._costs: Counter[int] = Counter()
         self._counts: Counter[str] = Counter()
-        self._which: dict[str, list[str]] = {"unsolvable": [], "out of reach": [], "unproved": []}
+        self._examples: dict[str, list[str]] = {"unsolvable": [], "out of reach": [], "unproved": []}
 
     def add(self, number: int, result: Result) -> None:
         kind: str = result.status if result.status in PROVED else "unproved"
@@ -147,8 +161,8 @@ class Summary:
         self._counts[kind] += 1
         if kind == "optimal":
             self._costs[result.cost or 0] += 1
-        elif len(self._which[kind]) < MOST_LISTED:
-            self._which[kind].append(f"{number} ({result.board.title})" if result.board.title else str(number))
+        elif len(self._examples[kind]) < MOST_LISTED:
+            self._examples[kind].append(f"{number} ({result.board.title})" if result.board.title else str(number))
 
     def lines(self) -> Iterator[Text]:
         tally = f"{self._counts['optimal']:,} solved, {self._counts['unsolvable']:,} unsolvable"
@@ -156,9 +170,10 @@ class Summary:
             f", {self._counts[kind]:,} {kind}" for kind in ("out of reach", "unproved") if self._counts[kind]
         )
         yield Text(f"{plural(self._counts.total(), 'board')}: {tally}{rare}.", "bold")
-        for kind, which in self._which.items():
-            if which:
-                more = f", and {rest:,} more" if (rest := self._counts[kind] - len(which)) else ""
-                yield Text.assemble((f"{kind.capitalize()}: ", "red"), printable(", ".join(which)), more)
+        for kind, boards in self._examples.items():
+            if boards:
+                unlisted = self._counts[kind] - len(boards)
+                more = f", and {unlisted:,} more" if unlisted else ""
+                yield Text.assemble((f"{kind.capitalize()}: ", "red"), printable(", ".join(boards)), more)
         if self._costs:
             yield histogram(self._costs)
