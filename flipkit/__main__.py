@@ -27,11 +27,11 @@ def main() -> None:
         code = run()
     except KeyboardInterrupt:
         code = 128 + signal.SIGINT
-    if code == 128 + signal.SIGINT:
+    if code == 128 + signal.SIGINT:  # SIGTERM is handled as Ctrl-C is, but has its own exit code
         code = 128 + stopped_by
-    if any(thread.name.startswith(COMPILING) for thread in threading.enumerate()):  # a limit cut that short
-        os._exit(code)
-    gc.freeze()
+    if any(thread.name.startswith(COMPILING) for thread in threading.enumerate()):
+        os._exit(code)  # do not wait for a compile whose result is not needed
+    gc.freeze()  # so that the collection at exit has nothing to visit
     sys.exit(code)
 
 

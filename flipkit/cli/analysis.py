@@ -1,4 +1,4 @@
-"""The command for mathematicians: analyze."""
+"""The `analyze` command."""
 
 import json
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from flipkit.cli.console import (
     Exit,
     Format,
     Ticker,
-    chosen,
+    chosen_format,
     note,
     one_line,
     printable_rows,
@@ -45,7 +45,9 @@ def analyze(
     from flipkit.jobs.analyze import analyze_within
     from flipkit.jobs.solver import checked_time_limit
 
-    puzzle, format, stats = arguments.load(), chosen(format), Stats()
+    puzzle = arguments.load()
+    format = chosen_format(format)
+    stats = Stats()
     try:
         with Ticker(lambda: share_done(stats) or "working") as ticker:
             limits = Limits().from_now(checked_time_limit(time_limit))
@@ -68,15 +70,19 @@ def _written(analysis: "Analysis", format: Format) -> str:
         facts["distances"] = analysis.distances
     if analysis.hardest is not None:
         facts |= {"worst": analysis.worst, "hardest": one_line(analysis.hardest)}
-        facts |= {} if analysis.distances else {"worst_bound": analysis.worst_bound}
+        if not analysis.distances:
+            facts["worst_bound"] = analysis.worst_bound
     if format == Format.JSON:
-        facts |= {"solvable": None} if analysis.solvable >= 10**MOST_JSON_DIGITS else {}
+        if analysis.solvable >= 10**MOST_JSON_DIGITS:
+            facts["solvable"] = None
         return json.dumps(facts) + "\n"
-    return "".join(f"{key}: {_words(value)}".rstrip() + "\n" for key, value in facts.items())
+    return "".join(f"{key}: {_plain_value(value)}".rstrip() + "\n" for key, value in facts.items())
 
 
-def _words(value: object) -> str:
-    return " ".join(map(str, value)) if isinstance(value, tuple) else "null" if value is None else printable(str(value))
+def _plain_value(value: object) -> str:
+    if isinstance(value, tuple):
+        return " ".join(map(str, value))
+    return "null" if value is None else printable(str(value))
 
 
 def _report(analysis: "Analysis", width: int) -> Iterator["RenderableType"]:
@@ -89,23 +95,26 @@ def _report(analysis: "Analysis", width: int) -> Iterator["RenderableType"]:
     if analysis.one_in is None:
         yield f"Of {magnitude(problem.boards)} boards, {magnitude(analysis.solvable)} can be solved."
     else:
-        yield from _group(analysis, width)
+        yield from _group_report(analysis, width)
     if analysis.distances:
         yield Text("\nSolvable boards by least cost", "bold")
         yield terminal.histogram({cost: boards for cost, boards in enumerate(analysis.distances) if boards})
     if analysis.hardest is not None:
-        proved = f"{analysis.worst:,}. A board that attains it"
-        open_ended = f"from {analysis.worst:,} to {analysis.worst_bound:,}. The hardest board found"
-        yield Text(f"\nThe worst case is {proved if analysis.worst == analysis.worst_bound else open_ended}:", "bold")
+        if analysis.worst == analysis.worst_bound:
+            heading = f"The worst case is {analysis.worst:,}. A board that attains it:"
+        else:
+            heading = f"The worst case is from {analysis.worst:,} to {analysis.worst_bound:,}. The hardest board found:"
+        yield Text(f"\n{heading}", "bold")
         yield from printable_rows(analysis.hardest).splitlines()
 
 
-def _group(analysis: "Analysis", width: int) -> Iterator["RenderableType"]:
+def _group_report(analysis: "Analysis", width: int) -> Iterator["RenderableType"]:
     from rich.text import Text
 
     from flipkit.views import terminal
 
-    puzzle, factors = analysis.puzzle, analysis.invariant_factors or ()
+    puzzle = analysis.puzzle
+    factors = analysis.invariant_factors or ()
     share = "Every board" if analysis.one_in == 1 else f"1 board in {magnitude(analysis.one_in or 1)}"
     ways = "one way" if analysis.solutions == 1 else f"{magnitude(analysis.solutions or 1)} ways"
     yield f"{share} can be solved, in {ways}."

@@ -23,9 +23,9 @@ class _BareFlags:
 
     def get_params(self, context: Any) -> Any:
         parameters = super().get_params(context)  # type: ignore[misc]
-        for each in parameters:
-            if getattr(each, "is_flag", False):
-                each.metavar = ""
+        for parameter in parameters:
+            if getattr(parameter, "is_flag", False):
+                parameter.metavar = ""
         return parameters
 
 
@@ -100,24 +100,31 @@ def _options(
 
 
 def _add(name: str, function: Callable[..., Exit], *examples: str) -> None:
-    """Add a command. A parameter that is a dataclass stands for its fields, so that commands can share options."""
-    own = inspect.signature(function).parameters
-    groups: dict[str, Any] = {
-        key: each.annotation for key, each in own.items() if dataclasses.is_dataclass(each.annotation)
-    }
-    fields = {key: inspect.signature(group).parameters for key, group in groups.items()}
+    """Add a command. A parameter that is a dataclass stands for its fields, so that commands can share options.
 
-    def command(**given: Any) -> None:
+    Typer reads options from a signature. So it is given a wrapper whose signature has the fields spread out, and which
+    gathers their values back into the dataclasses.
+    """
+    parameters: list[inspect.Parameter] = []
+    groups: dict[str, Any] = {}  # the dataclass of each parameter that has one
+    for parameter in inspect.signature(function).parameters.values():
+        if dataclasses.is_dataclass(parameter.annotation):
+            groups[parameter.name] = parameter.annotation
+            parameters += inspect.signature(groups[parameter.name]).parameters.values()
+        else:
+            parameters.append(parameter)
+
+    def command(**values: Any) -> None:
         for key, group in groups.items():
-            given[key] = group(**{field: given.pop(field) for field in fields[key]})
-        raise typer.Exit(_guarded(lambda: function(**given)))
+            values[key] = group(**{field.name: values.pop(field.name) for field in dataclasses.fields(group)})
+        raise typer.Exit(_guarded(lambda: function(**values)))
 
-    parameters = [each for key in own for each in (fields[key].values() if key in groups else [own[key]])]
-    command.__annotations__ = {each.name: each.annotation for each in parameters}
-    command.__signature__ = inspect.Signature([each.replace(kind=each.KEYWORD_ONLY) for each in parameters])  # type: ignore[attr-defined]
-    epilog = (
-        "\n\n".join(["Examples:", *(f"flipkit {name} {example}".strip() for example in examples)]) if examples else None
-    )
+    keyword_only = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in parameters]
+    command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    command.__signature__ = inspect.Signature(keyword_only)  # type: ignore[attr-defined]
+    epilog = None
+    if examples:
+        epilog = "\n\n".join(["Examples:", *(f"flipkit {name} {example}".strip() for example in examples)])
     app.command(name, cls=_Command, help=function.__doc__, epilog=epilog)(command)
 
 
@@ -138,6 +145,7 @@ def _dispatch() -> int:
 
 
 def _guarded(command: Callable[[], int]) -> int:
+    """Run the command and flush its output. Turn each expected exception into a message and an exit code."""
     try:
         try:
             return command()

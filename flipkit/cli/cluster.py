@@ -19,12 +19,12 @@ FLAG = Place("--scheduler")
 
 @contextmanager
 def connected(address: str) -> Iterator["Executor | None"]:
-    """None if its workers could not run a search."""
+    """An executor on the scheduler at this address, or None if none of its workers has flipkit installed."""
     try:
         import distributed
     except ModuleNotFoundError:
-        mend = "in flipkit's folder, run: pip install '.[cluster]'"
-        raise PuzzleError(f"a cluster needs the extra 'cluster'; {mend}", FLAG) from None
+        advice = "in flipkit's folder, run: pip install '.[cluster]'"
+        raise PuzzleError(f"a cluster needs the extra 'cluster'; {advice}", FLAG) from None
     # When a cluster breaks, Dask logs a traceback for each task. The search says so itself, once.
     for name in "distributed", "concurrent.futures", "tornado", "asyncio":
         logger = logging.getLogger(name)
@@ -34,24 +34,24 @@ def connected(address: str) -> Iterator["Executor | None"]:
         try:
             client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
             stack.callback(_close, client)
-            flipkits = client.run(importlib.util.find_spec, "flipkit", on_error="ignore")
+            flipkit_by_worker = client.run(importlib.util.find_spec, "flipkit", on_error="ignore")
         except Exception as error:  # another version of Dask can raise anything
-            raise PuzzleError(_cause(error, address, distributed.__version__), FLAG) from None
-        if not flipkits:
+            raise PuzzleError(_connection_fault(error, address, distributed.__version__), FLAG) from None
+        if not flipkit_by_worker:
             note(f"the scheduler at {address} has no workers yet; a long search will use any that join")
-        elif not any(flipkits.values()):
+        elif not any(flipkit_by_worker.values()):
             note(f"the workers at {address} lack flipkit, so the search goes on here, on this machine")
             yield None
             return
         yield client.get_executor(pure=False)
 
 
-def _cause(error: Exception, address: str, version: str) -> str:
-    mend = "use the one that `dask scheduler` printed"
+def _connection_fault(error: Exception, address: str, version: str) -> str:
+    advice = "use the one that `dask scheduler` printed"
     if isinstance(error, OSError):
-        return f"no scheduler answers at {address}; {mend}"
+        return f"no scheduler answers at {address}; {advice}"
     if isinstance(error, ValueError):
-        return f"an address is like tcp://host:8786, not {address}; {mend}"
+        return f"an address is like tcp://host:8786, not {address}; {advice}"
     return f"the scheduler at {address} speaks another version of Dask; install distributed {version} on every machine"
 
 

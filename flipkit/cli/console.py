@@ -19,6 +19,8 @@ CLEAR_LINE = "\r\x1b[K"
 
 
 class Exit(IntEnum):
+    """The exit codes. Where boards end differently, a command exits with the greatest of their codes."""
+
     OK = 0
     FAULT = 1
     BAD_INPUT = 2
@@ -29,7 +31,12 @@ class Exit(IntEnum):
     CLOSED_PIPE = 141
 
 
-EXITS = {"optimal": Exit.OK, "unsolvable": Exit.UNSOLVABLE, "feasible": Exit.UNPROVED, "unknown": Exit.UNPROVED}
+EXIT_BY_STATUS = {
+    "optimal": Exit.OK,
+    "unsolvable": Exit.UNSOLVABLE,
+    "feasible": Exit.UNPROVED,
+    "unknown": Exit.UNPROVED,
+}
 
 
 class Format(StrEnum):
@@ -39,7 +46,7 @@ class Format(StrEnum):
     JSON = "json"
 
 
-def chosen(format: Format | None) -> Format:
+def chosen_format(format: Format | None) -> Format:
     return format or (Format.PRETTY if sys.stdout.isatty() else Format.PLAIN)
 
 
@@ -54,6 +61,7 @@ def reopen_output() -> None:
 
 
 def note(message: str) -> None:
+    """Write a line to standard error."""
     print(printable(message), file=sys.stderr, flush=True)
 
 
@@ -62,7 +70,12 @@ def board_name(number: int, board: Board) -> str:
 
 
 def share_done(stats: Stats) -> str:
-    return "" if (share := stats.share) is None else f"{share[0]:.1%} done, about {duration(share[1])} left"
+    """How far the running method has come, or "" if it cannot say."""
+    progress = stats.share  # read once, because the search changes it from another thread
+    if progress is None:
+        return ""
+    share, seconds_left = progress
+    return f"{share:.1%} done, about {duration(seconds_left)} left"
 
 
 def one_line(board: Board) -> str:
@@ -91,8 +104,9 @@ class Ticker:
 
     def __init__(self, describe: Callable[[], str]) -> None:
         self._describe = describe
-        self._lock, self._finished = threading.Lock(), threading.Event()
-        self._shown = False
+        self._lock = threading.Lock()  # held for each write, so that results and progress never share a line
+        self._finished = threading.Event()
+        self._shown = False  # whether the line of progress is on the screen
         self._thread = threading.Thread(target=self._show, daemon=True) if sys.stderr.isatty() else None
 
     def __enter__(self) -> Self:
@@ -117,14 +131,17 @@ class Ticker:
                 sys.stdout.flush()
 
     def _show(self) -> None:
-        began, pause = time.monotonic(), 1.0
+        began = time.monotonic()
+        pause = 1.0
         while not self._finished.wait(pause):
             with self._lock:
                 sys.stderr.write(f"{CLEAR_LINE}{time.monotonic() - began:.0f} s: {self._describe()}"[:80])
                 sys.stderr.flush()
-                self._shown, pause = True, 0.2
+                self._shown = True
+            pause = 0.2
 
     def _before_warning(self, _: object) -> bool:
+        """A logging filter that lets every record through, once the line of progress is out of its way."""
         with self._lock:
             self._clear()
         return True

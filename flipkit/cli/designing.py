@@ -11,9 +11,9 @@ from typing import Annotated, Any
 import typer
 
 import flipkit
-from flipkit.cli.console import EXITS, Exit, Ticker, note, one_line, printable_rows
+from flipkit.cli.console import EXIT_BY_STATUS, Exit, Ticker, note, one_line, printable_rows
 from flipkit.cli.inputs import BoardArguments, PuzzleArguments, Seed, TimeLimit
-from flipkit.cli.solving import Solvers, searching
+from flipkit.cli.solving import Solvers, progress_line
 from flipkit.formats.files import write_whole
 from flipkit.jobs.solver import Solver
 from flipkit.model.board import Board
@@ -43,19 +43,21 @@ def generate(
     ] = PackFormat.plain,
 ) -> Exit:
     """Make new levels."""
-    puzzle, done = arguments.load(), 0
-    wishes: dict[str, Any] = {
-        "par": _par(par),
+    puzzle = arguments.load()
+    request: dict[str, Any] = {
+        "par": _parse_par(par),
         "unique": unique,
         "unsolvable": unsolvable,
         "up_to_symmetry": up_to_symmetry,
     }
-    levels = flipkit.generate(puzzle, count, seed=seed, time_limit=time_limit, **wishes)
+    levels = flipkit.generate(puzzle, count, seed=seed, time_limit=time_limit, **request)
     texts = map(printable_rows, levels) if format == "plain" else _as_json(puzzle, levels, time_limit)
+    done = 0
     try:
         with Ticker(lambda: f"{done:,} of {plural(count, 'level')} made") as ticker:
             for done, text in enumerate(texts, 1):
-                ticker.write("\n" * (done > 1 and format == "plain") + text)
+                gap = "\n" if done > 1 and format == "plain" else ""
+                ticker.write(gap + text)
     except (flipkit.Unattainable, TimeoutError) as error:
         note(str(error))
         return Exit.UNPROVED if isinstance(error, TimeoutError) else Exit.UNSOLVABLE
@@ -72,7 +74,7 @@ def _as_json(puzzle: Puzzle, levels: Iterator[Board], time_limit: float | None) 
         yield json.dumps({"start": one_line(level), "par": result.cost, "presses": presses}) + "\n"
 
 
-def _par(text: str | None) -> tuple[int, int] | None:
+def _parse_par(text: str | None) -> tuple[int, int] | None:
     if text is None:
         return None
     ends = [end.strip() for end in text.split("..")]
@@ -83,7 +85,7 @@ def _par(text: str | None) -> tuple[int, int] | None:
 
 def draw(
     arguments: PuzzleArguments,
-    given: BoardArguments,
+    board_arguments: BoardArguments,
     output: Output = None,
     time_limit: TimeLimit = None,
     no_presses: Annotated[bool, typer.Option("--no-presses", help="The boards alone, for a level sheet.")] = False,
@@ -91,26 +93,26 @@ def draw(
     """Draw each board with its presses and missed lights, or its certificate, as SVG."""
     from flipkit.views import svg
 
-    _refuse_to_overwrite(output, arguments, given)
+    _refuse_to_overwrite(output, arguments, board_arguments)
     if output and output.suffix.lower() not in (".svg", ""):
         raise PuzzleError("draw writes SVG; name the file .svg", Place(str(output)))
-    pack = given.load(arguments)
+    pack = board_arguments.load(arguments)
     svg.require_drawable(sum(count * svg.size_of(puzzle) for puzzle, count in pack.counts.items()))
     if no_presses:
         _save(flipkit.draw(*((puzzle, board) for puzzle, boards in pack.runs() for board in boards)), output)
         return Exit.OK
     solvers = Solvers(pack, lambda puzzle: Solver(puzzle, time_limit=time_limit))
     results: list[flipkit.Result] = []
-    with Ticker(lambda: searching(solvers.current, len(results), len(pack))):
-        results.extend(solvers.results())
+    with Ticker(lambda: progress_line(solvers.current, len(results), len(pack))):
+        results.extend(solvers.results())  # the ticker counts them as they come
         picture = flipkit.draw(*results)
     _save(picture, output)
-    return max(EXITS[result.status] for result in results)
+    return max(EXIT_BY_STATUS[result.status] for result in results)
 
 
 def export(
     arguments: PuzzleArguments,
-    given: BoardArguments,
+    board_arguments: BoardArguments,
     to: Annotated[Target, typer.Option(help="CNF or WCNF for a board, or GraphML or YAML for the puzzle.")],
     max_cost: Annotated[
         int | None, typer.Option(metavar="N", min=0, help="With cnf, only solutions that cost at most this.")
@@ -118,23 +120,24 @@ def export(
     output: Output = None,
 ) -> Exit:
     """Write a puzzle for other solvers and graph tools, or as a file that keeps the flags."""
-    _refuse_to_overwrite(output, arguments, given)
+    _refuse_to_overwrite(output, arguments, board_arguments)
     board = None
-    if to in ("graphml", "yaml") and not given.given:
+    if to in ("graphml", "yaml") and not board_arguments.any_given:
         puzzle = arguments.load_with_start()
     else:
-        pack = given.load(arguments)
+        pack = board_arguments.load(arguments)
         if len(pack) > 1:
             raise PuzzleError(f"a {to} file holds one board, not {len(pack):,}; give one")
-        (puzzle,), (board,) = pack.counts, pack
+        (puzzle,) = pack.counts
+        (board,) = pack
     with Ticker(lambda: "working"):
         text = flipkit.export(puzzle, board, to=to, max_cost=max_cost)
     _save(text, output)
     return Exit.OK
 
 
-def _refuse_to_overwrite(output: Path | None, arguments: PuzzleArguments, given: BoardArguments) -> None:
-    for name in filter(None, [arguments.puzzle, given.boards]):
+def _refuse_to_overwrite(output: Path | None, arguments: PuzzleArguments, board_arguments: BoardArguments) -> None:
+    for name in filter(None, [arguments.puzzle, board_arguments.boards]):
         if output and os.path.isfile(name) and os.path.isfile(output) and output.samefile(name):  # noqa: PTH113
             raise PuzzleError("this file is an input too; name another for the output", Place(str(output)))
 

@@ -43,11 +43,15 @@ def _flag(setting: Setting) -> tuple[str, Any, Any]:
     return setting.name, Annotated[bool, option], False
 
 
-_SettingFlags: Any = make_dataclass("_SettingFlags", [_flag(each) for each in SETTINGS if each.flag], kw_only=True)
+_SettingFlags: Any = make_dataclass(
+    "_SettingFlags", [_flag(setting) for setting in SETTINGS if setting.flag], kw_only=True
+)
 
 
 @dataclass
 class PuzzleArguments(_SettingFlags):  # type: ignore[misc]
+    """The puzzle that a command names, and the flags that override its settings."""
+
     puzzle: Annotated[
         str,
         typer.Argument(metavar="PUZZLE", help="A YAML file, a bundled puzzle (flipkit list), or Flip's ID or save."),
@@ -62,20 +66,27 @@ class PuzzleArguments(_SettingFlags):  # type: ignore[misc]
         with blaming(self.puzzle):
             return declaration(self.puzzle)
 
+    @property
+    def declared_start(self) -> Any:
+        """The start as the puzzle's source gives it, or None."""
+        _, settings = self.declaration
+        return settings.get("start")
+
     def load(self, *, start: bool = False) -> Puzzle:
-        """The puzzle after the overrides, where there is no pack. `start` says whether its own start is needed."""
+        """The puzzle after the overrides, for a command that reads no boards. `start` keeps the puzzle's own start."""
         if self._size_word == "each":
             raise PuzzleError(
                 "each is for a pack of boards, and none is read here; give rows and columns", Place("--size")
             )
-        sizing, own = self.sizing(start=start), self.declaration[1].get("start")
+        sizing = self.sizing(start=start)
         if self._size_word != "auto":
             return sizing.puzzle
-        if not isinstance(own, str | list):
+        board = self.declared_start
+        if not isinstance(board, str | list):
             raise PuzzleError("there is no board to take the size from; give rows and columns", Place("--size"))
-        place = place_of(own) or Place("start")
+        place = place_of(board) or Place("start")
         with blaming(self.puzzle):
-            return sizing.puzzle_for(sizing.notation.script(own, place), place)
+            return sizing.puzzle_for(sizing.notation.script(board, place), place)
 
     def load_with_start(self) -> Puzzle:
         """The puzzle with its own start, unless an override changes the layout that the start was written for."""
@@ -86,11 +97,14 @@ class PuzzleArguments(_SettingFlags):  # type: ignore[misc]
         changes = self._changes(start)
         if self._size_word not in ("auto", "each"):
             return Sizing(self._declared(changes))
-        if self.declaration[0].kind != "grid":
+        layout, _ = self.declaration
+        if layout.kind != "grid":
             raise PuzzleError("only a grid can take its size from a board; give a number", changes["size"])
+        # Boards are first read with a 1x1 puzzle, which must drop every setting that may depend on the size.
         unsized = dict.fromkeys(["start", "goal", *(rule.name for rule in RULES_OF_PLAY)]) | {"size": 1}
-        smallest, each = self._declared(changes | unsized), self._size_word == "each"
-        return Sizing(smallest, lambda size: self._declared(changes | {"size": size}), each)
+        smallest = self._declared(changes | unsized)
+        sized_by_each_board = self._size_word == "each"
+        return Sizing(smallest, lambda size: self._declared(changes | {"size": size}), sized_by_each_board)
 
     @property
     def _size_word(self) -> str:
@@ -101,11 +115,13 @@ class PuzzleArguments(_SettingFlags):  # type: ignore[misc]
             return declared(self.declaration, changes)
 
     def _changes(self, start: bool) -> dict[str, Any]:
-        changes: dict[str, Any] = {
-            field.name: Text.at(str(value), Place(f"--{field.name.replace('_', '-')}"))
-            for field in fields(self)
-            if field.name != "puzzle" and (value := getattr(self, field.name)) not in (None, False)
-        }
+        """The settings that flags override. Each value remembers its flag, so that an error can name it."""
+        changes: dict[str, Any] = {}
+        for field in fields(self):
+            value = getattr(self, field.name)
+            if field.name != "puzzle" and value not in (None, False):
+                flag = "--" + field.name.replace("_", "-")
+                changes[field.name] = Text.at(str(value), Place(flag))
         if self.symbols and "," in self.symbols:
             changes["symbols"] = [symbol.strip() for symbol in self.symbols.strip("[]").split(",")]
         if self.graph is not None:
@@ -119,6 +135,8 @@ class PuzzleArguments(_SettingFlags):  # type: ignore[misc]
 
 @dataclass
 class BoardArguments:
+    """Where a command's boards come from: a file, --board, the puzzle's start, or standard input."""
+
     boards: Annotated[
         str | None,
         typer.Argument(metavar="BOARDS", help="A file of boards, or -. By default the start, or standard input."),
@@ -130,23 +148,24 @@ class BoardArguments:
     ] = None
 
     @property
-    def given(self) -> bool:
+    def any_given(self) -> bool:
         return any(value is not None for value in astuple(self))
 
     def load(self, arguments: PuzzleArguments) -> Pack:
         if self.boards is not None and self.board is not None:
             raise PuzzleError("give a file of boards or --board, not both")
-        if not self.given and arguments.declaration[1].get("start") is not None:
+        if not self.any_given and arguments.declared_start is not None:
             puzzle = arguments.load(start=True)
             if _is_piped():
                 note("warning: using the puzzle's start, not standard input; to read that, add - after the puzzle")
-            return _alone(puzzle, notation_of(puzzle).board(puzzle.start or ()))
+            return _pack_of_one(puzzle, notation_of(puzzle).board(puzzle.start or ()))
         with self._source() as source, Ticker(lambda: "reading"):
             sizing = arguments.sizing()
             is_text = self.board_key is None and self.lit_from is None
             if self.board is not None and is_text and sizing.notation.symbols.is_one(self.board):
+                # A single symbol fills the whole board.
                 puzzle = sizing.puzzle_for(sizing.notation.script_of(source.lines), source.place)
-                return _alone(puzzle, notation_of(puzzle).board(Text.at(self.board, source.place)))
+                return _pack_of_one(puzzle, notation_of(puzzle).board(Text.at(self.board, source.place)))
             pack = read_pack(source, sizing)
         if len(pack) > 1:
             note(f"read {len(pack)} boards")
@@ -158,8 +177,10 @@ class BoardArguments:
         if (text := self.board) is not None:
             yield Source(text_lines(text), Place("--board", 1 if "\n" in text else None), self.board_key, lit_from)
             return
-        rows = (self.boards or "").split("/")
-        if len(rows) > 1 and len(set(map(len, rows))) == 1 and not os.path.lexists(name := "/".join(rows)):
+        name = self.boards or ""
+        rows = name.split("/")
+        looks_like_a_board = len(rows) > 1 and len(set(map(len, rows))) == 1
+        if looks_like_a_board and not os.path.lexists(name):
             raise PuzzleError("there is no such file; if this is a board, give it with --board", Place(name))
         source = STDIN if self.boards in (None, "-") else str(self.boards)
         if source == STDIN and sys.stdin and sys.stdin.isatty():
@@ -169,7 +190,7 @@ class BoardArguments:
             yield Source(partial(lines_of, file, source), Place(source, 1), self.board_key, lit_from)
 
 
-def _alone(puzzle: Puzzle, board: Board) -> Pack:
+def _pack_of_one(puzzle: Puzzle, board: Board) -> Pack:
     return Pack.of(puzzle, [(list(board), board.title)])
 
 
@@ -186,8 +207,9 @@ def readable(path: str) -> Iterator[IO[bytes]]:
 
 
 def _is_piped() -> bool:
-    """Whether standard input has something to say, or is a pipe that still may."""
+    """Whether standard input holds data, or is an open pipe that may yet deliver some. This may consume a byte."""
     with suppress(OSError, ValueError, AttributeError):
         if not sys.stdin.isatty():
-            return not select.select([sys.stdin], [], [], 0.05)[0] or bool(sys.stdin.buffer.read(1))
+            ready, _, _ = select.select([sys.stdin], [], [], 0.05)
+            return not ready or bool(sys.stdin.buffer.read(1))
     return False

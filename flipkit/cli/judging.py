@@ -1,7 +1,7 @@
-"""The commands that judge answers: crosscheck, of the back ends, and verify, of somebody else."""
+"""The commands that judge answers: `crosscheck` judges those of the back ends, and `verify` somebody else's."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import repeat
 from typing import Annotated
 
@@ -19,7 +19,7 @@ from flipkit.cli.console import (
     printable_rows,
 )
 from flipkit.cli.inputs import STDIN, BoardArguments, FormatOption, PuzzleArguments, Seed, TimeLimit, readable
-from flipkit.cli.solving import searching
+from flipkit.cli.solving import progress_line
 from flipkit.formats.answers import Answers, heading
 from flipkit.formats.files import lines_of
 from flipkit.model.board import Board
@@ -27,13 +27,13 @@ from flipkit.model.errors import Place, PuzzleError, plural, printable
 from flipkit.model.puzzle import Puzzle
 from flipkit.views.words import steps
 
-OUTCOMES = {"agree": Exit.OK, "undecided": Exit.UNPROVED, "disagree": Exit.DISAGREEMENT}
-RULINGS = {"cheapest": Exit.OK, "unproved": Exit.UNPROVED}
+EXIT_BY_OUTCOME = {"agree": Exit.OK, "undecided": Exit.UNPROVED, "disagree": Exit.DISAGREEMENT}
+EXIT_BY_RULING = {"cheapest": Exit.OK, "unproved": Exit.UNPROVED}
 
 
 def crosscheck(
     arguments: PuzzleArguments,
-    given: BoardArguments,
+    board_arguments: BoardArguments,
     random: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Make N boards, half or more solvable.")
     ] = None,
@@ -49,25 +49,31 @@ def crosscheck(
     if random is None:
         if seed is not None:
             raise PuzzleError("--seed is for the boards that --random makes; add --random N")
-        pack = given.load(arguments)
-        boards, puzzles = {puzzle: pack.boards_of(puzzle) for puzzle in pack.counts}, pack.puzzles()
-    elif given.given:
+        pack = board_arguments.load(arguments)
+        boards = {puzzle: pack.boards_of(puzzle) for puzzle in pack.counts}
+        puzzles = pack.puzzles()  # each board's, in the order of the pack
+    elif board_arguments.any_given:
         raise PuzzleError("give boards or --random, not both")
     else:
         puzzle = arguments.load()
-        boards, puzzles = {puzzle: flipkit.random_boards(puzzle, random, seed=seed)}, repeat(puzzle, random)
-    answers, code, done = {puzzle: Answers(puzzle) for puzzle in boards}, Exit.OK, 0
+        boards = {puzzle: flipkit.random_boards(puzzle, random, seed=seed)}
+        puzzles = repeat(puzzle, random)
+    answers = {puzzle: Answers(puzzle) for puzzle in boards}
+    code = Exit.OK
+    done = 0
     with Ticker(lambda: f"{plural(done, 'board')} done") as ticker:
         names = None if backends is None else backends.split(",")
         comparisons = {
-            puzzle: flipkit.crosscheck(puzzle, own, time_limit=time_limit, backends=names)
-            for puzzle, own in boards.items()
+            puzzle: flipkit.crosscheck(puzzle, its_boards, time_limit=time_limit, backends=names)
+            for puzzle, its_boards in boards.items()
         }
         for done, puzzle in enumerate(puzzles, 1):
             comparison = next(comparisons[puzzle])
-            write = _comparison_json if format == Format.JSON else _comparison_text
-            ticker.write(write(done, comparison, answers[puzzle]))
-            code = max(code, OUTCOMES[comparison.outcome])
+            if format == Format.JSON:
+                ticker.write(_comparison_json(done, comparison, answers[puzzle]))
+            else:
+                ticker.write(_comparison_text(done, comparison))
+            code = max(code, EXIT_BY_OUTCOME[comparison.outcome])
     if code == Exit.UNPROVED:
         note("fewer than two back ends finished some board; a longer --time-limit may help")
     return code
@@ -80,28 +86,42 @@ def _comparison_json(number: int, comparison: "flipkit.Comparison", answers: Ans
         "refused": dict(comparison.refused),
         "faulty": dict(comparison.faulty),
     }
-    agree = f'"agree": {json.dumps(comparison.outcome == "agree")}'
-    return f'{{{heading(number, comparison.board.title)}, {agree}, "results": {{{results}}}, {json.dumps(rest)[1:]}\n'
+    return _json_line(
+        heading(number, comparison.board.title),
+        _json_members({"agree": comparison.outcome == "agree"}),
+        f'"results": {{{results}}}',
+        _json_members(rest),
+    )
 
 
-def _comparison_text(number: int, comparison: "flipkit.Comparison", _: Answers) -> str:
-    said = dict.fromkeys(comparison.refused, "cannot take this puzzle") | dict(comparison.faulty)
+def _json_members(values: Mapping[str, object]) -> str:
+    """A JSON object without its braces, which is the form that `heading` and `Answers.fields` give."""
+    return json.dumps(values)[1:-1]
+
+
+def _json_line(*members: str) -> str:
+    return "{" + ", ".join(members) + "}\n"
+
+
+def _comparison_text(number: int, comparison: "flipkit.Comparison") -> str:
+    summaries = dict.fromkeys(comparison.refused, "cannot take this puzzle") | dict(comparison.faulty)
     for name, result in comparison.results.items():
         cost = f"cost {result.cost}" + (f" missing {len(result.missed)}" if result.missed else "")
-        said[name] = {"optimal": cost, "unsolvable": "unsolvable"}.get(result.status, "gave up")
+        summaries[name] = {"optimal": cost, "unsolvable": "unsolvable"}.get(result.status, "gave up")
     line = f"{board_name(number, comparison.board)}: {comparison.outcome}"
-    names = [name for name in BACKENDS if name in said]
+    names = [name for name in BACKENDS if name in summaries]
     if comparison.outcome != "disagree":
-        return f"{line} ({', '.join(f'{name}: {said[name]}' for name in names)})\n"
+        return f"{line} ({', '.join(f'{name}: {summaries[name]}' for name in names)})\n"
     for name, result in comparison.results.items():
-        said[name] += f", presses {printable(' '.join(steps(result)))}" if result.presses else ""
-    lines = [f"{line} on {printable(one_line(comparison.board))}", *(f"  {name}: {said[name]}" for name in names)]
+        if result.presses:
+            summaries[name] += f", presses {printable(' '.join(steps(result)))}"
+    lines = [f"{line} on {printable(one_line(comparison.board))}", *(f"  {name}: {summaries[name]}" for name in names)]
     return "\n".join(lines) + "\n"
 
 
 def verify(
     arguments: PuzzleArguments,
-    given: BoardArguments,
+    board_arguments: BoardArguments,
     presses: Annotated[str, typer.Option(metavar="FILE", help="An answer a board, as plain, grid or json; or -.")],
     exact: Annotated[bool, typer.Option("--exact", help="Also demand the tie-break.")] = False,
     time_limit: TimeLimit = None,
@@ -111,32 +131,35 @@ def verify(
     from flipkit.formats.claims import read_claims
     from flipkit.jobs.verify import Judge
 
-    if presses == given.boards == "-":
+    if presses == board_arguments.boards == "-":
         raise PuzzleError("the boards and --presses cannot both come from standard input; put one in a file")
     source = STDIN if presses == "-" else presses
     with readable(presses) as file:
         text = "\n".join(lines_of(file, source))
-    pack = given.load(arguments)
+    pack = board_arguments.load(arguments)
     puzzles = list(pack.puzzles())
     claims = read_claims(puzzles, text, Place(source, 1))
     if len(claims) != len(pack):
         found = f"{plural(len(claims), 'answer')} for {plural(len(pack), 'board')}"
         raise PuzzleError(f"{found}; give one answer for each board", Place(source))
     judges = {puzzle: Judge(puzzle, time_limit) for puzzle in pack.counts}
-    judge, code, done = judges[puzzles[0]], Exit.OK, 0
-    with Ticker(lambda: searching(judge.solver, done, len(pack))) as ticker:
+    judge = judges[puzzles[0]]
+    write = _verdict_json if format == Format.JSON else _verdict_text
+    code = Exit.OK
+    done = 0
+    with Ticker(lambda: progress_line(judge.solver, done, len(pack))) as ticker:
         for done, (puzzle, board, claim) in enumerate(zip(puzzles, pack, claims, strict=True), 1):
             judge = judges[puzzle]
             verdict = judge.verdict(board, claim, exact)
-            ticker.write((_verdict_json if format == Format.JSON else _verdict_text)(done, verdict))
-            code = max(code, RULINGS.get(verdict.status, Exit.DISAGREEMENT))
+            ticker.write(write(done, verdict))
+            code = max(code, EXIT_BY_RULING.get(verdict.status, Exit.DISAGREEMENT))
     return code
 
 
 def _verdict_json(number: int, verdict: "flipkit.Verdict") -> str:
     fields = {"verdict": verdict.status, "reason": verdict.reason, "cost": verdict.cost, "excess": verdict.excess}
     fields["leaves"] = None if verdict.leaves is None else printable(one_line(verdict.leaves))
-    return f"{{{heading(number, verdict.board.title)}, {json.dumps(fields)[1:]}\n"
+    return _json_line(heading(number, verdict.board.title), _json_members(fields))
 
 
 def _verdict_text(number: int, verdict: "flipkit.Verdict") -> str:

@@ -1,4 +1,4 @@
-"""The command solve."""
+"""The `solve` command."""
 
 import json
 import sys
@@ -14,12 +14,12 @@ import typer
 from flipkit.backends.catalogue import BACKENDS
 from flipkit.backends.shared.progress import Stats
 from flipkit.cli.console import (
-    EXITS,
+    EXIT_BY_STATUS,
     Exit,
     Format,
     Ticker,
     board_name,
-    chosen,
+    chosen_format,
     note,
     rendered,
     rich_console,
@@ -35,14 +35,15 @@ from flipkit.model.puzzle import Puzzle
 from flipkit.model.result import Result
 
 BackendName = StrEnum("BackendName", ["auto", *BACKENDS])  # type: ignore[misc]
-Numbered = tuple[int, int, Result]  # the board's number, the solution's number or 0, and the result
+Numbered = tuple[int, int, Result]  # the board's number, the solution's number (0 without --all), and the result
 
 
 class Solvers:
-    """A solver for each puzzle of a pack. `current` is the one whose board is in hand."""
+    """A solver for each puzzle of a pack. `current` is the one for the board that was last taken from it."""
 
     def __init__(self, pack: Pack, solver_for: Callable[[Puzzle], Solver]) -> None:
-        self._pack, self._solvers = pack, {puzzle: solver_for(puzzle) for puzzle in pack.counts}
+        self._pack = pack
+        self._solvers = {puzzle: solver_for(puzzle) for puzzle in pack.counts}
         self.current = next(iter(self._solvers.values()))
 
     def boards(self) -> Iterator[Board]:
@@ -59,7 +60,7 @@ class Solvers:
 
 def solve(
     arguments: PuzzleArguments,
-    given: BoardArguments,
+    board_arguments: BoardArguments,
     backend: Annotated[BackendName, typer.Option(help="Every back end gives the same answer.")] = BackendName["auto"],
     time_limit: TimeLimit = None,
     threads: Annotated[int | None, typer.Option(metavar="N", help="By default, one for each core.")] = None,
@@ -75,7 +76,8 @@ def solve(
     """Find the cheapest solution of each board, or prove that there is none."""
     if limit and not every:
         raise PuzzleError("--limit counts the solutions that --all lists; add --all")
-    pack, format = given.load(arguments), chosen(format)
+    pack = board_arguments.load(arguments)
+    format = chosen_format(format)
     if checkpoint and len(pack) > 1:
         raise PuzzleError(
             f"a checkpoint holds the search of one board, not {len(pack):,}; give one", Place("--checkpoint")
@@ -88,24 +90,30 @@ def solve(
             executor = stack.enter_context(connected(scheduler))
         limits = checked_limits(threads, executor)
         solvers = Solvers(pack, lambda puzzle: Solver(puzzle, backend, time_limit, limits, checkpoint))
-        return _report(pack, solvers, _numbered(solvers, every, limit, alone=stats), format, stats)
+        results = _numbered(solvers, every, limit, one_by_one=stats)  # a batch has no figures for each board
+        return _report(pack, solvers, results, format, stats)
 
 
 def _report(pack: Pack, solvers: Solvers, results: Iterator[Numbered], format: Format, stats: bool) -> Exit:
+    """Write each result as it comes, and then a summary of a pack if a person is watching."""
     writers = {puzzle: _writer(puzzle, format, len(pack)) for puzzle in pack.counts}
     summary = None
     if len(pack) > 1 and (format == Format.PRETTY or sys.stderr.isatty()):
         from flipkit.views.terminal import Summary
 
         summary = Summary()
-    code, done, gap = Exit.OK, 0, ""
-    with Ticker(lambda: searching(solvers.current, done, len(pack))) as ticker:
+    code = Exit.OK
+    done = 0
+    gap = ""  # what goes before the next result
+    with Ticker(lambda: progress_line(solvers.current, done, len(pack))) as ticker:
         for done, nth, result in results:
-            text, solver = writers[result.puzzle](done, nth, result), solvers.current
+            text = writers[result.puzzle](done, nth, result)
+            solver = solvers.current
             if stats:
                 text = _with_stats(text, solver.progress.stats, format, done)
             ticker.write(gap + text, flush=nth > 0 or not solver.in_bulk)
-            code, gap = max(code, EXITS[result.status]), "" if format == Format.JSON else "\n"
+            code = max(code, EXIT_BY_STATUS[result.status])
+            gap = "" if format == Format.JSON else "\n"
             if summary and nth <= 1:
                 summary.add(done, result)
     if summary:
@@ -115,7 +123,8 @@ def _report(pack: Pack, solvers: Solvers, results: Iterator[Numbered], format: F
     return code
 
 
-def searching(solver: Solver, done: int, total: int) -> str:
+def progress_line(solver: Solver, done: int, total: int) -> str:
+    """What the ticker says of a solve: the best cost and bound so far, and how many boards are done."""
     found = solver.progress
     if found.missed or found.missed_bound:
         state = f"best misses {found.missed:,}, bound {found.missed_bound:,}" if found.missed else "working"
@@ -127,19 +136,22 @@ def searching(solver: Solver, done: int, total: int) -> str:
     return state if total == 1 else f"{done:,} of {total:,} boards done, {state}"
 
 
-def _numbered(solvers: Solvers, every: bool, limit: int | None, alone: bool) -> Iterator[Numbered]:
-    if not every and not alone:
+def _numbered(solvers: Solvers, every: bool, limit: int | None, one_by_one: bool) -> Iterator[Numbered]:
+    """The results to write. Boards may be solved in batches, unless `every` or `one_by_one` is set."""
+    if not every and not one_by_one:
         return ((number, 0, result) for number, result in enumerate(solvers.results(), 1))
-    most = limit and min(limit, sys.maxsize) if every else 1
+    most: int | None = 1
+    if every:
+        most = None if limit is None else min(limit, sys.maxsize)
     return (
-        (number, nth * every, result)
+        (number, nth if every else 0, result)
         for number, board in enumerate(solvers.boards(), 1)
         for nth, result in enumerate(solvers.current.cheapest(board, most), 1)
     )
 
 
 def _with_stats(text: str, stats: Stats, format: Format, number: int) -> str:
-    """Plain and grid are read by judges, so there the figures go to standard error."""
+    """A result's text with its figures. Programs read plain and grid, so for those the figures go to standard error."""
     if format == Format.JSON:
         tried = {
             name: {"seconds": round(effort.seconds, 4), "work": effort.work, "why": effort.why}
@@ -160,6 +172,7 @@ def _with_stats(text: str, stats: Stats, format: Format, number: int) -> str:
 
 
 def _writer(puzzle: Puzzle, format: Format, boards: int) -> Callable[[int, int, Result], str]:
+    """A function that takes the three parts of a `Numbered`, and gives its text in this format."""
     answers = Answers(puzzle)
     if format == Format.JSON:
         return lambda number, _, result: answers.json(result, number)
@@ -174,7 +187,8 @@ def _writer(puzzle: Puzzle, format: Format, boards: int) -> Callable[[int, int, 
 
     def pretty(number: int, nth: int, result: Result) -> str:
         title = board_name(number, result.board) if boards > 1 else result.board.title or puzzle.name
-        title = ", ".join(filter(None, [title, f"solution {nth}" if nth and result.status == "optimal" else ""]))
+        if nth and result.status == "optimal":
+            title = f"{title}, solution {nth}" if title else f"solution {nth}"
         return rendered(console, result_lines(result, title[:1].upper() + title[1:], console.width))
 
     return pretty
