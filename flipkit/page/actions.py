@@ -15,8 +15,8 @@ from flipkit.model.puzzle import Puzzle, layout_of, notation_of, problem_of
 from flipkit.model.result import evidence_of
 from flipkit.model.values import items, whole_number
 from flipkit.page import teaching
+from flipkit.page.builder import PuzzleBuilder
 from flipkit.page.description import Json, describe, picture
-from flipkit.page.shelf import Shelf
 from flipkit.views.jams import cause_of
 
 TIME_LIMIT = 10
@@ -27,63 +27,76 @@ MOST_RUNS = 50_000
 class Request:
     """A posted object, with the puzzle and the board that it carries."""
 
-    def __init__(self, shelf: Shelf, given: Json) -> None:
-        self.shelf, self.get = shelf, given.get
+    def __init__(self, builder: PuzzleBuilder, body: Json) -> None:
+        self.builder = builder
+        self.get = body.get
 
     def puzzle(self) -> Puzzle:
-        return self.shelf.puzzle(self.get("puzzle"), self.get("changes", {}))
+        return self.builder.puzzle(self.get("puzzle"), self.get("changes", {}))
 
     def board(self) -> Board:
-        if not isinstance(given := self.get("board"), str | list):
+        board = self.get("board")
+        if not isinstance(board, str | list):
             raise PuzzleError("give 'board' as board text, or as a list of states")
-        return notation_of(self.puzzle()).board(given)
+        return notation_of(self.puzzle()).board(board)
 
 
 Action = Callable[[Request], Json]
 
 
-def answer(action: Action, shelf: Shelf, given: Any) -> Json:
-    if not isinstance(given, dict):
+def answer(action: Action, builder: PuzzleBuilder, body: Any) -> Json:
+    if not isinstance(body, dict):
         raise PuzzleError("send a JSON object")
-    return action(Request(shelf, given))
+    return action(Request(builder, body))
 
 
 def first(request: Request) -> Json:
     """The puzzle named on the command line, if any."""
-    return {"puzzle": request.shelf.first}
+    return {"puzzle": request.builder.first_text}
 
 
 def gallery(request: Request) -> Json:
     """The bundled puzzles, each with a board to show it by."""
-    puzzles = {name: request.shelf.puzzle(name, {}) for name in flipkit.bundled()}
-    return {
-        name: {"name": puzzle.name, "description": puzzle.description, "picture": picture(puzzle)}
-        | {"board": Sampler(problem_of(puzzle), 1).boards(1)[0].tolist()}
-        for name, puzzle in puzzles.items()
-    }
+    entries = {}
+    for name in flipkit.bundled():
+        puzzle = request.builder.puzzle(name, {})
+        (board,) = Sampler(problem_of(puzzle), seed=1).boards(1)
+        entries[name] = {
+            "name": puzzle.name,
+            "description": puzzle.description,
+            "picture": picture(puzzle),
+            "board": board.tolist(),
+        }
+    return entries
 
 
 def play(request: Request) -> Json:
     """The board after some runs of moves, or why one cannot be made; and the steps of the last move."""
-    puzzle, board = request.puzzle(), np.array(request.board())
-    problem, runs = problem_of(puzzle), _runs(puzzle, request.get("runs", []))
-    board, jam = check.follow(problem, board, runs)
+    puzzle = request.puzzle()
+    problem = problem_of(puzzle)
+    start = np.array(request.board())
+    runs = _runs(puzzle, request.get("runs", []))
+    board, jam = check.follow(problem, start, runs)
     return {
         "board": board.tolist(),
         "text": notation_of(puzzle).write(board.tolist()),
         "missed": np.flatnonzero(check.missed(problem, board[None])).tolist(),
         "steps": np.column_stack(problem.effect(runs[-1][0])).tolist() if runs else [],
-        "refusal": jam and _refusal(puzzle, jam),
+        "refusal": _refusal(puzzle, jam) if jam else None,
     }
 
 
-def _runs(puzzle: Puzzle, given: Any) -> list[tuple[int, int]]:
-    problem, runs = problem_of(puzzle), items(given, "runs")
+def _runs(puzzle: Puzzle, posted: Any) -> list[tuple[int, int]]:
+    """The posted runs, checked. Each is a move and how many times it is made."""
+    problem = problem_of(puzzle)
+    runs = items(posted, "runs")
     if not all(isinstance(run, list) and len(run) == 2 for run in runs):
         raise PuzzleError("give each run as a move, and how often it is made")
     last = problem.switches - 1
     runs = [(whole_number(move, "a move", ~last, last), whole_number(n, "a count", 1, 2**48)) for move, n in runs]
-    if (sum(times for _, times in runs) if problem.conditions else len(runs)) > MOST_RUNS:
+    # Conditions are tested before each press. Without them, a run of any length is replayed in one step.
+    replay_steps = sum(times for _, times in runs) if problem.conditions else len(runs)
+    if replay_steps > MOST_RUNS:
         raise PuzzleError(f"these are too many presses: the limit is {MOST_RUNS:,}")
     return runs
 
@@ -110,8 +123,8 @@ def level(request: Request) -> Json:
     try:
         (board,) = flipkit.generate(request.puzzle(), par=request.get("par"), time_limit=TIME_LIMIT)
     except TimeoutError:
-        mend = "a smaller board" if request.get("par") is None else "a lower par, or leave the par empty"
-        raise TimeoutError(f"no such level was found in {TIME_LIMIT} seconds; try {mend}") from None
+        advice = "a smaller board" if request.get("par") is None else "a lower par, or leave the par empty"
+        raise TimeoutError(f"no such level was found in {TIME_LIMIT} seconds; try {advice}") from None
     return {"board": list(board)}
 
 
@@ -126,20 +139,23 @@ def pars(request: Request) -> Json:
         return {"sentence": "There are no levels: every board is solved already, or impossible."}
     if found.worst != found.worst_bound:
         return {"sentence": f"The highest par is between {found.worst:,} and {found.worst_bound:,}."}
-    gaps = ", though costs may leave gaps" * bool((problem_of(puzzle).costs > 1).any())
+    gaps = ", though costs may leave gaps" if (problem_of(puzzle).costs > 1).any() else ""
     return {"sentence": f"Pars run from 1 to {found.worst:,}{gaps}."}
 
 
 def save(request: Request) -> Json:
+    """The puzzle's file, with the board as its start."""
     return {"text": flipkit.export(request.puzzle(), request.board(), to="yaml")}
 
 
 def begin(request: Request) -> Json:
+    """A new puzzle for the player to teach."""
     puzzle = teaching.untaught(*map(request.get, ("rows", "columns", "states", "buttons")))
     return {"puzzle": flipkit.export(puzzle, to="yaml")}
 
 
 def teach(request: Request) -> Json:
+    """The puzzle with one step of one switch changed."""
     puzzle = teaching.taught(request.puzzle(), *map(request.get, ("switch", "light", "step")))
     return {"puzzle": flipkit.export(puzzle, to="yaml")}
 

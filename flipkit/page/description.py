@@ -27,6 +27,7 @@ SQUARE_RULES = {
 
 
 def picture(puzzle: Puzzle) -> Json:
+    """All that the page needs to draw the puzzle."""
     places = geometry(puzzle)
     return places._asdict() | {
         "nodes": [node._asdict() for node in places.nodes],
@@ -40,15 +41,18 @@ def picture(puzzle: Puzzle) -> Json:
 
 
 def describe(puzzle: Puzzle) -> Json:
-    problem, drawn = problem_of(puzzle), picture(puzzle)
+    """The picture, and all else that the page needs to play the puzzle."""
+    problem = problem_of(puzzle)
+    drawn = picture(puzzle)
+    controls = _controls(puzzle)
     return drawn | {
         "name": puzzle.name or "Your puzzle",
         "description": puzzle.description,
-        "start": puzzle.start and list(puzzle.start),
+        "start": list(puzzle.start) if puzzle.start else None,
         "reversible": problem.reversible.tolist(),
         "ordered": problem.ordered,
         "effects": effects(puzzle) if is_teachable(puzzle) else None,
-        "controls": (controls := _controls(puzzle)),
+        "controls": controls,
         "facts": _facts(puzzle, controls),
         "notes": _notes(puzzle, any(node["track"] for node in drawn["nodes"])),
     }
@@ -63,13 +67,13 @@ def effects(puzzle: Puzzle) -> list[list[tuple[int, int]]]:
 
 
 def is_teachable(puzzle: Puzzle) -> bool:
-    """Whether it is small, and would look the same with its switches listed."""
+    """Whether the puzzle is small, and would be drawn the same if it were rewritten as a list of switches."""
     layout = layout_of(puzzle)
     return layout.kind in ("grid", "switches") and layout.switch_centres() is None and size_of(puzzle) <= MOST_TAUGHT
 
 
 def _controls(puzzle: Puzzle) -> Json:
-    """How each control stands, by the key that it changes; None where the puzzle has no such control."""
+    """The value of each control, by the key that it changes; None where the puzzle has no such control."""
     layout, settings = declaration_of(puzzle)
     is_square = isinstance(layout, Shape)
     has_rule = layout.kind != "switches" and "stencil" not in settings
@@ -94,23 +98,23 @@ def _size(layout: Layout) -> str | None:
 
 
 def _facts(puzzle: Puzzle, controls: Json) -> str:
-    size = controls["size"] and f"size {controls['size']}"
-    rule = controls["toggles"] and f"a press changes {controls['rules'][controls['toggles']]}"
-    facts = [size, str(problem_of(puzzle)), rule, controls["wrap"] and "edges meet"]
-    return " \N{MIDDLE DOT} ".join(filter(None, facts))
+    """A line that sums the puzzle up."""
+    facts = []
+    if controls["size"]:
+        facts.append(f"size {controls['size']}")
+    facts.append(str(problem_of(puzzle)))
+    if controls["toggles"]:
+        facts.append(f"a press changes {controls['rules'][controls['toggles']]}")
+    if controls["wrap"]:
+        facts.append("edges meet")
+    return " \N{MIDDLE DOT} ".join(facts)
 
 
 def _notes(puzzle: Puzzle, has_tracks: bool) -> list[str]:
     """The goal and each rule of play that holds, a sentence each."""
     problem = problem_of(puzzle)
-    if puzzle.goal == "uniform":
-        goal = "Goal: make every light the same."
-    elif len(wanted := set(puzzle.goal)) == 1 and (state := wanted.pop()) is not None:
-        goal = f"Goal: bring every light to {quote(puzzle.symbols[state])}."
-    else:
-        goal = "Goal: match the small picture." + " A light marked ? may end in any state." * (None in puzzle.goal)
     notes = {
-        goal: True,
+        _goal_note(puzzle): True,
         **{rule.note: True for rule in RULES_OF_PLAY if rule.note and rule.name in rules_of(puzzle)},
         "Up is forward. Click a slider's track to move it that way.": has_tracks,
         "The order of presses matters.": problem.ordered,
@@ -118,3 +122,14 @@ def _notes(puzzle: Puzzle, has_tracks: bool) -> list[str]:
         "The cube is unfolded into its faces: Up, Left, Front, Right, Back and Down.": layout_of(puzzle).kind == "cube",
     }
     return [note for note, holds in notes.items() if holds]
+
+
+def _goal_note(puzzle: Puzzle) -> str:
+    if puzzle.goal == "uniform":
+        return "Goal: make every light the same."
+    states = [state for state in puzzle.goal if state is not None]
+    if len(states) < len(puzzle.goal):
+        return "Goal: match the small picture. A light marked ? may end in any state."
+    if len(set(states)) == 1:
+        return f"Goal: bring every light to {quote(puzzle.symbols[states[0]])}."
+    return "Goal: match the small picture."

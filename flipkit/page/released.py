@@ -1,4 +1,4 @@
-"""The routes of release 0.1.0, for the puzzle named on the command line. The page itself no longer asks them."""
+"""The routes of release 0.1.0, kept for its clients. They serve the puzzle named on the command line."""
 
 from collections.abc import Callable
 from typing import Any
@@ -13,7 +13,8 @@ MOST_BYTES = 2**18
 
 
 def describe(puzzle: flipkit.Puzzle) -> Json:
-    drawn, states = picture(puzzle), problem_of(puzzle).states.tolist()
+    drawn = picture(puzzle)
+    states = problem_of(puzzle).states.tolist()
     return drawn | {
         "links": [link[:3] for link in drawn["links"]],
         "frames": [frame[:4] for frame in drawn["frames"]],
@@ -21,7 +22,7 @@ def describe(puzzle: flipkit.Puzzle) -> Json:
         "description": puzzle.description,
         "effects": [[(light, step % states[light]) for light, step in effect] for effect in effects(puzzle)],
         "goalText": None if puzzle.goal == "uniform" else notation_of(puzzle).write(puzzle.goal),
-        "start": puzzle.start and list(puzzle.start),
+        "start": list(puzzle.start) if puzzle.start else None,
     }
 
 
@@ -42,8 +43,8 @@ def level(puzzle: flipkit.Puzzle, par: Any) -> Json:
     return {"states": list(board)}
 
 
-def convert(puzzle: flipkit.Puzzle, given: Any) -> Json:
-    board = board_of(puzzle, given)
+def convert(puzzle: flipkit.Puzzle, posted: Any) -> Json:
+    board = board_of(puzzle, posted)
     return {"states": list(board), "text": str(board)}
 
 

@@ -25,13 +25,13 @@ from flipkit.backends.shared.limits import ABANDONED
 from flipkit.model.errors import PuzzleError
 from flipkit.model.puzzle import Puzzle
 from flipkit.page import actions, released
+from flipkit.page.builder import MOST_CHARACTERS, PuzzleBuilder
 from flipkit.page.description import Json
-from flipkit.page.shelf import MOST_CHARACTERS, Shelf
 
 HOST = "127.0.0.1"
 MOST_BYTES = 4 * MOST_CHARACTERS  # a puzzle, with room for its escapes, a board and presses
 STATIC = Path(__file__).parent / "static"
-KINDS = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -43,15 +43,19 @@ Endpoint = Callable[[Request], Awaitable[Response]]
 
 def application(puzzle: Puzzle | None, is_changed: bool) -> Starlette:
     """`puzzle` is the one to open first, and `is_changed` says whether flags have changed it."""
-    shelf = Shelf(puzzle, is_changed)
-    files = {"/": STATIC / "index.html"} | {f"/{path.name}": path for path in STATIC.iterdir() if path.suffix in KINDS}
-    routes = [Route(url, _constant(path.read_bytes(), KINDS[path.suffix])) for url, path in files.items()]
+    builder = PuzzleBuilder(puzzle, is_changed)
+    files = {"/": STATIC / "index.html"} | {
+        f"/{path.name}": path for path in STATIC.iterdir() if path.suffix in MEDIA_TYPES
+    }
+    routes = [Route(url, _constant(path.read_bytes(), MEDIA_TYPES[path.suffix])) for url, path in files.items()]
     for name, action in actions.ACTIONS.items():
-        routes.append(Route(f"/api/{name}", _posted(partial(actions.answer, action, shelf)), methods=["POST"]))
+        routes.append(Route(f"/api/{name}", _posted(partial(actions.answer, action, builder)), methods=["POST"]))
     if puzzle is not None:
         routes.append(Route("/puzzle", _constant(json.dumps(released.describe(puzzle)).encode(), "application/json")))
-        for name, old in released.ACTIONS.items():
-            routes.append(Route(f"/{name}", _posted(partial(old, puzzle), released.MOST_BYTES), methods=["POST"]))
+        for name, released_action in released.ACTIONS.items():
+            routes.append(
+                Route(f"/{name}", _posted(partial(released_action, puzzle), released.MOST_BYTES), methods=["POST"])
+            )
     hosts = Middleware(TrustedHostMiddleware, allowed_hosts=[HOST, "localhost"], www_redirect=False)
     return Starlette(routes=routes, middleware=[hosts])
 
@@ -79,20 +83,23 @@ def _constant(content: bytes, kind: str) -> Endpoint:
 
 
 def _posted(action: Callable[[Any], Json], most_bytes: int = MOST_BYTES) -> Endpoint:
+    """An endpoint that gives the posted JSON to the action, and turns each failure into an HTTP error."""
+
     async def endpoint(request: Request) -> Response:
-        # A page from elsewhere cannot send this type without asking first, and it gets no leave.
+        # Another origin cannot send this type without a CORS preflight, which this server never grants.
         if request.headers.get("content-type", "").partition(";")[0] != "application/json":
             return _refusal(415, "send JSON")
         try:
             body = b""
             async for chunk in request.stream():
-                if len(body := body + chunk) > most_bytes:
+                body += chunk
+                if len(body) > most_bytes:
                     return _refusal(413, f"this is too much: the limit is {most_bytes >> 10:,} kB")
-            given = json.loads(body)
+            posted = json.loads(body)
         except (ValueError, RecursionError, ClientDisconnect):
             return _refusal(400, "send JSON")
         try:
-            answer = await while_awaited(partial(action, given), request)
+            answer = await while_awaited(partial(action, posted), request)
         except (PuzzleError, TimeoutError) as error:
             return _refusal(422, str(error))
         except Exception:
@@ -105,7 +112,8 @@ def _posted(action: Callable[[Any], Json], most_bytes: int = MOST_BYTES) -> Endp
 
 async def while_awaited(work: Callable[[], Json], request: Request) -> Json:
     """Do the work on a thread. It stops as at a time limit if the browser hangs up, or the server shuts down."""
-    ABANDONED.set(abandoned := threading.Event())
+    abandoned = threading.Event()
+    ABANDONED.set(abandoned)
     hanging_up = asyncio.ensure_future(request.receive())  # the body has been read, so nothing else can come
     hanging_up.add_done_callback(lambda _: abandoned.set())
     try:

@@ -1,4 +1,7 @@
-"""The puzzle that a request carries: a bundled name or a file's text, and changes. No request has a file read."""
+"""Builds the puzzle that a request carries: a bundled name or a file's text, and changes to it.
+
+No request can make the server read a file, and a puzzle that is too large is refused before it is built.
+"""
 
 import hashlib
 import json
@@ -27,35 +30,45 @@ UNWRITTEN = "command-line-"  # with a digest, it stands for a puzzle that has no
 SOURCE = "the puzzle"
 
 
-class Shelf:
-    """Builds each puzzle from its request alone, so an answer is always about the puzzle that the asker sees."""
+class PuzzleBuilder:
+    """Builds each puzzle from its request alone, so an answer is always about the puzzle that the asker sees.
+
+    `first_text` is what a request sends to name the puzzle from the command line, or None if there was none.
+    """
 
     def __init__(self, first: Puzzle | None, is_changed: bool) -> None:
         self._bundled = {name: (BUNDLE / f"{name}.yaml").read_text("utf-8") for name in flipkit.bundled()}
         self._built = lru_cache(maxsize=32)(self._build)
-        self._first = first if first is None or not is_changed else _retitled(first)
-        self.first = None if self._first is None else _text_for(self._first)
+        if first is not None and is_changed:
+            first = _retitled(first)
+        self._first_puzzle = first
+        self.first_text = None if first is None else _text_for(first)
 
     def puzzle(self, text: object, changes: object) -> Puzzle:
         if not isinstance(text, str) or not isinstance(changes, dict):
             raise PuzzleError("give 'puzzle' as a bundled name or a file's text, and 'changes' as an object")
         if len(text) > MOST_CHARACTERS:
             raise PuzzleError(f"the file is too large for the page: the limit is {MOST_CHARACTERS >> 10} kB")
-        if strays := changes.keys() - CHANGES:
-            raise PuzzleError(f"the page cannot change {quote(min(strays))}; {suggest(min(strays), CHANGES)}")
+        if unknown_keys := changes.keys() - CHANGES:
+            raise PuzzleError(
+                f"the page cannot change {quote(min(unknown_keys))}; {suggest(min(unknown_keys), CHANGES)}"
+            )
         return self._built(text, json.dumps(changes, sort_keys=True))
 
     def _build(self, text: str, written_changes: str) -> Puzzle:
+        """The changes come as JSON text, so that they can be part of the cache's key."""
         changes = json.loads(written_changes)
-        if text != self.first or self._first is None:
+        if text != self.first_text or self._first_puzzle is None:
             layout, settings = _read(self._bundled.get(text, text))
         elif changes:  # its text lacks what only a file of another kind can say, such as that Flip's 0 is lit
-            layout, settings = declaration_of(self._first)
+            layout, settings = declaration_of(self._first_puzzle)
         else:
-            return self._first
+            return self._first_puzzle
         sized = layout.resized(changes["size"]) if "size" in changes else layout
         cells = sum(row.count(1) for row in sized.rows) or len(sized.lights)
-        _require_small(cells, cells * sum(map(str(settings.get("stencil")).count, "123456789")))
+        stencil = str(settings.get("stencil"))
+        edges_per_cell = sum(stencil.count(digit) for digit in "123456789")
+        _require_small(cells, cells * edges_per_cell)
         if changes.keys() & {"size", "states"}:
             changes["start"] = None  # it may no longer fit
         puzzle = declared((layout, settings), changes)
@@ -64,15 +77,17 @@ class Shelf:
 
 
 def _retitled(puzzle: Puzzle) -> Puzzle:
-    """Its name and description were written for the puzzle before the changes."""
+    """The puzzle marked as changed, since its name and description were written for the original."""
     name = puzzle.name and f"{puzzle.name.removesuffix(', changed')}, changed"
     return puzzle.replace(name=name, description=None)
 
 
 def _text_for(puzzle: Puzzle) -> str:
+    """The puzzle as a file's text, or a stand-in with its digest if it has none that a request could carry."""
     _require_small(size_of(puzzle), 0)
     with suppress(PuzzleError):
-        if len(text := flipkit.export(puzzle, to="yaml")) <= MOST_CHARACTERS:
+        text = flipkit.export(puzzle, to="yaml")
+        if len(text) <= MOST_CHARACTERS:
             return text
     return UNWRITTEN + hashlib.sha256(repr(identity(problem_of(puzzle))).encode()).hexdigest()[:16]
 
@@ -82,26 +97,32 @@ def _read(text: str) -> Declaration:
         raise PuzzleError("this puzzle came from the command line; run flipkit play with it again, or pick another")
     if flip_id.is_game_id(text):
         return flip_id.read(text)
-    if flip_save.is_saved_game(text := unfenced(text.removeprefix("\ufeff"))):
+    text = unfenced(text.removeprefix("\ufeff"))
+    if flip_save.is_saved_game(text):
         return flip_save.read(text, SOURCE)
-    text, fields = with_plain_spaces(text), None
+    text = with_plain_spaces(text)
+    fields = None
     with suppress(PuzzleError):  # from_yaml fails alike, and says more
         fields = parse(text, SOURCE)
     if isinstance(fields, dict) and isinstance(graph := fields.get("graph"), dict):
-        _vet(graph)
+        _require_safe_graph(graph)
     return from_yaml(text, Path(SOURCE))
 
 
-def _vet(graph: dict[str, Any]) -> None:
+def _require_safe_graph(graph: dict[str, Any]) -> None:
     """Refuse a graph that reading would fetch from a file, or take long to make."""
     from flipkit.formats.generators import generators
 
     def sizes(args: Any) -> Any:
-        return tuple(map(sizes, args)) if isinstance(args, list) else abs(float(truths.get(str(args).lower(), args)))
+        """The generator's arguments as magnitudes, nested as they were."""
+        if isinstance(args, list):
+            return tuple(map(sizes, args))
+        number = {"true": 1, "false": 0}.get(str(args).lower(), args)
+        return abs(float(number))
 
     if "file" in graph:
         raise PuzzleError("the page reads no graph file; open this puzzle with flipkit play FILE", graph["file"])
-    truths, args = {"true": 1, "false": 0}, graph.get("args", [])
+    args = graph.get("args", [])
     try:
         size = generators()[str(graph.get("generator")).strip()]
         nodes, *edges = size(*sizes(args if isinstance(args, list) else [args]))
