@@ -12,6 +12,7 @@ class Problem(NamedTuple):
     boards: list[list[int]]
     width: int  # of a row of board text
     states: int = 2
+    costs: list[int] | None = None  # of each switch, unless all are 1
 
 
 def _scrambled(effects: list[list[int]], lights: int, states: int = 2) -> list[list[int]]:
@@ -70,6 +71,38 @@ def pairs(lights: int) -> Problem:
     return _wired([rng.sample(range(lights), 2) for _ in range(3 * lights)], lights)
 
 
+def _priced(problem: Problem, costs: list[int]) -> Problem:
+    listed = ", ".join(f"s{at}: {cost}" for at, cost in enumerate(costs))
+    return problem._replace(declaration=f"{problem.declaration}costs: {{{listed}}}\n", costs=costs)
+
+
+def decoding(side: int) -> Problem:
+    """As in decoding a code: a cube of lights, many small local switches of unequal cost, and a few of them pressed."""
+    rng, cells = random.Random(2), list(product(range(side), repeat=3))
+    number = {cell: at for at, cell in enumerate(cells)}
+    found = {(number[cell],) for cell in cells if cell[0] in (0, side - 1)}
+    for x, y, z in cells:
+        block = [number[cell] for cell in product((x, x + 1), (y, y + 1), (z, z + 1)) if cell in number]
+        for _ in range(12):
+            found.add(tuple(sorted(rng.sample(block, min(len(block), rng.randint(2, 4))))))
+    effects, board = [list(effect) for effect in sorted(found)], [0] * len(cells)
+    for effect in rng.sample(effects, 2 * side):
+        for light in effect:
+            board[light] ^= 1
+    return _priced(_wired(effects, len(cells))._replace(boards=[board]), [rng.randint(400, 900) for _ in effects])
+
+
+def corner_rectangles(side: int) -> Problem:
+    """A press flips the rectangle between a cell and one corner of the board. Each corner has its own price."""
+    effects, costs = [], []
+    for row, column in product(range(side), repeat=2):
+        sides = product([range(row + 1), range(row, side)], [range(column + 1), range(column, side)])
+        for price, (rows, columns) in enumerate(sides, 1):
+            effects.append([r * side + c for r in rows for c in columns])
+            costs.append(price)
+    return _priced(_wired(effects, side * side), costs)
+
+
 def dense(lights: int, switches: int) -> Problem:
     rng = random.Random(2)
     return _wired([[light for light in range(lights) if rng.random() < 0.5] for _ in range(switches)], lights)
@@ -90,6 +123,8 @@ FAMILIES: dict[str, tuple[str, Callable[[int], Problem], list[int]]] = {
     "Row+column, scrambled": ("side", row_column, [4, 5, 7, 9, 15, 25, 31]),
     "Lights Out, half the goal ?": ("side", free_lights, [6, 12, 24, 40]),
     "Two lights a switch": ("lights", pairs, [20, 80, 300]),
+    "Weighted decoding": ("side", decoding, [3, 5, 7]),
+    "Corner rectangles": ("side", corner_rectangles, [4, 6, 8]),
 }
 
 # For flipkit alone.

@@ -27,12 +27,13 @@ DOCS = HERE.parent / "docs"
 TIMEOUT = 10
 # Where a solver has more than one model, the faster counts.
 PEERS = {
-    "CP-SAT": ["cp-sat-xor", "cp-sat-linear"],
+    "CP-SAT": ["cp-sat-xor", "cp-sat-linear", "cp-sat-alone"],
     "CryptoMiniSat": ["cryptominisat"],
     "HiGHS": ["highs"],
     "RC2": ["rc2"],
     "every subset": ["subsets"],
 }
+COUNT_PRESSES = {"cryptominisat", "subsets"}  # these models know no costs
 
 
 class Run(NamedTuple):
@@ -90,7 +91,8 @@ def compare(folder: Path) -> dict[str, dict[int, dict[str, Run | None]]]:
         stalled: set[str] = set()
         for size in sizes:
             problem = make(size)
-            (folder / "problem.json").write_text(json.dumps([problem.effects, problem.boards[0]]))
+            (folder / "problem.json").write_text(json.dumps([problem.effects, problem.boards[0], problem.costs]))
+            stalled |= COUNT_PRESSES if problem.costs else set()
             runs = {"flipkit": time_flipkit(problem, folder, TIMEOUT)}
             costs = {run.costs[0] for run in runs.values() if run}
             for peer, models in PEERS.items():
@@ -126,8 +128,8 @@ def comparison_table(folder: Path) -> str:
 
 
 def plot(table: dict[str, dict[int, dict[str, Run | None]]]) -> None:
-    figure = Figure(figsize=(9, 6.5), layout="constrained")
-    for axes, (family, sizes) in zip(figure.subplots(2, 2, sharey=True).flat, table.items(), strict=True):
+    figure = Figure(figsize=(9, 9), layout="constrained")
+    for axes, (family, sizes) in zip(figure.subplots(3, 2, sharey=True).flat, table.items(), strict=True):
         for at, (name, marker) in enumerate(zip(["flipkit", *PEERS], "osDP^v", strict=True)):
             seconds = {
                 size: run.seconds if (run := runs[name]) else TIMEOUT for size, runs in sizes.items() if name in runs
