@@ -1,7 +1,14 @@
 """The compiled steps of the search: A* over boards that are packed into 64-bit words.
 
-A node's bound is its cost so far plus a lower bound on the rest. No move lowers the bound, so when a node leaves the
-heap no cheaper way to it remains.
+A node's bound is its cost so far plus a lower bound on the rest, which is the greater of two:
+
+- The cheapest solution of the relaxation, in which order is ignored. Each node keeps one such solution, and the
+  cheapest is that plus one of the quiet patterns.
+- The **gap** to the goal, times the least cost of closing it by 1. The gap is the number of wrong lights or, where
+  lights stop at their ends, the sum of their distances from the goal.
+
+No move lowers the bound, so when a node leaves the heap no cheaper way to it remains. In this file, a move is its
+position among the Problem's moves.
 """
 
 from typing import NamedTuple
@@ -12,12 +19,15 @@ from flipkit.backends.shared.compiler import helper, kernel
 from flipkit.model.layout import Array
 
 NODES, WAITING, FEWEST, NEAREST = range(4)  # the places in `Store.tally`
-SPREAD = np.uint64(0x9E3779B97F4A7C15)
+BOUND, SPENT, NODE = range(3)  # the columns of `Store.heap`
+SPREAD = np.uint64(0x9E3779B97F4A7C15)  # 2^64 over the golden ratio: the multiplier of Fibonacci hashing
 
 
 class Rules(NamedTuple):
+    """The Problem and its relaxation, as arrays that the kernels only read."""
+
     places: Array  # for each light, its first bit; it lies within one word
-    masks: Array
+    masks: Array  # for each light, a 1 for each of its bits, shifted down to bit 0
     states: Array
     goal: Array  # -1 for any state
     uniform: bool
@@ -28,43 +38,58 @@ class Rules(NamedTuple):
     test_ranges: Array  # for each move, where its switch's tests start and end
     tests: Array  # rows of alternative, light and state set, as in Conditions
     state_sets: Array
-    costs: Array
+    costs: Array  # for each move
     rate: tuple[int, int]  # the least cost of closing the gap to the goal by 1, as a fraction; 0 if that is not the aim
-    modulus: int  # of the relaxation, whose sums follow
-    patterns: Array
-    prices: Array
+    modulus: int  # of the relaxation, which the remaining fields describe
+    patterns: Array  # every quiet pattern, with a value for each unknown
+    prices: Array  # for each unknown and value, the cost of its presses
     unknowns: Array  # for each move, its unknown in the sums
     shifts: Array  # and what it adds to that unknown's value
 
 
 class Store(NamedTuple):
-    """Nodes are numbered as they are first reached. The row after the last is where the next is built."""
+    """The state of a search, with a row for each node in `boards`, `sums` and `spent`.
+
+    Nodes are numbered as they are first reached. The row after the last is spare, and the next board is built there.
+    The kernels check no index, so the caller must leave room for a new node and a row of the heap for each move of
+    each node that it asks to have expanded.
+    """
 
     boards: Array
     sums: Array  # presses that would still reach the goal if order did not matter
     spent: Array  # the least cost found from the start
-    slots: Array  # a hash table of node + 1, at most half full
-    heap: Array  # rows of bound, cost so far and node. Among equal bounds the dearer is first, being nearer the goal
-    tally: Array  # nodes; rows in the heap; the fewest lights missed by a node that left it; the first such node
+    slots: Array  # a hash table of node + 1, or 0 if empty. Its length is a power of two, and it is at most half full
+    # A binary heap, least bound first. Among equal bounds the dearer is first, being nearer the goal. A row is stale
+    # if a cheaper way to its node was found after it was pushed.
+    heap: Array
+    # NODES: how many there are. WAITING: the rows in the heap. FEWEST: the fewest lights missed by a node that has
+    # left the heap. NEAREST: the first such node.
+    tally: Array
 
 
 @helper
 def _state(rules: Rules, store: Store, node: int, light: int) -> int:
     place = rules.places[light]
-    return int(store.boards[node, place >> 6] >> (place & 63) & rules.masks[light])
+    word = store.boards[node, place >> 6]
+    return int((word >> (place & 63)) & rules.masks[light])
 
 
 @helper
 def _gap(rules: Rules, light: int, state: int) -> int:
     goal = rules.goal[light]
-    return 0 if goal < 0 else int(abs(goal - state) if rules.stops else goal != state)
+    if goal < 0:
+        return 0
+    return int(abs(goal - state) if rules.stops else goal != state)
 
 
 @helper
 def _missed(rules: Rules, store: Store, node: int) -> int:
+    """How many lights are not at the goal."""
     fewest = len(rules.goal)
-    by_states = rules.states[0] < len(rules.goal)  # a uniform goal is tried at each state, or at each light's
-    for common in range(min(rules.states[0], len(rules.goal)) if rules.uniform else 1):
+    # A uniform goal is tried at every state, or at each light's own state if the lights are fewer.
+    by_states = rules.states[0] < len(rules.goal)
+    tries = min(rules.states[0], len(rules.goal)) if rules.uniform else 1
+    for common in range(tries):
         state = common if by_states else _state(rules, store, node, common)
         missed = 0
         for light in range(len(rules.goal)):
@@ -76,25 +101,28 @@ def _missed(rules: Rules, store: Store, node: int) -> int:
 
 @helper
 def _slot(store: Store, node: int) -> int:
-    """Where the table holds this row's board, or would."""
+    """The slot of the hash table that holds this row's board, or the empty one where it belongs, by linear probing."""
     key = np.uint64(0)
     for word in range(store.boards.shape[1]):
         key = (key ^ np.uint64(store.boards[node, word])) * SPREAD
         key ^= key >> np.uint64(32)
-    slot = np.int64(key) & len(store.slots) - 1
+    mask = len(store.slots) - 1
+    slot = np.int64(key) & mask
     while store.slots[slot]:
         same = True
         for word in range(store.boards.shape[1]):
             same = same and store.boards[node, word] == store.boards[store.slots[slot] - 1, word]
         if same:
             break
-        slot = slot + 1 & len(store.slots) - 1
+        slot = (slot + 1) & mask
     return int(slot)
 
 
 @helper
 def _precedes(heap: Array, a: int, b: int) -> bool:
-    return bool(heap[a, 0] < heap[b, 0] or (heap[a, 0] == heap[b, 0] and heap[a, 1] > heap[b, 1]))
+    if heap[a, BOUND] != heap[b, BOUND]:
+        return bool(heap[a, BOUND] < heap[b, BOUND])
+    return bool(heap[a, SPENT] > heap[b, SPENT])
 
 
 @helper
@@ -105,70 +133,93 @@ def _swap(heap: Array, a: int, b: int) -> None:
 
 @helper
 def _push(store: Store, bound: int, spent: int, node: int) -> None:
-    heap, at = store.heap, store.tally[WAITING]
-    heap[at, 0], heap[at, 1], heap[at, 2] = bound, spent, node
+    heap, row = store.heap, store.tally[WAITING]
+    heap[row, BOUND], heap[row, SPENT], heap[row, NODE] = bound, spent, node
     store.tally[WAITING] += 1
-    while at and _precedes(heap, at, at - 1 >> 1):
-        _swap(heap, at, at - 1 >> 1)
-        at = at - 1 >> 1
+    while row:
+        parent = (row - 1) >> 1
+        if not _precedes(heap, row, parent):
+            break
+        _swap(heap, row, parent)
+        row = parent
 
 
 @helper
 def _pop(store: Store) -> None:
+    """Remove the top row of the heap."""
     store.tally[WAITING] -= 1
-    heap, size, at = store.heap, store.tally[WAITING], 0
+    heap, size = store.heap, store.tally[WAITING]
     _swap(heap, 0, size)
-    while 2 * at + 1 < size:
-        child = 2 * at + 1 + (2 * at + 2 < size and _precedes(heap, 2 * at + 2, 2 * at + 1))
-        if not _precedes(heap, child, at):
+    row = 0
+    while 2 * row + 1 < size:
+        left = 2 * row + 1
+        is_right_first = left + 1 < size and _precedes(heap, left + 1, left)
+        child = left + 1 if is_right_first else left
+        if not _precedes(heap, child, row):
             break
-        _swap(heap, at, child)
-        at = child
+        _swap(heap, row, child)
+        row = child
 
 
 @helper
 def _meets_condition(rules: Rules, store: Store, node: int, move: int) -> bool:
-    first, holds = rules.test_ranges[move, 0], True  # whether all the tests so far of this alternative have passed
+    """Whether the board passes all the tests of some alternative. A move with no tests can always be made."""
+    first = rules.test_ranges[move, 0]
+    holds = True  # whether all the tests so far of this alternative have passed
     for test in range(first, rules.test_ranges[move, 1]):
-        if test > first and rules.tests[test, 0] != rules.tests[test - 1, 0]:
+        begins_alternative = test > first and rules.tests[test, 0] != rules.tests[test - 1, 0]
+        if begins_alternative:
             if holds:
                 break
             holds = True
-        holds = holds and rules.state_sets[rules.tests[test, 2], _state(rules, store, node, rules.tests[test, 1])]
+        light, state_set = rules.tests[test, 1], rules.tests[test, 2]
+        holds = holds and rules.state_sets[state_set, _state(rules, store, node, light)]
     return holds
 
 
 @helper
 def _pressed(rules: Rules, store: Store, node: int, move: int, gap: int) -> int:
-    """Build the board after the move in the spare row. Gives its gap to the goal, or -1 if the move cannot be made."""
+    """Build the board after the move in the spare row.
+
+    Given the node's own gap to the goal, it returns the new board's, or -1 if the move cannot be made.
+    """
     spare = store.tally[NODES]
     if not _meets_condition(rules, store, node, move):
         return -1
     for word in range(store.boards.shape[1]):
         store.boards[spare, word] = store.boards[node, word]
-    for at in range(rules.starts[move], rules.starts[move + 1]):
-        light = rules.lights[at]
+    for edge in range(rules.starts[move], rules.starts[move + 1]):
+        light = rules.lights[edge]
         old = _state(rules, store, node, light)
-        new = old + rules.steps[at]
+        new = old + rules.steps[edge]
         if new < 0 or new >= rules.states[light]:
             if rules.stops:
                 return -1
             new -= rules.states[light]
-        store.boards[spare, rules.places[light] >> 6] += new - old << (rules.places[light] & 63)
+        place = rules.places[light]
+        store.boards[spare, place >> 6] += (new - old) << (place & 63)
         gap += _gap(rules, light, new) - _gap(rules, light, old)
     return gap
 
 
 @helper
 def _price(rules: Rules, pattern: int, unknown: int, value: int) -> int:
-    value += rules.patterns[pattern, unknown]
-    return int(rules.prices[unknown, value - rules.modulus * (value >= rules.modulus)])
+    """The cost of an unknown's value, once the quiet pattern is added to it."""
+    total = np.int64(value) + np.int64(rules.patterns[pattern, unknown])
+    reduced = total - rules.modulus if total >= rules.modulus else total
+    return int(rules.prices[unknown, reduced])
 
 
 @helper
 def _expand(rules: Rules, store: Store, node: int, ceiling: int, totals: Array, children: Array) -> None:
-    """Note for each move the node that it leads to, if no cheaper way there is known and its bound is in reach."""
-    width, gap = store.sums.shape[1], 0
+    """Make every move from the node, and push each node to which that is the cheapest way so far.
+
+    `children` gets the node that each move leads to. It gets -1 if the move cannot be made, if its bound is above
+    `ceiling`, or if a cheaper way there is known. `totals` is scratch space, for the cost of the node's relaxed
+    solution plus each quiet pattern. A move changes one unknown, so each child's totals follow from those.
+    """
+    width = store.sums.shape[1]
+    gap = 0
     for light in range(len(rules.goal)):
         gap += _gap(rules, light, _state(rules, store, node, light))
     for pattern in range(len(totals)):
@@ -177,23 +228,29 @@ def _expand(rules: Rules, store: Store, node: int, ceiling: int, totals: Array, 
             totals[pattern] += _price(rules, pattern, unknown, store.sums[node, unknown])
     for move in range(len(children)):
         children[move] = -1
-        left = _pressed(rules, store, node, move, gap)
-        if left < 0:
+        new_gap = _pressed(rules, store, node, move, gap)
+        if new_gap < 0:
             continue
-        spent, spare, rest = store.spent[node] + rules.costs[move], store.tally[NODES], 0
-        unknown, old, new = rules.unknowns[move], 0, 0
+        spent = store.spent[node] + rules.costs[move]
+        spare = store.tally[NODES]
+        unknown = rules.unknowns[move]
+        new = 0  # the unknown's value after the move
+        relaxed_cost = 0
         if width:
-            old, rest = store.sums[node, unknown], 2**62
+            old = store.sums[node, unknown]
             new = (old + rules.shifts[move]) % rules.modulus
+            relaxed_cost = 2**62
             for pattern in range(len(totals)):
                 change = _price(rules, pattern, unknown, new) - _price(rules, pattern, unknown, old)
-                rest = min(rest, totals[pattern] + change)
-        bound = spent + max(rest, -(-left * rules.rate[0] // rules.rate[1]))
+                relaxed_cost = min(relaxed_cost, totals[pattern] + change)
+        gap_cost = -(-new_gap * rules.rate[0] // rules.rate[1])  # rounded up
+        bound = spent + max(relaxed_cost, gap_cost)
         if bound > ceiling:
             continue
         slot = _slot(store, spare)
         if not store.slots[slot]:
-            store.slots[slot], store.spent[spare] = spare + 1, spent + 1
+            store.slots[slot] = spare + 1
+            store.spent[spare] = spent + 1  # so that this way counts as cheaper below
             store.tally[NODES] += 1
             for other in range(width):
                 store.sums[spare, other] = new if other == unknown else store.sums[node, other]
@@ -207,30 +264,35 @@ def _expand(rules: Rules, store: Store, node: int, ceiling: int, totals: Array, 
 
 @kernel
 def advance(rules: Rules, store: Store, node: int, ceiling: int, enough: int, steps: int, children: Array) -> int:
-    """Expand a node, and give the lights that it misses. If it is -1, expand those at the top of the heap instead.
+    """Expand one node, or run A*. The two share a kernel so that `_expand` is compiled only once.
 
-    That goes on for so many steps, or until a node misses no more than `enough` lights, and gives the steps taken.
+    Given a node, it expands that, fills `children`, and returns the number of lights that the node misses.
+
+    Given -1, it pops and expands up to `steps` nodes, and returns how many it popped. It stops early if the heap runs
+    out, or once a node misses no more than `enough` lights.
     """
     totals = np.empty(len(rules.patterns), np.int64)
     for step in range(steps):
-        at = node
+        current = node
         if node < 0:
             if not store.tally[WAITING] or store.tally[FEWEST] <= enough:
                 return step
-            spent, at = store.heap[0, 1], store.heap[0, 2]
+            spent, current = store.heap[0, SPENT], store.heap[0, NODE]
             _pop(store)
-            if spent > store.spent[at]:
+            if spent > store.spent[current]:  # a stale row
                 continue
-        missed = _missed(rules, store, at)
-        _expand(rules, store, at, ceiling, totals, children)
+        missed = _missed(rules, store, current)
+        _expand(rules, store, current, ceiling, totals, children)
         if node >= 0:
             return missed
         if missed < store.tally[FEWEST]:
-            store.tally[FEWEST], store.tally[NEAREST] = missed, at
+            store.tally[FEWEST] = missed
+            store.tally[NEAREST] = current
     return steps
 
 
 @kernel
 def rehash(store: Store, first: int, end: int) -> None:
+    """Enter the nodes from `first` up to `end` in the hash table."""
     for node in range(first, end):
         store.slots[_slot(store, node)] = node + 1

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
-from itertools import starmap
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -29,25 +28,26 @@ class Paths(Prover):
 
     def outcomes(self, board: Array, limits: Limits, progress: Progress) -> Iterator[Outcome]:
         progress.stats.begin("elimination")
-        sums, certificate = self._relaxation.solve(board, limits)
-        if sums is None and not self.problem.closest:
+        relaxed_solution, certificate = self._relaxation.solve(board, limits)
+        if relaxed_solution is None and not self.problem.closest:
             yield Outcome(self.backend, certificate=certificate, reason="ignoring the order of presses")
             return
         from flipkit.backends.paths.search import Search  # Numba is slow to import
 
-        if sums is None:
+        if relaxed_solution is None:
             missed = self._relaxation.fewest_missed(board, limits, progress)
         else:
             rules = self._rules(self._relaxation.sums(limits), aimed=True)
             progress.stats.begin("a-star")
-            search = Search(rules, board, sums[: rules.patterns.shape[1]], limits, progress)
+            unknowns = rules.patterns.shape[1]  # 0 if the relaxation is too large to price
+            search = Search(rules, board, relaxed_solution[:unknowns], limits, progress)
             missed, cost = search.nearest(0)
         if missed and not self.problem.closest:
             yield Outcome(self.backend, reason=f"trying all {plural(search.reached, 'reachable board')}")
             return
         if missed:
             # With no goal to aim at, boards are met in order of cost, and so the first of the nearest is the cheapest.
-            progress.proved_missed(missed if sums is None else 1)
+            progress.proved_missed(missed if relaxed_solution is None else 1)
             progress.stats.begin("dijkstra")
             search = Search(self._rules(NO_SUMS, aimed=False), board, np.zeros(0, np.uint8), limits, progress)
             missed, cost = search.nearest(progress.missed_bound)
@@ -57,19 +57,28 @@ class Paths(Prover):
             yield Outcome(self.backend, moves[walk])
 
     def _rules(self, sums: Sums, aimed: bool) -> "Rules":
+        """The Problem as arrays for the kernel. Unless it is `aimed`, the gap to the goal adds nothing to a bound."""
         from flipkit.backends.paths.kernel import Rules
 
-        problem, moves = self.problem, np.array(self.problem.moves, np.int64)
-        switches, signs = np.maximum(moves, ~moves), np.where(moves < 0, -1, 1)
-        firsts, ends = problem.edges.switch.searchsorted(switches), problem.edges.switch.searchsorted(switches + 1)
-        starts = starts_of(lengths := ends - firsts)
-        edges = np.arange(starts[-1]) + np.repeat(firsts - starts[:-1], lengths)
-        lights, steps = problem.edges.light[edges].astype(np.int64), problem.edges.step[edges] * signs.repeat(lengths)
-        gaps = (abs(steps) if problem.stops else steps != 0) * (problem.goal[lights] != ANY)
-        reach = np.diff(starts_of(gaps)[starts])
+        problem = self.problem
+        moves = np.array(problem.moves, np.int64)
+        switches = np.maximum(moves, ~moves)
+        signs = np.where(moves < 0, -1, 1)
         costs = problem.costs[switches]
-        offers = set(zip(costs[reach > 0].tolist(), reach[reach > 0].tolist(), strict=True))
-        rate = min(starmap(Fraction, offers if aimed and not problem.uniform else ()), default=Fraction(0))
+
+        # The edges of each move's switch, laid out one move after another.
+        first_edges = problem.edges.switch.searchsorted(switches)
+        lengths = problem.edges.switch.searchsorted(switches + 1) - first_edges
+        starts = starts_of(lengths)
+        edges = np.arange(starts[-1]) + np.repeat(first_edges - starts[:-1], lengths)
+        lights = problem.edges.light[edges].astype(np.int64)
+        steps = problem.edges.step[edges] * signs.repeat(lengths)
+
+        rate = Fraction(0)
+        if aimed and not problem.uniform:
+            gap_closed_by_edge = (abs(steps) if problem.stops else steps != 0) * (problem.goal[lights] != ANY)
+            rate = _least_rate(costs, np.diff(starts_of(gap_closed_by_edge)[starts]))
+
         patterns, prices, strides = sums
         unknowns = np.cumsum(~problem.locked)[switches] - 1
         places, masks = _packing(problem.states)
@@ -97,11 +106,21 @@ class Paths(Prover):
         )
 
 
+def _least_rate(costs: Array, gap_closed: Array) -> Fraction:
+    """The least cost of closing the gap to the goal by 1, given each move's cost and the most that it can close."""
+    is_useful = gap_closed > 0
+    distinct = set(zip(costs[is_useful].tolist(), gap_closed[is_useful].tolist(), strict=True))
+    return min((Fraction(cost, closed) for cost, closed in distinct), default=Fraction(0))
+
+
 def _packing(states: Array) -> tuple[Array, Array]:
-    """Each light's first bit and mask. None crosses into a word's sign bit."""
-    places, widths, place = [], [(k - 1).bit_length() for k in states.tolist()], 0
+    """Each light's first bit and mask, in a board of 64-bit words. None reaches into a word's sign bit."""
+    widths = [(k - 1).bit_length() for k in states.tolist()]
+    places = []
+    place = 0
     for width in widths:
-        place += -place % 64 if place % 64 + width > 63 else 0
+        if place % 64 + width > 63:
+            place += -place % 64  # on to the next word
         places.append(place)
         place += width
     return np.array(places), (1 << np.array(widths)) - 1

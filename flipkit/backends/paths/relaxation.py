@@ -21,7 +21,7 @@ from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 from flipkit.model.symbols import ANY
 
-PRIME = 251  # the greatest that fits a byte; a count of up to half of it is seen in full
+PRIME = 251  # the modulus for lights that stop. It is the greatest prime that fits a byte, so few counts wrap round
 MOST_PATTERNS = 2**10
 MOST_SWITCHES = 2**10
 
@@ -38,23 +38,29 @@ NO_SUMS = Sums(np.zeros((1, 0), np.uint8), np.zeros((0, 1), np.int64), np.zeros(
 
 
 class Relaxation:
-    """It only shortens the search, so where a puzzle is too much for algebra, it just says nothing."""
+    """The linear puzzle of the sums. It only shortens the search, so if it is too large it gives trivial bounds."""
 
     def __init__(self, problem: Problem) -> None:
         self._stops = problem.stops
         states = np.full(problem.lights, PRIME) if problem.stops else problem.states
         goal = np.where(problem.goal == ANY, ANY, problem.goal % states)
-        sums = replace(
+        linear = replace(
             problem, states=states, goal=goal, stops=False, conditions=Conditions.none(int(states.max())), closest=False
         )
-        self._reduction = Reduction(sums) if reducible(sums) else None
+        self._reduction = Reduction(linear) if reducible(linear) else None
 
     def solve(self, board: Array, limits: Limits) -> tuple[Array | None, Array | None]:
-        """A sum that reaches the goal, if there is one; or else a certificate, if it is one of the puzzle itself."""
+        """A sum that reaches the goal, and a certificate. At most one of them is not None.
+
+        The sum is None if there is none, and empty if the puzzle is too large to tell. Lights that stop get no
+        certificate, since weights mod PRIME would not be one for the puzzle itself.
+        """
         if self._reduction is not None:
             try:
                 (solution,), (weights,) = self._reduction.solve(board[None] % self._reduction.problem.states, limits)
-                return (None, None if self._stops else weights) if weights.any() else (solution, None)
+                if not weights.any():
+                    return solution, None
+                return None, (None if self._stops else weights)
             except TooLarge:
                 self._reduction = None
         return np.zeros(0, np.uint8), None
@@ -70,10 +76,11 @@ class Relaxation:
         return int(np.count_nonzero(near != board))
 
     def sums(self, limits: Limits) -> Sums:
-        """Nothing, where the quiet patterns are too many to price at every board."""
+        """The tables for A*'s bound; NO_SUMS where the quiet patterns are too many to price at every board."""
         if self._reduction is None or self._reduction.system.columns > MOST_SWITCHES:
             return NO_SUMS
         if self._reduction.equations.solutions_each(limits) > MOST_PATTERNS:
             return NO_SUMS
-        prices = (part := self._reduction.equations.whole(limits)).prices
+        part = self._reduction.equations.whole(limits)
+        prices = part.prices
         return Sums(every_pattern(part), prices.table[prices.kind], prices.strides)
