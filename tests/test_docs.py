@@ -1,6 +1,7 @@
 """The examples in the README and docs/ run, and print what they show."""
 
 import doctest
+import inspect
 import os
 import re
 import subprocess
@@ -63,3 +64,23 @@ def test_links_lead_somewhere():
 def test_the_api_page_names_everything_public():
     text = (ROOT / "docs" / "api.md").read_text("utf-8")
     assert [name for name in flipkit.__all__ if not re.search(rf"`{name}\b", text)] == []
+
+
+def public_objects():
+    """Every name in `flipkit.__all__`, and the public methods of the classes among them."""
+    for name in flipkit.__all__:
+        yield name, (value := getattr(flipkit, name))
+        for attribute in vars(value) if inspect.isclass(value) else ():
+            member = getattr(value, attribute, None)
+            if not attribute.startswith("_") and (inspect.isfunction(member) or inspect.ismethod(member)):
+                yield f"{name}.{attribute}", member
+
+
+@pytest.mark.parametrize(("name", "value"), list(public_objects()), ids=[name for name, _ in public_objects()])
+def test_a_public_docstring_names_every_parameter_and_has_an_example_that_runs(folder, name, value):
+    text = inspect.getdoc(value)
+    if inspect.isroutine(value):
+        assert [each for each in inspect.signature(value).parameters if each != "self" and f"{each}:" not in text] == []
+    example = doctest.DocTestParser().get_doctest(text, {"flipkit": flipkit}, name, None, None)
+    failed, attempted = doctest.DocTestRunner().run(example)
+    assert attempted and not failed

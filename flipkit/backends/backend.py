@@ -41,7 +41,7 @@ class Backend:
         portfolio.begin(attempt)
         if len(portfolio.methods) == 1:  # it needs no turns, and so no thread
             (method,) = portfolio.methods
-            progress.stats.begin(method.name, "the only method that applies")
+            progress.stats.begin(method.name, "it is the only method that applies")
             portfolio.search(method, limits)  # prepares it, on the first board
             yield from self._prepared[0].prover.outcomes(board, limits, progress)
             return
@@ -64,9 +64,11 @@ class Backend:
         """Give out turns until a method has a verdict. If all of them give up, the last one's error is raised."""
         portfolio, stats = self._portfolio, attempt.progress.stats
         uncertified: Outcome | None = None  # a proof that there is no solution, which still lacks a certificate
+        favourite = None
         while True:
             choice = portfolio.choose()
-            stats.may_resume &= choice.favourite.resumes
+            if choice.favourite is not favourite:  # after this, a method that has searches of its own may say otherwise
+                favourite, stats.may_resume = choice.favourite, choice.favourite.resumes
             try:
                 portfolio.run(choice, limits, stats)
             except (GaveUp, TooLarge):

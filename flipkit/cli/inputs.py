@@ -17,8 +17,9 @@ from flipkit.formats.pack import Pack, Source, read_pack, rereadable
 from flipkit.formats.puzzle_file import blaming, declaration
 from flipkit.formats.sizing import Sizing
 from flipkit.model.board import Board, text_lines
+from flipkit.model.declaration import Declaration
 from flipkit.model.errors import Place, PuzzleError, Text, place_of
-from flipkit.model.puzzle import Declaration, Puzzle, declared, notation_of
+from flipkit.model.puzzle import Puzzle, declared, notation_of
 from flipkit.model.settings import RULES_OF_PLAY, SETTINGS, Setting
 
 STDIN = "standard input"

@@ -14,7 +14,7 @@ from flipkit.formats.files import opened
 from flipkit.model.board import lay_out
 from flipkit.model.declaration import SIZED, Declaration
 from flipkit.model.errors import PuzzleError, printable, quote
-from flipkit.model.layout import Layout, Rule
+from flipkit.model.layout import Layout, PressRule
 from flipkit.model.network import Network, Rewired, Switches, toggle_graph
 from flipkit.model.puzzle import Puzzle, layout_of, notation_of, problem_of, rules_of
 from flipkit.model.values import cell_of, name_of
@@ -127,10 +127,10 @@ def declaration(graph: "nx.Graph[Any]") -> Declaration:
 
 def _of_lines(cells: Layout, listed: Switches, settings: dict[str, Any]) -> Declaration:
     """The cells under the rule `lines`, the only one that gives a grid or shape other switches than its cells."""
-    rule = Rule("lines")
+    rule = PressRule("lines")
     lines = cells.under(rule)
     is_same = (lines.switches, lines.lights) == (listed.switches, listed.lights)
-    if not is_same or not all(map(np.array_equal, lines.edges(rule), listed.edges(Rule()))):
+    if not is_same or not all(map(np.array_equal, lines.edges(rule), listed.edges(PressRule()))):
         raise PuzzleError(f"the nodes and edges are not those of the {cells.kind}; export the puzzle again")
     return cells, settings | {"toggles": "lines", "costs": listed.node_costs}
 

@@ -164,7 +164,7 @@ def _with_group_by_elimination(analysis: Analysis, reduction: Reduction, limits:
     if len(reduction.lights) < problem.lights:  # a quiet pattern changes nothing, even where the goal would not mind
         every_light = Reduction(replace(problem, goal=np.zeros_like(problem.goal), uniform=False))
     elimination = every_light.equations.elimination(limits)
-    solutions = reduction.equations.solutions_each(limits)
+    solutions = reduction.equations.solutions_per_target(limits)
     # Of the k^rows targets, k^columns / solutions can be reached. The powers are cancelled first, as both may be huge.
     surplus = system.rows - system.columns
     return replace(
@@ -217,7 +217,7 @@ def _costs_by_census(reduction: Reduction, limits: Limits, stats: Stats) -> Cost
         counted = census(reduction.equations, limits, stats)
     except TooLarge as error:
         raise TooLarge(f"{error.cause}; --worst finds the hardest board without it") from None
-    table = [targets * reduction.alike for targets in counted.every]
+    table = [targets * reduction.boards_per_target for targets in counted.every]
     worst = len(table) - 1
     return Costs(sum(table), table, _board_solved_by(reduction, counted.hardest), worst, bound=worst)
 

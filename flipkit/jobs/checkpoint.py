@@ -23,7 +23,7 @@ from flipkit.model.problem import Problem
 
 VERSION_KEY = "flipkit checkpoint"
 VERSION = 1
-EVERY = 20.0  # seconds between saves
+SECONDS_BETWEEN_SAVES = 20.0  # seconds between saves
 MOST_BYTES = 2**28
 
 
@@ -52,7 +52,7 @@ class Checkpoint:
         self.save_if_due()
 
     def save(self) -> None:
-        self._due = time.monotonic() + EVERY
+        self._due = time.monotonic() + SECONDS_BETWEEN_SAVES
         progress = self._progress
         best = None
         if progress.best is not None:

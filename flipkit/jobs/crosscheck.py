@@ -14,6 +14,7 @@ from flipkit.jobs.solver import Solver, checked_time_limit
 from flipkit.model.board import Board, BoardLike
 from flipkit.model.check import WrongAnswer
 from flipkit.model.errors import PuzzleError
+from flipkit.model.features import require_handled
 from flipkit.model.puzzle import Puzzle, notation_of, problem_of
 from flipkit.model.result import PROVED, Result, evidence_of
 from flipkit.model.values import Frozen, items, one_of, packed, whole_number
@@ -99,6 +100,8 @@ def crosscheck(
     """
     problem = problem_of(puzzle)
     time_limit = checked_time_limit(time_limit)
+    handled = frozenset().union(*(method.handles for methods in BACKENDS.values() for method in methods))
+    require_handled(problem.features, handled, "cross-check this puzzle")
     if backends is None:
         names = list(BACKENDS) if refusal(BACKENDS["algebra"], problem, Limits()) else DEFAULT_BACKENDS
         refused = {name: reason for name in names if (reason := refusal(BACKENDS[name], problem, Limits()))}

@@ -208,7 +208,7 @@ class Solver:
         return zip(costs, evidence, strict=True)
 
     def _refuted(self, boards: list[Board], weights: Array, backend: str) -> Iterator[Result]:
-        if not check.refute_boards(self.problem, as_array(boards), weights):
+        if not check.certificates_hold(self.problem, as_array(boards), weights):
             raise check.WrongAnswer(f"the certificate that {backend} found proves nothing")
         for board, certificate in zip(boards, weights, strict=True):
             yield Result("unsolvable", None, None, backend, board, self.puzzle, Evidence(weights=certificate.tobytes()))
@@ -274,6 +274,6 @@ def which_are_unsolvable(reduction: "Reduction", boards: Array, limits: Limits) 
     """A mask of the boards that have a certificate. This takes only elimination, and no search."""
     _, weights = reduction.solve(boards, limits)
     unsolvable = np.asarray(weights.any(axis=1))
-    if not check.refute_boards(reduction.problem, boards[unsolvable], weights[unsolvable]):
+    if not check.certificates_hold(reduction.problem, boards[unsolvable], weights[unsolvable]):
         raise check.WrongAnswer("the certificate that elimination found proves nothing")
     return unsolvable

@@ -114,7 +114,7 @@ def end_of_order(problem: Problem, board: Array, order: Array) -> Array | None:
     return None if jam else after[None]
 
 
-def refute_boards(problem: Problem, boards: Array, weights: Array) -> bool:
+def certificates_hold(problem: Problem, boards: Array, weights: Array) -> bool:
     """Whether each row of weights is a certificate for its board.
 
     Take the weighted sum of the states, mod k. If no press changes it, no light changes it by wrapping round, and all

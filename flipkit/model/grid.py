@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from flipkit.model.errors import PuzzleError, quote, written
-from flipkit.model.layout import MOST_NODES, Array, Edges, Layout, Pairs, Rule, require_size
+from flipkit.model.layout import MOST_NODES, Array, Edges, Layout, Pairs, PressRule, require_size
 from flipkit.model.values import Label, one_of, picture, size_of
 
 Offset = tuple[int, int]  # rows down, columns right
@@ -53,13 +53,13 @@ class Shape(Layout):
         """Each cell's position among the lights, and -1 at holes."""
         return np.where(self.mask, np.cumsum(self.mask).reshape(self.mask.shape) - 1, -1).astype(np.int32)
 
-    def under(self, rule: Rule) -> Layout:
+    def under(self, rule: PressRule) -> Layout:
         names = self.toggles(rule)
         if "lines" in names and len(names) > 1:
             raise PuzzleError("the rule 'lines' has switches of its own, so it stands alone", rule.toggles)
         return Lines(self) if "lines" in names else self
 
-    def edges(self, rule: Rule) -> Edges:
+    def edges(self, rule: PressRule) -> Edges:
         wrap = WRAPS[one_of(False if rule.wrap is None else rule.wrap, "wrap", list(WRAPS))]
         if rule.stencil is None:
             return self._edges_of_named_rules(rule, wrap)
@@ -71,11 +71,11 @@ class Shape(Layout):
         switch, light = map(np.concatenate, zip(*pairs, strict=True))
         return Edges.summed(switch, light, np.repeat(list(steps.values()), [len(cells) for cells, _ in pairs]))
 
-    def lines(self, rule: Rule) -> tuple[Array, ...]:
+    def lines(self, rule: PressRule) -> tuple[Array, ...]:
         names = self.toggles(rule)
         return tuple(line for name, line in zip(("row", "column"), np.nonzero(self.mask), strict=True) if name in names)
 
-    def _edges_of_named_rules(self, rule: Rule, wrap: Wrap) -> Edges:
+    def _edges_of_named_rules(self, rule: PressRule, wrap: Wrap) -> Edges:
         """The edges to list for named rules, beside the whole rows and columns that `lines` gives.
 
         A press must advance each cell in the union of its rules by exactly 1. So a listed step is 1 less the number of
@@ -148,7 +148,7 @@ class Lines(Layout):
         margin = -1.2  # just outside the first column or row
         return np.array([(margin, y) for y in rows] + [(x, margin) for x in columns])
 
-    def edges(self, rule: Rule) -> Edges:
+    def edges(self, rule: PressRule) -> Edges:
         if rule.stencil is not None or str(rule.wrap).lower() not in ("none", "false"):
             raise PuzzleError("the rule 'lines' takes no 'stencil' or 'wrap'; remove it", rule.stencil or rule.wrap)
         rows, columns = self._lines

@@ -45,7 +45,7 @@ class Edges(NamedTuple):
         return cls((keys >> 32).astype(np.int32), keys.astype(np.int32), np.ones(len(keys), np.int32))
 
 
-class Rule(NamedTuple):
+class PressRule(NamedTuple):
     """What a press does, as declared."""
 
     toggles: object = None
@@ -141,7 +141,7 @@ class Layout(ABC):
     def resized(self, size: object) -> "Layout":
         raise PuzzleError(f"a '{self.kind}' puzzle has no size to change; only a grid, hex or cube has", size)
 
-    def under(self, rule: Rule) -> "Layout":
+    def under(self, rule: PressRule) -> "Layout":
         """The layout that a puzzle with this rule has. A rule may bring switches of its own."""
         return self
 
@@ -150,14 +150,14 @@ class Layout(ABC):
         return None
 
     @abstractmethod
-    def edges(self, rule: Rule) -> Edges:
+    def edges(self, rule: PressRule) -> Edges:
         """What a press does, apart from its `lines`."""
 
-    def lines(self, rule: Rule) -> tuple[Array, ...]:
+    def lines(self, rule: PressRule) -> tuple[Array, ...]:
         """If a press advances its whole row, the row of each cell; and likewise for its column."""
         return ()
 
-    def toggles(self, rule: Rule) -> set[str]:
+    def toggles(self, rule: PressRule) -> set[str]:
         """The rule names in `toggles`, which this layout must know."""
         if rule.toggles is None:
             return {"self", "adjacent"}
@@ -167,7 +167,7 @@ class Layout(ABC):
         words = "".join(rule.toggles.split()).split("+")
         return {one_of(Text.at(word, place) if place else word, f"{self.kind} rule", self.rules) for word in words}
 
-    def refuse(self, rule: Rule, *keys: str) -> None:
+    def refuse(self, rule: PressRule, *keys: str) -> None:
         """Raise PuzzleError if the rule sets any of these keys, which this layout has no use for."""
         for key in keys:
             value = getattr(rule, key)
@@ -182,7 +182,7 @@ class Neighbourhood(Layout):
     def adjacent(self) -> Edges:
         """An edge from each cell to each of its neighbours."""
 
-    def edges(self, rule: Rule) -> Edges:
+    def edges(self, rule: PressRule) -> Edges:
         self.refuse(rule, "stencil", "wrap")
         names = self.toggles(rule)
         adjacent = self.adjacent()

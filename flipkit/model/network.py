@@ -9,7 +9,7 @@ import numpy as np
 from flipkit.model.effects import of_pictures
 from flipkit.model.errors import PuzzleError, quote
 from flipkit.model.graphs import node_costs, require_graph, step_of, steps
-from flipkit.model.layout import Array, Edges, Layout, Names, Neighbourhood, Rule, require_size
+from flipkit.model.layout import Array, Edges, Layout, Names, Neighbourhood, PressRule, require_size
 from flipkit.model.values import Frozen, Label, cell_of, items, mapping, name_of
 
 if TYPE_CHECKING:
@@ -114,7 +114,7 @@ class Switches(Listed):
     def switches(self) -> Sequence[Label]:
         return self._switches
 
-    def edges(self, rule: Rule) -> Edges:
+    def edges(self, rule: PressRule) -> Edges:
         self.refuse(rule, "toggles", "stencil", "wrap")
         return self._edges
 
@@ -143,7 +143,7 @@ class Rewired(Listed):
     def resized(self, size: object) -> Layout:
         raise PuzzleError("an exported puzzle lists its edges, so its size is fixed; change the original", size)
 
-    def edges(self, rule: Rule) -> Edges:
+    def edges(self, rule: PressRule) -> Edges:
         return self._network.edges(rule)
 
 

@@ -9,8 +9,7 @@ import numpy as np
 
 from flipkit.model.board import Board, Notation
 from flipkit.model.cube import Cube
-from flipkit.model.declaration import Changes, with_changes
-from flipkit.model.declaration import Declaration as Declaration  # exported, since `declared` takes one
+from flipkit.model.declaration import Changes, Declaration, with_changes
 from flipkit.model.effects import of_matrix
 from flipkit.model.errors import PuzzleError, quote, suggest, written
 from flipkit.model.graphs import frozen_graph

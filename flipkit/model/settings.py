@@ -10,7 +10,7 @@ from flipkit.model import rules
 from flipkit.model.board import BoardLike, Notation
 from flipkit.model.conditions import Conditions
 from flipkit.model.errors import PuzzleError, plural, quote
-from flipkit.model.layout import Array, Layout, Rule
+from flipkit.model.layout import Array, Layout, PressRule
 from flipkit.model.network import Listed
 from flipkit.model.problem import Problem
 from flipkit.model.values import Label, whole_number
@@ -103,8 +103,8 @@ class Settings(TypedDict, total=False):
     description: str | None
 
 
-def rule_of(settings: Mapping[str, Any]) -> Rule:
-    return Rule(*map(settings.get, Rule._fields))
+def rule_of(settings: Mapping[str, Any]) -> PressRule:
+    return PressRule(*map(settings.get, PressRule._fields))
 
 
 def toggles_of(settings: Mapping[str, Any]) -> str:

@@ -15,9 +15,10 @@ from flipkit.formats import flip_id, flip_save
 from flipkit.formats.pasted import unfenced, with_plain_spaces
 from flipkit.formats.puzzle_file import BUNDLE, from_yaml
 from flipkit.formats.yaml_values import parse
+from flipkit.model.declaration import Declaration
 from flipkit.model.errors import PuzzleError, quote, suggest
 from flipkit.model.identity import identity
-from flipkit.model.puzzle import Declaration, Puzzle, declaration_of, declared, problem_of
+from flipkit.model.puzzle import Puzzle, declaration_of, declared, problem_of
 from flipkit.model.settings import SETTINGS
 from flipkit.views.svg import size_of
 

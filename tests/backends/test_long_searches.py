@@ -73,7 +73,10 @@ def test_a_checkpoint_from_any_moment_leads_to_the_answer(tmp_path_factory, prob
     puzzle, board = problem[0], board_of(*problem)
     path, expected = tmp_path_factory.mktemp("search") / "file", flipkit.solve(*problem, backend="enumerate")
     for ticks in count(20, 20):
-        with patch.object(checkpoint, "EVERY", 0), patch.object(checkpoint.Checkpoint, "close", lambda _: None):
+        with (
+            patch.object(checkpoint, "SECONDS_BETWEEN_SAVES", 0),
+            patch.object(checkpoint.Checkpoint, "close", lambda _: None),
+        ):
             result = solve_by("kernel", puzzle, board, ticks=ticks, checkpoint=path, tuning={"most_ties": 2})
         if result.status == "optimal":
             break

@@ -54,7 +54,7 @@ class Equations:
         solutions, certificates = self.elimination(limits).solve(targets, limits)
         return self._values(solutions), certificates
 
-    def solutions_each(self, limits: Limits) -> int:
+    def solutions_per_target(self, limits: Limits) -> int:
         """How many solutions a solvable target has."""
         return self.elimination(limits).quiet // product_of(self.system.prices.strides)
 

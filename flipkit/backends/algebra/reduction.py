@@ -76,7 +76,7 @@ class Reduction:
         self.equations = Equations(self.system)
 
     @cached_property
-    def alike(self) -> int:
+    def boards_per_target(self) -> int:
         """How many boards share each target: they differ only where the goal does not look."""
         return product_of(np.delete(self.problem.states, self.lights))
 

@@ -79,7 +79,7 @@ class Relaxation:
         """The tables for A*'s bound; NO_SUMS where the quiet patterns are too many to price at every board."""
         if self._reduction is None or self._reduction.system.columns > MOST_SWITCHES:
             return NO_SUMS
-        if self._reduction.equations.solutions_each(limits) > MOST_PATTERNS:
+        if self._reduction.equations.solutions_per_target(limits) > MOST_PATTERNS:
             return NO_SUMS
         part = self._reduction.equations.whole(limits)
         prices = part.prices

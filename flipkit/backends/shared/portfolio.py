@@ -128,7 +128,7 @@ class Portfolio(Generic[Subject, Job]):
     def _why(self, choice: Choice) -> str:
         """Why the method was tried, as `--stats` shows it."""
         if len(self.methods) == 1:
-            role = "the only method that applies"
+            role = "it is the only method that applies"
         elif len(self.running) == 1:
             role = "it was the only method left"
         elif choice.proof == math.inf:

@@ -41,7 +41,7 @@ FRUITLESS = 96  # batches without a new level, after which the hardest board is 
 
 
 class FromSums(Levels):
-    """A **target** is the right-hand side of the linear system. `reduction.alike` boards share each target."""
+    """A **target** is the right-hand side of the linear system. `reduction.boards_per_target` boards share each target."""
 
     _census: Census | None = None  # the targets by least cost, if they could be counted
     _tried_counting = False
@@ -53,14 +53,16 @@ class FromSums(Levels):
     def draws(self) -> Iterator[Board]:
         problem, sampler, reduction = self.solver.problem, self.sampler, self._reduction
         vectors = product_of(problem.modulus // reduction.system.prices.strides)
-        solvable_targets = vectors // reduction.equations.solutions_each(self.limits)
+        solvable_targets = vectors // reduction.equations.solutions_per_target(self.limits)
         if self.request.unsolvable:
-            while len(self.found) < problem.boards - solvable_targets * reduction.alike:
+            while len(self.found) < problem.boards - solvable_targets * reduction.boards_per_target:
                 self.limits.check()
                 boards = sampler.boards(sampler.batch)
                 yield from self.as_boards(boards[which_are_unsolvable(reduction, boards, self.limits)])
         elif self.request.par is None and not self.request.unique:
-            while len(self.found) < (solvable_targets - 1) * reduction.alike:  # one target is already solved
+            while (
+                len(self.found) < (solvable_targets - 1) * reduction.boards_per_target
+            ):  # one target is already solved
                 self.limits.check()
                 boards = sampler.solvable(sampler.batch)
                 yield from self.as_boards(boards[check.missed(problem, boards).any(axis=1)])
@@ -90,7 +92,7 @@ class FromSums(Levels):
         """Batches of press vectors in the par range, or None for each batch if it is better to draw solvable boards."""
         prices, sampler = self._reduction.system.prices, self.sampler
         most = min(self.most, self._worst.mean)
-        if self._reduction.alike == 1 and ball_size(prices.rows, most) <= MOST_LISTED:
+        if self._reduction.boards_per_target == 1 and ball_size(prices.rows, most) <= MOST_LISTED:
             ball = Ball(prices.rows, most, self.limits)
             vectors = np.flatnonzero(ball.costs >= self.least)
             vectors = vectors[np.argsort(sampler.rng.random(len(vectors)), kind="stable")]
@@ -157,7 +159,7 @@ class FromSums(Levels):
         by_cost = self._census.every
         if self.request.unique and self._census.unique:
             by_cost = self._census.unique
-        return len(self.found) == sum(by_cost[self.least : self.most + 1]) * self._reduction.alike
+        return len(self.found) == sum(by_cost[self.least : self.most + 1]) * self._reduction.boards_per_target
 
     def worst_case(self) -> str:
         self._count()
