@@ -88,7 +88,7 @@ def test_analyze_and_generate_match_solving_every_board(lock):
         assert sorted(levels) == [board for board, found in answers.items() if fits(found)], request
 
 
-@given(locks(boards=40).filter(lambda lock: lock[0].ends == "wrap" and not lock[0].lit_only))
+@given(locks(boards=40).filter(lambda lock: problem_of(lock[0]).linear))
 def test_quiet_patterns_are_quiet_and_generate_them_all(lock):
     puzzle, analysis = lock[0], flipkit.analyze(lock[0])
     for order, pattern in zip(analysis.invariant_factors, analysis.patterns, strict=True):

@@ -20,10 +20,11 @@ from flipkit.backends.shared.progress import Stats
 from flipkit.backends.shared.prover import TooLarge
 from flipkit.jobs.analyze import analyze_within
 from flipkit.jobs.levels import by_sums
+from flipkit.model.puzzle import problem_of
 
 FEWER = settings(max_examples=settings().max_examples // 2)
 SUMS = (locks(boards=100) | problems(vectors=2000)).map(lambda problem: problem[0].replace(closest=None))
-SUMS = SUMS.filter(lambda puzzle: puzzle.ends == "wrap" and not puzzle.lit_only)
+SUMS = SUMS.filter(lambda puzzle: problem_of(puzzle).linear)
 
 
 def cost_of(puzzle, board):

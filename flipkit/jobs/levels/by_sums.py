@@ -41,7 +41,7 @@ FRUITLESS = 96  # batches without a new level, after which the hardest board is 
 
 
 class FromSums(Levels):
-    """A **target** is the right-hand side of the linear system. `reduction.boards_per_target` boards share each target."""
+    """A **target** is the right-hand side of the linear system. Equally many boards share each one."""
 
     _census: Census | None = None  # the targets by least cost, if they could be counted
     _tried_counting = False
