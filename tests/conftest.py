@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from typer.testing import CliRunner
 
-from flipkit.cli.app import app
+from flipkit.cli.app import application
 
 # FLIPKIT_EXAMPLES=20000 makes a long run of the same properties.
 settings.register_profile(
@@ -18,6 +18,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+app = application()
 
 
 @pytest.fixture

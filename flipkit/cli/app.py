@@ -4,18 +4,37 @@ import dataclasses
 import inspect
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand, TyperGroup
 
 import flipkit
-from flipkit.cli import analysis, designing, judging, solving
 from flipkit.cli.console import Exit, note, reopen_output
-from flipkit.cli.inputs import PuzzleArguments
 from flipkit.model.check import WrongAnswer
 from flipkit.model.errors import PuzzleError
+
+# For each subcommand: its function, as module.name within this folder, and then the examples that its help shows.
+COMMANDS = {
+    "solve": (
+        "solving.solve",
+        "pilots --board=-+--/----/----/-+--",
+        "lights-out --size 39x39 --board 1 --format grid",
+        "sliders --board '6 5 6 0'",
+        "lights-out --board 10000/00000/00000/00000/00000 --closest",
+        "my-puzzle.yaml levels.txt --format json",
+    ),
+    "crosscheck": ("judging.crosscheck", "lights-out --random 10 --seed 1"),
+    "verify": ("judging.verify", "pilots boards.txt --presses answers.txt --exact"),
+    "analyze": ("analysis.analyze", "lights-out --distances", "lights-out --graph petersen_graph"),
+    "generate": ("designing.generate", "lights-out --par 8..10 --unique --count 5 --seed 1"),
+    "draw": ("designing.draw", "lights-out --board 1 -o all-on.svg"),
+    "export": ("designing.export", "lights-out --board 1 --to wcnf -o all-on.wcnf", "orbix --to graphml"),
+    "play": ("browsing.play", "", "lights-out", "arrow-hex --port 8000 --no-browser"),
+    "list": ("browsing.list_puzzles",),
+}
 
 
 class _BareFlags:
@@ -37,69 +56,39 @@ class _Group(_BareFlags, TyperGroup):
     pass
 
 
-app = typer.Typer(
-    cls=_Group,
-    help="Find the fewest presses for Lights Out and every other toggle puzzle, with proof.",
-    epilog="Try: flipkit solve pilots --board=-+--/----/----/-+--\n\n"
-    "Exit codes: 0 solved, 2 bad input, 3 unsolvable, 4 a limit was hit, 5 a disagreement or a bad verdict.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["--help", "-h"]},
-)
-
-
-@dataclasses.dataclass
-class _OptionalPuzzle(PuzzleArguments):
-    puzzle: Annotated[
-        str,
-        typer.Argument(metavar="PUZZLE", show_default=False, help="A puzzle to open. By default, pick one there."),
-    ] = ""
-
-
-def play(
-    arguments: _OptionalPuzzle,
-    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free port.")] = 0,
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
-) -> Exit:
-    """Open a local page: pick or teach it a puzzle, click in a board from a game, and follow the answer."""
-    is_changed = arguments != _OptionalPuzzle(arguments.puzzle)
-    if is_changed and not arguments.puzzle:
-        raise PuzzleError("there is no puzzle to change; name one, as in: flipkit play lights-out --size 7")
-    puzzle = arguments.load_with_start() if arguments.puzzle else None
-    try:
-        from flipkit.page.server import serve
-    except ModuleNotFoundError as error:
-        raise PuzzleError(
-            f"play needs the extra 'play' ({error.name} is missing); "
-            "in flipkit's folder, run: pip install '.[play]'  (or anywhere: pip install starlette uvicorn)"
-        ) from None
-    serve(puzzle, is_changed, port, open_browser=not no_browser)
-    return Exit.OK
-
-
-def list_puzzles() -> Exit:
-    """List the bundled puzzles."""
-    names = flipkit.bundled()
-    for name in names:
-        print(f"{name:{max(map(len, names))}}  {flipkit.load(name).description}")
-    return Exit.OK
-
-
 def _show_version(asked: bool) -> None:
     if asked:
         print(f"flipkit {flipkit.__version__}")
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
     pass
 
 
-def _add(name: str, function: Callable[..., Exit], *examples: str) -> None:
+def application(commands: Iterable[str] = COMMANDS) -> typer.Typer:
+    """The command with these subcommands. Only their modules are imported."""
+    app = typer.Typer(
+        cls=_Group,
+        callback=_options,
+        help="Find the fewest presses for Lights Out and every other toggle puzzle, with proof.",
+        epilog="Try: flipkit solve pilots --board=-+--/----/----/-+--\n\n"
+        "Exit codes: 0 solved, 2 bad input, 3 unsolvable, 4 a limit was hit, 5 a disagreement or a bad verdict.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["--help", "-h"]},
+    )
+    for name in commands:
+        path, *examples = COMMANDS[name]
+        module, function = path.split(".")
+        _add(app, name, getattr(import_module(f"{__package__}.{module}"), function), examples)
+    return app
+
+
+def _add(app: typer.Typer, name: str, function: Callable[..., Exit], examples: list[str]) -> None:
     """Add a command. A parameter that is a dataclass stands for its fields, so that commands can share options.
 
     Typer reads options from a signature. So it is given a wrapper whose signature has the fields spread out, and which
@@ -135,6 +124,8 @@ def run() -> int:
 
 
 def _dispatch() -> int:
+    named = [name for name in sys.argv[1:2] if name in COMMANDS]
+    app = application(named or COMMANDS)  # to set up the others would take as long as a small solve
     try:
         app(prog_name="flipkit", windows_expand_args=False)  # ? and * are cells, not patterns of file names
     except SystemExit as end:
@@ -168,22 +159,3 @@ def _guarded(command: Callable[[], int]) -> int:
             return Exit.CLOSED_PIPE
         note(f"error: {error}")
         return Exit.BAD_INPUT
-
-
-_add(
-    "solve",
-    solving.solve,
-    "pilots --board=-+--/----/----/-+--",
-    "lights-out --size 39x39 --board 1 --format grid",
-    "sliders --board '6 5 6 0'",
-    "lights-out --board 10000/00000/00000/00000/00000 --closest",
-    "my-puzzle.yaml levels.txt --format json",
-)
-_add("crosscheck", judging.crosscheck, "lights-out --random 10 --seed 1")
-_add("verify", judging.verify, "pilots boards.txt --presses answers.txt --exact")
-_add("analyze", analysis.analyze, "lights-out --distances", "lights-out --graph petersen_graph")
-_add("generate", designing.generate, "lights-out --par 8..10 --unique --count 5 --seed 1")
-_add("draw", designing.draw, "lights-out --board 1 -o all-on.svg")
-_add("export", designing.export, "lights-out --board 1 --to wcnf -o all-on.wcnf", "orbix --to graphml")
-_add("play", play, "", "lights-out", "arrow-hex --port 8000 --no-browser")
-_add("list", list_puzzles)

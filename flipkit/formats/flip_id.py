@@ -37,11 +37,6 @@ class Game(NamedTuple):
         return Squares(switches, cells), {"name": f"Flip {self.width}x{self.height}", "start": start}
 
 
-def is_game_id(source: str) -> bool:
-    """Whether the text starts like a game ID, or like a random seed, which `read` refuses with advice."""
-    return re.match(r"\s*[0-9]+x[0-9]+[cr]?[:#]", source) is not None
-
-
 def read(source: str) -> Declaration:
     if not (match := GAME_ID.fullmatch(source.strip())):
         raise PuzzleError("expected WxH:MATRIX,START in hex; copy Flip's Game ID, not its Random Seed", PLACE)

@@ -16,10 +16,6 @@ MOVES = "MOVE", "SOLVE", "RESTART"
 MEND = "save the game again"
 
 
-def is_saved_game(text: str) -> bool:
-    return re.match(r"\s*SAVEFILE:", text) is not None
-
-
 def read(text: str, source: str) -> Declaration:
     """The puzzle, whose start is the position that the player saw when the game was saved."""
     if len(text) > MOST_BYTES:

@@ -9,6 +9,7 @@ from itertools import chain, islice, product
 from typing import Any, NamedTuple
 
 from flipkit.formats.files import MOST_BYTES
+from flipkit.formats.kinds import without_blanks_or_comments
 from flipkit.model.errors import Place, PuzzleError, quote
 from flipkit.model.symbols import Symbols
 from flipkit.model.text.lines import Fault, Numbered
@@ -21,7 +22,6 @@ BOARD_KEYS = "start", "board"
 TITLE_KEYS = "title", "name", "id"
 SIDE_KEYS = (("rows",), ("columns", "cols")), (("height",), ("width",))
 ANSWER_KEYS = "presses", "missed"  # lists that flipkit writes, and that can look like rows
-OPENING = re.compile(r'\s*+(\[\s*+)?\{\s*+"')
 TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]')
 ROW_BREAK = re.compile(r"[/|\n]")
 CHOOSE = "name the board's key with --board-key"
@@ -50,26 +50,16 @@ class Level(NamedTuple):
     place: Place
 
 
-def are_levels(text: Iterable[Numbered]) -> bool:
-    """Whether the text opens like a JSON object, or a list of them."""
-    first_lines = islice(_without_blanks_or_comments(text), 3)  # `[`, `{` and the first key may each have a line
-    return bool(OPENING.match("".join(line.lstrip()[:1000] for _, line in first_lines)))
-
-
 def read_levels(text: Iterable[Numbered], key: str | None, symbols: Symbols, place: Place) -> Iterator[Level]:
     """The levels in a text. `key` is the one that holds each board, or None to work that out."""
     try:
-        for fields in _objects(_without_blanks_or_comments(text), key):
+        for fields in _objects(without_blanks_or_comments(text), key):
             titles = fields.values_for(*TITLE_KEYS)
             title = next((str(title) for title in titles if type(title) in (str, int, float) and title != ""), None)
             boards = {name: fields[name] for name in _board_keys(fields, key, symbols)}
             yield Level(boards, _sizes(fields), title, Place(place.source, place.line and fields.line))
     except Fault as fault:
         raise fault.error(place) from None
-
-
-def _without_blanks_or_comments(text: Iterable[Numbered]) -> Iterator[Numbered]:
-    return ((number, line) for number, line in text if (bare := line.strip()) and not bare.startswith("//"))
 
 
 def _objects(lines: Iterator[Numbered], key: str | None) -> Iterator[JsonObject]:

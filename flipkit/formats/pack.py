@@ -12,8 +12,7 @@ from tempfile import SpooledTemporaryFile
 from typing import IO, NamedTuple
 
 from flipkit.formats.files import lines_of, opened
-from flipkit.formats.level_boards import LevelBoards
-from flipkit.formats.levels import are_levels, read_levels
+from flipkit.formats.kinds import are_levels
 from flipkit.formats.sizing import Sizing
 from flipkit.model.board import Board, text_lines
 from flipkit.model.errors import Place, PuzzleError, quote
@@ -160,6 +159,9 @@ def read_pack(source: Source, sizing: Sizing) -> Pack:
         raise PuzzleError(f"a board's key is a string, not {quote(key)}")
     first = None if lit_from is None else whole_number(lit_from, "the number of the first light", 0, 1)
     if are_levels(unwrapped(lines(), symbols)):
+        from flipkit.formats.level_boards import LevelBoards
+        from flipkit.formats.levels import read_levels
+
         levels = read_levels(unwrapped(lines(), symbols), key, symbols, place)
         return Pack(map(LevelBoards(sizing, first).read, levels))
     if key is not None or first is not None:

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Unpack
 
-from flipkit.formats import flip_id, flip_save
 from flipkit.formats.collector import uncollected
 from flipkit.formats.files import read_text
+from flipkit.formats.kinds import is_game_id, is_saved_game
 from flipkit.formats.pasted import unfenced, with_plain_spaces
 from flipkit.formats.yaml_traps import refuse_broken_picture, refuse_traps
 from flipkit.formats.yaml_values import Fields, parse
@@ -80,7 +80,9 @@ def blaming(source: str | os.PathLike[str]) -> Iterator[None]:
 def declaration(source: str | os.PathLike[str]) -> Declaration:
     """Tell what kind of source this is, and read its layout and settings."""
     name = os.fspath(source)
-    if isinstance(source, str) and flip_id.is_game_id(source):
+    if isinstance(source, str) and is_game_id(source):
+        from flipkit.formats import flip_id
+
         return flip_id.read(source)
     path = Path(name)
     if name in bundled() and not path.is_file():
@@ -91,7 +93,9 @@ def declaration(source: str | os.PathLike[str]) -> Declaration:
         from flipkit.formats import graph_file
 
         return graph_file.read(path)
-    if flip_save.is_saved_game(text := unfenced(read_text(path))):
+    if is_saved_game(text := unfenced(read_text(path))):
+        from flipkit.formats import flip_save
+
         return flip_save.read(text, str(path))
     with uncollected():
         return from_yaml(with_plain_spaces(text), path)

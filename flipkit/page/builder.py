@@ -12,6 +12,7 @@ from typing import Any
 
 import flipkit
 from flipkit.formats import flip_id, flip_save
+from flipkit.formats.kinds import is_game_id, is_saved_game
 from flipkit.formats.pasted import unfenced, with_plain_spaces
 from flipkit.formats.puzzle_file import BUNDLE, from_yaml
 from flipkit.formats.yaml_values import parse
@@ -96,10 +97,10 @@ def _text_for(puzzle: Puzzle) -> str:
 def _read(text: str) -> Declaration:
     if text.startswith(UNWRITTEN):
         raise PuzzleError("this puzzle came from the command line; run flipkit play with it again, or pick another")
-    if flip_id.is_game_id(text):
+    if is_game_id(text):
         return flip_id.read(text)
     text = unfenced(text.removeprefix("\ufeff"))
-    if flip_save.is_saved_game(text):
+    if is_saved_game(text):
         return flip_save.read(text, SOURCE)
     text = with_plain_spaces(text)
     fields = None

@@ -302,6 +302,13 @@ def test_a_puzzle_may_come_from_a_pipe(start):
     assert start("solve", "/dev/stdin", stdin=subprocess.PIPE).communicate("grid: 1\nstart: 1") == ("1\n1 1\n", "")
 
 
+def test_a_small_solve_imports_no_other_command_or_reader():
+    command = [sys.executable, "-X", "importtime", "-m", "flipkit", "solve", "pilots", "--board", "1"]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    others = "cli.judging", "cli.designing", "formats.levels", "formats.flip", "views", "pydantic"
+    assert "flipkit.formats.pack" in imports and [name for name in others if name in imports] == []
+
+
 def test_everyday_puzzles_need_no_heavy_import():
     script = """if True:
         import sys, flipkit
