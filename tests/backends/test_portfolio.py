@@ -41,7 +41,7 @@ class Bench:
     def clock(self):
         return self.worked.total()
 
-    def method(self, name, takes, expects=math.inf, weight=1, can_pause=True, gives_up=False):
+    def method(self, name, takes, expects=math.inf, weight=1, can_pause=True, gives_up=False, forecasts=None):
         """It needs `takes` seconds without a new start."""
         bench = self
 
@@ -49,6 +49,7 @@ class Bench:
             def outcomes(self, board, limits, progress):
                 bench.starts[name] += 1
                 done = 0
+                progress.stats.forecast = forecasts
                 while done < takes:
                     limits.check()
                     bench.worked[name] += STEP
@@ -97,6 +98,12 @@ def test_a_long_shot_still_gets_its_turn(bench):
         bench.winner(bench.method("favourite", math.inf, 1e9), bench.method("long shot", 1, weight=0.1)) == "long shot"
     )
     assert bench.clock() < 13
+
+
+def test_a_setback_ends_the_turn_before_any_of_that_work(bench):
+    setback = bench.method("setback", 300, expects=0.1, forecasts=300)
+    assert bench.winner(setback, bench.method("next", 0.2, expects=0.2, weight=0.1)) == "next"
+    assert bench.starts["setback"] == 1 and not bench.worked["setback"]
 
 
 def test_a_quick_solve_meets_no_second_method(bench):

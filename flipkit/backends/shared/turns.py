@@ -12,7 +12,7 @@ waits in that check until its next turn. Only one such thread runs at a time. Th
 """
 
 import math
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from queue import Empty, SimpleQueue
@@ -84,12 +84,18 @@ class Turns:
         """Take one turn. A verdict is left in the Attempt."""
         began = self._clock()
         turn_ends = began + self._next_turn()
+        setback = OVERDUE * self._forecast.seconds + self._tuning.longest_turn
         stats.forecast = None
+
+        def is_over() -> bool:
+            """A much longer forecast ends the turn too, before the prover takes the memory for so much work."""
+            return self._clock() > turn_ends or (self._paused is not None and (stats.forecast or 0) > setback)
+
         try:
             if self._paused:
                 stats.begin(self._stage)
             run = self._paused or self._start(limits)
-            verdict = run.take_turn(turn_ends)
+            verdict = run.take_turn(is_over)
         finally:
             self._stage = stats.method
             self._rests_since = self._clock()
@@ -142,14 +148,13 @@ class _Run:
     """One start of a prover on one board. It runs on the caller's thread, and so lasts for one turn only."""
 
     def __init__(self, prover: Prover, attempt: Attempt, limits: Limits) -> None:
-        self._clock = limits.clock
-        self._turn_ends = -math.inf
+        self._is_over: Callable[[], bool] = lambda: True
         self._has_verdict = False
         self.outcomes = prover.outcomes(attempt.board, limits.pausing(self._check_turn), attempt.progress)
 
-    def take_turn(self, turn_ends: float) -> Outcome | None:
+    def take_turn(self, is_over: Callable[[], bool]) -> Outcome | None:
         """The verdict, or None if the turn ended before it. What the prover raises is raised here."""
-        self._turn_ends = turn_ends
+        self._is_over = is_over
         return self._verdict()
 
     def _verdict(self) -> Outcome | None:
@@ -162,7 +167,7 @@ class _Run:
 
     def _check_turn(self) -> None:
         """Called at each check of the limits. The outcomes that follow a verdict are worked out without pauses."""
-        if not self._has_verdict and self._clock() > self._turn_ends:
+        if not self._has_verdict and self._is_over():
             self._end_turn()
 
     def _end_turn(self) -> None:
@@ -179,8 +184,8 @@ class _ThreadedRun(_Run):
         self._is_stopping = False
         self._thread = Thread(target=self._work, daemon=True)
 
-    def take_turn(self, turn_ends: float) -> Outcome | None:
-        self._turn_ends = turn_ends
+    def take_turn(self, is_over: Callable[[], bool]) -> Outcome | None:
+        self._is_over = is_over
         if self._thread.ident is None:
             self._thread.start()
         else:
@@ -199,7 +204,7 @@ class _ThreadedRun(_Run):
     def stop(self) -> None:
         """Unwind the prover at its next check, and wait for that. It unwinds even if Ctrl-C ends the wait."""
         self._is_stopping = True
-        self._turn_ends = -math.inf
+        self._is_over = lambda: True
         self._wake_ups.put(None)
         if self._thread.is_alive():
             self._thread.join()
