@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 
-from flipkit.backends.catalogue import ELIMINATION, PuzzleMethod
+from flipkit.backends.catalogue import PuzzleMethod
 from flipkit.backends.shared.limits import GaveUp, Limits
 from flipkit.backends.shared.method import Method
 from flipkit.backends.shared.portfolio import Portfolio, Search
@@ -79,9 +79,9 @@ class Backend:
                     raise
                 limits.check()  # if the limit was only this method's own, the others go on without it
             if (verdict := attempt.verdict) is not None:
-                # Only elimination gives certificates, so where it can, it has the last word on an unsolvable board.
+                # A method that gives certificates has the last word on an unsolvable board.
                 portfolio.running.remove(choice.method)
-                certifiers = [method for method in portfolio.running if method.name == ELIMINATION.name]
+                certifiers = [method for method in portfolio.running if method.certifies]
                 if verdict.solution is not None or verdict.certificate is not None or not certifiers:
                     return verdict
                 uncertified = verdict

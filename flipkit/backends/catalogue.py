@@ -5,18 +5,17 @@ search within `algebra` are listed in `algebra/search/catalogue.py`.
 """
 
 import math
-from collections.abc import Callable, Sequence
-from importlib import import_module
+from collections.abc import Sequence
 
 import numpy as np
 
 from flipkit.backends.algebra.elimination import dense_seconds
-from flipkit.backends.algebra.system import MOST_MODULUS
+from flipkit.backends.algebra.system import MOST_MODULUS, reducible
 from flipkit.backends.shared.limits import Limits
-from flipkit.backends.shared.method import Estimate, Method
+from flipkit.backends.shared.method import Estimate, Method, imported
 from flipkit.backends.shared.prover import Prover
 from flipkit.backends.shared.tools import Tool
-from flipkit.backends.shared.tuning import Tuning
+from flipkit.backends.shared.tuning import FEW_STATES, Tuning
 from flipkit.model.features import BOARD_BY_BOARD, LINEAR, Feature
 from flipkit.model.problem import Problem
 from flipkit.model.symbols import ANY
@@ -27,11 +26,6 @@ MOST_BOARDS = 2**25  # that enumeration will list
 MOST_VECTORS = 2**32  # of counts, that enumeration will try
 MOST_TERMS = 1_000_000  # in an integer program
 MOST_SUM = 2**56  # of all that program's terms, each at its greatest. CP-SAT needs some room within its 64 bits
-
-
-def _prover(module: str, name: str) -> Callable[[Problem, Limits], Prover]:
-    """A `prepare` function for the Prover class of that name. Its module is not imported until that is called."""
-    return lambda problem, _: getattr(import_module(f"flipkit.backends.{module}"), name)(problem)
 
 
 def _unknowns(problem: Problem) -> int:
@@ -68,26 +62,27 @@ def _too_dense(problem: Problem, tuning: Tuning) -> str:
 
 
 def _guess_buckets(problem: Problem, tuning: Tuning) -> Estimate:
-    """The time to find an order for the buckets. Only that can tell whether their tables fit."""
+    """The time to find an order for the buckets. Only that can tell whether their tables fit, though a tree's will."""
     seconds = 0.15 + 1e-5 * problem.switches
     if _unknowns(problem) > tuning.underdetermined * _equations(problem):
         return Estimate(seconds, weight=tuning.suited, reason="the equations are sparse, and fewer than the switches")
     if problem.wiring.size <= tuning.tree_like * problem.switches:
-        return Estimate(seconds, weight=tuning.made_for, reason="the puzzle is as sparse as a tree")
+        return Estimate(seconds, tuning.numba_loading + seconds, tuning.made_for, "the puzzle is as sparse as a tree")
     return Estimate(seconds, weight=tuning.long_shot, reason="it is a long shot")
 
 
 ELIMINATION = PuzzleMethod(
     "elimination",
-    _prover("algebra.cosets", "Cosets"),
+    lambda problem, _: imported("algebra.cosets.Cosets")(problem),
     _guess_elimination,
     handles=LINEAR,
     obstacle=_too_many_states,
+    certifies=True,
     resumes=True,
 )
 BUCKETS = PuzzleMethod(
     "buckets",
-    _prover("algebra.buckets.prover", "Buckets"),
+    lambda problem, _: imported("algebra.buckets.prover.Buckets")(problem),
     _guess_buckets,
     handles=LINEAR,
     obstacle=_too_dense,
@@ -113,11 +108,11 @@ def _guess_cp_sat(problem: Problem, tuning: Tuning) -> Estimate:
     """The time to load CP-SAT and write the model. Its search cannot be foreseen, so structure sets the weight."""
     seconds = tuning.cp_sat_loading + 2e-6 * problem.wiring.size
     unknowns, equations = _unknowns(problem), _equations(problem)
-    if not problem.linear or problem.modulus > MOST_MODULUS:
+    if not reducible(problem):
         return Estimate(seconds, tuning.quick_lock, tuning.suited, "the counts are bounded or large")
     if unknowns > tuning.far_underdetermined * equations and _is_sparse(problem, tuning):
         return Estimate(seconds, weight=tuning.suited, reason="the equations are sparse, and few for the switches")
-    if unknowns > tuning.underdetermined * equations and problem.modulus > tuning.many_states:
+    if unknowns > tuning.underdetermined * equations and problem.modulus > FEW_STATES:
         return Estimate(seconds, weight=tuning.suited, reason="there are many states, and more switches than equations")
     if unknowns > tuning.underdetermined * equations:
         return Estimate(seconds, weight=tuning.plausible, reason="there are more switches than equations")
@@ -128,7 +123,7 @@ def _guess_cp_sat(problem: Problem, tuning: Tuning) -> Estimate:
 
 CP_SAT = PuzzleMethod(
     "cp-sat",
-    _prover("integer.prover", "Integer"),
+    lambda problem, _: imported("integer.prover.Integer")(problem),
     _guess_cp_sat,
     handles=LINEAR | {Feature.STOPS},
     obstacle=_too_large_a_program,
@@ -147,7 +142,7 @@ def _too_many_clauses(problem: Problem, _: Tuning) -> str:
 
 TIGHTENING = PuzzleMethod(
     "tightening",
-    _prover("sat.prover", "Sat"),
+    lambda problem, _: imported("sat.prover.Sat")(problem),
     lambda _, tuning: Estimate(0.1, weight=tuning.plausible, reason="a SAT solver may find a short proof"),
     handles=LINEAR | {Feature.STOPS},
     obstacle=_too_many_clauses,
@@ -160,7 +155,7 @@ TIGHTENING = PuzzleMethod(
 
 A_STAR = PuzzleMethod(
     "a-star",
-    _prover("paths.prover", "Paths"),
+    lambda problem, _: imported("paths.prover.Paths")(problem),
     lambda _, tuning: Estimate(tuning.first_turn, tuning.quick_lock, tuning.suited, "the order of presses matters"),
     handles=BOARD_BY_BOARD,
     obstacle=lambda problem, _: "" if problem.ordered else "it is for puzzles in which the order of presses matters",
@@ -175,8 +170,7 @@ def _press_vectors(problem: Problem) -> float:
     """How many vectors of counts enumeration would try; infinite if that is more than the limit."""
     count = 1
     for switch in np.flatnonzero(~problem.locked).tolist():
-        most = problem.most_presses[switch]
-        count *= problem.periods[switch] if most and problem.reversible[switch] else most + 1
+        count *= len(problem.distinct_counts(switch))
         if count > MOST_VECTORS:
             return math.inf
     return count
@@ -207,14 +201,14 @@ def _guess_boards(problem: Problem, _: Tuning) -> Estimate:
 
 VECTORS = PuzzleMethod(
     "vectors",
-    _prover("enumerate.provers", "ByVectors"),
+    lambda problem, _: imported("enumerate.prover.Enumeration")(problem, imported("enumerate.vectors.Vectors")),
     _guess_vectors,
     handles=LINEAR | {Feature.STOPS},
     obstacle=_too_many_vectors,
 )
 BOARDS = PuzzleMethod(
     "boards",
-    _prover("enumerate.provers", "ByBoards"),
+    lambda problem, _: imported("enumerate.prover.Enumeration")(problem, imported("enumerate.boards.Boards")),
     _guess_boards,
     handles=BOARD_BY_BOARD,
     obstacle=_too_many_boards,

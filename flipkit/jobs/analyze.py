@@ -16,7 +16,8 @@ import numpy as np
 from flipkit.backends.algebra import quiet_group
 from flipkit.backends.algebra.census.distances import MOST_ROWS, census
 from flipkit.backends.algebra.census.worst import Worst
-from flipkit.backends.algebra.reduction import Reduction, reducible
+from flipkit.backends.algebra.reduction import Reduction
+from flipkit.backends.algebra.system import reducible
 from flipkit.backends.catalogue import MOST_BOARDS
 from flipkit.backends.enumerate.boards import NEVER, Boards
 from flipkit.backends.shared.limits import GaveUp, Limits

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from flipkit.backends.algebra.reduction import reducible
+from flipkit.backends.algebra.system import reducible
 from flipkit.backends.catalogue import MOST_BOARDS
 from flipkit.jobs.levels.base import UNLIMITED, Levels, Request
 from flipkit.jobs.levels.by_search import FromTable, FromWalks

@@ -8,7 +8,8 @@ from typing import Literal
 
 import numpy as np
 
-from flipkit.backends.algebra.reduction import Reduction, reducible
+from flipkit.backends.algebra.reduction import Reduction
+from flipkit.backends.algebra.system import reducible
 from flipkit.backends.shared.limits import GaveUp
 from flipkit.formats.claims import Claim, Presses, read_claims
 from flipkit.jobs.solve import board_of

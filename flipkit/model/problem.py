@@ -166,6 +166,12 @@ class Problem:
             for period, is_reversible in zip(self.periods, self.reversible.tolist(), strict=True)
         ]
 
+    def distinct_counts(self, switch: int) -> range:
+        """The counts that a cheapest solution can hold. Half a turn forward stands for half a turn backward too."""
+        most = 0 if self.locked[switch] else self.most_presses[switch]
+        least = most + 1 - self.periods[switch] if most and self.reversible[switch] else 0
+        return range(least, most + 1)
+
     @cached_property
     def _edge_starts(self) -> Array:
         """Where each switch's edges start, followed by where the last switch's end."""

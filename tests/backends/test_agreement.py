@@ -15,7 +15,8 @@ import flipkit
 from flipkit import Puzzle
 from flipkit.backends.algebra.cosets import Cosets
 from flipkit.backends.catalogue import BACKENDS, ELIMINATION
-from flipkit.backends.enumerate.provers import ByVectors
+from flipkit.backends.enumerate.prover import Enumeration
+from flipkit.backends.enumerate.vectors import Vectors
 from flipkit.backends.shared.limits import GaveUp, Limits
 from flipkit.backends.shared.progress import Progress
 from flipkit.backends.shared.prover import Outcome
@@ -114,12 +115,15 @@ def backend_of(prover):
     return (replace(ELIMINATION, prepare=lambda problem, _: prover(problem)),)
 
 
-class LastTie(ByVectors):
+class LastTie(Enumeration):
+    def __init__(self, problem):
+        super().__init__(problem, Vectors)
+
     def outcomes(self, *arguments):
         return reversed(list(super().outcomes(*arguments)))
 
 
-class PressesNothing(ByVectors):
+class PressesNothing(Cosets):
     def outcomes(self, *_):
         yield Outcome(self.backend, np.zeros(self.problem.switches, np.uint8))
 

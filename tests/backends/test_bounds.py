@@ -12,7 +12,8 @@ import flipkit
 from flipkit import Puzzle
 from flipkit.backends.algebra import elimination
 from flipkit.backends.catalogue import VECTORS
-from flipkit.backends.enumerate.provers import ByVectors
+from flipkit.backends.enumerate.prover import Enumeration
+from flipkit.backends.enumerate.vectors import Vectors
 from flipkit.jobs.solve import board_of
 from flipkit.model.check import WrongAnswer
 
@@ -48,12 +49,12 @@ def test_no_bound_on_the_way_is_too_high(route, problem):
 
 
 def test_verify_calls_it_a_fault_when_an_answer_beats_the_optimum(run, monkeypatch):
-    class Costly(ByVectors):
+    class Costly(Enumeration):
         def outcomes(self, *arguments):
             for outcome in super().outcomes(*arguments):
                 yield outcome._replace(solution=outcome.solution + np.array([1, 1, 0]))
 
-    costly = replace(VECTORS, prepare=lambda problem, _: Costly(problem))
+    costly = replace(VECTORS, prepare=lambda problem, _: Costly(problem, Vectors))
     monkeypatch.setattr("flipkit.jobs.solver.methods_of", lambda *_: [costly])
     files = {"p.yaml": "switches: {a: [x], b: [x], c: [y]}\nstart: 0 1", "a.txt": "1\nc\n"}
     done = run("verify", "p.yaml", "--presses", "a.txt", files=files)

@@ -15,7 +15,7 @@ import numpy as np
 from flipkit.backends.algebra.equations import Equations
 from flipkit.backends.algebra.modular import scale
 from flipkit.backends.algebra.prices import BOTH, FORWARD, Prices
-from flipkit.backends.algebra.system import MOST_MODULUS, System
+from flipkit.backends.algebra.system import System
 from flipkit.backends.shared.limits import Limits
 from flipkit.model.layout import Array, Edges
 from flipkit.model.problem import Problem
@@ -24,10 +24,6 @@ from flipkit.model.symmetry import symmetries
 from flipkit.model.values import product_of
 
 HUBS_FROM = 2**18  # edges; fewer are eliminated faster as they are
-
-
-def reducible(problem: Problem) -> bool:
-    return problem.linear and problem.modulus <= MOST_MODULUS
 
 
 class Reduction:

@@ -9,8 +9,14 @@ import numpy as np
 from flipkit.backends.algebra.prices import Prices
 from flipkit.model.features import Features
 from flipkit.model.layout import Array, starts_of
+from flipkit.model.problem import Problem
 
 MOST_MODULUS = 256  # so that a value fits a byte
+
+
+def reducible(problem: Problem) -> bool:
+    """Whether a Reduction can make a System of the Problem."""
+    return problem.linear and problem.modulus <= MOST_MODULUS
 
 
 @dataclass(frozen=True, eq=False)

@@ -25,20 +25,13 @@ MOST_TAIL_CELLS = 2**22
 Vector = tuple[int, ...]
 
 
-def choices(problem: Problem, switch: int) -> range:
-    """The counts worth trying. Half a turn is tried forward only, and stands for half a turn backward too."""
-    most = 0 if problem.locked[switch] else problem.most_presses[switch]
-    least = most + 1 - problem.periods[switch] if most and problem.reversible[switch] else 0
-    return range(least, most + 1)
-
-
 class Vectors:
     """The table of tails. A Vector has a count only for each switch that has more than one choice."""
 
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
-        self._switches = [switch for switch in range(problem.switches) if len(choices(problem, switch)) > 1]
-        ranges = [choices(problem, switch) for switch in self._switches]
+        self._switches = [switch for switch in range(problem.switches) if len(problem.distinct_counts(switch)) > 1]
+        ranges = [problem.distinct_counts(switch) for switch in self._switches]
         self.proof = f"trying all {plural(math.prod(map(len, ranges)), 'press vector')}"
         most_tails = max(1, min(MOST_TAILS, MOST_TAIL_CELLS // problem.lights))
         head_length = 0

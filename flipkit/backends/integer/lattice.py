@@ -15,10 +15,10 @@ import numpy as np
 
 from flipkit.backends.integer.rows import Congruence
 from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.tuning import FEW_STATES
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 
-FEW_STATES = 16  # with no more, solutions lie so close together that a search over the counts does better
 MOST_SWITCHES = 1024
 MOST_PERIOD = 2**44  # so that two counts, each times a number of states, add up within 64 bits
 MOST_FOR_LLL = 64  # switches. FLINT cannot be interrupted, and takes up to half a second for so many

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from flipkit.backends.integer.lattice import FEW_STATES, Box, Coset
+from flipkit.backends.integer.lattice import Box, Coset
 from flipkit.backends.integer.rows import Congruence
 from flipkit.backends.shared.cp_sat import Model, Terms, Values
 from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.tuning import FEW_STATES
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem, switch_of
 from flipkit.model.symbols import ANY

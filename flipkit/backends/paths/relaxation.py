@@ -11,8 +11,9 @@ import numpy as np
 
 from flipkit.backends.algebra.closest import Closest
 from flipkit.backends.algebra.minimiser import TooManyPatterns
-from flipkit.backends.algebra.reduction import Reduction, reducible
+from flipkit.backends.algebra.reduction import Reduction
 from flipkit.backends.algebra.search.listing import every_pattern
+from flipkit.backends.algebra.system import reducible
 from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.progress import Progress
 from flipkit.backends.shared.prover import TooLarge

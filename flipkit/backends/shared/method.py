@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from importlib import import_module
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.tools import Tool
@@ -43,6 +44,7 @@ class Method(Generic[Subject, Prepared]):
     obstacle: Callable[[Subject, Tuning], str] = lambda *_: ""  # any other reason why it does not apply, such as size
     needs: frozenset[Tool] = frozenset()
     proves: bool = True  # if not, it only finds good solutions for the others
+    certifies: bool = False  # whether it gives a certificate for a board that has no solution
     resumes: bool = False  # whether its work can be saved in a checkpoint, and shared among machines
 
     def refusal(self, subject: Subject, limits: Limits) -> str:
@@ -52,3 +54,9 @@ class Method(Generic[Subject, Prepared]):
         if lacking := sorted(tool.value for tool in self.needs - limits.tools):
             return f"it needs {' and '.join(lacking)}"
         return self.obstacle(subject, limits.tuning)
+
+
+def imported(path: str) -> Any:
+    """The class at `module.Name` within `flipkit.backends`. A `prepare` function calls this, to import it only then."""
+    module, _, name = path.rpartition(".")
+    return getattr(import_module(f"flipkit.backends.{module}"), name)

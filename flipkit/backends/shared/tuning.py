@@ -3,11 +3,14 @@
 Seconds are those of one core of a few GHz. Only their ratios matter.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
+
+FEW_STATES = 16
+"""With more states than this, algebra's searches branch too widely, and solutions lie so far apart that CP-SAT does
+better on a reduced lattice than on the counts."""
 
 
-@dataclass(frozen=True)
-class Tuning:
+class Tuning(NamedTuple):
     # How the portfolio shares out time.
 
     share: float = 0.05
@@ -58,8 +61,6 @@ class Tuning:
     a sparse puzzle, and CP-SAT is plausible."""
     far_underdetermined: float = 2.5
     """Switches for each equation, from which an answer presses few of them. CP-SAT then suits a sparse puzzle."""
-    many_states: int = 16
-    """With more states than this, algebra's searches branch too widely, and CP-SAT searches a reduced lattice."""
 
     # Searches of a part.
 

@@ -7,14 +7,13 @@ if it does. The constants in the guesses are rough timings in seconds.
 
 import math
 from collections.abc import Callable
-from importlib import import_module
 
 from flipkit.backends.algebra.modular import Words
 from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.search import sums
 from flipkit.backends.algebra.search.best import Best
 from flipkit.backends.shared.limits import Limits
-from flipkit.backends.shared.method import Estimate, Method
+from flipkit.backends.shared.method import Estimate, Method, imported
 from flipkit.backends.shared.portfolio import Search
 from flipkit.backends.shared.tools import Tool
 from flipkit.backends.shared.tuning import Tuning
@@ -22,14 +21,9 @@ from flipkit.backends.shared.tuning import Tuning
 PartMethod = Method[Part, Search[Best]]
 
 
-def _lazily(module: str, name: str) -> Callable[[Part, Limits], Search[Best]]:
-    """A function that prepares the search class of this name, and imports its module only when it is called."""
-
-    def prepare(part: Part, limits: Limits) -> Search[Best]:
-        search: Search[Best] = getattr(import_module(f"{__package__}.{module}"), name)(part, limits.tuning)
-        return search
-
-    return prepare
+def _search(path: str) -> Callable[[Part, Limits], Search[Best]]:
+    """The `prepare` function for the class at this path within the folder."""
+    return lambda part, limits: imported(f"algebra.search.{path}")(part, limits.tuning)
 
 
 def _is_listed(part: Part, tuning: Tuning) -> bool:
@@ -80,26 +74,26 @@ def _symmetric_obstacle(part: Part, tuning: Tuning) -> str:
 
 LISTING = PartMethod(
     "listing",
-    _lazily("listing", "Listing"),
+    _search("listing.Listing"),
     lambda *_: Estimate(1e-3, 1e-3, weight=0, reason="there are few quiet patterns"),
     obstacle=lambda part, tuning: "" if _is_listed(part, tuning) else "there are too many quiet patterns",
 )
 TABLE = PartMethod(
     "table",
-    _lazily("table", "Table"),
+    _search("table.Table"),
     lambda *_: Estimate(0.1, 0.1, weight=0, reason="there are very few lights"),
     obstacle=lambda part, tuning: "" if _is_tabulated(part, tuning) else "there are too many lights, or few patterns",
 )
 INFORMATION_SETS = PartMethod(
     "information_sets",
-    _lazily("information_sets", "InformationSets"),
+    _search("information_sets.InformationSets"),
     _guess_information_sets,
     obstacle=_small_part_obstacle,
 )
-MEET = PartMethod("meet", _lazily("meet", "Meet"), _guess_meet, obstacle=_meet_obstacle)
+MEET = PartMethod("meet", _search("meet.Meet"), _guess_meet, obstacle=_meet_obstacle)
 FOLD = PartMethod(
     "fold",
-    _lazily("fold.method", "Fold"),
+    _search("fold.method.Fold"),
     _guess_fold,
     obstacle=_small_part_obstacle,
     needs=frozenset({Tool.NUMBA, Tool.THREADS}),
@@ -107,7 +101,7 @@ FOLD = PartMethod(
 )
 DESCENT = PartMethod(
     "descent",
-    _lazily("descent", "Descent"),
+    _search("descent.Descent"),
     lambda part, _: Estimate(1e-7 * part.patterns.size, weight=math.inf, reason="an early stop needs a fair solution"),
     obstacle=_descent_obstacle,
     proves=False,

@@ -9,16 +9,21 @@ from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.progress import Progress
 from flipkit.backends.shared.prover import Outcome, Prover
 from flipkit.model.layout import Array
+from flipkit.model.problem import Problem
 
 
-class ByVectors(Prover):
-    """Tries every vector of counts. Its table is built for the first board, and serves the later ones."""
+class Enumeration(Prover):
+    """Looks each board up in a table of either kind, which is built for the first board and serves the later ones."""
 
     backend = "enumerate"
 
+    def __init__(self, problem: Problem, kind: type[Vectors | Boards]) -> None:
+        super().__init__(problem)
+        self._kind = kind
+
     @cached_property
     def _table(self) -> Vectors | Boards:
-        return Vectors(self.problem)
+        return self._kind(self.problem)
 
     def outcomes(self, board: Array, limits: Limits, progress: Progress) -> Iterator[Outcome]:
         is_solved = False
@@ -27,11 +32,3 @@ class ByVectors(Prover):
             yield Outcome(self.backend, solution)
         if not is_solved:
             yield Outcome(self.backend, reason=self._table.proof)
-
-
-class ByBoards(ByVectors):
-    """The same, with a table of every board's distance from the goal."""
-
-    @cached_property
-    def _table(self) -> Vectors | Boards:
-        return Boards(self.problem)
