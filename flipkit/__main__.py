@@ -4,9 +4,8 @@ import gc
 import os
 import signal
 import sys
-import threading
 
-from flipkit.backends.shared.limits import COMPILING
+from flipkit.backends.shared.limits import is_compiling
 
 
 def main() -> None:
@@ -29,7 +28,7 @@ def main() -> None:
         code = 128 + signal.SIGINT
     if code == 128 + signal.SIGINT:  # SIGTERM is handled as Ctrl-C is, but has its own exit code
         code = 128 + stopped_by
-    if any(thread.name.startswith(COMPILING) for thread in threading.enumerate()):
+    if is_compiling():
         os._exit(code)  # do not wait for a compile whose result is not needed
     gc.freeze()  # so that the collection at exit has nothing to visit
     sys.exit(code)

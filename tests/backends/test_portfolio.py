@@ -9,6 +9,7 @@ import threading
 import time
 import weakref
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -21,7 +22,7 @@ import flipkit
 from flipkit import Puzzle, PuzzleError
 from flipkit.backends import catalogue
 from flipkit.backends.backend import Backend
-from flipkit.backends.shared.limits import GaveUp, Limits
+from flipkit.backends.shared.limits import COMPILING, GaveUp, Limits
 from flipkit.backends.shared.method import Estimate, Method
 from flipkit.backends.shared.progress import Progress
 from flipkit.backends.shared.prover import Outcome, Prover
@@ -104,6 +105,13 @@ def test_a_setback_ends_the_turn_before_any_of_that_work(bench):
     setback = bench.method("setback", 300, expects=0.1, forecasts=300)
     assert bench.winner(setback, bench.method("next", 0.2, expects=0.2, weight=0.1)) == "next"
     assert bench.starts["setback"] == 1 and not bench.worked["setback"]
+
+
+def test_a_first_compile_makes_no_forecast_overdue(bench):
+    with ThreadPoolExecutor(1, COMPILING) as compiler:
+        compiler.submit(int)  # its thread lives until the block ends
+        assert bench.winner(bench.method("compiles", 9, expects=1), bench.method("other", 300)) == "compiles"
+    assert bench.worked["other"] < 1
 
 
 def test_a_quick_solve_meets_no_second_method(bench):

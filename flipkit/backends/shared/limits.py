@@ -2,11 +2,11 @@
 
 import math
 import os
+import threading
 import time
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
-from threading import Event
 from typing import TYPE_CHECKING
 
 from flipkit.backends.shared.tools import Tool, tools_here
@@ -19,7 +19,7 @@ POLL_SECONDS = 0.05  # between checks, while waiting for work on another thread
 COMPILING = "compiling"  # the name prefix of Numba's compile threads, the only ones that may outlive a time limit
 
 # A server sets this for each request. All the work that begins in that context stops when the event is set.
-ABANDONED = ContextVar[Event | None]("abandoned", default=None)
+ABANDONED = ContextVar[threading.Event | None]("abandoned", default=None)
 
 
 class GaveUp(Exception):
@@ -27,6 +27,11 @@ class GaveUp(Exception):
 
     def __init__(self, reason: str = "time ran out") -> None:
         super().__init__(reason)
+
+
+def is_compiling() -> bool:
+    """Whether Numba is compiling a loop, or loading one from its cache."""
+    return any(thread.name.startswith(COMPILING) for thread in threading.enumerate())
 
 
 def cores() -> int:
@@ -45,7 +50,7 @@ class Limits:
     tools: frozenset[Tool] = field(default_factory=tools_here)
     tuning: Tuning = field(default_factory=Tuning)
     pauses: tuple[Callable[[], None], ...] = ()  # what happens at each check: a wait for this work's turn, or a save
-    abandoned: Event | None = None  # set once nobody waits for the result
+    abandoned: threading.Event | None = None  # set once nobody waits for the result
 
     def from_now(self, seconds: float | None) -> "Limits":
         """The same limits, for work that begins now and may take `seconds`, or any time if that is None."""

@@ -19,7 +19,7 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import NamedTuple
 
-from flipkit.backends.shared.limits import POLL_SECONDS, Limits
+from flipkit.backends.shared.limits import POLL_SECONDS, Limits, is_compiling
 from flipkit.backends.shared.method import Estimate
 from flipkit.backends.shared.progress import Progress, Stats
 from flipkit.backends.shared.prover import Outcome, Prover
@@ -102,6 +102,8 @@ class Turns:
             self._spent += self._rests_since - began
         if stats.forecast is not None:
             self._forecast = _Forecast(stats.forecast, made_after=self._spent)
+        elif is_compiling():  # no forecast allows for a first compile, so none is made overdue by it
+            self._forecast = self._forecast._replace(made_after=self._forecast.made_after + self._rests_since - began)
         if verdict is not None:
             self._attempt.close()  # an earlier verdict, which lacked a certificate, gives way to this one
             self._attempt.verdict = verdict
