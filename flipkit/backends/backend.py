@@ -1,6 +1,6 @@
 """A back end at work on one puzzle: a portfolio of methods, which take turns on each board until one has a verdict."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 
@@ -34,7 +34,7 @@ class Backend:
         """A back end with the same methods and limits, for another Problem."""
         return Backend(self.name, self._methods, problem, self._limits)
 
-    def outcomes(self, board: Array, limits: Limits, progress: Progress) -> Iterator[Outcome]:
+    def outcomes(self, board: Array, limits: Limits, progress: Progress) -> Generator[Outcome, None, None]:
         """As `Prover.outcomes`, from whichever method is the first to a verdict."""
         portfolio = self._portfolio
         attempt = Attempt(board, progress)

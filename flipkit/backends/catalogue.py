@@ -5,24 +5,25 @@ search within `algebra` are listed in `algebra/search/catalogue.py`.
 """
 
 import math
+import operator
 from collections.abc import Sequence
 
 import numpy as np
 
 from flipkit.backends.algebra.elimination import dense_seconds
 from flipkit.backends.algebra.system import MOST_MODULUS, reducible
+from flipkit.backends.enumerate.table import MOST_BOARDS, entries
 from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.method import Estimate, Method, imported
 from flipkit.backends.shared.prover import Prover
 from flipkit.backends.shared.tools import Tool
 from flipkit.backends.shared.tuning import FEW_STATES, Tuning
-from flipkit.model.features import BOARD_BY_BOARD, LINEAR, Feature
+from flipkit.model.features import LINEAR, MOVE_BY_MOVE, UNORDERED, Feature
 from flipkit.model.problem import Problem
 from flipkit.model.symbols import ANY
 
 PuzzleMethod = Method[Problem, Prover]
 
-MOST_BOARDS = 2**25  # that enumeration will list
 MOST_VECTORS = 2**32  # of counts, that enumeration will try
 MOST_TERMS = 1_000_000  # in an integer program
 MOST_SUM = 2**56  # of all that program's terms, each at its greatest. CP-SAT needs some room within its 64 bits
@@ -90,6 +91,34 @@ BUCKETS = PuzzleMethod(
 )
 
 
+def _may_go_full_circle(problem: Problem, tuning: Tuning) -> str:
+    if any(map(operator.ge, problem.most_presses, problem.periods)):
+        return "a switch may go full circle to meet a quota"
+    return _too_many_states(problem, tuning)
+
+
+def _guess_relaxed(problem: Problem, tuning: Tuning) -> Estimate:
+    if problem.quotas.least.sum() > 1:
+        return Estimate(tuning.first_turn, weight=tuning.long_shot, reason="cheap presses seldom meet a quota's least")
+    return _guess_elimination(problem, tuning)._replace(reason="the cheapest presses may well keep the quotas")
+
+
+SIEVE = PuzzleMethod(
+    "sieve",
+    lambda problem, _: imported("algebra.under_quotas.Sieve")(problem),
+    _guess_elimination,
+    handles=LINEAR | {Feature.QUOTAS},
+    obstacle=_may_go_full_circle,
+)
+RELAXED = PuzzleMethod(
+    "relaxed",
+    lambda problem, _: imported("algebra.under_quotas.Relaxed")(problem),
+    _guess_relaxed,
+    handles=LINEAR | {Feature.QUOTAS},
+    obstacle=_too_many_states,
+)
+
+
 # integer
 
 
@@ -125,7 +154,7 @@ CP_SAT = PuzzleMethod(
     "cp-sat",
     lambda problem, _: imported("integer.prover.Integer")(problem),
     _guess_cp_sat,
-    handles=LINEAR | {Feature.STOPS},
+    handles=UNORDERED,
     obstacle=_too_large_a_program,
     needs=frozenset({Tool.CP_SAT, Tool.THREADS}),
 )
@@ -140,11 +169,17 @@ def _too_many_clauses(problem: Problem, _: Tuning) -> str:
     return size_refusal(problem)
 
 
+def _guess_tightening(problem: Problem, tuning: Tuning) -> Estimate:
+    if problem.quotas:
+        return Estimate(0.1, tuning.quick_lock, tuning.suited, "quotas and parities are both clauses")
+    return Estimate(0.1, weight=tuning.plausible, reason="a SAT solver may find a short proof")
+
+
 TIGHTENING = PuzzleMethod(
     "tightening",
     lambda problem, _: imported("sat.prover.Sat")(problem),
-    lambda _, tuning: Estimate(0.1, weight=tuning.plausible, reason="a SAT solver may find a short proof"),
-    handles=LINEAR | {Feature.STOPS},
+    _guess_tightening,
+    handles=UNORDERED,
     obstacle=_too_many_clauses,
     needs=frozenset({Tool.THREADS}),
 )
@@ -157,7 +192,7 @@ A_STAR = PuzzleMethod(
     "a-star",
     lambda problem, _: imported("paths.prover.Paths")(problem),
     lambda _, tuning: Estimate(tuning.first_turn, tuning.quick_lock, tuning.suited, "the order of presses matters"),
-    handles=BOARD_BY_BOARD,
+    handles=MOVE_BY_MOVE,
     obstacle=lambda problem, _: "" if problem.ordered else "it is for puzzles in which the order of presses matters",
     needs=frozenset({Tool.NUMBA, Tool.THREADS}),
 )
@@ -189,13 +224,21 @@ def _guess_vectors(problem: Problem, _: Tuning) -> Estimate:
 
 
 def _too_many_boards(problem: Problem, _: Tuning) -> str:
-    is_few = problem.has_at_most(MOST_BOARDS)
-    return "" if is_few else f"there are more than 2^{math.log2(MOST_BOARDS):.0f} boards to try"
+    what = "boards and tallies of the quotas" if problem.quotas else "boards"
+    return "" if entries(problem) < math.inf else f"there are more than 2^{math.log2(MOST_BOARDS):.0f} {what} to try"
 
 
-def _guess_boards(problem: Problem, _: Tuning) -> Estimate:
-    """Every move is undone on every board, in about as many sweeps as the lights have states."""
-    seconds = len(problem.moves) * (1e-7 * problem.boards + 2e-5 * int(problem.states.sum()))
+def _guess_boards(problem: Problem, tuning: Tuning) -> Estimate:
+    """Every move is undone on every entry, in about as many sweeps as the lights have states and the quotas tallies.
+
+    Conditions and avoided boards can make a maze, with a sweep for each entry. Unless even that would be over before
+    Numba is loaded, the guess allows for it, so that A* gets its time first.
+    """
+    size = entries(problem)
+    sweep = 2e-5 * len(problem.moves)
+    seconds = 1e-7 * size * len(problem.moves) + sweep * int(problem.states.sum() + problem.quotas.tops.sum())
+    if problem.minds_every_board and sweep * size > tuning.numba_loading:
+        seconds += 2 * sweep * size
     return Estimate(seconds, seconds, weight=0)
 
 
@@ -203,14 +246,14 @@ VECTORS = PuzzleMethod(
     "vectors",
     lambda problem, _: imported("enumerate.prover.Enumeration")(problem, imported("enumerate.vectors.Vectors")),
     _guess_vectors,
-    handles=LINEAR | {Feature.STOPS},
+    handles=UNORDERED,
     obstacle=_too_many_vectors,
 )
 BOARDS = PuzzleMethod(
     "boards",
     lambda problem, _: imported("enumerate.prover.Enumeration")(problem, imported("enumerate.boards.Boards")),
     _guess_boards,
-    handles=BOARD_BY_BOARD,
+    handles=MOVE_BY_MOVE,
     obstacle=_too_many_boards,
 )
 
@@ -232,7 +275,7 @@ def methods_of(backend: str, problem: Problem, limits: Limits) -> Sequence[Puzzl
     if backend != "auto":
         return BACKENDS[backend]
     if ELIMINATION.refusal(problem, limits):
-        return A_STAR, CP_SAT, VECTORS, BOARDS, TIGHTENING
+        return A_STAR, *((SIEVE, RELAXED) if problem.quotas else ()), CP_SAT, VECTORS, BOARDS, TIGHTENING
     return ELIMINATION, BUCKETS, CP_SAT
 
 

@@ -66,7 +66,7 @@ def _written(analysis: "Analysis", format: Format) -> str:
     puzzle = analysis.puzzle
     facts: dict[str, object] = {"switches": len(puzzle.switches), "lights": len(puzzle.lights), "states": puzzle.states}
     facts |= {key: getattr(analysis, key) for key in ("quiet", "invariant_factors", "solutions", "one_in", "solvable")}
-    if analysis.distances:
+    if analysis.distances is not None:
         facts["distances"] = analysis.distances
     if analysis.hardest is not None:
         facts |= {"worst": analysis.worst, "hardest": one_line(analysis.hardest)}

@@ -16,6 +16,7 @@ from flipkit.formats.files import lines_of, opened
 from flipkit.formats.pack import Pack, Source, read_pack, rereadable
 from flipkit.formats.puzzle_file import blaming, declaration
 from flipkit.formats.sizing import Sizing
+from flipkit.formats.yaml_values import Items, parse
 from flipkit.model.board import Board, text_lines
 from flipkit.model.declaration import Declaration
 from flipkit.model.errors import Place, PuzzleError, Text, place_of
@@ -24,6 +25,7 @@ from flipkit.model.settings import RULES_OF_PLAY, SETTINGS, Setting
 
 STDIN = "standard input"
 PANEL = "Change the puzzle"
+ONE_ITEM_FLAGS = {setting.name: setting.one_item for setting in SETTINGS if setting.one_item}
 
 FormatOption = Annotated[
     Format | None, typer.Option(help="How to write results. By default pretty on a terminal, and otherwise plain.")
@@ -38,6 +40,11 @@ def _override(metavar: str, help: str) -> Any:
 
 def _flag(setting: Setting) -> tuple[str, Any, Any]:
     """A setting as a field of a dataclass: its name, its type with its option, and its default."""
+    if setting.one_item:
+        option = typer.Option(
+            f"--{setting.one_item}", metavar=setting.metavar, help=setting.flag, rich_help_panel=PANEL
+        )
+        return setting.name, Annotated[list[str] | None, option], None
     if setting.metavar:
         return setting.name, Annotated[str | None, _override(setting.metavar, setting.flag)], None
     option = typer.Option(f"--{setting.key}", help=setting.flag, rich_help_panel=PANEL)
@@ -102,7 +109,7 @@ class PuzzleArguments(_SettingFlags):  # type: ignore[misc]
         if layout.kind != "grid":
             raise PuzzleError("only a grid can take its size from a board; give a number", changes["size"])
         # Boards are first read with a 1x1 puzzle, which must drop every setting that may depend on the size.
-        unsized = dict.fromkeys(["start", "goal", *(rule.name for rule in RULES_OF_PLAY)]) | {"size": 1}
+        unsized = dict.fromkeys(["start", "goal", "pieces", *(rule.name for rule in RULES_OF_PLAY)]) | {"size": 1}
         smallest = self._declared(changes | unsized)
         sized_by_each_board = self._size_word == "each"
         return Sizing(smallest, lambda size: self._declared(changes | {"size": size}), sized_by_each_board)
@@ -120,9 +127,15 @@ class PuzzleArguments(_SettingFlags):  # type: ignore[misc]
         changes: dict[str, Any] = {}
         for field in fields(self):
             value = getattr(self, field.name)
-            if field.name != "puzzle" and value not in (None, False):
+            if isinstance(value, list):
+                place = Place(f"--{ONE_ITEM_FLAGS[field.name]}")
+                changes[field.name] = Items(Text.at(item, place) for item in value)
+                changes[field.name].place = place
+            elif field.name != "puzzle" and value not in (None, False):
                 flag = "--" + field.name.replace("_", "-")
                 changes[field.name] = Text.at(str(value), Place(flag))
+        if self.quotas:
+            changes["quotas"][:] = map(_quota, changes["quotas"])
         if self.symbols and "," in self.symbols:
             changes["symbols"] = [symbol.strip() for symbol in self.symbols.strip("[]").split(",")]
         if self.graph is not None:
@@ -132,6 +145,11 @@ class PuzzleArguments(_SettingFlags):  # type: ignore[misc]
         if changes and not start:
             changes["start"] = None  # it may no longer fit
         return changes
+
+
+def _quota(text: Text) -> Any:
+    """A quota as a file has it, with or without its braces."""
+    return parse(str(text) if text.lstrip().startswith("{") else f"{{{text}}}", text.place.source)
 
 
 @dataclass

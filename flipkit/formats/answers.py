@@ -19,7 +19,7 @@ def plain_names(puzzle: Puzzle) -> list[str]:
 
 
 def _plain_names(layout: Layout) -> list[str]:
-    if layout.rows and layout.kind != "switches":
+    if layout.rows and layout.kind != "switches" and not layout.pieces:
         return [name.replace(",", " ") for name in layout.switch_names]
     cells = set(layout.light_names) if layout.rows else set()
     return [name.replace(",", " ") if name in cells else printable(name) for name in layout.switch_names]

@@ -16,7 +16,8 @@ from flipkit.model.declaration import SIZED, Declaration
 from flipkit.model.errors import PuzzleError, printable, quote
 from flipkit.model.layout import Layout, PressRule
 from flipkit.model.network import Network, Rewired, Switches, toggle_graph
-from flipkit.model.puzzle import Puzzle, layout_of, notation_of, problem_of, rules_of
+from flipkit.model.puzzle import Puzzle, declaration_of, layout_of, notation_of, problem_of, rules_of
+from flipkit.model.settings import rule_of
 from flipkit.model.values import cell_of, name_of
 
 # The graph attribute that holds, as JSON, what is not on a node or an edge.
@@ -48,6 +49,9 @@ def write(puzzle: Puzzle) -> str:
         "goal": puzzle.goal,
     }
     settings |= {name: value for name, value in rules_of(puzzle).items() if name not in ON_NODES}
+    if layout.pieces:
+        _, declared = declaration_of(puzzle)
+        settings |= {"pieces": declared["pieces"], "wrap": str(declared.get("wrap", False))}
     graph.graph[MARK] = json.dumps({"format": 1, "layout": layout.kind, "size": _size(layout), "settings": settings})
     buffer = io.BytesIO()
     nx.write_graphml_xml(graph, buffer, named_key_ids=True)
@@ -122,17 +126,19 @@ def declaration(graph: "nx.Graph[Any]") -> Declaration:
     graph = nx.relabel_nodes(graph, _label)
     switches, lights = (nx.get_node_attributes(graph, role) for role in ("switch", "light"))
     layout = toggle_graph(graph, sorted(switches, key=switches.__getitem__), sorted(lights, key=lights.__getitem__))
-    return (layout, settings) if cells is None else _of_lines(cells, layout, settings)
+    return (layout, settings) if cells is None else _with_own_switches(cells, layout, settings)
 
 
-def _of_lines(cells: Layout, listed: Switches, settings: dict[str, Any]) -> Declaration:
-    """The cells under the rule `lines`, the only one that gives a grid or shape other switches than its cells."""
-    rule = PressRule("lines")
-    lines = cells.under(rule)
-    is_same = (lines.switches, lines.lights) == (listed.switches, listed.lights)
-    if not is_same or not all(map(np.array_equal, lines.edges(rule), listed.edges(PressRule()))):
+def _with_own_switches(cells: Layout, listed: Switches, settings: dict[str, Any]) -> Declaration:
+    """A grid or shape with other switches than its cells: the places of its pieces, or else its lines."""
+    if "pieces" not in settings:
+        settings = settings | {"toggles": "lines"}
+    rule = rule_of(settings)
+    built = cells.under(rule)
+    is_same = (built.switches, built.lights) == (listed.switches, listed.lights)
+    if not is_same or not all(map(np.array_equal, built.edges(rule), listed.edges(PressRule()))):
         raise PuzzleError(f"the nodes and edges are not those of the {cells.kind}; export the puzzle again")
-    return cells, settings | {"toggles": "lines", "costs": listed.node_costs}
+    return cells, settings | {"costs": listed.node_costs}
 
 
 def _label(name: str) -> object:

@@ -56,7 +56,9 @@ def _layout_fields(puzzle: Puzzle) -> dict[str, Any]:
     else:
         rows, columns = len(layout.rows), len(layout.rows[0])
         fields = {layout.kind: f"{rows}x{columns}" if layout.kind == "grid" and rows != columns else columns}
-    if "stencil" in settings:
+    if "pieces" in settings:
+        fields["pieces"] = settings["pieces"]
+    elif "stencil" in settings:
         fields["stencil"] = "\n".join(picture(settings["stencil"], "stencil")) + "\n"
     else:
         fields["toggles"] = toggles_of(settings)
@@ -91,7 +93,7 @@ def _play_fields(puzzle: Puzzle) -> dict[str, Any]:
     """The keys for the states, the rules of play and the boards. A default is None or empty, which `write` drops."""
     problem = problem_of(puzzle)
     names = layout_of(puzzle).switch_names
-    symbols = notation_of(puzzle).symbols.given
+    notation = notation_of(puzzle)
     states = list(puzzle.states) if isinstance(puzzle.states, tuple) else puzzle.states
     goal = None
     if problem.uniform:
@@ -99,12 +101,12 @@ def _play_fields(puzzle: Puzzle) -> dict[str, Any]:
     elif problem.goal.any():
         goal = _board(puzzle, puzzle.goal)
     rules = rules_of(puzzle)
-    # A graph's nodes may have costs of their own, which the file must say too.
-    rules["costs"] = {name: cost for name, cost in zip(names, problem.costs.tolist(), strict=True) if cost > 1}
+    if not layout_of(puzzle).pieces:  # a graph's nodes may have costs of their own, which the file must say too
+        rules["costs"] = {name: cost for name, cost in zip(names, problem.costs.tolist(), strict=True) if cost > 1}
     return {
         "states": None if states == 2 else states,
-        "symbols": list(map(str, symbols or ())),
-        **{rule.key: rules.get(rule.name) for rule in RULES_OF_PLAY},
+        "symbols": list(map(str, notation.symbols.given or ())),
+        **{rule.key: rule.as_text(rules[rule.name], notation) for rule in RULES_OF_PLAY if rule.name in rules},
         "start": None if puzzle.start is None else _board(puzzle, puzzle.start),
         "goal": goal,
     }

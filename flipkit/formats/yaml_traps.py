@@ -28,8 +28,13 @@ def refuse_traps(fields: Fields, text: str) -> None:
             _refuse_comments(key, value, lines, end, symbols)
         if key in PICTURES:
             _refuse_folding(key, value, lines)
-        if key == "switches" and isinstance(value, Fields):
+        if key in ("switches", "pieces") and isinstance(value, Fields):
             _refuse_in_pictures(value, lines, end)
+        if key in ("pieces", "avoid") and isinstance(value, Items):
+            _refuse_comments(key, value, lines, end, symbols)
+        if key == "pieces" and isinstance(value, Items):
+            for picture in value:
+                _refuse_folding(key, picture, lines)
         if key == "symbols" and value and len(value) == 1 and "#" in lines[key.start.line][key.end.column :]:
             raise PuzzleError('YAML took the second symbol for a comment; use quotes and no spaces, as in ".#"', key)
         if value == "" and not value.style and key not in ("name", "description"):
@@ -38,8 +43,9 @@ def refuse_traps(fields: Fields, text: str) -> None:
     switches, graph = fields.get("switches"), fields.get("graph")
     if isinstance(switches, Fields) and re.search(r",\d", text):  # the search spares most large files the walk
         switches_are_cells = any(map(cell_of, switches))
-        for key in "locked", "reversible":
-            _refuse_split_cells(fields.get(key), switches_are_cells)
+        quotas = [quota for quota in fields.get("quotas", []) if isinstance(quota, Fields)]
+        for names in fields.get("locked"), fields.get("reversible"), *(quota.get("switches") for quota in quotas):
+            _refuse_split_cells(names, switches_are_cells)
         for names in fields.get("lights"), *switches.values():
             _refuse_split_cells(names, switches_are_cells and "lights" not in fields)
     if isinstance(graph, Fields):
@@ -47,7 +53,7 @@ def refuse_traps(fields: Fields, text: str) -> None:
 
 
 def _refuse_in_pictures(switches: Fields, lines: list[str], end: int) -> None:
-    """Look for lost and folded rows in the picture of each switch."""
+    """Look for lost and folded rows in the picture of each switch or piece."""
     for switch, following in zip_longest(switches, list(switches)[1:]):
         if isinstance(picture := switches[switch], Scalar):
             _refuse_comments(switch, picture, lines, end if following is None else following.start.line, set())

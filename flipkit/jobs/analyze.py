@@ -18,8 +18,8 @@ from flipkit.backends.algebra.census.distances import MOST_ROWS, census
 from flipkit.backends.algebra.census.worst import Worst
 from flipkit.backends.algebra.reduction import Reduction
 from flipkit.backends.algebra.system import reducible
-from flipkit.backends.catalogue import MOST_BOARDS
-from flipkit.backends.enumerate.boards import NEVER, Boards
+from flipkit.backends.enumerate.boards import Boards
+from flipkit.backends.enumerate.table import MOST_BOARDS, entries
 from flipkit.backends.shared.limits import GaveUp, Limits
 from flipkit.backends.shared.progress import Stats
 from flipkit.backends.shared.prover import TooLarge
@@ -41,17 +41,17 @@ class Costs(NamedTuple):
 
     solvable: int | None  # the number of solvable boards, if they were counted
     table: list[int]  # solvable boards by least cost, if that was asked for
-    hardest: Array  # the hardest board found
-    worst: int  # what that board is proved to cost
-    bound: int  # no board costs more
+    hardest: Array | None  # the hardest board found; None, as are the next two, if no board is solvable
+    worst: int | None  # what that board is proved to cost
+    bound: int | None  # no board costs more
 
 
 @dataclass(frozen=True, repr=False)
 class Analysis:
     """What `analyze` found out about a puzzle.
 
-    Where lights stop or presses have conditions, presses form no group. Then `quiet`, `invariant_factors`, `patterns`,
-    `solutions` and `one_in` are None.
+    Where lights stop, or there are conditions, avoided boards or quotas, presses form no group. Then `quiet`,
+    `invariant_factors`, `patterns`, `solutions` and `one_in` are None.
 
     Attributes:
         puzzle: The puzzle that was analyzed.
@@ -62,7 +62,8 @@ class Analysis:
         one_in: One board in this many is solvable.
         solvable: The number of solvable boards.
         distances: At index c, the number of boards whose least cost is c. None unless `distances` was asked for.
-        hardest: The hardest board found. None unless `distances` or `worst` was asked for, as are the next two.
+        hardest: The hardest board found. None unless `distances` or `worst` was asked for and some board is solvable,
+            as are the next two.
         worst: What `hardest` is proved to cost.
         worst_bound: A cost that no board exceeds. It equals `worst` once that is proved to be the worst case.
 
@@ -91,7 +92,7 @@ class Analysis:
     @cached_property
     def solvable(self) -> int:
         """The number of solvable boards."""
-        return self._solvable or problem_of(self.puzzle).boards // (self.one_in or 1)
+        return problem_of(self.puzzle).boards // (self.one_in or 1) if self._solvable is None else self._solvable
 
     @cached_property
     def patterns(self) -> tuple[Mapping[Label, int], ...] | None:
@@ -153,7 +154,7 @@ def analyze_within(puzzle: Puzzle, distances: bool, worst: bool, limits: Limits,
     analysis = replace(analysis, _solvable=costs.solvable)
     if not (distances or worst):
         return analysis
-    hardest = Board(packed(costs.hardest), notation_of(puzzle))
+    hardest = None if costs.hardest is None else Board(packed(costs.hardest), notation_of(puzzle))
     table = tuple(costs.table) if distances else None
     return replace(analysis, distances=table, hardest=hardest, worst=costs.worst, worst_bound=costs.bound)
 
@@ -238,13 +239,15 @@ def _board_solved_by(reduction: Reduction, presses: Array) -> Array:
 
 def _costs_by_search(problem: Problem, limits: Limits, with_table: bool) -> Costs:
     """Find every board's least cost by a search from the goal, for a puzzle that algebra does not take."""
-    if not problem.has_at_most(MOST_BOARDS):
+    if entries(problem) == math.inf:
         found = f"this puzzle's boards can only be counted one by one, and there are {magnitude(problem.boards)}"
-        raise TooLarge(f"{found}; the limit is {MOST_BOARDS:,}")
+        tallies = ", each with every tally of the quotas" if problem.quotas else ""
+        raise TooLarge(f"{found}{tallies}; the limit is {MOST_BOARDS:,}")
     boards = Boards(problem)
     boards.grow(lambda _: False, limits)
-    solvable = np.flatnonzero(boards.distances < NEVER)
-    costs = boards.distances[solvable]
+    solvable, costs = boards.least_costs()
+    if not len(solvable):
+        return Costs(0, [], None, None, None)
     worst = int(costs.max())
     if with_table and worst >= MOST_ROWS:
         found = f"the table of distances would have {worst + 1:,} rows, and the limit is {MOST_ROWS:,}"

@@ -1,9 +1,10 @@
 """New levels. How they are drawn depends on what can be known of the puzzle's boards as a whole."""
 
+import math
 from collections.abc import Iterator
 
 from flipkit.backends.algebra.system import reducible
-from flipkit.backends.catalogue import MOST_BOARDS
+from flipkit.backends.enumerate.table import MOST_BOARDS, entries
 from flipkit.jobs.levels.base import UNLIMITED, Levels, Request
 from flipkit.jobs.levels.by_search import FromTable, FromWalks
 from flipkit.jobs.levels.by_sums import FromSums
@@ -32,7 +33,7 @@ def generate(
         puzzle: The puzzle to make levels for. Its `closest` is ignored.
         count: How many boards to make.
         seed: The same seed gives the same boards. By default they differ on each call.
-        par: The proved least cost of each board, or a pair `(low, high)` for a range that includes both par_range.
+        par: The proved least cost of each board, or a pair `(low, high)` for a range that includes both ends.
         unique: Whether each board must have exactly one cheapest solution.
         unsolvable: Whether to make boards that have no solution. This excludes `par` and `unique`.
         up_to_symmetry: Whether to leave out the turns and reflections of earlier boards.
@@ -70,7 +71,7 @@ def generate(
     method: type[Levels]
     if reducible(problem):
         method = FromSums
-    elif problem.has_at_most(MOST_BOARDS):
+    elif entries(problem) < math.inf and (problem.has_at_most(MOST_BOARDS) or not unsolvable):
         method = FromTable
     else:
         method = FromWalks

@@ -9,13 +9,16 @@ import numpy as np
 from flipkit.backends.algebra.prices import Prices
 from flipkit.backends.shared.limits import Limits
 from flipkit.model import check
-from flipkit.model.features import BOARD_BY_BOARD, require_handled
+from flipkit.model.features import MOVE_BY_MOVE, require_handled
 from flipkit.model.layout import Array
+from flipkit.model.play import follow
 from flipkit.model.problem import Problem, switch_of
+from flipkit.model.quotas import Quotas
 from flipkit.model.symbols import ANY
 from flipkit.model.values import whole_number
 
 LONGEST_WALK = 500  # presses, in the default range of a walk
+MOST_WALKS = 100  # that are tried for one solvable board
 
 
 class Sampler:
@@ -25,7 +28,7 @@ class Sampler:
     """
 
     def __init__(self, problem: Problem, seed: int | None) -> None:
-        require_handled(problem.features, BOARD_BY_BOARD, "draw boards of this puzzle")
+        require_handled(problem.features, MOVE_BY_MOVE, "draw boards of this puzzle")
         self._problem = problem
         seed = None if seed is None else whole_number(seed, "a seed", 0, 2**64 - 1)
         self.rng = np.random.Generator(np.random.PCG64(seed))
@@ -50,9 +53,12 @@ class Sampler:
         return np.where(problem.goal == ANY, boards, problem.goal)
 
     def solvable(self, count: int) -> Array:
-        """Solvable boards. In a linear puzzle all have equally many solutions, so uniform counts give uniform ones."""
+        """Solvable boards. In a linear puzzle all have equally many solutions, so uniform counts give uniform ones.
+
+        The rules may leave few boards solvable, or none. Where no walk finds one, any board stands in for it.
+        """
         if not self._problem.linear:
-            return np.array([self.walked(1, None, Limits()) for _ in range(count)])
+            return np.vstack([self._walked_or_any() for _ in range(count)])
         return self.solved_by(self._below(self._periods, count) * ~self._problem.locked)
 
     @cached_property
@@ -63,24 +69,43 @@ class Sampler:
         """For each row of counts, a board that they take to a random goal board."""
         return boards_before(self._problem, self.goals(len(counts)), counts)
 
+    def _walked_or_any(self) -> Array:
+        for _ in range(MOST_WALKS):
+            if len(boards := self.walked(1, None, Limits())):
+                return boards
+        return self.boards(1)
+
     def walked(self, least: int, most: int | None, limits: Limits) -> Array:
-        """A goal board with random presses undone. They cost from `least` to twice `most`, since some will cancel."""
+        """A goal board with random presses undone, as one row; or no row, if that gave no board within the rules.
+
+        The presses cost from `least` to twice `most`, since some will cancel, unless the quotas ask for fewer or more.
+        """
         problem = self._problem
         (board,) = self.goals(1)
         if not most:
             presses = min(int(problem.states.sum()), LONGEST_WALK)
             most = least + presses * int(problem.costs.max(initial=1))
         budget = least + int(self.rng.random() ** 2 * (2 * most - least + 1))  # the square favours short walks
-        while budget > 0:
+        quotas = problem.quotas
+        while budget > 0 or quotas.least.any():
             limits.check()
-            for index in np.argsort(self.rng.random(len(problem.moves)), kind="stable"):
-                move = problem.moves[index]
-                if self.undo(board, move):
-                    budget -= int(problem.costs[switch_of(move)])
-                    break
-            else:
+            move = next((move for move in self._shuffled_moves(quotas) if self.undo(board, move)), None)
+            if move is None:
                 break  # no move leads to this board
-        return np.asarray(board)
+            budget -= int(problem.costs[switch_of(move)])
+            quotas = quotas.after([(move, 1)])
+        keeps_rules = not quotas.least.any() and board not in problem.avoided
+        return np.asarray(board[None][[keeps_rules]])
+
+    def _shuffled_moves(self, quotas: Quotas) -> list[int]:
+        """The moves that the quotas still allow, in random order, but with those that meet some least first."""
+        problem = self._problem
+        moves = np.array(problem.moves, np.int64)
+        switches = np.maximum(moves, ~moves)
+        is_asked_for = quotas.greatest_leasts(problem.switches)[switches] > 0
+        order = np.argsort(self.rng.random(len(moves)) - is_asked_for, kind="stable")
+        is_allowed = quotas.smallest_mosts(problem.switches)[switches] > 0
+        return list(moves[order[is_allowed[order]]].tolist())
 
     def undo(self, board: Array, move: int) -> bool:
         """Take the board back to before the move, in place, if the move could have been made. Say whether it could."""
@@ -88,7 +113,7 @@ class Sampler:
         lights, steps = problem.effect(move)
         earlier = board.copy()
         earlier[lights] = (board[lights] - steps) % problem.states[lights]
-        _, jam = check.follow(problem, earlier, [(move, 1)])
+        _, jam = follow(problem, earlier, [(move, 1)])
         if jam is None:
             board[:] = earlier
         return jam is None

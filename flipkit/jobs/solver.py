@@ -23,7 +23,7 @@ from flipkit.model.board import Board, as_array
 from flipkit.model.errors import PuzzleError, quote
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
-from flipkit.model.puzzle import Puzzle, problem_of
+from flipkit.model.puzzle import Puzzle, constraints_of, problem_of
 from flipkit.model.result import Evidence, Result
 from flipkit.model.values import one_of, packed, whole_number
 
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
     from flipkit.backends.algebra.reduction import Reduction
     from flipkit.backends.shared.watched_executor import WatchedExecutor
+    from flipkit.jobs.blame import Blame
 
 MOST_THREADS = 1024
 
@@ -87,7 +88,7 @@ class Solver:
             try:
                 for outcome in islice(self._outcomes(states, limits), most):
                     stats.begin(stats.method)  # brings the method's seconds up to date
-                    result = self._proved(board, outcome)
+                    result = self._proved(board, outcome, limits)
                     listed_any = True
                     yield result
             except (GaveUp, KeyboardInterrupt) as stop:
@@ -135,26 +136,38 @@ class Solver:
                 limits = limits.pausing(notice.warn_if_due)
             yield limits
 
-    def _proved(self, board: Board, outcome: Outcome) -> Result:
+    def _proved(self, board: Board, outcome: Outcome, limits: Limits) -> Result:
         """The checked Result for a back end's final outcome."""
         if outcome.solution is not None:
             return next(self._solved([board], outcome.solution[None], outcome.backend))
-        if self.problem.closest:
+        (states,) = as_array([board])
+        if self.problem.closest and check.may_press_nothing(self.problem, states):
             raise check.WrongAnswer(f"{outcome.backend} found no closest board")
-        if outcome.certificate is not None:
-            return next(self._refuted([board], outcome.certificate[None], outcome.backend))
-        return Result("unsolvable", None, None, outcome.backend, board, self.puzzle, Evidence(reason=outcome.reason))
+        is_solvable_if_free, certificate = None, outcome.certificate
+        if certificate is None and constraints_of(self.puzzle):
+            is_solvable_if_free, certificate = self._blame.without_constraints(states, limits)
+        if certificate is not None:
+            return next(self._refuted([board], certificate[None], outcome.backend))
+        evidence = Evidence(reason=outcome.reason, is_solvable_if_free=is_solvable_if_free)
+        return Result("unsolvable", None, None, outcome.backend, board, self.puzzle, evidence)
+
+    @cached_property
+    def _blame(self) -> "Blame":
+        from flipkit.jobs.blame import Blame
+
+        return Blame(self.puzzle, self._limits)
 
     def _unproved(self, board: Board, reason: str, listed_any: bool) -> Result:
         """The best that is known when a search stops early. After listed solutions, it only says there may be more."""
         problem, progress = self.problem, self.progress
         (states,) = as_array([board])
-        if problem.closest:  # to press nothing is a solution too
+        if problem.closest and check.may_press_nothing(problem, states):  # that is a solution too
             no_presses = np.zeros(0 if problem.ordered else problem.switches, np.int64)
             progress.found(self._backend.name, no_presses, 0, int(check.missed(problem, states[None]).sum()))
         backend = progress.backend or self._backend.name
         if listed_any or progress.best is None:
-            bound = progress.bound if problem.ordered and not listed_any else None
+            has_bound = (problem.ordered or progress.bound > 0) and not (listed_any or problem.closest)
+            bound = progress.bound if has_bound else None
             return Result("unknown", None, bound, backend, board, self.puzzle, Evidence(reason=reason))
         ((cost, evidence),) = self._checked([board], progress.best[None], backend)
         bound = max(progress.bound, quick_lower_bound(problem, states))
@@ -199,7 +212,7 @@ class Solver:
             costs = problem.cost_of(solutions).tolist()
         missed = None if ends is None else check.missed(problem, ends)
         if missed is None or (missed.any() and not problem.closest):
-            raise check.WrongAnswer(f"the presses that {backend} found do not reach the goal")
+            raise check.WrongAnswer(f"the presses that {backend} found break a rule, or miss the goal")
         if problem.closest:
             missed_lights = [tuple(np.flatnonzero(row).tolist()) for row in missed]
             evidence = map(Evidence, map(packed, counts), orders, missed_lights, map(len, missed_lights))

@@ -18,11 +18,12 @@ from flipkit.model import check
 from flipkit.model.board import Board, BoardLike, as_array
 from flipkit.model.errors import Place, PuzzleError, plural, quote
 from flipkit.model.moves import Backward
+from flipkit.model.play import Jam, follow
 from flipkit.model.problem import switch_of
 from flipkit.model.puzzle import Puzzle, moves_of, notation_of
 from flipkit.model.result import Result, evidence_of
 from flipkit.model.values import Label, items, packed, whole_number
-from flipkit.views.jams import cause_of
+from flipkit.views.jams import cause_of, shortfall
 
 Ruling = Literal["cheapest", "tie", "costly", "wrong", "unproved"]
 GivenAnswer = str | Iterable[Label] | Mapping[Label, int] | None
@@ -137,7 +138,7 @@ class Judge:
         missed = np.flatnonzero(check.missed(problem, after[None]))
         leaves = Board(packed(after), notation_of(self._puzzle))
         fault = self._jam_fault(jam) if jam else self._missed_lights_fault(claim.missed, missed.tolist())
-        if fault:
+        if fault := fault or shortfall(self._puzzle, runs):
             return Verdict("wrong", fault, board, cost, leaves=leaves)
         (best,) = self.solver.results([board])
         fewest = len(best.missed or ())
@@ -149,18 +150,20 @@ class Judge:
         loses_tie = minds_ties and self._differs(best, runs)
         return _verdict_on_cost(best, len(missed), cost, minds_ties, loses_tie)
 
-    def _replayed(self, board: Board, runs: list[tuple[int, int]]) -> tuple[np.ndarray, check.Jam | None]:
+    def _replayed(self, board: Board, runs: list[tuple[int, int]]) -> tuple[np.ndarray, Jam | None]:
         """The board after the runs, and the first press that cannot be made, if there is one."""
         problem, boards = self._problem, as_array([board])
         if not problem.linear:
-            return check.follow(problem, boards[0], runs)
+            return follow(problem, boards[0], runs)
         counts = np.zeros(problem.switches, np.int64)
         for move, times in runs:
             counts[switch_of(move)] += -times if move < 0 else times
         return check.replay(problem, boards, counts[None])[0], None
 
-    def _jam_fault(self, jam: check.Jam) -> str:
+    def _jam_fault(self, jam: Jam) -> str:
         cause = cause_of(self._puzzle, jam)
+        if not jam.number:
+            return f"no presses can be made, as {cause}"
         return f"the presses stop at press {jam.number}, of {moves_of(self._puzzle).names[jam.move]}, as {cause}"
 
     def _missed_lights_fault(self, stated: int | list[int] | None, missed: list[int]) -> str:
@@ -188,8 +191,8 @@ class Judge:
         return Reduction(self._problem)
 
     def _verdict_on_impossible(self, board: Board) -> Verdict:
-        if self._problem.closest:
-            return Verdict("wrong", "with 'closest', no board is impossible", board)
+        if self._problem.closest and check.may_press_nothing(self._problem, as_array([board])[0]):
+            return Verdict("wrong", "with 'closest', the board is not impossible", board)
         try:
             unsolvable = self._is_unsolvable(board)
         except GaveUp as stop:

@@ -89,6 +89,19 @@ class Notation:
         found, last = self.symbols.write([states[light], self.states[light] - 1])
         return f"light {quote(self.layout.light_names[light])} has no state {quote(found)}; its last is {quote(last)}"
 
+    def is_one_value(self, given: object) -> bool:
+        """Whether a board is given as one state, or one symbol, that fills it."""
+        return isinstance(given, Integral) or (isinstance(given, str) and self.symbols.is_one(given))
+
+    def state_of(self, light: int, cell: object) -> int:
+        """One light's state, given alone: an integer is a state, and a string is written as in a board."""
+        state = self.symbols.with_values(on_off=True).state(cell.strip()) if isinstance(cell, str) else cell
+        if isinstance(state, Integral) and 0 <= int(state) < self.states[light]:
+            return int(state)
+        first, last = self.symbols.write([0, self.states[light] - 1])
+        cause = f"light {quote(self.layout.light_names[light])} has no state {quote(cell)}"
+        raise PuzzleError(f"{cause}; its states run from {quote(first)} to {quote(last)}", cell)
+
     def write(self, states: Sequence[int | None]) -> str:
         cells = self.symbols.write(states)
         if not self.layout.rows:
@@ -120,7 +133,7 @@ class Notation:
             raise PuzzleError("this board is from a puzzle of another shape", place)
         if isinstance(given, Mapping):
             return self._from_mapping(given, place, goal), None
-        if isinstance(given, Integral) or (isinstance(given, str) and self.symbols.is_one(given)):
+        if self.is_one_value(given):
             state = self._state(given.strip() if isinstance(given, str) else given, place, goal)
             return [state] * len(self.layout.lights), None
         if not isinstance(given, str):

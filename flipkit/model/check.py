@@ -3,33 +3,18 @@
 It shows that presses reach the goal, or that a certificate holds. It cannot show that no presses are cheaper.
 """
 
-from collections.abc import Iterable
-from itertools import repeat
-from typing import Literal, NamedTuple
-
 import numpy as np
 
-from flipkit.model.features import BOARD_BY_BOARD, LINEAR, Feature, require_handled
+from flipkit.model.features import UNORDERED, require_handled
 from flipkit.model.layout import Array
-from flipkit.model.problem import Problem, switch_of
+from flipkit.model.play import follow
+from flipkit.model.problem import Problem
 from flipkit.model.sums import sums_by, wide_enough
 from flipkit.model.symbols import ANY
-
-PAST_ANY_END = 2**17  # presses that take any moving light past its end
 
 
 class WrongAnswer(RuntimeError):
     """A back end's answer failed the check. That is a fault in flipkit, never in the input."""
-
-
-class Jam(NamedTuple):
-    """A press that cannot be made, and why."""
-
-    number: int  # of the press, from 1
-    move: int
-    cause: Literal["locked", "one way", "condition", "end"]
-    light: int = -1  # that fails the switch's condition, or that would pass its end
-    allowed: tuple[int, ...] = ()  # the states that the condition asks of that light
 
 
 def replay(problem: Problem, boards: Array, counts: Array) -> Array:
@@ -46,46 +31,6 @@ def replay(problem: Problem, boards: Array, counts: Array) -> Array:
     return after if problem.stops else (after % problem.states).astype(np.int64, copy=False)
 
 
-def follow(problem: Problem, board: Array, runs: Iterable[tuple[int, int]]) -> tuple[Array, Jam | None]:
-    """The board after each move is made so many times, in order, up to the first press that cannot be made.
-
-    This is the one test of a move. The check of every answer, `verify`, the page and the sampler all use it.
-    """
-    require_handled(problem.features, BOARD_BY_BOARD, "replay these presses")
-    board = board.astype(np.int64)
-    made = 0
-    for move, times in runs:
-        switch = switch_of(move)
-        if problem.locked[switch]:
-            return board, Jam(made + 1, move, "locked")
-        if move < 0 and not problem.reversible[switch]:
-            return board, Jam(made + 1, move, "one way")
-        lights, steps = problem.effect(move)
-        # A condition is tested before each press. Without one, a run of any length is made at once.
-        for at_once in repeat(1, times) if problem.conditions else [times]:
-            if problem.conditions and (test := problem.conditions.failed_test(switch, board)):
-                allowed = np.flatnonzero(test.allows[: problem.states[test.light]])
-                return board, Jam(made + 1, move, "condition", test.light, tuple(allowed.tolist()))
-            now, states = board[lights], problem.states[lights]
-            if problem.stops:
-                moved = now + min(at_once, PAST_ANY_END) * steps
-            else:
-                moved = (now + at_once % states * steps) % states
-            if (moved % states != moved).any():  # some light would pass an end
-                room = _room(now, steps, states)
-                board[lights] += room.min() * steps
-                return board, Jam(made + int(room.min()) + 1, move, "end", int(lights[room.argmin()]))
-            board[lights] = moved
-            made += at_once
-    return board, None
-
-
-def _room(now: Array, steps: Array, states: Array) -> Array:
-    """For each light, how many of its steps it can take before it would pass an end."""
-    distance = np.where(steps > 0, states - 1 - now, now)
-    return np.where(steps == 0, PAST_ANY_END, distance // np.maximum(abs(steps), 1))
-
-
 def missed(problem: Problem, boards: Array) -> Array:
     """For each board, which lights are not at the goal. A uniform goal is the commonest state, or the lowest such."""
     if not problem.uniform:
@@ -97,10 +42,12 @@ def missed(problem: Problem, boards: Array) -> Array:
 
 
 def end_of_counts(problem: Problem, boards: Array, counts: Array) -> Array | None:
-    """Where each row of counts leaves its board; None unless all of them can be pressed. Order must not matter."""
-    require_handled(problem.features, LINEAR | {Feature.STOPS}, "check these counts")
+    """Where each row of counts leaves its board; None unless all of them keep the rules. Order must not matter."""
+    require_handled(problem.features, UNORDERED, "check these counts")
     presses_locked = counts[:, problem.locked].any()
     if presses_locked or (counts[:, ~problem.reversible] < 0).any():
+        return None
+    if problem.quotas and not problem.quotas.are_kept(counts).all():
         return None
     after = replay(problem, boards, counts)
     if problem.stops and ((after < 0) | (after >= problem.states)).any():
@@ -109,9 +56,15 @@ def end_of_counts(problem: Problem, boards: Array, counts: Array) -> Array | Non
 
 
 def end_of_order(problem: Problem, board: Array, order: Array) -> Array | None:
-    """Where the moves leave the board, as a row of one; None unless each can be made in its turn."""
-    after, jam = follow(problem, board, ((move, 1) for move in order.tolist()))
-    return None if jam else after[None]
+    """Where the moves leave the board, as a row of one; None unless each can be made, and the quotas are met."""
+    runs = [(move, 1) for move in order.tolist()]
+    after, jam = follow(problem, board, runs)
+    return None if jam or problem.quotas.after(runs).least.any() else after[None]
+
+
+def may_press_nothing(problem: Problem, board: Array) -> bool:
+    """Whether it keeps the rules to leave the board as it is. With `closest`, the board then has some solution."""
+    return not problem.quotas.least.any() and board not in problem.avoided
 
 
 def certificates_hold(problem: Problem, boards: Array, weights: Array) -> bool:

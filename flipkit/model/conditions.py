@@ -56,13 +56,6 @@ class Conditions:
             for _, tests in groupby(range(first, end), self.alternative.__getitem__)
         ]
 
-    def failed_test(self, switch: int, board: Array) -> Test | None:
-        """None if the switch can be pressed on this board. Otherwise, a test that fails in its first alternative."""
-        failures = [
-            next((test for test in tests if not test.allows[board[test.light]]), None) for tests in self.of(switch)
-        ]
-        return failures[0] if failures and all(failure is not None for failure in failures) else None
-
     def __and__(self, other: "Conditions") -> "Conditions":
         """The conditions under which both allow a press: each alternative of one, joined to each of the other."""
         if not self or not other:

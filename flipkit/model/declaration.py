@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 # The layouts that one value declares, by their key in a puzzle file.
 SIZED: dict[str, Callable[[Any], Layout]] = {"grid": Grid, "shape": Shape, "hex": Hexagon, "cube": Cube}
+WHAT_A_PRESS_DOES = "toggles", "stencil", "pieces"  # a puzzle has only one of these
 
 Declaration = tuple[Layout, dict[str, Any]]  # a layout, and settings as they were written
 
@@ -33,11 +34,11 @@ def with_changes(layout: Layout, settings: dict[str, Any], changes: dict[str, An
         layout = layout.without_costs()
     if "graph" in changes:
         layout = Network(changes.pop("graph"))
-        settings |= {"wrap": None, "stencil": None}
+        settings |= {"wrap": None, "stencil": None, "pieces": None}
     if "size" in changes:
         layout = layout.resized(changes.pop("size"))
-    if changes.get("toggles") is not None or changes.get("stencil") is not None:
-        settings |= {"toggles": None, "stencil": None}
+    if any(changes.get(key) is not None for key in WHAT_A_PRESS_DOES):
+        settings |= dict.fromkeys(WHAT_A_PRESS_DOES)
     if "states" in changes and settings.get("symbols") is not None:
         states = states_of(layout, 2 if changes["states"] is None else changes["states"])
         if len(listed(settings["symbols"])) != states.max():

@@ -16,12 +16,13 @@ from flipkit.model.values import Label, name_of
 Effects = tuple[dict[Label, Any], list[Label]]
 
 STEPS = ALIASES | {"X": 1} | {str(step): step for step in range(10)}
+PICTURES_HOLD = "a picture holds only digits and . - # * x +"
 ROW_END = re.compile(r"/|(?<=.)\|")  # a bar that opens a line is a table's, and ends no row
 
 
 def of_pictures(switches: Mapping[Label, Any], lights: object) -> Effects:
     """Turn each switch's picture into its steps. The lights are the cells of the grid that the pictures share."""
-    pictures = {switch: _rows(switch, given) for switch, given in switches.items() if isinstance(given, str)}
+    pictures = {switch: _board_picture(switch, given) for switch, given in switches.items() if isinstance(given, str)}
     if lights is not None:
         raise PuzzleError("the lights of switch pictures are their cells; remove 'lights', or use lists", lights)
     sizes = {switch: (len(rows), len(rows[0])) for switch, rows in pictures.items()}
@@ -38,26 +39,36 @@ def of_pictures(switches: Mapping[Label, Any], lights: object) -> Effects:
     return effects, cells
 
 
-def _rows(switch: Label, picture: str) -> list[str]:
-    """A picture's rows, a character to a cell."""
-    lines = unicodedata.normalize("NFKC", picture).splitlines()
-    row_texts = [row for line in lines for row in ROW_END.split(line.strip())]
-    words_by_row = [words for words in map(words_of, row_texts) if words]
-    rows = ["".join(words) for words in words_by_row]
+def _board_picture(switch: Label, picture: str) -> list[str]:
     name = quote(name_of(switch))
-    cells = "".join(rows)
+    cells = "".join(word for words in _words_by_row(picture) for word in words)
     if len(cells) < 2 or not set(cells) <= STEPS.keys():  # `a: x` is a light without its brackets
         raise PuzzleError(
             f"the lights of switch {name} must be a list, as in [a, b], or a picture, as in xx./.x., "
-            f"not {quote(picture)}; a picture holds only digits and . - # * x +",
+            f"not {quote(picture)}; {PICTURES_HOLD}",
             picture,
         )
+    return rows_of_steps(name, picture)
+
+
+def rows_of_steps(name: str, picture: str) -> list[str]:
+    """A picture's rows, with a key of STEPS for each cell."""
+    words_by_row = _words_by_row(picture)
+    rows = ["".join(words) for words in words_by_row]
+    if strays := set("".join(rows)) - STEPS.keys():
+        raise PuzzleError(f"{quote(min(strays))} stands in the picture of {name}; {PICTURES_HOLD}", picture)
     if any(1 < len(words) < len(row) for words, row in zip(words_by_row, rows, strict=True)):
         mend = "put / between rows, and give a step outside 0 to 9 in a mapping from light to step"
         raise PuzzleError(f"a cell in the picture of {name} is more than one character; {mend}", picture)
     if len(set(map(len, rows))) > 1:
         raise PuzzleError(f"the picture of {name} has uneven rows; fill every gap with '.'", picture)
     return rows
+
+
+def _words_by_row(picture: str) -> list[list[str]]:
+    lines = unicodedata.normalize("NFKC", picture).splitlines()
+    row_texts = [row for line in lines for row in ROW_END.split(line.strip())]
+    return [words for words in map(words_of, row_texts) if words]
 
 
 def of_matrix(matrix: object) -> Effects:

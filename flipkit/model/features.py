@@ -14,6 +14,8 @@ class Feature(Enum):
 
     ORDER = "the order of presses matters"
     CONDITIONS = "some presses can be made only on some boards"
+    AVOIDED = "some boards must never come up"
+    QUOTAS = "it has quotas"
     STOPS = "its lights stop at their ends"
     CLOSEST = "with 'closest', any presses are a solution"
     UNIFORM_GOAL = "its goal is any uniform board"
@@ -25,8 +27,10 @@ Features = frozenset[Feature]
 
 # With no more than these, every press can always be made, and a board is a sum of presses mod the states.
 LINEAR: Features = frozenset({Feature.CLOSEST, Feature.UNIFORM_GOAL, Feature.BACKWARD, Feature.LOCKS})
-# With no more than these, the board alone says which moves can be made next, and whether the game is won.
-BOARD_BY_BOARD: Features = LINEAR | {Feature.ORDER, Feature.CONDITIONS, Feature.STOPS}
+# With no more than these, each switch's count says all that matters about a solution.
+UNORDERED: Features = LINEAR | {Feature.STOPS, Feature.QUOTAS}
+# With no more than these, the board and the quotas' tallies say which moves can be made, and whether the game is won.
+MOVE_BY_MOVE: Features = UNORDERED | {Feature.ORDER, Feature.CONDITIONS, Feature.AVOIDED}
 
 
 def unhandled(features: Features, handled: Features) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 
 from flipkit.model.errors import PuzzleError, quote, written
 from flipkit.model.layout import MOST_NODES, Array, Edges, Layout, Pairs, PressRule, require_size
+from flipkit.model.pieces import Pieces
 from flipkit.model.values import Label, one_of, picture, size_of
 
 Offset = tuple[int, int]  # rows down, columns right
@@ -54,13 +55,15 @@ class Shape(Layout):
         return np.where(self.mask, np.cumsum(self.mask).reshape(self.mask.shape) - 1, -1).astype(np.int32)
 
     def under(self, rule: PressRule) -> Layout:
+        if rule.pieces is not None:
+            return Pieces(self, self._numbers, _wrap(rule), rule)
         names = self.toggles(rule)
         if "lines" in names and len(names) > 1:
             raise PuzzleError("the rule 'lines' has switches of its own, so it stands alone", rule.toggles)
         return Lines(self) if "lines" in names else self
 
     def edges(self, rule: PressRule) -> Edges:
-        wrap = WRAPS[one_of(False if rule.wrap is None else rule.wrap, "wrap", list(WRAPS))]
+        wrap = _wrap(rule)
         if rule.stencil is None:
             return self._edges_of_named_rules(rule, wrap)
         if rule.toggles is not None:
@@ -155,6 +158,10 @@ class Lines(Layout):
         row, column = np.nonzero(self._cells.mask)  # of each light
         lights = np.arange(len(row))
         return Edges.union([(rows.searchsorted(row), lights), (len(rows) + columns.searchsorted(column), lights)])
+
+
+def _wrap(rule: PressRule) -> Wrap:
+    return WRAPS[one_of(False if rule.wrap is None else rule.wrap, "wrap", list(WRAPS))]
 
 
 def _stencil(drawing: object) -> dict[Offset, int]:

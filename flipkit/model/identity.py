@@ -23,7 +23,7 @@ def identity(problem: Problem) -> list[object]:
     if conditions:
         own_lights = _lights_that_must_be_lit(problem)
         arrays.append(conditions if own_lights is None else own_lights)
-    further = [(name, value) for name, value in rest.items() if np.any(value)]
+    further = [(name, value) for name, value in rest.items() if (value if is_dataclass(value) else np.any(value))]
     return _flattened([*flags, *arrays, *further])
 
 

@@ -1,7 +1,7 @@
 """A layout names the lights and switches, and says which switch advances which light."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flipkit.model.errors import PuzzleError, Text, place_of, quote, suggest, written
-from flipkit.model.values import Label, name_of, one_of
+from flipkit.model.values import Frozen, Label, name_of, one_of
 
 Array = NDArray[Any]
 Pairs = tuple[Array, Array]
@@ -51,6 +51,7 @@ class PressRule(NamedTuple):
     toggles: object = None
     stencil: object = None
     wrap: object = None
+    pieces: object = None
 
 
 class Names(Sequence[str]):
@@ -104,6 +105,7 @@ class Layout(ABC):
     # How a board is written: for each row, a byte for each position, 1 at a cell and 0 at a hole.
     rows: Sequence[bytes] = ()
     zero_is_lit = False  # whether its player sees state 0 as the bright one
+    pieces: Mapping[str, range] = Frozen(())  # the switches that are each piece's places
 
     @property
     @abstractmethod
@@ -126,6 +128,25 @@ class Layout(ABC):
         """Whether each light is a switch too, in the same order."""
         return self.switches is self.lights or self.switches == self.lights
 
+    def switches_named(self, label: Label) -> tuple[str, range]:
+        """The usual spelling of a name in a rule, and the switches that it stands for: one, or a piece's places."""
+        switch = self.switch_names.find(label)
+        return self.switch_names[switch], range(switch, switch + 1)
+
+    def named(self, labels: Iterable[Label]) -> dict[str, range]:
+        """The switches that each of these names stands for, by its usual spelling, in switch order."""
+        return dict(sorted(map(self.switches_named, labels), key=lambda entry: entry[1].start))
+
+    def by_switch(self, given: Mapping[Label, Any], what: str) -> list[tuple[str, range, Any]]:
+        """Each name of a mapping, with its switches and its value. Pieces come first, so a place's own value wins."""
+        entries: dict[str, tuple[str, range, Any]] = {}
+        for label, value in given.items():
+            name, switches = self.switches_named(label)
+            if name in entries:
+                raise PuzzleError(f"{what} of {quote(name)} is given twice; keep one", label)
+            entries[name] = name, switches, value
+        return sorted(entries.values(), key=lambda entry: entry[0] not in self.pieces)
+
     def centres(self) -> Array | None:
         """Where each light is drawn, as x and y with neighbours 1 apart; None if the layout does not say."""
         if not self.rows:
@@ -143,6 +164,7 @@ class Layout(ABC):
 
     def under(self, rule: PressRule) -> "Layout":
         """The layout that a puzzle with this rule has. A rule may bring switches of its own."""
+        self.refuse(rule, "pieces")
         return self
 
     def switch_centres(self) -> Array | None:

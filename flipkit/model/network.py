@@ -143,6 +143,11 @@ class Rewired(Listed):
     def resized(self, size: object) -> Layout:
         raise PuzzleError("an exported puzzle lists its edges, so its size is fixed; change the original", size)
 
+    def under(self, rule: PressRule) -> Layout:
+        if rule.pieces is not None:
+            raise PuzzleError("an exported puzzle lists its edges, so it takes no pieces; change the original")
+        return self
+
     def edges(self, rule: PressRule) -> Edges:
         return self._network.edges(rule)
 

@@ -1,22 +1,24 @@
 """A puzzle without its names: all that solving, checking and counting need.
 
-The rules that users name are lowered to the few primitives here, once, by `rules.py`.
+The rules that users name are lowered to the few primitives here, once, by the package `rules`.
 
 A **move** is a press with its direction: switch s forward is move s, and backward it is move ~s. A **count** is a
 switch's net presses, negative for backward.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
+from flipkit.model.avoided import Avoided
 from flipkit.model.conditions import Conditions
 from flipkit.model.errors import plural
 from flipkit.model.features import LINEAR, Feature, Features
 from flipkit.model.layout import Array, Edges
+from flipkit.model.quotas import NO_MOST, Quotas
 from flipkit.model.sums import wide_enough
 from flipkit.model.values import product_of
 from flipkit.model.wiring import Wiring
@@ -35,12 +37,16 @@ class Problem:
     uniform: bool
     stops: bool  # whether lights jam at their ends, or wrap round
     conditions: Conditions  # the boards on which each switch can be pressed
+    avoided: Avoided
+    quotas: Quotas
     closest: bool
     tie_break: str  # presses, counts or any
     points: Array | None  # for each light, where it is in space, if the layout has turns and reflections
 
     def __post_init__(self) -> None:
-        for value in (*vars(self).values(), *vars(self.conditions).values(), *self.wiring.listed, *self.wiring.lines):
+        tables = self, self.conditions, self.avoided, self.quotas
+        fields = [value for table in tables for value in vars(table).values()]
+        for value in (*fields, *self.wiring.listed, *self.wiring.lines):
             if isinstance(value, np.ndarray):
                 value.setflags(write=False)
 
@@ -86,6 +92,8 @@ class Problem:
         present = {
             Feature.ORDER: self.ordered,
             Feature.CONDITIONS: bool(self.conditions),
+            Feature.AVOIDED: bool(self.avoided),
+            Feature.QUOTAS: bool(self.quotas),
             Feature.STOPS: self.stops,
             Feature.CLOSEST: self.closest,
             Feature.UNIFORM_GOAL: self.uniform,
@@ -99,15 +107,25 @@ class Problem:
         """Whether every press can always be made, so that a board is a sum of presses mod the states."""
         return self.features <= LINEAR
 
+    def unconstrained(self) -> "Problem":
+        """The same with no conditions, avoided boards or quotas. Every solution of this one is a solution of that."""
+        conditions = Conditions.none(int(self.states.max()))
+        return replace(self, conditions=conditions, avoided=Avoided.none(self.lights), quotas=Quotas.none())
+
     @property
     def prefers_more_presses(self) -> bool:
         """Among equal costs, whether the most presses of the earliest move win, or the fewest."""
         return self.tie_break != "counts"
 
+    @property
+    def minds_every_board(self) -> bool:
+        """Whether some rule looks at the board before or after each single press."""
+        return bool(self.conditions or self.avoided)
+
     @cached_property
     def ordered(self) -> bool:
         """Whether the order of presses matters. Where each light moves only one way, any order meets the same end."""
-        if self.conditions:
+        if self.minds_every_board:
             return True
         if not self.stops:
             return False
@@ -153,24 +171,37 @@ class Problem:
 
     @cached_property
     def most_presses(self) -> list[int]:
-        """For each switch, the most presses one way that a cheapest solution can hold, unless order matters."""
+        """For each switch, the most presses one way that a cheapest solution can hold, unless order matters.
+
+        Presses that go full circle could be left out, unless the switch would then fall below some quota's least.
+        """
+        leasts = self.quotas.greatest_leasts(self.switches)
         if self.stops:
             switch, light, step = (column[self.edges.step != 0] for column in self.edges)
-            unlimited = int(self.states.max())
-            limits = np.full(self.switches, unlimited)
+            limits = np.full(self.switches, NO_MOST)
             np.minimum.at(limits, switch, (self.states[light] - 1) // abs(step))
-            limits[limits == unlimited] = 0  # a switch that does nothing is never pressed
-            return list(limits.tolist())
-        return [
-            period // 2 if is_reversible else period - 1
-            for period, is_reversible in zip(self.periods, self.reversible.tolist(), strict=True)
-        ]
+            presses = np.where(limits == NO_MOST, leasts, limits).tolist()  # a switch that does nothing has no limit
+        else:
+            switches = zip(self.periods, leasts.tolist(), self.reversible.tolist(), strict=True)
+            presses = [period // 2 if both_ways else least + period - 1 for period, least, both_ways in switches]
+        mosts = self.quotas.smallest_mosts(self.switches)
+        for switch in np.flatnonzero(mosts != NO_MOST).tolist():
+            presses[switch] = min(presses[switch], int(mosts[switch]))
+        return list(presses)
 
     def distinct_counts(self, switch: int) -> range:
         """The counts that a cheapest solution can hold. Half a turn forward stands for half a turn backward too."""
         most = 0 if self.locked[switch] else self.most_presses[switch]
-        least = most + 1 - self.periods[switch] if most and self.reversible[switch] else 0
-        return range(least, most + 1)
+        most_backward = min(most, (self.periods[switch] - 1) // 2) if self.reversible[switch] else 0
+        return range(-most_backward, most + 1)
+
+    @cached_property
+    def most_cost(self) -> int | None:
+        """A cost that no presses within the quotas exceed; None if the quotas set no such limit."""
+        quotas = self.quotas
+        if (cover := quotas.cover(~self.locked)) is None:
+            return None
+        return sum(int(quotas.most[quota]) * int(self.costs[quotas.group(quota)].max()) for quota in cover)
 
     @cached_property
     def _edge_starts(self) -> Array:

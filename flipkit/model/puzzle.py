@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from numbers import Integral
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 import numpy as np
@@ -18,8 +17,9 @@ from flipkit.model.hexagon import Hexagon
 from flipkit.model.layout import Array, Layout
 from flipkit.model.moves import Moves
 from flipkit.model.network import Network, Switches, toggle_graph
+from flipkit.model.pieces import Pieces
 from flipkit.model.problem import Problem
-from flipkit.model.settings import RULES_OF_PLAY, SETTINGS, Settings, problem_from, rule_of, states_of
+from flipkit.model.settings import RULES_OF_PLAY, SETTINGS, Setting, Settings, problem_from, rule_of, states_of
 from flipkit.model.symbols import ANY, Symbols
 from flipkit.model.values import Frozen, Label, text
 
@@ -45,6 +45,8 @@ class Puzzle:
         toggles: What a press advances, as rules joined by `+`. The default is "self+adjacent". A grid or shape also
             has "diagonal", "knight", "row", "column" and "lines". Not for a puzzle that lists its switches.
         stencil: Instead of `toggles` on a grid or shape, a picture of the steps, centred on the pressed cell.
+        pieces: Instead of either, pictures that may be put down wherever they fit, such as `{"hook": "xx/x."}`. Each
+            place is a switch, labelled like `"hook@2,3"`. In other settings, a piece's name stands for all its places.
         wrap: Whether the edges of a grid or shape meet: True, False, "horizontal" or "vertical".
         states: From 2 (the default) to 65,536: one number, a list in light order, or a mapping by light.
         symbols: A symbol for each state, from 0. The default is digits.
@@ -55,6 +57,12 @@ class Puzzle:
         reversible: The switches that can also be pressed backward, or True for all.
         ends: "wrap" (the default), or "stop" to forbid a press that takes a light past its first or last state.
         lit_only: Whether a switch can be pressed only while the light of the same name is not 0.
+        when: A mapping from switch to the condition for pressing it, such as `{"a": 1, "b": [0, 2]}`, in which every
+            light must be in one of its states. With a list of conditions, any one will do.
+        avoid: A list of boards that must never come up. In them, None or "?" is any state.
+        quotas: A list of limits on numbers of presses, such as `{"each": "row", "at_most": 2}`. Each has "at_least",
+            "at_most", both, or "exactly". It counts its "switches" together, or all if it names none; or with "each",
+            every "switch", "row", "column" or "piece" apart.
         closest: Whether to miss the fewest lights when the goal is out of reach.
         tie_break: How to choose among cheapest solutions: "presses" (the default), "counts" or "any".
         name: The puzzle's name.
@@ -304,12 +312,14 @@ class Puzzle:
 
         def kept(states: Sequence[int | None], given: object) -> object:
             """A board that was given as one value stays one value, so that it fills a layout of any size."""
-            if isinstance(given, Integral) or (isinstance(given, str) and self._notation.symbols.is_one(given)):
+            if self._notation.is_one_value(given):
                 return "?" if states[0] is None else states[0]
             return tuple(states)
 
         built = {key: tuple(value) if isinstance(value, list) else value for key, value in settings.items()}
         built["states"] = self.states
+        if isinstance(self._layout, Pieces):
+            built["pieces"] = {piece.name: piece.drawing for piece in self._layout.listed}
         if "symbols" in settings:
             built["symbols"] = self.symbols
         if self.start is not None:
@@ -412,6 +422,11 @@ def rules_of(puzzle: Puzzle) -> dict[str, Any]:
     """The plain value of each rule of play that is not at its default, by its name in Python."""
     settings = require_puzzle(puzzle)._settings
     return {rule.name: settings[rule.name] for rule in RULES_OF_PLAY if settings.get(rule.name)}
+
+
+def constraints_of(puzzle: Puzzle) -> list[Setting]:
+    """The puzzle's rules that the sentence on an unsolvable board may blame."""
+    return [rule for rule in RULES_OF_PLAY if rule.constraint and rule.name in rules_of(puzzle)]
 
 
 def moves_of(puzzle: Puzzle) -> Moves:

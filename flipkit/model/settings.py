@@ -6,13 +6,15 @@ from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
 
-from flipkit.model import rules
+from flipkit.model.avoided import Avoided
 from flipkit.model.board import BoardLike, Notation
 from flipkit.model.conditions import Conditions
 from flipkit.model.errors import PuzzleError, plural, quote
 from flipkit.model.layout import Array, Layout, PressRule
 from flipkit.model.network import Listed
 from flipkit.model.problem import Problem
+from flipkit.model.quotas import Quotas
+from flipkit.model.rules import Lowered, avoid, quotas, simple, when
 from flipkit.model.values import Label, whole_number
 from flipkit.model.wiring import Wiring
 
@@ -23,11 +25,14 @@ class Setting(NamedTuple):
     """One key of a puzzle, and how the command line and the page offer it."""
 
     name: str  # as a keyword in Python
-    lower: Callable[[Problem, Any, Notation], rules.Lowered] | None = None  # for a rule of play
+    lower: Callable[[Problem, Any, Notation], Lowered] | None = None  # for a rule of play
     flag: str = ""  # the help of its flag, if it has one
     metavar: str = ""  # for the flag's value. Without one, the flag takes none, and turns the rule on
     note: str = ""  # what the page tells a player where the rule holds
     on_page: bool = False  # whether the page may change it
+    one_item: str = ""  # the name of its flag, if that is given once for each item of a list
+    as_text: Callable[[Any, Notation], Any] = lambda plain, _: plain  # from its plain value to what a file has
+    constraint: str = ""  # for a rule that the sentence on an unsolvable board may blame: how that names it
 
     @property
     def key(self) -> str:
@@ -39,6 +44,7 @@ class Setting(NamedTuple):
 SETTINGS = (
     Setting("toggles", flag="What a press changes, such as row+column.", metavar="RULES", on_page=True),
     Setting("stencil"),
+    Setting("pieces", flag="A piece to put down, such as xx/x.; repeat for more.", metavar="PICTURE", one_item="piece"),
     Setting("wrap", on_page=True),
     Setting("states", flag="2 to 65,536 states: for all lights, or each.", metavar="K[,K...]", on_page=True),
     Setting("symbols", flag="A symbol for each state: -+ or off,on.", metavar="TEXT"),
@@ -46,7 +52,7 @@ SETTINGS = (
     Setting("goal", flag="A board, in which ? is any state; or uniform.", metavar="BOARD", on_page=True),
     Setting(
         "ends",
-        rules.ends,
+        simple.ends,
         flag="wrap; or stop, where lights jam at their ends.",
         metavar="RULE",
         note="Lights stop at their ends: a press that would take one further jams.",
@@ -54,28 +60,48 @@ SETTINGS = (
     ),
     Setting(
         "reversible",
-        rules.reversible,
+        simple.reversible,
         flag="Switches can be pressed backward too.",
         note="A backward press undoes a press: hold Shift, or tick Backward.",
         on_page=True,
     ),
-    Setting("locked", rules.locked, note="A slashed switch is locked, and cannot be pressed."),
+    Setting("locked", simple.locked, note="A slashed switch is locked, and cannot be pressed."),
     Setting(
         "lit_only",
-        rules.lit_only,
+        simple.lit_only,
         flag="Only a switch whose own light is on can be pressed.",
         note="A switch works only while its own light is lit.",
         on_page=True,
     ),
+    Setting("when", when.when, as_text=when.as_text, constraint="the conditions"),
+    Setting(
+        "avoid",
+        avoid.avoid,
+        flag="A board that must never come up; repeat for more.",
+        metavar="BOARD",
+        one_item="avoid",
+        as_text=avoid.as_text,
+        constraint="the avoided boards",
+    ),
+    Setting(
+        "quotas",
+        quotas.quotas,
+        flag="Such as 'each: row, at-most: 2'; repeat for more.",
+        metavar="QUOTA",
+        one_item="quota",
+        constraint="the quotas",
+    ),
     Setting(
         "closest",
-        rules.closest,
+        simple.closest,
         flag="Miss the fewest lights, if the goal is out of reach.",
         note="If the goal is out of reach, miss as few lights as you can.",
         on_page=True,
     ),
-    Setting("costs", rules.costs),
-    Setting("tie_break", rules.tie_break, flag="presses, counts, or any for the first that is proved.", metavar="RULE"),
+    Setting("costs", simple.costs),
+    Setting(
+        "tie_break", simple.tie_break, flag="presses, counts, or any for the first that is proved.", metavar="RULE"
+    ),
     Setting("name"),
     Setting("description"),
 )
@@ -87,6 +113,7 @@ class Settings(TypedDict, total=False):
 
     toggles: str | None
     stencil: str | Sequence[str] | None
+    pieces: Mapping[Any, str] | Iterable[str] | None
     wrap: bool | str | None
     states: int | Sequence[int] | Mapping[Any, int] | None
     symbols: Sequence[str] | None
@@ -97,6 +124,9 @@ class Settings(TypedDict, total=False):
     reversible: bool | Iterable[Label] | None
     ends: str | None
     lit_only: bool | None
+    when: Mapping[Any, Mapping[Any, Any] | Sequence[Mapping[Any, Any]]] | None
+    avoid: Iterable[BoardLike] | None
+    quotas: Iterable[Mapping[str, Any]] | None
     closest: bool | None
     tie_break: str | None
     name: str | None
@@ -169,6 +199,8 @@ def _without_rules(notation: Notation, settings: Mapping[str, Any]) -> Problem:
         reversible=np.zeros(switches, bool),
         stops=False,
         conditions=Conditions.none(int(notation.states.max())),
+        avoided=Avoided.none(len(notation.states)),
+        quotas=Quotas.none(),
         closest=False,
         tie_break="presses",
     )
@@ -179,7 +211,7 @@ def _with_node_costs(problem: Problem, notation: Notation, of_nodes: Mapping[Any
     find = notation.layout.switch_names.find
     replaced = set(map(find, given)) if of_nodes and isinstance(given, Mapping) else set()
     kept = {node: cost for node, cost in of_nodes.items() if find(node) not in replaced}
-    return rules.costs(problem, kept, notation).problem
+    return simple.costs(problem, kept, notation).problem
 
 
 def _is_uniform(goal: object, states: Array) -> bool:

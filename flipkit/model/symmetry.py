@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from flipkit.model.avoided import Avoided
 from flipkit.model.conditions import Conditions
-from flipkit.model.features import BOARD_BY_BOARD, require_handled
+from flipkit.model.features import MOVE_BY_MOVE, require_handled
 from flipkit.model.layout import Array, Edges
 from flipkit.model.problem import Problem
 
@@ -27,14 +28,16 @@ class Symmetry(NamedTuple):
 
 
 def symmetries(problem: Problem) -> list[Symmetry]:
-    """The symmetries that keep the states, goal, rule, costs and locks, the identity included."""
-    require_handled(problem.features, BOARD_BY_BOARD, "tell this puzzle's symmetries")
+    """The symmetries that keep the states, the goal, what each press does and every rule, the identity included."""
+    require_handled(problem.features, MOVE_BY_MOVE, "tell this puzzle's symmetries")
     if problem.points is None:
         return [Symmetry(np.arange(problem.lights), np.arange(problem.switches))]
     found = []
     for lights in _turns(problem.points):
         keeps_lights = all(np.array_equal(values[lights], values) for values in (problem.states, problem.goal))
-        if keeps_lights and (switches := _matching_switches(problem, lights)) is not None:
+        if not keeps_lights or not _keeps_avoided(problem.avoided, lights):
+            continue
+        if (switches := _matching_switches(problem, lights)) is not None:
             found.append(Symmetry(lights, switches))
     return found
 
@@ -71,6 +74,7 @@ def _matching_switches(problem: Problem, lights: Array) -> Array | None:
         return lights
     if problem.wiring.size > MOST_EDGES_TO_MATCH:
         return None
+    quotas = problem.quotas
 
     def described(switch: int, moved: Array) -> tuple[object, ...]:
         """All that matters about a switch once its lights are moved, as a key. Locked switches are all alike."""
@@ -83,16 +87,18 @@ def _matching_switches(problem: Problem, lights: Array) -> Array | None:
             frozenset((moved[test.light], test.allows.tobytes()) for test in tests)
             for tests in problem.conditions.of(switch)
         )
-        return effect, condition, problem.costs[switch], problem.reversible[switch]
+        limits = sorted((quotas.least[q], quotas.most[q], len(quotas.group(q))) for q in quotas.of(switch))
+        return effect, condition, tuple(limits), problem.costs[switch], problem.reversible[switch]
 
     alike = defaultdict(list)
     unmoved = np.arange(problem.lights)
     for switch in reversed(range(problem.switches)):
         alike[described(switch, unmoved)].append(switch)
     try:
-        return np.array([alike[described(switch, lights)].pop() for switch in range(problem.switches)], np.int64)
+        switches = np.array([alike[described(switch, lights)].pop() for switch in range(problem.switches)], np.int64)
     except IndexError:
         return None
+    return switches if _keeps_quotas(problem, switches) else None
 
 
 def _moves_with_lights(problem: Problem, moved: Array) -> bool:
@@ -102,6 +108,7 @@ def _moves_with_lights(problem: Problem, moved: Array) -> bool:
     return (
         all(np.array_equal(values[moved], values) for values in (problem.costs, problem.locked, problem.reversible))
         and _keeps_conditions(problem.conditions, moved)
+        and _keeps_quotas(problem, moved)
         and all(map(np.array_equal, Edges.summed(moved[switch], moved[light], step), problem.wiring.listed))
         and {_partition(line) for line in lines} == {_partition(line[moved]) for line in lines}
     )
@@ -113,6 +120,22 @@ def _keeps_conditions(conditions: Conditions, moved: Array) -> bool:
         return np.array(columns)[:, np.lexsort(columns)]
 
     return not conditions or np.array_equal(tests(moved), tests(np.arange(len(moved))))
+
+
+def _keeps_avoided(avoided: Avoided, moved: Array) -> bool:
+    return set(map(bytes, avoided.patterns[:, moved])) == set(map(bytes, avoided.patterns))
+
+
+def _keeps_quotas(problem: Problem, moved: Array) -> bool:
+    """Whether each quota's group goes to that of a quota with the same limits. Locked switches do not count."""
+    quotas = problem.quotas
+
+    def described(quota: int, places: Array) -> tuple[int, int, bytes]:
+        group = quotas.group(quota)
+        return quotas.least[quota], quotas.most[quota], np.sort(places[group[~problem.locked[group]]]).tobytes()
+
+    unmoved = np.arange(problem.switches, dtype=moved.dtype)
+    return {described(q, moved) for q in range(len(quotas))} == {described(q, unmoved) for q in range(len(quotas))}
 
 
 def _partition(line: Array) -> bytes:

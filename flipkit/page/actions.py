@@ -1,6 +1,7 @@
 """What the page can ask, as functions from JSON to JSON. Every rule of play is applied here, never in the browser."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,14 +11,16 @@ from flipkit.jobs.sampling import Sampler
 from flipkit.model import check
 from flipkit.model.board import Board
 from flipkit.model.errors import PuzzleError
+from flipkit.model.play import Jam, follow
 from flipkit.model.problem import switch_of
 from flipkit.model.puzzle import Puzzle, layout_of, notation_of, problem_of
+from flipkit.model.quotas import NO_MOST
 from flipkit.model.result import evidence_of
 from flipkit.model.values import items, whole_number
 from flipkit.page import teaching
 from flipkit.page.builder import PuzzleBuilder
 from flipkit.page.description import Json, describe, picture
-from flipkit.views.jams import cause_of
+from flipkit.views.jams import cause_of, shortfall
 
 TIME_LIMIT = 10
 PARS_TIME_LIMIT = 3
@@ -39,6 +42,10 @@ class Request:
         if not isinstance(board, str | list):
             raise PuzzleError("give 'board' as board text, or as a list of states")
         return notation_of(self.puzzle()).board(board)
+
+    def earlier(self) -> list[tuple[int, int]]:
+        """The runs that led to the board. They have used up some of the quotas."""
+        return _runs(self.puzzle(), self.get("earlier", [])) if problem_of(self.puzzle()).quotas else []
 
 
 Action = Callable[[Request], Json]
@@ -76,13 +83,15 @@ def play(request: Request) -> Json:
     problem = problem_of(puzzle)
     start = np.array(request.board())
     runs = _runs(puzzle, request.get("runs", []))
-    board, jam = check.follow(problem, start, runs)
+    earlier = request.earlier()
+    board, jam = follow(replace(problem, quotas=problem.quotas.after(earlier)) if earlier else problem, start, runs)
     return {
         "board": board.tolist(),
         "text": notation_of(puzzle).write(board.tolist()),
         "missed": np.flatnonzero(check.missed(problem, board[None])).tolist(),
         "steps": np.column_stack(problem.effect(runs[-1][0])).tolist() if runs else [],
         "refusal": _refusal(puzzle, jam) if jam else None,
+        "shortfall": shortfall(puzzle, earlier + runs),
     }
 
 
@@ -95,18 +104,22 @@ def _runs(puzzle: Puzzle, posted: Any) -> list[tuple[int, int]]:
     last = problem.switches - 1
     runs = [(whole_number(move, "a move", ~last, last), whole_number(n, "a count", 1, 2**48)) for move, n in runs]
     # Conditions are tested before each press. Without them, a run of any length is replayed in one step.
-    replay_steps = sum(times for _, times in runs) if problem.conditions else len(runs)
+    replay_steps = sum(times for _, times in runs) if problem.minds_every_board else len(runs)
     if replay_steps > MOST_RUNS:
         raise PuzzleError(f"these are too many presses: the limit is {MOST_RUNS:,}")
     return runs
 
 
-def _refusal(puzzle: Puzzle, jam: check.Jam) -> str:
+def _refusal(puzzle: Puzzle, jam: Jam) -> str:
+    if not jam.number:
+        return f"Nothing can be pressed: {cause_of(puzzle, jam)}."
     return f"{layout_of(puzzle).switch_names[switch_of(jam.move)]} cannot be pressed: {cause_of(puzzle, jam)}."
 
 
 def solve(request: Request) -> Json:
     puzzle = request.puzzle().replace(closest=True) if request.get("closest") else request.puzzle()
+    if earlier := request.earlier():
+        puzzle = _with_quotas_left(puzzle, earlier)
     result = flipkit.solve(puzzle, list(request.board()), time_limit=TIME_LIMIT)
     evidence = evidence_of(result)
     return {
@@ -117,6 +130,16 @@ def solve(request: Request) -> Json:
         "weights": list(evidence.weights or ()),
         "sentence": flipkit.explain(result),
     }
+
+
+def _with_quotas_left(puzzle: Puzzle, runs: list[tuple[int, int]]) -> Puzzle:
+    """The puzzle for the rest of a game in which these runs have been made."""
+    left, names = problem_of(puzzle).quotas.after(runs), layout_of(puzzle).switch_names
+    quotas = []
+    for quota, (least, most) in enumerate(zip(left.least.tolist(), left.most.tolist(), strict=True)):
+        entry = {"switches": [names[switch] for switch in left.group(quota)], "at-least": least}
+        quotas.append(entry if most == NO_MOST else entry | {"at-most": most})
+    return puzzle.replace(quotas=quotas)
 
 
 def level(request: Request) -> Json:

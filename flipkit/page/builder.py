@@ -17,6 +17,7 @@ from flipkit.formats.pasted import unfenced, with_plain_spaces
 from flipkit.formats.puzzle_file import BUNDLE, from_yaml
 from flipkit.formats.yaml_values import parse
 from flipkit.model.declaration import Declaration
+from flipkit.model.effects import STEPS
 from flipkit.model.errors import PuzzleError, quote, suggest
 from flipkit.model.identity import identity
 from flipkit.model.puzzle import Puzzle, declaration_of, declared, problem_of
@@ -68,8 +69,8 @@ class PuzzleBuilder:
             return self._first_puzzle
         sized = layout.resized(changes["size"]) if "size" in changes else layout
         cells = sum(row.count(1) for row in sized.rows) or len(sized.lights)
-        stencil = str(settings.get("stencil"))
-        edges_per_cell = sum(stencil.count(digit) for digit in "123456789")
+        pictures = f"{settings.get('stencil')} {settings.get('pieces')}"
+        edges_per_cell = sum(pictures.count(cell) for cell, step in STEPS.items() if step)
         _require_small(cells, cells * edges_per_cell)
         if changes.keys() & {"size", "states"}:
             changes["start"] = None  # it may no longer fit

@@ -8,6 +8,7 @@ from flipkit.model.layout import Layout
 from flipkit.model.network import Listed
 from flipkit.model.puzzle import Puzzle, declaration_of, layout_of, problem_of, rules_of
 from flipkit.model.settings import RULES_OF_PLAY, toggles_of
+from flipkit.views import constraints
 from flipkit.views.geometry import geometry
 from flipkit.views.svg import shades, size_of
 
@@ -69,14 +70,15 @@ def effects(puzzle: Puzzle) -> list[list[tuple[int, int]]]:
 def is_teachable(puzzle: Puzzle) -> bool:
     """Whether the puzzle is small, and would be drawn the same if it were rewritten as a list of switches."""
     layout = layout_of(puzzle)
-    return layout.kind in ("grid", "switches") and layout.switch_centres() is None and size_of(puzzle) <= MOST_TAUGHT
+    has_own_buttons = bool(layout.pieces) or layout.switch_centres() is not None
+    return layout.kind in ("grid", "switches") and not has_own_buttons and size_of(puzzle) <= MOST_TAUGHT
 
 
 def _controls(puzzle: Puzzle) -> Json:
     """The value of each control, by the key that it changes; None where the puzzle has no such control."""
     layout, settings = declaration_of(puzzle)
     is_square = isinstance(layout, Shape)
-    has_rule = layout.kind != "switches" and "stencil" not in settings
+    has_rule = layout.kind != "switches" and not settings.keys() & {"stencil", "pieces"}
     toggles = toggles_of(settings)
     return {
         "size": _size(layout),
@@ -86,7 +88,7 @@ def _controls(puzzle: Puzzle) -> Json:
         "states": ",".join(map(str, puzzle.states)) if isinstance(puzzle.states, tuple) else str(puzzle.states),
         "reversible": bool(puzzle.reversible),
         "ends": puzzle.ends == "stop",
-        "lit_only": puzzle.lit_only,
+        "lit_only": None if "pieces" in settings else puzzle.lit_only,
         "closest": puzzle.closest,
     }
 
@@ -116,12 +118,26 @@ def _notes(puzzle: Puzzle, has_tracks: bool) -> list[str]:
     notes = {
         _goal_note(puzzle): True,
         **{rule.note: True for rule in RULES_OF_PLAY if rule.note and rule.name in rules_of(puzzle)},
+        **dict.fromkeys(constraints.notes(puzzle), True),
+        **dict.fromkeys(_piece_notes(puzzle), True),
         "Up is forward. Click a slider's track to move it that way.": has_tracks,
         "The order of presses matters.": problem.ordered,
         "A press costs 1, or the $ number on its switch. Par is the least cost.": (problem.costs > 1).any(),
         "The cube is unfolded into its faces: Up, Left, Front, Right, Back and Down.": layout_of(puzzle).kind == "cube",
     }
     return [note for note, holds in notes.items() if holds]
+
+
+def _piece_notes(puzzle: Puzzle) -> list[str]:
+    _, settings = declaration_of(puzzle)
+    if "pieces" not in settings:
+        return []
+    pieces = "; ".join(f"{name} is {picture}" for name, picture in settings["pieces"].items())
+    example = layout_of(puzzle).switch_names[0]
+    return [
+        f"A button such as {example} puts that piece down, with its top left corner at that row and column.",
+        f"The pieces, with / between their rows: {pieces}",
+    ]
 
 
 def _goal_note(puzzle: Puzzle) -> str:

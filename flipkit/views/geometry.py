@@ -76,7 +76,7 @@ BUTTON = _rounded(0.46, 0.4, 0.2)
 HEXAGON = "M0 -.54L.468 -.27V.27L0 .54L-.468 .27V-.27Z"
 
 
-def geometry(puzzle: Puzzle) -> Geometry:
+def geometry(puzzle: Puzzle, with_buttons: bool = True) -> Geometry:
     """Lay the puzzle out. The nodes are the lights, and then the **buttons**: the switches that are not lights.
 
     A layout with places of its own keeps them, and needs no links. A small chain or list of switches is drawn as a row
@@ -84,7 +84,7 @@ def geometry(puzzle: Puzzle) -> Geometry:
     """
     layout, problem = layout_of(puzzle), problem_of(puzzle)
     lights = len(layout.lights)
-    switch_at = _switch_at_each_node(layout)
+    switch_at = _switch_at_each_node(layout)[: None if with_buttons else lights]
     names = [*layout.light_names, *(layout.switch_names[switch] for switch in switch_at[lights:])]
     buttons = range(lights, len(names))
     cells = layout.centres()
@@ -161,11 +161,25 @@ def _on_cells(layout: Layout, cells: Array, buttons: int) -> Array:
     """The places of the layout's cells, and then those of the buttons."""
     if layout.kind == "cube":  # leave a gap between the faces
         return np.asarray(cells + cells // len(layout.rows[0]) * 0.3)
+    if layout.pieces and buttons:
+        return np.vstack([cells, _places_by_piece(layout)])
     button_centres = layout.switch_centres()
     if button_centres is None:  # put them in rows under the board
         columns = max(len(layout.rows[0]), math.isqrt(buttons))
         button_centres = _lattice(buttons, columns) * (1.0, 1.2) + (0, len(layout.rows) + 0.4)
     return np.vstack([cells, button_centres])
+
+
+def _places_by_piece(layout: Layout) -> Array:
+    """Rows of buttons under the board, far enough apart for their names. Each piece begins a row."""
+    across, down = 0.14 * min(max(map(len, layout.switch_names)), 24) + 0.3, 1.5
+    columns = min(max(map(len, layout.pieces.values())), 2 * math.isqrt(len(layout.switches)))
+    corner = np.array([(len(layout.rows[0]) - 1 - (columns - 1) * across) / 2, len(layout.rows) + 0.4])
+    blocks = []
+    for places in layout.pieces.values():
+        blocks.append(corner + _lattice(len(places), columns) * (across, down))
+        corner[1] = blocks[-1][-1, 1] + down
+    return np.vstack(blocks)
 
 
 def _frames(layout: Layout, points: list[Point]) -> list[Frame]:

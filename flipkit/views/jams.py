@@ -1,11 +1,14 @@
-"""Why a press cannot be made, in words."""
+"""Why a press cannot be made, or why presses cannot end where they do, in words."""
 
-from flipkit.model.check import Jam
-from flipkit.model.errors import quote
+from collections.abc import Iterable
+
+import numpy as np
+
+from flipkit.model.errors import plural, quote
+from flipkit.model.play import Jam
 from flipkit.model.problem import switch_of
 from flipkit.model.puzzle import Puzzle, layout_of, problem_of
-
-MOST_LISTED = 6  # states
+from flipkit.views.constraints import board_text, quota_text, states_text
 
 
 def cause_of(puzzle: Puzzle, jam: Jam) -> str:
@@ -14,14 +17,26 @@ def cause_of(puzzle: Puzzle, jam: Jam) -> str:
         return "it is locked"
     if jam.cause == "one way":
         return "it cannot be pressed backward"
-    layout = layout_of(puzzle)
-    light = layout.light_names[jam.light]
+    if jam.cause == "quota":
+        return f"it would break the quota of {quota_text(puzzle, jam.culprit)}"
+    if jam.cause == "avoided":
+        avoided = f"the avoided board {quote(board_text(puzzle, jam.states))}"
+        return f"it would bring up {avoided}" if jam.number else f"the start is {avoided}"
+    layout, problem = layout_of(puzzle), problem_of(puzzle)
+    light = layout.light_names[jam.culprit]
     if jam.cause == "end":
         return f"it would take {quote(light)} past its end"
-    needs_lit = jam.allowed == tuple(range(1, problem_of(puzzle).states[jam.light]))
-    if needs_lit and light == layout.switch_names[switch_of(jam.move)]:
+    needs_lit = jam.states == tuple(range(1, problem.states[jam.culprit]))
+    if puzzle.lit_only and needs_lit and light == layout.switch_names[switch_of(jam.move)]:
         return "its light is off"
-    states = [puzzle.symbols[state] for state in jam.allowed[:MOST_LISTED]]
-    if len(jam.allowed) > MOST_LISTED:
-        states.append("...")
-    return f"it needs {quote(light)} to be {' or '.join(states) or 'in a state that it does not have'}"
+    others = ", and no other of its conditions holds" if len(problem.conditions.of(switch_of(jam.move))) > 1 else ""
+    return f"its condition under 'when' needs {quote(light)} to be {states_text(puzzle, jam.states)}{others}"
+
+
+def shortfall(puzzle: Puzzle, runs: Iterable[tuple[int, int]]) -> str:
+    """A clause on the first quota that these presses fall short of; empty if they meet every least."""
+    wanting = problem_of(puzzle).quotas.after(runs).least
+    if not wanting.any():
+        return ""
+    quota = int(np.flatnonzero(wanting)[0])
+    return f"the quota of {quota_text(puzzle, quota)} is {plural(int(wanting[quota]), 'press')} short"

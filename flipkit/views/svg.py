@@ -6,12 +6,15 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from typing import NamedTuple
 
+import numpy as np
+
 from flipkit.model.board import BoardLike
 from flipkit.model.errors import PuzzleError, printable
 from flipkit.model.problem import switch_of
-from flipkit.model.puzzle import Puzzle, notation_of, problem_of, require_puzzle, zero_is_lit
+from flipkit.model.puzzle import Puzzle, layout_of, notation_of, problem_of, require_puzzle, zero_is_lit
 from flipkit.model.result import Result, evidence_of
 from flipkit.views.geometry import Geometry, Node, geometry
+from flipkit.views.miniatures import HOLE, Miniature, in_hand, placed
 from flipkit.views.words import backward_notes, explain, light_marks, steps
 
 UNIT = 48  # pixels between neighbours
@@ -21,6 +24,7 @@ INK, PAPER, GREY = "#16202e", "#ffffff", "#8792a3"
 DARK, BRIGHT = (0x2B, 0x36, 0x48), (0xFF, 0xD8, 0x5E)
 LINE = 0.42  # the height of a line of the caption, in units
 LEAST_PANEL_WIDTH = 6.0  # in units, so that a caption has room
+SMALL_CELL = 0.28  # the side of a miniature's cell, in units
 
 
 Subject = Puzzle | Result | tuple[Puzzle, BoardLike]
@@ -34,6 +38,13 @@ class Panel(NamedTuple):
     result: Result | None
     title: str
     sentences: list[str]
+
+
+class Tray(NamedTuple):
+    """The pieces under a board, drawn around the middle of its lower edge."""
+
+    elements: list[str]
+    height: float
 
 
 def draw(*subjects: Subject) -> str:
@@ -59,13 +70,15 @@ def draw(*subjects: Subject) -> str:
     panels = [_panel(subject, number) for number, subject in enumerate(subjects, 1)]
     puzzles = [panel.puzzle for panel in panels]
     require_drawable(sum(map(size_of, puzzles)))
-    geometries = {puzzle: geometry(puzzle) for puzzle in set(puzzles)}
+    geometries = {puzzle: geometry(puzzle, with_buttons=not layout_of(puzzle).pieces) for puzzle in set(puzzles)}
 
     # The panels fill a grid of equal cells, which is somewhat wider than it is tall.
     width = max(LEAST_PANEL_WIDTH, *(places.width for places in geometries.values()))
     captions = [_caption(panel, width) for panel in panels]
+    trays = [_tray(panel, width) for panel in panels]
     height = max(
-        geometries[puzzle].height + LINE * len(lines) + 0.3 for puzzle, lines in zip(puzzles, captions, strict=True)
+        geometries[puzzle].height + tray.height + LINE * len(lines) + 0.3
+        for puzzle, tray, lines in zip(puzzles, trays, captions, strict=True)
     )
     columns = min(len(subjects), math.ceil(1.4 * len(subjects) ** 0.5))
     full_width = columns * width
@@ -79,14 +92,18 @@ def draw(*subjects: Subject) -> str:
         f'<path d="M0 0L8 4L0 8Z" fill="{GREY}"/></marker>',
         f'<rect width="100%" height="100%" fill="{PAPER}"/>',
     ]
-    for index, (panel, caption) in enumerate(zip(panels, captions, strict=True)):
+    for index, (panel, tray, caption) in enumerate(zip(panels, trays, captions, strict=True)):
         places = geometries[panel.puzzle]
         row, column = divmod(index, columns)
         left = column * width + (width - places.width) / 2
         top = row * height
         parts += [f'<g transform="translate({left * UNIT:.1f} {top * UNIT:.1f})">', *_board(panel, places)]
+        if tray.elements:
+            middle = f"{places.width / 2 * UNIT:.1f} {places.height * UNIT:.1f}"
+            parts += [f'<g transform="translate({middle})">', *tray.elements, "</g>"]
         for number, (line, bold) in enumerate(caption):
-            parts.append(_text(line, places.width / 2, places.height + LINE * (number + 0.3), 0.28, INK, bold))
+            y = places.height + tray.height + LINE * (number + 0.3)
+            parts.append(_text(line, places.width / 2, y, 0.28, INK, bold))
         parts.append("</g>")
     return "\n".join([*parts, "</svg>\n"])
 
@@ -118,8 +135,9 @@ def shades(puzzle: Puzzle) -> list[tuple[str, str]]:
 def _panel(subject: Subject, number: int) -> Panel:
     if isinstance(subject, Result):
         sentences = [explain(subject)]
-        if subject.puzzle.ordered and subject.cost:
-            sentences += [" ".join(["In order:", *steps(subject)]), *backward_notes(subject)]
+        if subject.cost and (subject.puzzle.ordered or layout_of(subject.puzzle).pieces):  # rings cannot show these
+            lead = "In order:" if subject.puzzle.ordered else "Put down:"
+            sentences += [" ".join([lead, *steps(subject)]), *backward_notes(subject)]
         return Panel(subject.puzzle, subject.board, subject, subject.board.title or subject.puzzle.name, sentences)
     if isinstance(subject, tuple) and len(subject) == 2:
         board = notation_of(subject[0]).board(subject[1])
@@ -147,8 +165,7 @@ def _board(panel: Panel, places: Geometry) -> Iterator[str]:
     marks = light_marks(result) if result else [""] * len(board)
     colours = shades(puzzle)
     for x, y, side, name, label in places.frames:
-        box = f'x="{x * UNIT:.1f}" y="{y * UNIT:.1f}" width="{side * UNIT:.1f}" height="{side * UNIT:.1f}"'
-        yield f'<rect {box} rx="7" fill="none" stroke="{GREY}"><title>face {name}</title></rect>'
+        yield f'<rect {_square(x, y, side)} rx="7" fill="none" stroke="{GREY}"><title>face {name}</title></rect>'
         yield _text(name, *label, 0.36, INK, bold=True)
     for start, end, arrow, via in places.links:
         tip = ' marker-end="url(#flipkit-arrow)"' if arrow else ""
@@ -171,6 +188,32 @@ def _board(panel: Panel, places: Geometry) -> Iterator[str]:
         if locked:
             yield f'<path d="M-15 15L15 -15" stroke="{ink}" stroke-width="1.5" stroke-dasharray="9 24.4"/>'
         yield "</g>"
+
+
+def _tray(panel: Panel, width: float) -> Tray:
+    """Each piece where the answer puts it down, or if there is no answer, by itself."""
+    miniatures = placed(panel.result) if panel.result and panel.result.cost else in_hand(panel.puzzle)
+    if not miniatures:
+        return Tray([], 0)
+    across = max(max(SMALL_CELL * cells.shape[1], 0.13 * len(caption[:24])) for caption, cells in miniatures) + 0.3
+    down = max(SMALL_CELL * len(cells) for _, cells in miniatures) + 0.6
+    columns = max(1, min(len(miniatures), int(width / across)))
+    elements: list[str] = []
+    for index, miniature in enumerate(miniatures):
+        row, column = divmod(index, columns)
+        elements += _miniature(miniature, (column - (columns - 1) / 2) * across, row * down)
+    return Tray(elements, math.ceil(len(miniatures) / columns) * down)
+
+
+def _miniature(miniature: Miniature, middle: float, top: float) -> Iterator[str]:
+    caption, cells = miniature
+    yield _text(caption[:24], middle, top, 0.22, INK)
+    for (row, column), step in np.ndenumerate(cells):
+        if step != HOLE:
+            x, y = middle + (column - cells.shape[1] / 2) * SMALL_CELL, top + 0.2 + row * SMALL_CELL
+            yield f'<rect {_square(x, y, SMALL_CELL)} fill="{INK if step else PAPER}" stroke="{GREY}"/>'
+            if step > 1:
+                yield _text(str(step), x + SMALL_CELL / 2, y + SMALL_CELL / 2, 0.2, PAPER)
 
 
 def _slider(top: float, bottom: float, share: float, fill: str) -> Iterator[str]:
@@ -215,6 +258,11 @@ def _marks(node: Node, symbol: str, ink: str, press: str | None, mark: str) -> I
     if badge := press or mark[1:]:  # a certificate's weight follows its star
         yield f'<circle cx="13" cy="-13" r="8.5" fill="{PAPER}" stroke="{INK}"/>'
         yield _text(badge, 13 / UNIT, -13 / UNIT, min(0.25, 0.44 / len(badge)), INK, bold=True)
+
+
+def _square(x: float, y: float, side: float) -> str:
+    """The attributes that place a square, given in units."""
+    return f'x="{x * UNIT:.1f}" y="{y * UNIT:.1f}" width="{side * UNIT:.1f}" height="{side * UNIT:.1f}"'
 
 
 def _text(text: str, x: float, y: float, size: float, ink: str, bold: bool = False, halo: bool = False) -> str:

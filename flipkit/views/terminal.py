@@ -11,6 +11,7 @@ from flipkit.model.errors import plural, printable
 from flipkit.model.puzzle import Puzzle, layout_of, notation_of, zero_is_lit
 from flipkit.model.result import PROVED, Result, evidence_of
 from flipkit.model.values import Label
+from flipkit.views.miniatures import HOLE, Miniature, placed
 from flipkit.views.words import backward_notes, explain, light_marks, repeated, steps
 
 COLOURS = "yellow", "cyan", "green", "magenta", "blue", "red"
@@ -33,13 +34,14 @@ def result_lines(result: Result, heading: str, width: int) -> Iterator[Text]:
     yield Text(explain(result), STATUS_COLOURS[result.status])
     if presses := steps(result):
         yield _numbered(presses, width) if puzzle.ordered else _listed("Press", presses)
+    yield from _side_by_side(placed(result), width)
     yield from (Text(note, "dim") for note in backward_notes(result))
     names = layout_of(puzzle).light_names
     if evidence.missed:
         yield _listed("Missed (!)", [names[light] for light in evidence.missed])
     elif any(marks) and not drawing:
         yield _listed("Marked", [name + mark for name, mark in zip(names, marks, strict=True) if mark])
-    if result.status == "unsolvable":
+    if result.status == "unsolvable" and not puzzle.closest:
         yield Text("Add --closest to miss as few lights as possible.", "dim")
 
 
@@ -47,6 +49,22 @@ def _numbered(presses: list[str], width: int) -> Text:
     digits = len(str(len(presses)))
     cells = [Text.assemble((f"{step:>{digits}}. ", "dim"), printable(press)) for step, press in enumerate(presses, 1)]
     return Text.assemble(("Press in this order:\n", "bold"), _tabulated(cells, min(width, 80)))
+
+
+def _side_by_side(miniatures: list[Miniature], width: int) -> Iterator[Text]:
+    """Miniatures of one size under their captions, in as many columns as fit the width."""
+    marks = {step: Text(str(step), "bold yellow") for step in range(2, 10)}
+    marks |= {HOLE: Text(" "), 0: Text(LAMPS[0], "dim"), 1: Text("\N{BLACK SQUARE}", "bold yellow")}
+    blocks = [
+        [Text(printable(caption)), *(Text(" ").join(marks[step] for step in row) for row in cells.tolist())]
+        for caption, cells in miniatures
+    ]
+    step = max((line.cell_len for block in blocks for line in block), default=width) + 2
+    across = width // step
+    for first in range(0, len(blocks), across) if across else ():
+        yield Text()
+        for lines in zip(*blocks[first : first + across], strict=True):
+            yield Text.assemble("  ", *(line + " " * (step - line.cell_len) for line in lines[:-1]), lines[-1])
 
 
 def board_drawing(

@@ -2,8 +2,10 @@
 
 from math import gcd
 
+import numpy as np
+
 from flipkit.model.errors import plural
-from flipkit.model.puzzle import moves_of, problem_of
+from flipkit.model.puzzle import constraints_of, moves_of, problem_of
 from flipkit.model.result import Result, evidence_of
 from flipkit.model.symbols import ANY
 
@@ -28,7 +30,7 @@ def explain(result: Result) -> str:
     """
     evidence = evidence_of(result)
     if result.status == "unsolvable":
-        return f"Impossible: {_why_impossible(result)}."
+        return _impossible(result)
     if evidence.counts is None:
         bound = f"; any costs at least {result.bound:,}" if result.bound else ""
         return f"No solution was found before {evidence.reason}{bound}."
@@ -75,6 +77,24 @@ def light_marks(result: Result) -> list[str]:
     if len(set(weights) - {0}) == 1:  # equal weights need not be shown
         return ["*" if weight else "" for weight in weights]
     return [f"*{weight}" if weight else "" for weight in weights]
+
+
+def _impossible(result: Result) -> str:
+    """Where the puzzle has constraints, it says whether they are to blame."""
+    evidence, problem = evidence_of(result), problem_of(result.puzzle)
+    constraints = " and ".join(rule.constraint for rule in constraints_of(result.puzzle))
+    if not constraints:
+        return f"Impossible: {_why_impossible(result)}."
+    if evidence.weights is not None or evidence.is_solvable_if_free is False:
+        return f"Impossible, even without {constraints}: {_why_impossible(result)}."
+    if np.array(result.board) in problem.avoided:
+        why = "the start is an avoided board"
+    else:
+        aim = "at all keep the rules" if problem.closest else "reach the goal within the rules"
+        why = f"no presses {aim}, as proved by {evidence.reason}"
+    if evidence.is_solvable_if_free is None:
+        return f"Impossible: {why}. Whether it would be so without {constraints} was not settled."
+    return f"Impossible: {why}. Without {constraints}, it would have a solution."
 
 
 def _why_impossible(result: Result) -> str:

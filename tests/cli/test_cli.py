@@ -316,7 +316,7 @@ def test_everyday_puzzles_need_no_heavy_import():
         assert not {"networkx", "pysat", "rich"} & set(sys.modules)
         for name in set(flipkit.bundled()) - {"lights-out-lit"}:
             puzzle = flipkit.load(name)
-            list(flipkit.solve_many(puzzle, flipkit.generate(puzzle, 3, seed=0, par=4)))
+            list(flipkit.solve_many(puzzle, flipkit.generate(puzzle, 3, seed=0, par=(4, 6))))
         flipkit.analyze(flipkit.load("lights-out"), distances=True)
         assert "numba" not in sys.modules
     """

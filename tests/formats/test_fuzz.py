@@ -34,6 +34,7 @@ FRAGMENTS = [
     "TRUE",
 ]
 WORDS = ["uniform", "self", "row", "true", "edges", "nodes", "generator", "args", "seed", "file", "cycle_graph", "a"]
+WORDS += ["each", "piece", "switches", "at-most", "exactly", "xx/x."]
 SEEDS = [path.read_text() for path in sorted(BUNDLE.glob("*.yaml"))] + [
     "shape: |\n  .o.\n  ooo\nstencil: |\n  .1.\n  121\n  ...\nstart:\n  - 1\n  - 0 1 0\n",
     "grid: 2x3\nwrap: true\ncosts: {1 2: 3}\nlocked: [2 2]\n",

@@ -26,11 +26,12 @@ def effect(puzzle, switch):
 
 
 def test_every_bundled_puzzle_loads_and_is_solved():
-    assert len(flipkit.bundled()) == 18
+    assert len(flipkit.bundled()) == 21
     for name in flipkit.bundled():
         puzzle = flipkit.load(name)
         assert puzzle.name and puzzle.description and puzzle.start is None
-        assert flipkit.solve(puzzle, *flipkit.generate(puzzle, seed=0, par=2)).cost == 2
+        par = 6 if name == "shapeshifter" else 2
+        assert flipkit.solve(puzzle, *flipkit.generate(puzzle, seed=0, par=par)).cost == par
 
 
 def test_scalars_stay_as_typed(load):

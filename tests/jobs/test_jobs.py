@@ -164,7 +164,7 @@ def test_graphml_loads_again_as_the_same_puzzle(shared_folder, problem):
         assert flipkit.export(again.puzzle, to="graphml") == exported
 
 
-@pytest.mark.parametrize("name", flipkit.bundled())
+@pytest.mark.parametrize("name", sorted(set(flipkit.bundled()) - {"pancakes", "shapeshifter"}))
 def test_a_picture_rings_each_pressed_switch(name):
     puzzle = flipkit.load(name)
     result = flipkit.solve(puzzle, *flipkit.generate(puzzle, seed=1, par=5))

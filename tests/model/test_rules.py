@@ -20,6 +20,7 @@ from flipkit.backends.shared.progress import Progress
 from flipkit.model import check
 from flipkit.model.conditions import Conditions
 from flipkit.model.identity import identity
+from flipkit.model.play import follow
 from flipkit.model.problem import Problem
 from flipkit.model.puzzle import problem_of
 from flipkit.model.settings import SETTINGS, Settings
@@ -62,8 +63,10 @@ def test_the_table_and_the_types_name_the_same_settings():
 def test_joined_conditions_hold_just_where_both_do(seed):
     rng = random.Random(seed)
     (first, one), (second, other) = (random_conditions(rng, 3, [3, 3, 2]) for _ in range(2))
+    puzzle = flipkit.Puzzle.from_grid("1x3", states=[3, 3, 2])
+    problem = replace(problem_of(puzzle), conditions=first & second)
     for switch, board in product(range(3), product(range(3), range(3), range(2))):
-        is_allowed = (first & second).failed_test(switch, np.array(board)) is None
+        is_allowed = follow(problem, np.array(board), [(switch, 1)])[1] is None
         assert is_allowed == (holds(one[switch], board) and holds(other[switch], board))
 
 
@@ -97,7 +100,7 @@ def test_other_conditions_make_another_identity():
         lambda puzzle: list(flipkit.random_boards(puzzle, 2)),
         lambda puzzle: list(flipkit.crosscheck(puzzle, [1])),
         lambda puzzle: flipkit.export(puzzle, 1, to="cnf"),
-        lambda puzzle: check.follow(problem_of(puzzle), np.ones(9), [(0, 1)]),
+        lambda puzzle: follow(problem_of(puzzle), np.ones(9), [(0, 1)]),
     ],
 )
 def test_a_feature_that_nothing_handles_is_refused_by_every_job(monkeypatch, job):

@@ -130,6 +130,30 @@ def test_hints_win_a_level_and_the_win_stays(visit):
     shows(page, "#win", "Solved at par!")
 
 
+def test_quotas_count_the_whole_game(visit):
+    page = visit("grid: 1x3\npieces: {dot: x, pair: xx}\nquotas: [{each: piece, exactly: 1}]\n", "100")
+    shows(page, "#notes", "Quota: exactly 1 press of each piece.")
+    click(page, "Play", role="radio")
+    tap(page, "dot@1,1")
+    shows(page, "#win", "the quota of exactly 1 press of pair is 1 press short")
+    tap(page, "dot@1,2")
+    shows(page, "body", "dot@1,2 cannot be pressed: it would break the quota of exactly 1 press of dot.")
+    click(page, "Undo")
+    tap(page, "pair@1,1")
+    click(page, "Solve")
+    assert marked(page) == ["dot@1,2"]
+    tap(page, "dot@1,2")
+    shows(page, "#win", "Solved at par!")
+
+
+def test_conditions_and_avoided_boards_are_explained_and_kept(visit):
+    page = visit("switches: {a: [a], b: [b]}\nwhen: {b: {a: 1}}\navoid: [0 1]\n", "1 1")
+    shows(page, "#notes", "'b' can be pressed only while 'a' is 1.")
+    click(page, "Play", role="radio")
+    tap(page, "a")
+    shows(page, "body", "a cannot be pressed: it would bring up the avoided board '0 1'.")
+
+
 def test_teach_a_puzzle_save_it_and_open_it_again(visit, folder):
     page = visit()
     unfold(page, "teach it")

@@ -44,37 +44,56 @@ def cost_of(puzzle, move):
     return puzzle.costs[getattr(move, "label", move)]
 
 
-def reachable(puzzle, start):
-    """Each board's least cost from the start, and the boards and moves that lead to it at that cost."""
-    costs, ways, waiting = {start: 0}, {start: []}, [(0, start)]
+class Play:
+    """A game's positions are its boards. A subclass may keep more in them."""
+
+    def first(self, board):
+        return board
+
+    def after(self, puzzle, position, move):
+        return pressed(puzzle, position, move)
+
+    def end(self, position):
+        """The board, if a solution may end here."""
+        return position
+
+
+PLAIN_PLAY = Play()
+
+
+def reachable(puzzle, start, play=PLAIN_PLAY):
+    """Each position's least cost from the start, and the positions and moves that lead to it at that cost."""
+    if (first := play.first(start)) is None:
+        return {}, {}
+    costs, ways, waiting = {first: 0}, {first: []}, [(0, first)]
     while waiting:
-        cost, board = heapq.heappop(waiting)
-        for at, move in enumerate(moves(puzzle)) if cost == costs[board] else ():
-            if (after := pressed(puzzle, board, move)) is not None:
+        cost, position = heapq.heappop(waiting)
+        for at, move in enumerate(moves(puzzle)) if cost == costs[position] else ():
+            if (after := play.after(puzzle, position, move)) is not None:
                 if (total := cost + cost_of(puzzle, move)) < costs.get(after, total + 1):
                     costs[after], ways[after] = total, []
                     heapq.heappush(waiting, (total, after))
                 if total == costs[after]:
-                    ways[after].append((board, at))
+                    ways[after].append((position, at))
     return costs, ways
 
 
-def brute_force(puzzle, start, most=6):
+def brute_force(puzzle, start, most=6, play=PLAIN_PLAY):
     """The first few cheapest solutions in tie-break order, each as its cost, presses and missed lights."""
-    costs, ways = reachable(puzzle, start)
-    scores = {board: (len(missed(puzzle, board)), cost) for board, cost in costs.items()}
-    best = min(scores.values())
-    if best[0] and not puzzle.closest:
+    costs, ways = reachable(puzzle, start, play)
+    scores = {end: (len(missed(puzzle, play.end(end))), cost) for end, cost in costs.items() if play.end(end)}
+    best = min(scores.values(), default=None)
+    if best is None or (best[0] and not puzzle.closest):
         return []
-    all_moves, found = moves(puzzle), {start: {()}}
-    for board in sorted(costs, key=costs.get)[1:]:
-        walks = {(*walk, at) for before, at in ways[board] for walk in found[before]}
-        found[board] = set(sorted(walks)[:most]) if puzzle.ordered else {tuple(sorted(walk)) for walk in walks}
+    all_moves, found = moves(puzzle), {play.first(start): {()}}
+    for position in sorted((position for position in costs if costs[position] <= best[1]), key=costs.get)[1:]:
+        walks = {(*walk, at) for before, at in ways[position] for walk in found[before]}
+        found[position] = set(sorted(walks)[:most]) if puzzle.ordered else {tuple(sorted(walk)) for walk in walks}
 
     def rank(entry):
         return entry[0] if puzzle.tie_break == "presses" else [Counter(entry[0])[at] for at in range(len(all_moves))]
 
-    ends = sorted(((walk, board) for board in costs if scores[board] == best for walk in found[board]), key=rank)
+    ends = sorted(((walk, play.end(end)) for end in scores if scores[end] == best for walk in found[end]), key=rank)
     misses = (lambda board: missed(puzzle, board)) if puzzle.closest else lambda _: None
     return [(best[1], tuple(all_moves[at] for at in walk), misses(board)) for walk, board in ends[:most]]
 

@@ -33,7 +33,7 @@ class Vectors:
         self._switches = [switch for switch in range(problem.switches) if len(problem.distinct_counts(switch)) > 1]
         ranges = [problem.distinct_counts(switch) for switch in self._switches]
         self.proof = f"trying all {plural(math.prod(map(len, ranges)), 'press vector')}"
-        most_tails = max(1, min(MOST_TAILS, MOST_TAIL_CELLS // problem.lights))
+        most_tails = max(1, min(MOST_TAILS, MOST_TAIL_CELLS // (problem.lights + len(problem.quotas))))
         head_length = 0
         while math.prod(map(len, ranges[head_length:])) > most_tails:
             head_length += 1
@@ -45,6 +45,11 @@ class Vectors:
             row[lights] = amounts
         self._head_steps = steps[:head_length]
         self._tail_effects = self._tails @ steps[head_length:]
+        counted = np.zeros((len(ranges), len(problem.quotas)), np.int64)  # for each switch and quota
+        for row, switch in zip(counted, self._switches, strict=True):
+            row[problem.quotas.of(switch)] = 1
+        self._head_counted = counted[:head_length]
+        self._tail_tallies = abs(self._tails) @ counted[head_length:]
         self._effect_ids: dict[bytes, int] = {}
         tail_ids = []
         for effect in self._seen_by_goal(self._tail_effects):
@@ -69,7 +74,7 @@ class Vectors:
         for head in _product(self._head_ranges):
             limits.check()
             progress.stats.count(len(self._tails))
-            tails, misses = self._completions(board + np.array(head, np.int64) @ self._head_steps)
+            tails, misses = self._completions(board, np.array(head, np.int64))
             if not len(tails):
                 continue
             fewest_missed = int(misses.min())
@@ -90,11 +95,15 @@ class Vectors:
         )
         return map(self._counts, in_order)
 
-    def _completions(self, after_head: Array) -> tuple[Array, Array]:
-        """The indices of the tails that may take these states to the goal, and the lights that each of them misses."""
+    def _completions(self, board: Array, head: Array) -> tuple[Array, Array]:
+        """The indices of the tails that may follow the head to the goal, and the lights that each of them misses."""
         problem = self._problem
+        after_head = board + head @ self._head_steps
         wanted_effect = bytes(self._seen_by_goal(problem.goal - after_head))
         tails = np.flatnonzero(self._tail_ids == self._effect_ids.get(wanted_effect, -1))
+        if quotas := problem.quotas:
+            tallies = abs(head) @ self._head_counted + self._tail_tallies[tails]
+            tails = tails[((quotas.least <= tallies) & (tallies <= quotas.most)).all(axis=1)]
         ends = after_head + self._tail_effects[tails]
         if problem.stops:
             fits = ((ends >= 0) & (ends < problem.states)).all(axis=1)

@@ -41,7 +41,7 @@ class Box(NamedTuple):
 
 def suits(problem: Problem) -> bool:
     """Whether the lattice is worth finding."""
-    if not problem.linear or problem.distinct_states[-1] <= FEW_STATES:
+    if problem.stops or problem.distinct_states[-1] <= FEW_STATES:
         return False
     return 0 < int(np.count_nonzero(~problem.locked)) <= MOST_SWITCHES and max(problem.periods) <= MOST_PERIOD
 
@@ -87,7 +87,8 @@ def solutions(problem: Problem, system: list[Congruence], limits: Limits) -> Cos
 def for_search(coset: Coset, costs: Array, counts: Box, limits: Limits) -> tuple[Coset, Box] | None:
     """The same coset with a better basis, and a box that holds the y of every solution within `counts`.
 
-    The vectors come in the order in which to decide them. None if the numbers would be too large for CP-SAT.
+    The vectors come in the order in which to decide them. None if CP-SAT could not take the box: if its numbers are too
+    large, or quotas leave it empty.
     """
     offsets = Box(*((end - coset.origin).astype(object) for end in counts))
     if len(costs) <= MOST_FOR_LLL:
@@ -97,7 +98,7 @@ def for_search(coset: Coset, costs: Array, counts: Box, limits: Limits) -> tuple
     middle = (low + high) // 2  # the origin moves there, to keep the numbers small
     origin = coset.origin + middle @ basis
     box = Box(low - middle, high - middle)
-    if (abs(origin) + box.high @ abs(basis)).max() > MOST_SUM:
+    if (low > high).any() or (abs(origin) + box.high @ abs(basis)).max() > MOST_SUM:
         return None
     return Coset(origin, basis), box
 

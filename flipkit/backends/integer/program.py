@@ -13,7 +13,7 @@ from flipkit.model.symbols import ANY
 
 
 class Program:
-    """The variables and the cost. One of the `require_` methods then adds the goal."""
+    """The variables, the cost and the quotas. One of the `require_` methods then adds the goal."""
 
     def __init__(self, problem: Problem, most_presses: list[int], limits: Limits) -> None:
         """`most_presses` has the most presses, one way, of each switch."""
@@ -26,6 +26,11 @@ class Program:
             variable: int(problem.costs[switch_of(move)]) for move, variable in self._variable_of.items()
         }
         self.missed: Terms = {}  # the number of lights that are missed
+        quotas = problem.quotas
+        for quota, (least, most) in enumerate(zip(quotas.least.tolist(), quotas.most.tolist(), strict=True)):
+            limits.check()
+            presses = dict.fromkeys(self._change(dict.fromkeys(quotas.group(quota).tolist(), 1)), 1)
+            self.model.require(presses, least, most)
 
     def counts(self, values: Values) -> Array:
         """Each switch's count, from the values of the variables."""

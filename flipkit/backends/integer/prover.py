@@ -62,7 +62,8 @@ class _Search:
                 return None
             counts = np.zeros(problem.switches, np.int64)
             counts[~problem.locked] = coset.origin
-            self._progress.found(Integer.backend, counts, int(abs(counts) @ problem.costs))
+            if problem.quotas.are_kept(counts[None]):
+                self._progress.found(Integer.backend, counts, int(abs(counts) @ problem.costs))
         most_presses = self._most_presses()
         coset_and_box = None if coset is None else self._for_search(coset, most_presses)
         program = self._program(most_presses)
@@ -81,7 +82,8 @@ class _Search:
         program = self._program(self._problem.most_presses)
         program.require_goal(self._rows, self._board, may_miss=True)
         program.model.require(program.missed, low=1)
-        values = self._minimise(program, program.missed, None, self._progress.proved_missed)
+        if (values := self._minimise(program, program.missed, None, self._progress.proved_missed)) is None:
+            return None  # no presses keep the quotas
         values = self._minimise(program, program.cost, values, self._progress.proved)
         return None if values is None else (program, values)
 

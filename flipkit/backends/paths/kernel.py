@@ -1,11 +1,15 @@
 """The compiled steps of the search: A* over boards that are packed into 64-bit words.
 
-A node's bound is its cost so far plus a lower bound on the rest, which is the greater of two:
+A node's bound is its cost so far plus a lower bound on the rest, which is the greatest of three:
 
 - The cheapest solution of the relaxation, in which order is ignored. Each node keeps one such solution, and the
   cheapest is that plus one of the quiet patterns.
 - The **gap** to the goal, times the least cost of closing it by 1. The gap is the number of wrong lights or, where
   lights stop at their ends, the sum of their distances from the goal.
+- The cost of the presses that the quotas' leasts still ask for.
+
+A node's **digits** are the states of its lights, and then the tallies of the quotas. The tally of a quota with no most
+stays at its least once it is there.
 
 No move lowers the bound, so when a node leaves the heap no cheaper way to it remains. In this file, a move is its
 position among the Problem's moves.
@@ -15,36 +19,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from flipkit.backends.paths.rules import Rules
 from flipkit.backends.shared.compiler import helper, kernel
 from flipkit.model.layout import Array
 
-NODES, WAITING, FEWEST, NEAREST = range(4)  # the places in `Store.tally`
+NODES, WAITING, FEWEST, NEAREST, DEPTH, WALKS = range(6)  # the places in `Store.counters`
 BOUND, SPENT, NODE = range(3)  # the columns of `Store.heap`
+AT, NEXT_MOVE, WALKS_BEFORE = range(3)  # the columns of a trail
+DEAD_END = -1  # what a node has as its cost from the start, once it is known that no cheapest walk goes through it
 SPREAD = np.uint64(0x9E3779B97F4A7C15)  # 2^64 over the golden ratio: the multiplier of Fibonacci hashing
-
-
-class Rules(NamedTuple):
-    """The Problem and its relaxation, as arrays that the kernels only read."""
-
-    places: Array  # for each light, its first bit; it lies within one word
-    masks: Array  # for each light, a 1 for each of its bits, shifted down to bit 0
-    states: Array
-    goal: Array  # -1 for any state
-    uniform: bool
-    stops: bool
-    starts: Array  # where each move's lights and steps start
-    lights: Array
-    steps: Array  # already within one turn if the lights wrap
-    test_ranges: Array  # for each move, where its switch's tests start and end
-    tests: Array  # rows of alternative, light and state set, as in Conditions
-    state_sets: Array
-    costs: Array  # for each move
-    rate: tuple[int, int]  # the least cost of closing the gap to the goal by 1, as a fraction; 0 if that is not the aim
-    modulus: int  # of the relaxation, which the remaining fields describe
-    patterns: Array  # every quiet pattern, with a value for each unknown
-    prices: Array  # for each unknown and value, the cost of its presses
-    unknowns: Array  # for each move, its unknown in the sums
-    shifts: Array  # and what it adds to that unknown's value
 
 
 class Store(NamedTuple):
@@ -63,15 +46,16 @@ class Store(NamedTuple):
     # if a cheaper way to its node was found after it was pushed.
     heap: Array
     # NODES: how many there are. WAITING: the rows in the heap. FEWEST: the fewest lights missed by a node that has
-    # left the heap. NEAREST: the first such node.
-    tally: Array
+    # left the heap. NEAREST: the first such node. DEPTH: the last row of the trail that is in use. WALKS: how many
+    # walks have been found.
+    counters: Array
 
 
 @helper
-def _state(rules: Rules, store: Store, node: int, light: int) -> int:
-    place = rules.places[light]
+def _digit(rules: Rules, store: Store, node: int, digit: int) -> int:
+    place = rules.places[digit]
     word = store.boards[node, place >> 6]
-    return int((word >> (place & 63)) & rules.masks[light])
+    return int((word >> (place & 63)) & rules.masks[digit])
 
 
 @helper
@@ -84,17 +68,20 @@ def _gap(rules: Rules, light: int, state: int) -> int:
 
 @helper
 def _missed(rules: Rules, store: Store, node: int) -> int:
-    """How many lights are not at the goal."""
+    """How many lights are not at the goal; or one more than all, if a quota's least keeps a solution from ending."""
     fewest = len(rules.goal)
+    for quota in range(len(rules.leasts)):
+        if _digit(rules, store, node, len(rules.goal) + quota) < rules.leasts[quota]:
+            return fewest + 1
     # A uniform goal is tried at every state, or at each light's own state if the lights are fewer.
     by_states = rules.states[0] < len(rules.goal)
     tries = min(rules.states[0], len(rules.goal)) if rules.uniform else 1
     for common in range(tries):
-        state = common if by_states else _state(rules, store, node, common)
+        state = common if by_states else _digit(rules, store, node, common)
         missed = 0
         for light in range(len(rules.goal)):
             goal = state if rules.uniform else rules.goal[light]
-            missed += goal >= 0 and goal != _state(rules, store, node, light)
+            missed += goal >= 0 and goal != _digit(rules, store, node, light)
         fewest = min(fewest, missed)
     return fewest
 
@@ -133,9 +120,9 @@ def _swap(heap: Array, a: int, b: int) -> None:
 
 @helper
 def _push(store: Store, bound: int, spent: int, node: int) -> None:
-    heap, row = store.heap, store.tally[WAITING]
+    heap, row = store.heap, store.counters[WAITING]
     heap[row, BOUND], heap[row, SPENT], heap[row, NODE] = bound, spent, node
-    store.tally[WAITING] += 1
+    store.counters[WAITING] += 1
     while row:
         parent = (row - 1) >> 1
         if not _precedes(heap, row, parent):
@@ -147,8 +134,8 @@ def _push(store: Store, bound: int, spent: int, node: int) -> None:
 @helper
 def _pop(store: Store) -> None:
     """Remove the top row of the heap."""
-    store.tally[WAITING] -= 1
-    heap, size = store.heap, store.tally[WAITING]
+    store.counters[WAITING] -= 1
+    heap, size = store.heap, store.counters[WAITING]
     _swap(heap, 0, size)
     row = 0
     while 2 * row + 1 < size:
@@ -173,8 +160,36 @@ def _meets_condition(rules: Rules, store: Store, node: int, move: int) -> bool:
                 break
             holds = True
         light, state_set = rules.tests[test, 1], rules.tests[test, 2]
-        holds = holds and rules.state_sets[state_set, _state(rules, store, node, light)]
+        holds = holds and rules.state_sets[state_set, _digit(rules, store, node, light)]
     return holds
+
+
+@helper
+def _is_avoided(rules: Rules, store: Store, node: int) -> bool:
+    """Whether the board matches a pattern. In each set, bisection finds those that match in the first word."""
+    for each in range(len(rules.avoided_masks)):
+        first_word = store.boards[node, 0] & rules.avoided_masks[each, 0]
+        low, high = rules.avoided_starts[each], rules.avoided_starts[each + 1]
+        while low < high:
+            middle = (low + high) >> 1
+            low, high = (middle + 1, high) if rules.avoided[middle, 0] < first_word else (low, middle)
+        while low < rules.avoided_starts[each + 1] and rules.avoided[low, 0] == first_word:
+            same = True
+            for word in range(store.boards.shape[1]):
+                same = same and store.boards[node, word] & rules.avoided_masks[each, word] == rules.avoided[low, word]
+            if same:
+                return True
+            low += 1
+    return False
+
+
+@helper
+def _still_asked(rules: Rules, store: Store, node: int) -> int:
+    """A lower bound on the cost of meeting the quotas' leasts."""
+    cost = 0
+    for quota in range(len(rules.leasts)):
+        cost += rules.rates[quota] * max(rules.leasts[quota] - _digit(rules, store, node, len(rules.goal) + quota), 0)
+    return cost
 
 
 @helper
@@ -183,14 +198,14 @@ def _pressed(rules: Rules, store: Store, node: int, move: int, gap: int) -> int:
 
     Given the node's own gap to the goal, it returns the new board's, or -1 if the move cannot be made.
     """
-    spare = store.tally[NODES]
+    spare = store.counters[NODES]
     if not _meets_condition(rules, store, node, move):
         return -1
     for word in range(store.boards.shape[1]):
         store.boards[spare, word] = store.boards[node, word]
     for edge in range(rules.starts[move], rules.starts[move + 1]):
         light = rules.lights[edge]
-        old = _state(rules, store, node, light)
+        old = _digit(rules, store, node, light)
         new = old + rules.steps[edge]
         if new < 0 or new >= rules.states[light]:
             if rules.stops:
@@ -199,7 +214,15 @@ def _pressed(rules: Rules, store: Store, node: int, move: int, gap: int) -> int:
         place = rules.places[light]
         store.boards[spare, place >> 6] += (new - old) << (place & 63)
         gap += _gap(rules, light, new) - _gap(rules, light, old)
-    return gap
+    for entry in range(rules.quota_starts[move], rules.quota_starts[move + 1]):
+        quota = rules.quotas[entry]
+        tally = _digit(rules, store, node, len(rules.goal) + quota)
+        if tally == rules.mosts[quota]:
+            return -1
+        if tally < rules.leasts[quota] or rules.mosts[quota] >= 0:
+            place = rules.places[len(rules.goal) + quota]
+            store.boards[spare, place >> 6] += 1 << (place & 63)
+    return -1 if _is_avoided(rules, store, spare) else gap
 
 
 @helper
@@ -221,7 +244,7 @@ def _expand(rules: Rules, store: Store, node: int, ceiling: int, totals: Array, 
     width = store.sums.shape[1]
     gap = 0
     for light in range(len(rules.goal)):
-        gap += _gap(rules, light, _state(rules, store, node, light))
+        gap += _gap(rules, light, _digit(rules, store, node, light))
     for pattern in range(len(totals)):
         totals[pattern] = 0
         for unknown in range(width):
@@ -232,7 +255,7 @@ def _expand(rules: Rules, store: Store, node: int, ceiling: int, totals: Array, 
         if new_gap < 0:
             continue
         spent = store.spent[node] + rules.costs[move]
-        spare = store.tally[NODES]
+        spare = store.counters[NODES]
         unknown = rules.unknowns[move]
         new = 0  # the unknown's value after the move
         relaxed_cost = 0
@@ -244,14 +267,14 @@ def _expand(rules: Rules, store: Store, node: int, ceiling: int, totals: Array, 
                 change = _price(rules, pattern, unknown, new) - _price(rules, pattern, unknown, old)
                 relaxed_cost = min(relaxed_cost, totals[pattern] + change)
         gap_cost = -(-new_gap * rules.rate[0] // rules.rate[1])  # rounded up
-        bound = spent + max(relaxed_cost, gap_cost)
+        bound = spent + max(relaxed_cost, gap_cost, _still_asked(rules, store, spare))
         if bound > ceiling:
             continue
         slot = _slot(store, spare)
         if not store.slots[slot]:
             store.slots[slot] = spare + 1
             store.spent[spare] = spent + 1  # so that this way counts as cheaper below
-            store.tally[NODES] += 1
+            store.counters[NODES] += 1
             for other in range(width):
                 store.sums[spare, other] = new if other == unknown else store.sums[node, other]
         child = store.slots[slot] - 1
@@ -262,32 +285,58 @@ def _expand(rules: Rules, store: Store, node: int, ceiling: int, totals: Array, 
             children[move] = child
 
 
+@helper
+def _go_on(store: Store, trail: Array, children: Array) -> None:
+    """Extend the trail by the next move from its last node, or if there is none, take that node off it."""
+    depth = store.counters[DEPTH]
+    for move in range(trail[depth, NEXT_MOVE], len(children)):
+        if children[move] >= 0:
+            trail[depth, NEXT_MOVE] = move + 1
+            trail[depth + 1, AT] = children[move]
+            trail[depth + 1, NEXT_MOVE] = 0
+            trail[depth + 1, WALKS_BEFORE] = store.counters[WALKS]
+            store.counters[DEPTH] += 1
+            return
+    if trail[depth, WALKS_BEFORE] == store.counters[WALKS]:
+        store.spent[trail[depth, AT]] = DEAD_END
+    store.counters[DEPTH] -= 1
+
+
 @kernel
-def advance(rules: Rules, store: Store, node: int, ceiling: int, enough: int, steps: int, children: Array) -> int:
-    """Expand one node, or run A*. The two share a kernel so that `_expand` is compiled only once.
+def advance(rules: Rules, store: Store, trail: Array, ceiling: int, enough: int, steps: int) -> int:
+    """Take up to `steps` steps of A* or of the depth-first search, and return how many it took.
 
-    Given a node, it expands that, fills `children`, and returns the number of lights that the node misses.
+    The two share a kernel so that `_expand` is compiled only once. Both stop early at a node that misses no more than
+    `enough` lights, or when no node is left.
 
-    Given -1, it pops and expands up to `steps` nodes, and returns how many it popped. It stops early if the heap runs
-    out, or once a node misses no more than `enough` lights.
+    Given an empty trail, a step pops a node from the heap and expands it. Otherwise the trail has a row for each node
+    of the walk so far, and a step makes it longer or shorter by one. When that stops at a solution, WALKS has risen.
     """
     totals = np.empty(len(rules.patterns), np.int64)
+    children = np.empty(len(rules.costs), np.int64)
     for step in range(steps):
-        current = node
-        if node < 0:
-            if not store.tally[WAITING] or store.tally[FEWEST] <= enough:
+        if len(trail):
+            if store.counters[DEPTH] < 0:
                 return step
-            spent, current = store.heap[0, SPENT], store.heap[0, NODE]
+            node = trail[store.counters[DEPTH], AT]
+            store.counters[WAITING] = 0  # the heap has done its work
+        else:
+            if not store.counters[WAITING] or store.counters[FEWEST] <= enough:
+                return step
+            spent, node = store.heap[0, SPENT], store.heap[0, NODE]
             _pop(store)
-            if spent > store.spent[current]:  # a stale row
+            if spent > store.spent[node]:  # a stale row
                 continue
-        missed = _missed(rules, store, current)
-        _expand(rules, store, current, ceiling, totals, children)
-        if node >= 0:
-            return missed
-        if missed < store.tally[FEWEST]:
-            store.tally[FEWEST] = missed
-            store.tally[NEAREST] = current
+        missed = _missed(rules, store, node)
+        if len(trail) and missed <= enough:
+            store.counters[WALKS] += 1
+            return step
+        _expand(rules, store, node, ceiling, totals, children)
+        if len(trail):
+            _go_on(store, trail, children)
+        elif missed < store.counters[FEWEST]:
+            store.counters[FEWEST] = missed
+            store.counters[NEAREST] = node
     return steps
 
 

@@ -1,4 +1,4 @@
-"""The same puzzle with order ignored, which can only be cheaper.
+"""The same puzzle with order and quotas ignored, which can only be cheaper.
 
 Any sequence that reaches the goal also does so as a sum, mod the states if the lights wrap and mod any number if they
 stop. So the cheapest such sum bounds the cost from below, and a board with no such sum has no solution.
@@ -17,7 +17,6 @@ from flipkit.backends.algebra.system import reducible
 from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.progress import Progress
 from flipkit.backends.shared.prover import TooLarge
-from flipkit.model.conditions import Conditions
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 from flipkit.model.symbols import ANY
@@ -45,9 +44,7 @@ class Relaxation:
         self._stops = problem.stops
         states = np.full(problem.lights, PRIME) if problem.stops else problem.states
         goal = np.where(problem.goal == ANY, ANY, problem.goal % states)
-        linear = replace(
-            problem, states=states, goal=goal, stops=False, conditions=Conditions.none(int(states.max())), closest=False
-        )
+        linear = replace(problem.unconstrained(), states=states, goal=goal, stops=False, closest=False)
         self._reduction = Reduction(linear) if reducible(linear) else None
 
     def solve(self, board: Array, limits: Limits) -> tuple[Array | None, Array | None]:

@@ -9,11 +9,13 @@ from flipkit.backends.shared.limits import Limits
 Clause = list[int]
 Term = tuple[int, int]
 
+MOST_COUNTED = 32  # a sum that must be told from more than this is added in binary
+
 
 class Cnf:
     """Writes clauses to `add`.
 
-    The new variables of a residue or a binary sum are determined by its terms, so they do not multiply the models.
+    The new variables of all but `unary` are determined by their terms, so they do not multiply the models.
     """
 
     def __init__(self, add: Callable[[Clause], object], variables: int, limits: Limits) -> None:
@@ -33,6 +35,45 @@ class Cnf:
             signed = [sign * literal for sign, literal in zip(signs, literals, strict=True)]
             self.add([*signed, odd if signs.count(-1) % 2 else -odd])
         return odd
+
+    def any_of(self, literals: Sequence[int]) -> int:
+        """A literal that is true when some of these are."""
+        if len(literals) == 1:
+            return literals[0]
+        some = self.variable()
+        self.add([-some, *literals])
+        for literal in literals:
+            self.add([some, -literal])
+        return some
+
+    def require_between(self, terms: Sequence[Term], least: int, most: int) -> None:
+        """The sum is from `least` to `most`. No amount is negative."""
+        greatest = sum(amount for _, amount in terms)
+        top = most + 1 if most < greatest else least  # the sum must be told from each number below this
+        if least > greatest:
+            self.add([-self.true])
+        elif top <= MOST_COUNTED:
+            reaches = self._reaches(terms, top)
+            self.add([reaches[least]])
+            self.add([-reaches[top] if most < greatest else self.true])
+        else:
+            bits = self.binary(terms)
+            # A number is at least n when its complement is at most the complement of n.
+            for clause in *at_most(bits, most), *at_most([-bit for bit in bits], 2 ** len(bits) - 1 - least):
+                self.add(clause)
+
+    def _reaches(self, terms: Iterable[Term], top: int) -> list[int]:
+        """For each n up to `top`, a literal that is true when the sum is n or more: a sequential counter."""
+        reaches = [self.true] + [-self.true] * top
+        for literal, amount in terms:
+            self.limits.check()
+            for n in range(top, 0, -1):
+                already, nearly = reaches[n], reaches[max(n - amount, 0)]
+                if nearly != -self.true:
+                    now = reaches[n] = self.variable()
+                    for clause in [now, -already], [now, -nearly, -literal], [-now, already, literal], [-now, nearly]:
+                        self.add(clause)
+        return reaches
 
     def residue(self, terms: Iterable[Term], k: int) -> dict[int, int]:
         """A literal for each value that the sum can have mod k. With two states, this is a chain of exclusive ors."""

@@ -2,14 +2,18 @@
 
 The unknowns are the presses of each move and, last, the common state of a uniform goal. Each is a binary number, and
 each light that the goal looks at gives a row. With `closest`, each row has a literal that lets it fail.
+
+Where a quota allows one press at most, as with a piece that is put down once, the group's presses that give a light the
+same step are one term of its row. The solver can then reason that the piece covers a cell before it knows the place.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from itertools import accumulate, pairwise, product
 
 import numpy as np
 
-from flipkit.backends.sat.cnf import Clause, Cnf, Term, at_most
+from flipkit.backends.sat.cnf import MOST_COUNTED, Clause, Cnf, Term, at_most
 from flipkit.backends.sat.rows import MOST_RESIDUES, Equation, reduced
 from flipkit.backends.shared.limits import Limits
 from flipkit.model.layout import MOST_EDGES, Array
@@ -41,7 +45,8 @@ def size_refusal(problem: Problem) -> str:
     else:
         clauses_per_bit = 5 * k  # five for each value of a residue
     cost_clauses_per_bit = 2 * ADDER_CLAUSES * problem.switches
-    clauses = (terms * clauses_per_bit + cost_clauses_per_bit) * most_presses.bit_length()
+    quota_clauses_per_bit = 4 * int(np.minimum(problem.quotas.tops + 1, MOST_COUNTED)[problem.quotas.quota].sum())
+    clauses = (terms * clauses_per_bit + cost_clauses_per_bit + quota_clauses_per_bit) * most_presses.bit_length()
     if clauses > MOST_CLAUSES:
         return f"it would need about {clauses:,} clauses, and the limit is {MOST_CLAUSES:,}"
     return ""
@@ -73,7 +78,12 @@ class Encoding:
         self.cost = self._terms(enumerate(problem.costs[switches].tolist()))
         self.missed = [(excuse, 1) for excuse in excuses.values()]
         self._rows: list[Equation] = []
+        self._unknown_of = {move: unknown for unknown, move in enumerate(problem.moves)}
+        quotas = problem.quotas
+        once = quotas.apart(np.flatnonzero(quotas.most == 1))
+        self._once_group = {unknown: quota for quota in once for unknown in self._counted_by(quota)}
         self._require_ranges(maxima)
+        self._require_quotas()
         self._require_goal(board, excuses)
 
     def _require_ranges(self, maxima: list[int]) -> None:
@@ -86,6 +96,31 @@ class Encoding:
             if unknown < len(moves) and moves[unknown] < 0:  # a backward move comes right after the forward one
                 for backward, forward in product(bits, self._unknowns[unknown - 1]):
                     self.cnf.add([-backward, -forward])
+
+    def _counted_by(self, quota: int) -> list[int]:
+        """The unknowns whose presses the quota counts."""
+        moves = (move for switch in self._problem.quotas.group(quota).tolist() for move in (switch, ~switch))
+        return [self._unknown_of[move] for move in moves if move in self._unknown_of]
+
+    def _require_quotas(self) -> None:
+        quotas = self._problem.quotas
+        for quota, (least, most) in enumerate(zip(quotas.least.tolist(), quotas.most.tolist(), strict=True)):
+            self.cnf.limits.check()
+            self.cnf.require_between(self._terms((unknown, 1) for unknown in self._counted_by(quota)), least, most)
+
+    def split_cost(self) -> tuple[int, list[Term]]:
+        """The cost as a part that every solution pays, and the terms of the rest.
+
+        A quota of exactly n presses costs n times its cheapest press, and then what each press costs above that.
+        """
+        problem, quotas = self._problem, self._problem.quotas
+        costs = problem.costs[list(map(switch_of, problem.moves))]
+        fixed = 0
+        for quota in quotas.apart(np.flatnonzero(quotas.least == quotas.most)):
+            if unknowns := self._counted_by(quota):
+                fixed += int(quotas.least[quota] * costs[unknowns].min())
+                costs[unknowns] -= costs[unknowns].min()
+        return fixed, self._terms((unknown, cost) for unknown, cost in enumerate(costs.tolist()) if cost)
 
     def _require_goal(self, board: Array, excuses: dict[int, int]) -> None:
         """Each light ends at the goal, unless it has a literal in `excuses` and that is true."""
@@ -129,6 +164,17 @@ class Encoding:
             (bit, amount << place) for unknown, amount in amounts for place, bit in enumerate(self._unknowns[unknown])
         ]
 
+    def _row_terms(self, steps: dict[int, int], k: int) -> list[Term]:
+        """As `_terms`, but equal steps of which a quota allows only one are one term. k is 0 for an exact sum."""
+        terms: list[Term] = []
+        exclusive = defaultdict[tuple[int, int], list[int]](list)  # by quota and step
+        for unknown, step in steps.items():
+            if unknown in self._once_group and self._unknowns[unknown]:
+                exclusive[self._once_group[unknown], step % k if k else step] += self._unknowns[unknown]
+            else:
+                terms += self._terms([(unknown, step)])
+        return terms + [(self.cnf.any_of(bits), step) for (_, step), bits in exclusive.items()]
+
     def _keep_within(self, steps: dict[int, int], start: int, k: int) -> None:
         """Keep a light from passing its ends. All its steps go one way, since otherwise order would matter."""
         room = start if min(steps.values(), default=0) < 0 else k - 1 - start
@@ -139,7 +185,7 @@ class Encoding:
     def _require(self, row: Equation, unless: list[int]) -> None:
         """The row holds, unless one of those literals does."""
         cnf, k = self.cnf, row.modulus
-        terms = self._terms(row.steps.items())
+        terms = self._row_terms(row.steps, k)
         if not k:
             literals = cnf.equal(terms, row.target)
         elif k <= MOST_RESIDUES:

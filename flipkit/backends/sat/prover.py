@@ -35,7 +35,9 @@ class Sat(Prover):
         found = partial(self._found, encoding, progress)
         if encoding.missed:
             self._minimise(oracle, encoding, encoding.missed, found, progress.proved_missed)
-        if (model := self._minimise(oracle, encoding, encoding.cost, found, progress.proved)) is None:
+        fixed_cost, other_cost = encoding.split_cost()
+        model = self._minimise(oracle, encoding, other_cost, found, lambda bound: progress.proved(fixed_cost + bound))
+        if model is None:
             yield Outcome(self.backend, reason="a SAT solver")
             return
         models = [model] if self.problem.tie_break == "any" else self._in_order(oracle, encoding, model)

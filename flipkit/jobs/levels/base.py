@@ -109,15 +109,15 @@ class Levels(ABC):
         return (Board(packed(row), notation_of(self.solver.puzzle)) for row in boards)
 
     def results(self, boards: Array) -> Iterator[Result]:
-        return self._settled(self.solver.results(self.as_boards(boards), self.limits))
+        return self.settled(self.solver.results(self.as_boards(boards), self.limits))
 
     def is_unique_enough(self, board: Board) -> bool:
         """False if one cheapest solution was asked for and the board has more. A repeat is not solved again."""
         if not self.request.unique or board in self.found:
             return True
-        return len(list(self._settled(self.solver.cheapest(board, 2, self.limits)))) == 1
+        return len(list(self.settled(self.solver.cheapest(board, 2, self.limits)))) == 1
 
-    def _settled(self, results: Iterator[Result]) -> Iterator[Result]:
+    def settled(self, results: Iterator[Result]) -> Iterator[Result]:
         """Pass on proved results, and raise GaveUp at any other: to keep or to skip its board could both be wrong."""
         for result in results:
             if result.status not in PROVED:

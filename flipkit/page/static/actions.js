@@ -118,7 +118,7 @@ export async function solve({ isHint = false, closest = false } = {}) {
   if ($("text").value.trim() && $("text").value !== usedText) await useText();
   const game = current();
   const mode = ["goal", "teach"].includes(game.mode) ? "edit" : game.mode; // those two do not show the board's marks
-  const question = (signal) => (!closest && searchFor(game)) || ask("solve", { ...game.source, board: game.board, closest }, signal);
+  const question = (signal) => (!closest && searchFor(game)) || ask("solve", { ...game.source, board: game.board, earlier: game.runs, closest }, signal);
   later("Solving…", question, async (answer) => {
     await commit({ ...game, mode, answer: { ...answer, isHint, after: game.runs.length } });
     $("answer").scrollIntoView({ block: "nearest" });

@@ -13,15 +13,17 @@ export async function begun(source, given, mode) {
   return { source, start: board, runs: [], board, text, best: null, answer: null, mode };
 }
 
-export const pressed = (game, runs) => played(game, game.board, runs, [...game.runs, ...runs]);
-export const replayed = (game, runs) => played(game, game.start, runs, runs);
+export const pressed = (game, runs) => played(game, game.board, game.runs, runs);
+export const replayed = (game, runs) => played(game, game.start, [], runs);
 
-async function played(game, from, made, runs) {
-  const { board, text, missed, refusal } = await ask("play", { ...game.source, board: from, runs: made });
+// Presses that fall short of a quota are no win, whatever the lights show.
+async function played(game, from, earlier, made) {
+  const { board, text, missed, refusal, shortfall } = await ask("play", { ...game.source, board: from, earlier, runs: made });
   if (refusal) throw new Error(refusal);
+  const runs = [...earlier, ...made];
   const now = { missed: missed.length, cost: costOf(await recall("describe", game.source), runs) };
-  const isBetter = !game.best || (now.missed - game.best.missed || now.cost - game.best.cost) < 0;
-  return { ...game, runs, board, text, best: isBetter ? now : game.best };
+  const isBetter = !shortfall && (!game.best || (now.missed - game.best.missed || now.cost - game.best.cost) < 0);
+  return { ...game, runs, board, text, best: isBetter ? now : game.best, shortfall: now.missed ? "" : shortfall };
 }
 
 // For each step of the answer, the presses still to make; null if there is no answer, or the player has left it.

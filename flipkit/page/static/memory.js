@@ -5,6 +5,7 @@
 //   start, runs   the level, and the moves made since, as [move, times]; a move is a switch, or ~switch for backward
 //   board, text   where they have led
 //   best          the fewest lights missed at this level, and the least cost of that
+//   shortfall     if the lights are right but a quota asks for more presses, which one
 //   answer        what Solve or Hint gave, and how many runs there were then
 //   mode          what a click does
 

@@ -25,12 +25,13 @@ export function showScore(game, puzzle) {
   write(...(shown = [game, puzzle]));
 }
 
-function write({ runs, best }, puzzle) {
+function write({ runs, best, shortfall }, puzzle) {
   const cost = puzzle.costs.some((each) => each > 1) ? `, cost ${costOf(puzzle, runs)}` : "";
   const fewest = par.missed?.length ?? 0;
   const pars = { optimal: `par ${par.cost}${fewest ? `, missing ${fewest}` : ""}`, feasible: `par at most ${par.cost}`, unsolvable: "impossible" };
   $("score").textContent = [plural(pressesIn(runs), "press") + cost, pars[par.status]].filter(Boolean).join(" · ");
   const isProved = par.status === "optimal";
   const done = best?.missed === 0 ? "Solved" : isProved && best?.missed === fewest && "As close as can be";
-  $("win").textContent = !done ? "" : !isProved ? `${done}!` : best.cost === par.cost ? `${done} at par!` : `${done}, ${best.cost - par.cost} over par.`;
+  const notYet = shortfall ? `The lights are right, but ${shortfall}.` : "";
+  $("win").textContent = !done ? notYet : !isProved ? `${done}!` : best.cost === par.cost ? `${done} at par!` : `${done}, ${best.cost - par.cost} over par.`;
 }

@@ -91,7 +91,7 @@ export async function point(node, backward = false) {
   if (!mine) return wasShown && showLights();
   mine.steps = wasShown && [];
   const runs = [[backward ? ~node.switch : node.switch, 1]];
-  const { steps = [], refusal } = await ask("play", { ...game.source, board: game.board, runs }).catch(() => ({}));
+  const { steps = [], refusal } = await ask("play", { ...game.source, board: game.board, earlier: game.runs, runs }).catch(() => ({}));
   if (pointed !== mine) return;
   const names = steps.length > MOST_NAMED ? plural(steps.length, "light") : steps.map(([light]) => puzzle.nodes[light].name).join(" · ");
   Object.assign(mine, { steps, sentence: refusal ?? `${node.name}${backward ? " backward" : ""} changes ${names || "nothing"}` });

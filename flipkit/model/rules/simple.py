@@ -1,13 +1,8 @@
-"""The rules of play that users name, each lowered to the primitives of a Problem.
-
-A rule's function takes the Problem so far, the value as the user gave it, and the puzzle's notation. It checks the
-value, and gives the Problem with the rule added. It also gives the value in its plainest form, fit for YAML and JSON,
-which is what exports write and `Puzzle.replace` starts from. A plain value that is false stands for the default.
-"""
+"""The rules of play that take only a few lines to lower."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -16,17 +11,11 @@ from flipkit.model.conditions import Conditions
 from flipkit.model.errors import PuzzleError, quote
 from flipkit.model.layout import Array, Layout
 from flipkit.model.problem import Problem
+from flipkit.model.rules import Lowered
 from flipkit.model.values import Label, items, mapping, one_of, truth, whole_number
 
 MOST_COST = 1000
 TIE_BREAKS = "presses", "counts", "any"
-
-
-class Lowered(NamedTuple):
-    """A Problem with one more rule, and that rule's value in its plainest form."""
-
-    problem: Problem
-    plain: Any
 
 
 def ends(problem: Problem, given: Any, notation: Notation) -> Lowered:
@@ -50,6 +39,8 @@ def locked(problem: Problem, given: Any, notation: Notation) -> Lowered:
 def lit_only(problem: Problem, given: Any, notation: Notation) -> Lowered:
     if not truth(given, "lit-only"):
         return Lowered(problem, False)
+    if notation.layout.pieces:
+        raise PuzzleError("a piece has no light of its own, so 'lit-only' cannot go with 'pieces'; use 'when'", given)
     own_lights = _own_lights(notation.layout)
     strays = np.flatnonzero((own_lights < 0) & ~problem.locked)
     if len(strays):
@@ -68,15 +59,11 @@ def closest(problem: Problem, given: Any, notation: Notation) -> Lowered:
 
 def costs(problem: Problem, given: Any, notation: Notation) -> Lowered:
     """Switches that are not named keep the costs that they have."""
-    names, all_costs = notation.layout.switch_names, problem.costs.copy()
+    all_costs = problem.costs.copy()
     named: dict[str, int] = {}
-    for switch, cost in mapping(given, "costs").items():
-        position = names.find(switch)
-        if names[position] in named:
-            raise PuzzleError(f"the cost of {quote(names[position])} is given twice; keep one", switch)
-        name = names[position]
+    for name, switches, cost in notation.layout.by_switch(mapping(given, "costs"), "the cost"):
         named[name] = whole_number(cost, f"the cost of {quote(name)}", 1, MOST_COST)
-        all_costs[position] = named[name]
+        all_costs[switches.start : switches.stop] = named[name]
     return Lowered(replace(problem, costs=all_costs), named)
 
 
@@ -88,11 +75,13 @@ def tie_break(problem: Problem, given: Any, notation: Notation) -> Lowered:
     return Lowered(replace(problem, tie_break=rule), None if rule == "presses" else rule)
 
 
-def _chosen(layout: Layout, switches: Iterable[Label]) -> tuple[Array, list[str]]:
-    """A mask that marks these switches, and their names in switch order."""
+def _chosen(layout: Layout, labels: Iterable[Label]) -> tuple[Array, list[str]]:
+    """A mask of the switches that these names stand for, and the names in switch order."""
+    named = layout.named(labels)
     chosen = np.zeros(len(layout.switches), bool)
-    chosen[[layout.switch_names.find(switch) for switch in switches]] = True
-    return chosen, [layout.switch_names[position] for position in np.flatnonzero(chosen).tolist()]
+    for switches in named.values():
+        chosen[switches.start : switches.stop] = True
+    return chosen, list(named)
 
 
 def _own_lights(layout: Layout) -> Array:

@@ -1,0 +1,56 @@
+"""The rule `avoid`, a list of boards that must never come up."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from flipkit.model.avoided import Avoided
+from flipkit.model.board import Notation
+from flipkit.model.errors import PuzzleError, quote
+from flipkit.model.problem import Problem
+from flipkit.model.rules import Lowered
+from flipkit.model.symbols import ANY
+from flipkit.model.values import items
+
+MOST_BOARDS = 100_000
+MOST_CELLS = 10_000_000  # in all of them together
+
+Plain = int | str | list[list[int | None]]  # one value that fills a board of any size, or the board's rows
+
+
+def avoid(problem: Problem, given: Any, notation: Notation) -> Lowered:
+    if isinstance(given, str | Mapping):
+        raise PuzzleError(f'avoid must be a list of boards, as in ["1 0 1", "0 ? 0"], not {quote(given)}', given)
+    boards = items(given, "avoid")
+    if len(boards) > min(MOST_BOARDS, MOST_CELLS // problem.lights):
+        limit = f"the limit is {MOST_BOARDS:,} boards, and {MOST_CELLS:,} lights in all"
+        raise PuzzleError(f"there are too many avoided boards: {limit}", given)
+    if len(boards) == problem.lights > 1 and all(map(notation.is_one_value, boards)):
+        cause = "avoid lists one state for each light, but each entry is a whole board"
+        raise PuzzleError(f'{cause}; write each board in full, as one string such as "1 0 1"', given)
+    patterns = [notation.read(board, "avoid", goal=True)[0] for board in boards]
+    table = np.vstack([problem.avoided.patterns, np.array(patterns, np.int32).reshape(-1, problem.lights)])
+    plain = [_plain(pattern, board, notation) for pattern, board in zip(patterns, boards, strict=True)]
+    return Lowered(replace(problem, avoided=Avoided(table)), plain)
+
+
+def as_text(plain: list[Plain], notation: Notation) -> list[str]:
+    """The value as a file has it, with a line for each board."""
+
+    def written(board: Plain) -> str:
+        if not isinstance(board, list):
+            return "?" if isinstance(board, str) else notation.symbols.names[board]
+        return "/".join(" ".join(notation.symbols.write(row)) for row in board)
+
+    return list(map(written, plain))
+
+
+def _plain(pattern: list[int], given: object, notation: Notation) -> Plain:
+    """A grid's board keeps its rows, so that it cannot slip into another shape when the grid is resized."""
+    if notation.is_one_value(given):
+        return "?" if pattern[0] == ANY else pattern[0]
+    states = [None if state == ANY else state for state in pattern]
+    width = len(notation.layout.rows[0]) if notation.layout.kind == "grid" else len(states)
+    return [states[first : first + width] for first in range(0, len(states), width)]

@@ -1,0 +1,91 @@
+"""The rule `when`, which maps a switch to the condition under which it can be pressed, or to a list of them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from flipkit.model.board import Notation
+from flipkit.model.conditions import Conditions
+from flipkit.model.errors import PuzzleError, quote
+from flipkit.model.problem import Problem
+from flipkit.model.rules import Lowered
+from flipkit.model.values import items, mapping
+
+MOST_TESTS = 1_000_000  # lights named in all the conditions, counted for each place of a piece
+MOST_SET_STATES = 2**27  # different lists of states, times the states of the largest light
+EXAMPLE = "{a: 1, b: [0, 2]}"
+
+Condition = dict[int, tuple[int, ...]]  # the states that each of some lights may be in
+
+
+def when(problem: Problem, given: Any, notation: Notation) -> Lowered:
+    """The plain value has a list of conditions for each name, and in those a list of states for each light's name."""
+    names = notation.layout.light_names
+    plain = {}
+    by_switch: dict[int, list[Condition]] = {}
+    tests = 0
+    for name, switches, value in notation.layout.by_switch(mapping(given, "when"), "the condition"):
+        conditions = _conditions(name, value, notation)
+        tests += len(switches) * sum(map(len, conditions))
+        if tests > MOST_TESTS:
+            raise PuzzleError(f"the conditions name too many lights in all: the limit is {MOST_TESTS:,}", value)
+        by_switch |= dict.fromkeys(switches, conditions)
+        plain[name] = [{names[light]: list(states) for light, states in each.items()} for each in conditions]
+    table = _table(by_switch, int(problem.states.max()), given)
+    return Lowered(replace(problem, conditions=problem.conditions & table), plain)
+
+
+def as_text(plain: dict[str, list[dict[str, list[int]]]], notation: Notation) -> dict[str, Any]:
+    """The value as a file has it, with states as symbols and no list of only one."""
+
+    def alone(listed: list[Any]) -> Any:
+        return listed[0] if len(listed) == 1 else listed
+
+    def written(condition: dict[str, list[int]]) -> dict[str, Any]:
+        return {light: alone(notation.symbols.write(states)) for light, states in condition.items()}
+
+    return {name: alone(list(map(written, conditions))) for name, conditions in plain.items()}
+
+
+def _conditions(switch: str, given: Any, notation: Notation) -> list[Condition]:
+    listed = list(given) if isinstance(given, list | tuple) else [given]
+    for condition in listed or [given]:
+        if not isinstance(condition, Mapping) or not condition:
+            cause = f"the condition of {quote(switch)} must map lights to states, as in {EXAMPLE}"
+            raise PuzzleError(f"{cause}, not {quote(condition)}; to forbid every press, lock it", condition)
+    return [_condition(condition, notation) for condition in listed]
+
+
+def _condition(given: Mapping[Any, Any], notation: Notation) -> Condition:
+    names = notation.layout.light_names
+    condition: Condition = {}
+    for label, value in given.items():
+        if (light := names.find(label)) in condition:
+            raise PuzzleError(f"light {quote(names[light])} stands twice in a condition; keep one", label)
+        is_one = isinstance(value, str | Integral) or not isinstance(value, Iterable)
+        cells = [value] if is_one else items(value, f"the states of {quote(names[light])}")
+        if not cells:
+            raise PuzzleError(f"a condition allows {quote(names[light])} no state; list one or more", value)
+        condition[light] = tuple(sorted({notation.state_of(light, cell) for cell in cells}))
+    return dict(sorted(condition.items()))
+
+
+def _table(by_switch: dict[int, list[Condition]], states: int, given: object) -> Conditions:
+    set_numbers: dict[tuple[int, ...], int] = {}
+    tests = [
+        (switch, alternative, light, set_numbers.setdefault(allowed, len(set_numbers)))
+        for switch, conditions in sorted(by_switch.items())
+        for alternative, condition in enumerate(conditions)
+        for light, allowed in condition.items()
+    ]
+    if len(set_numbers) * states > MOST_SET_STATES:
+        limit = f"with {states:,} states, the limit is {MOST_SET_STATES // states:,}"
+        raise PuzzleError(f"the conditions have too many different lists of states: {limit}", given)
+    state_sets = np.zeros((len(set_numbers), states), bool)
+    for row, allowed in zip(state_sets, set_numbers, strict=True):
+        row[list(allowed)] = True
+    switch, alternative, light, state_set = np.array(tests, np.int64).reshape(-1, 4).T.copy()
+    return Conditions(switch, alternative, light, state_set, state_sets)

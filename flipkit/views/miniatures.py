@@ -1,0 +1,44 @@
+"""Small pictures of pieces, for the terminal and for SVG: each where it is put down, or each by itself."""
+
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from flipkit.model.layout import Array
+from flipkit.model.pieces import Pieces
+from flipkit.model.puzzle import Puzzle, layout_of, moves_of, problem_of
+from flipkit.model.result import Result, evidence_of
+from flipkit.views.words import repeated
+
+HOLE = -1
+MOST_CELLS = 20_000  # in all the miniatures of one picture
+
+
+class Miniature(NamedTuple):
+    caption: str
+    cells: Array  # for each row and column: the piece's step, 0 where the board is bare, or HOLE
+
+
+def placed(result: Result) -> list[Miniature]:
+    """The board under each step of an answer, for as many steps as fit. It is empty for a puzzle without pieces."""
+    layout, problem = layout_of(result.puzzle), problem_of(result.puzzle)
+    if not layout.pieces:
+        return []
+    is_cell = np.array(list(map(list, layout.rows)), bool)
+    miniatures = []
+    for number, (move, times) in enumerate(islice(evidence_of(result).runs(), MOST_CELLS // is_cell.size), 1):
+        lights, steps = problem.effect(move)
+        cells = np.where(is_cell, 0, HOLE)
+        cells.flat[np.flatnonzero(is_cell)[lights]] = abs(steps)
+        name = repeated(moves_of(result.puzzle).names[move], times)
+        miniatures.append(Miniature(f"{number}. {name}" if problem.ordered else name, cells))
+    return miniatures
+
+
+def in_hand(puzzle: Puzzle) -> list[Miniature]:
+    """Each piece by itself, for as many as fit."""
+    layout = layout_of(puzzle)
+    pieces = layout.listed if isinstance(layout, Pieces) else []
+    fitting = np.cumsum([piece.steps.size for piece in pieces]).searchsorted(MOST_CELLS, "right")
+    return [Miniature(piece.name, np.where(piece.steps, piece.steps, HOLE)) for piece in pieces[:fitting]]

@@ -1,0 +1,169 @@
+"""Quotas, conditions, avoided boards and pieces, through every back end and job, against a brute force."""
+
+import math
+from collections import Counter
+from contextlib import suppress
+from itertools import product
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pysat.formula import CNF
+from pysat.solvers import Cadical153
+from support.constraints import games
+from support.locks import brute_force, every_board, moves
+from support.routes import able, cheapest_by, first_solutions, solve_by
+
+import flipkit
+from flipkit import Puzzle, Unattainable
+from flipkit.backends.catalogue import BOARDS, CP_SAT, RELAXED, SIEVE, VECTORS
+from flipkit.backends.enumerate import table
+from flipkit.backends.shared.limits import Limits
+from flipkit.jobs import generate
+from flipkit.jobs.levels import by_sums
+from flipkit.model.identity import identity
+from flipkit.model.puzzle import problem_of
+
+
+def routes(puzzle):
+    """Every back end that takes the puzzle, and each method that a back end might not choose."""
+    methods = [VECTORS, BOARDS, *([SIEVE, RELAXED] if problem_of(puzzle).quotas else [])]
+    return able(puzzle) + [(method,) for method in methods if not method.refusal(problem_of(puzzle), Limits())]
+
+
+@given(games())
+def test_every_back_end_matches_brute_force(game):
+    assert "enumerate" in able(game.puzzle) and len(able(game.puzzle)) >= 3
+    for route in routes(game.puzzle):
+        may_give_up = route in ((SIEVE,), (RELAXED,))
+        if not may_give_up or solve_by(route, game.puzzle, game.board).status in ("optimal", "unsolvable"):
+            assert first_solutions(route, game.puzzle, game.board) == game.solutions(), route
+
+
+@given(games().filter(lambda game: problem_of(game.puzzle).most_cost is not None))
+def test_a_table_that_stores_only_what_it_reaches_matches_brute_force(game):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(table, "MOST_BOARDS", 0)
+        assert first_solutions((BOARDS,), game.puzzle, game.board) == game.solutions()
+
+
+@given(games(), st.integers(0, 30))
+def test_a_stop_is_never_a_verdict_and_keeps_the_rules(game, ticks):
+    expected = game.solutions(most=1)
+    for route in routes(game.puzzle):
+        result = solve_by(route, game.puzzle, game.board, ticks=ticks)
+        if not expected:
+            assert result.status in ("unsolvable", "unknown")
+            continue
+        ((cost, presses, misses),) = expected
+        assert result.status != "unsolvable" and (result.status != "optimal" or result.presses == presses)
+        assert (result.bound or 0) <= cost and (result.missed_bound or 0) <= len(misses or ())
+        assert result.presses is None or played(game, result.presses)
+
+
+def played(game, presses):
+    """The board at the end of the presses, or None if they break a rule."""
+    position = game.play.first(game.board)
+    for move in presses:
+        position = position and game.play.after(game.puzzle, position, move)
+    return position and game.play.end(position)
+
+
+@given(games())
+def test_the_sentence_says_whether_the_constraints_are_to_blame(game):
+    free = game.puzzle.replace(quotas=None, when=None, avoid=None)
+    if not game.solutions() and identity(problem_of(free)) != identity(problem_of(game.puzzle)):
+        words = "it would have a solution" if brute_force(free, game.board) else "even without"
+        for backend in able(game.puzzle):
+            assert words in flipkit.explain(flipkit.solve(game.puzzle, game.board, backend=backend))
+
+
+@given(games(), st.randoms(use_true_random=False))
+def test_verify_refuses_just_the_presses_that_break_a_rule(game, rng):
+    puzzle = game.puzzle.replace(goal="?")
+    presses = rng.choices(moves(puzzle), k=rng.randint(0, 5)) if moves(puzzle) else []
+    assert (flipkit.verify(puzzle, game.board, presses).status == "wrong") == (not played(game, presses))
+    answer = next((presses for _, presses, _ in game.solutions()), None)
+    assert flipkit.verify(game.puzzle, game.board, answer, exact=True).status == "cheapest"
+
+
+@given(games(boards=20))
+def test_analyze_and_generate_match_solving_every_board(game):
+    puzzle = game.puzzle
+    answers = {board: game.solutions(board, most=2, closest=False) for board in every_board(puzzle)}
+    costs = Counter(found[0][0] for found in answers.values() if found)
+    analysis = flipkit.analyze(puzzle, distances=True)
+    assert analysis.distances == tuple(costs[cost] for cost in range(max(costs, default=-1) + 1))
+    assert analysis.solvable == costs.total() and analysis.worst == max(costs, default=None)
+    requests = [
+        ({}, lambda found: found and found[0][0]),
+        ({"par": (2, 4), "unique": True}, lambda found: len(found) == 1 and 2 <= found[0][0] <= 4),
+        ({"unsolvable": True}, lambda found: not found),
+    ]
+    for request, fits in requests:
+        levels = []
+        with pytest.MonkeyPatch.context() as patch, pytest.raises(Unattainable):
+            patch.setattr(by_sums, "PATIENCE", 0)
+            levels.extend(map(tuple, flipkit.generate(puzzle, 1000, seed=0, **request)))
+        assert sorted(levels) == [board for board, found in answers.items() if fits(found)], request
+
+
+@given(games(boards=20).filter(lambda game: game.solutions(closest=False)))
+def test_levels_from_walks_can_be_won(game):
+    with pytest.MonkeyPatch.context() as patch, suppress(TimeoutError, Unattainable):
+        patch.setattr(generate, "entries", lambda _: math.inf)
+        (level,) = flipkit.generate(game.puzzle, seed=0, time_limit=0.1)
+        assert game.solutions(tuple(level), closest=False)[0][0] > 0
+
+
+@given(game=games())
+def test_exports_keep_the_puzzle(tmp_path_factory, game):
+    for kind in "yaml", "graphml":
+        path = tmp_path_factory.getbasetemp() / f"game.{kind}"
+        path.write_text(flipkit.export(game.puzzle, game.board, to=kind))
+        answer = [list(map(str, result.presses or "-")) for result in flipkit.solve_many(flipkit.load(path), [None])]
+        assert answer == [list(map(str, flipkit.solve(game.puzzle, game.board).presses or "-"))]
+        assert flipkit.load(path).ordered == game.puzzle.ordered
+
+
+@given(games().filter(lambda game: not game.puzzle.ordered and not game.puzzle.closest))
+def test_clauses_hold_the_quotas(game):
+    cost = next((cost for cost, _, _ in game.solutions()), None)
+    for most in {max((cost or 0) - 1, 0), cost or 10**9}:
+        clauses = CNF(from_string=flipkit.export(game.puzzle, game.board, to="cnf", max_cost=most))
+        with Cadical153(bootstrap_with=clauses) as solver:
+            assert solver.solve() == (cost is not None and cost <= most)
+
+
+@pytest.mark.parametrize("backend", ["auto", "enumerate", "paths"])
+def test_chinese_rings_take_the_published_presses(backend):
+    """OEIS A000975."""
+    rings = flipkit.load("chinese-rings")
+    costs = [flipkit.solve(rings, [1] * n + [0] * (9 - n), backend=backend).cost for n in range(1, 10)]
+    assert costs == [1, 2, 5, 10, 21, 42, 85, 170, 341]
+
+
+@pytest.mark.parametrize("backend", ["auto", "enumerate", "sat", "integer"])
+@pytest.mark.parametrize(("least", "most"), [(40, 40), (41, 90), (700, None)])
+def test_large_quotas(backend, least, most):
+    quota = {"at_least": least} | ({"at_most": most} if most else {})
+    puzzle = Puzzle.from_switches({"a": ["x"], "b": ["y"]}, states=[3, 5], quotas=[quota])
+    counts = product(range(1, least + 9, 3), range(2, least + 9, 5))
+    a, b = min(((a, b) for a, b in counts if a + b >= least), key=lambda pair: (sum(pair), -pair[0]))
+    assert flipkit.solve(puzzle, [2, 3], backend=backend).counts == {"a": a, "b": b}
+
+
+@pytest.mark.parametrize("most", [5, 60, 130, 400])
+def test_the_lattice_keeps_quotas(most):
+    effects = {"a": {"x": 7, "y": 1}, "b": {"x": 1, "y": 11}, "c": {"x": 5}}
+    dials = Puzzle.from_switches(
+        effects, states=101, quotas=[{"switches": ["a", "b"], "at_most": most}, {"at_least": 50}]
+    )
+    for board in [3, 77], [50, 1]:
+        by_lattice, by_vectors = (cheapest_by((method,), dials, board) for method in (CP_SAT, VECTORS))
+        assert [result.presses for result in by_lattice] == [result.presses for result in by_vectors]
+
+
+def test_paths_finds_avoided_boards_that_span_several_words():
+    lamps = Puzzle.from_switches({i: [i] for i in range(70)}, avoid=[[0, *[None] * 68, 1], [1, 0, *[None] * 67, 0]])
+    assert flipkit.solve(lamps, [1, 1, *[0] * 67, 1], backend="paths").presses == (69, 0, 1)
