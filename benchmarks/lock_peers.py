@@ -24,7 +24,7 @@ def breadth_first(start: Hashable, goal: Hashable, following: Callable[[Any], It
     sys.exit("no solution")
 
 
-def sliders(effects: Effects, board: list[int], states: int, goal: int) -> Answer:
+def sliders(effects: Effects, board: list[int], states: int, goal: int, _: object) -> Answer:
     def following(before: tuple[int, ...]) -> Iterable[tuple[int, ...]]:
         for effect in effects:
             for sign in 1, -1:
@@ -37,13 +37,13 @@ def sliders(effects: Effects, board: list[int], states: int, goal: int) -> Answe
     return breadth_first(tuple(board), (goal,) * len(board), following)
 
 
-def lit_only(effects: Effects, board: list[int], *_: int) -> Answer:
+def lit_only(effects: Effects, board: list[int], *_: object) -> Answer:
     masks = [(1 << switch, sum(1 << light for light, _ in effect)) for switch, effect in enumerate(effects)]
     start = sum(state << light for light, state in enumerate(board))
     return breadth_first(start, 0, lambda lit: [lit ^ mask for own, mask in masks if lit & own])
 
 
-def counters(effects: Effects, board: list[int], states: int, goal: int) -> Answer:
+def counters(effects: Effects, board: list[int], states: int, goal: int, _: object) -> Answer:
     from ortools.sat.python import cp_model
 
     model = cp_model.CpModel()
@@ -54,7 +54,7 @@ def counters(effects: Effects, board: list[int], states: int, goal: int) -> Answ
     return 0, least(model, sum(presses))
 
 
-def berlekamp(effects: Effects, board: list[int], *_: int) -> Answer:
+def berlekamp(effects: Effects, board: list[int], *_: object) -> Answer:
     from ortools.sat.python import cp_model
 
     model = cp_model.CpModel()
@@ -64,6 +64,19 @@ def berlekamp(effects: Effects, board: list[int], *_: int) -> Answer:
         model.add_bool_xor(own if start else [*own, True])
     miss = len(effects) + 1  # dearer than any presses
     return divmod(least(model, miss * sum(missed) + sum(pressed)), miss)
+
+
+def pieces(effects: Effects, board: list[int], states: int, goal: int, places: list[list[int]]) -> Answer:
+    from ortools.sat.python import cp_model
+
+    model = cp_model.CpModel()
+    put_down = [model.new_bool_var("") for _ in effects]
+    for own in places:
+        model.add_exactly_one(put_down[place] for place in own)
+    for light, start in enumerate(board):
+        covering = [bit for effect, bit in zip(effects, put_down, strict=True) if light in dict(effect)]
+        model.add(start + sum(covering) == goal + states * model.new_int_var(0, len(places) // states + 1, ""))
+    return 0, least(model, sum(put_down))
 
 
 def least(model: Any, objective: Any) -> int:
@@ -76,11 +89,11 @@ def least(model: Any, objective: Any) -> int:
     return round(solver.objective_value)
 
 
-MODELS = {"sliders": sliders, "counters": counters, "lit-only": lit_only, "berlekamp": berlekamp}
+MODELS = {"sliders": sliders, "counters": counters, "lit-only": lit_only, "berlekamp": berlekamp, "pieces": pieces}
 
 if __name__ == "__main__":
     with open(sys.argv[2]) as file:  # noqa: PTH123
-        effects, boards, states, goal = json.load(file)
+        effects, boards, *rules = json.load(file)
     for board in boards:
-        missed, cost = MODELS[sys.argv[1]](effects, board, states, goal)
+        missed, cost = MODELS[sys.argv[1]](effects, board, *rules)
         print(json.dumps({"status": "optimal", "cost": cost, "missed_bound": missed}))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from problems import plus
 
-BOARDS = 10  # of each puzzle but Berlekamp's
+BOARDS = 10  # of each puzzle but Berlekamp's and the pieces
 
 Effect = list[tuple[int, int]]  # a switch's lights, each with its step
 
@@ -18,6 +18,7 @@ class Lock(NamedTuple):
     width: int  # of a row of board text
     states: int
     goal: int  # of every light
+    pieces: tuple[range, ...] = ()  # the switches that are each piece's places
 
 
 def _stopping(rules: str, effects: list[Effect], boards: list[list[int]], states: int, goal: int) -> Lock:
@@ -79,6 +80,32 @@ def berlekamp(n: int) -> Lock:
     return Lock(f"grid: {n}\ntoggles: lines\nclosest: true\n", effects, [board], n, 2, 0)
 
 
+def _piece(rng: random.Random, side: int) -> set[tuple[int, int]]:
+    """Cells that are grown one neighbour at a time, within a square of this side, and moved to its top left corner."""
+    cells, size = {(rng.randrange(side), rng.randrange(side))}, rng.randint(side, side * side * 2 // 3)
+    while len(cells) < size:
+        (row, column), (down, right) = rng.choice(sorted(cells)), rng.choice([(0, 1), (1, 0), (0, -1), (-1, 0)])
+        if 0 <= row + down < side and 0 <= column + right < side:
+            cells.add((row + down, column + right))
+    top, left = map(min, zip(*cells, strict=True))
+    return {(row - top, column - left) for row, column in cells}
+
+
+def pieces(n: int) -> Lock:
+    """A level like Shapeshifter's: 3 states, and 2n + 4 pieces that are each put down exactly once."""
+    rng, board, pictures, effects, places = random.Random(3), [0] * n * n, [], [], []
+    for _ in range(2 * n + 4):
+        cells = _piece(rng, min(n - 1, 4))
+        height, width = (max(axis) + 1 for axis in zip(*cells, strict=True))
+        pictures.append("/".join("".join(".x"[(r, c) in cells] for c in range(width)) for r in range(height)))
+        corners = [top * n + left for top in range(n - height + 1) for left in range(n - width + 1)]
+        places.append(range(len(effects), len(effects) + len(corners)))
+        effects += [[(corner + row * n + column, 1) for row, column in sorted(cells)] for corner in corners]
+        board = [state % 3 for state in _added(board, effects[rng.choice(places[-1])], -1)]
+    declaration = f"grid: {n}\nstates: 3\npieces: {pictures}\nquotas: [{{each: piece, exactly: 1}}]\n"
+    return Lock(declaration, effects, [board], n, 3, 0, tuple(places))
+
+
 class Kind(NamedTuple):
     make: Callable[[int], Lock]
     sizes: list[int]
@@ -91,4 +118,5 @@ LOCKS = {
     "Counters": Kind(counters, [6, 10, 20], "CP-SAT", "counters"),
     "Lit-only Lights Out": Kind(lit_only, [3, 4, 5], "breadth-first search", "lit-only"),
     "Berlekamp's game": Kind(berlekamp, [6, 10, 16, 24], "CP-SAT", "berlekamp"),
+    "Pieces, each put down once": Kind(pieces, [4, 5, 6, 7, 8], "CP-SAT", "pieces"),
 }

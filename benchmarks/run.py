@@ -147,7 +147,8 @@ def lock_table(folder: Path) -> str:
     for name, kind in LOCKS.items():
         for size in kind.sizes:
             lock = kind.make(size)
-            (folder / "lock.json").write_text(json.dumps([lock.effects, lock.boards, lock.states, lock.goal]))
+            facts = [lock.effects, lock.boards, lock.states, lock.goal, list(map(list, lock.pieces))]
+            (folder / "lock.json").write_text(json.dumps(facts))
             command = [sys.executable, str(HERE / "lock_peers.py"), kind.model, "lock.json"]
             runs = {"flipkit": time_flipkit(lock, folder, TIMEOUT), "peer": best_of_three(command, folder, TIMEOUT)}
             answers = [(run.costs, run.missed) for run in runs.values() if run]
