@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from problems import plus
@@ -91,10 +92,10 @@ def _piece(rng: random.Random, side: int) -> set[tuple[int, int]]:
     return {(row - top, column - left) for row, column in cells}
 
 
-def pieces(n: int) -> Lock:
-    """A level like Shapeshifter's: 3 states, and 2n + 4 pieces that are each put down exactly once."""
+def pieces(n: int, count: int) -> Lock:
+    """A level like Shapeshifter's: an n x n grid, 3 states, and pieces that are each put down exactly once."""
     rng, board, pictures, effects, places = random.Random(3), [0] * n * n, [], [], []
-    for _ in range(2 * n + 4):
+    for _ in range(count):
         cells = _piece(rng, min(n - 1, 4))
         height, width = (max(axis) + 1 for axis in zip(*cells, strict=True))
         pictures.append("/".join("".join(".x"[(r, c) in cells] for c in range(width)) for r in range(height)))
@@ -118,5 +119,6 @@ LOCKS = {
     "Counters": Kind(counters, [6, 10, 20], "CP-SAT", "counters"),
     "Lit-only Lights Out": Kind(lit_only, [3, 4, 5], "breadth-first search", "lit-only"),
     "Berlekamp's game": Kind(berlekamp, [6, 10, 16, 24], "CP-SAT", "berlekamp"),
-    "Pieces, each put down once": Kind(pieces, [4, 5, 6, 7, 8], "CP-SAT", "pieces"),
+    "Pieces on 4x4": Kind(partial(pieces, 4), [8, 16, 24], "CP-SAT", "pieces"),
+    "Pieces on 6x6": Kind(partial(pieces, 6), [6, 8, 10, 12, 14, 16], "CP-SAT", "pieces"),
 }

@@ -25,6 +25,7 @@ from flipkit.model.symbols import ANY
 PuzzleMethod = Method[Problem, Prover]
 
 MOST_VECTORS = 2**32  # of counts, that enumeration will try
+MOST_PLACINGS = 2**80  # of all the pieces together, beyond which meeting in the middle is not even tried
 MOST_TERMS = 1_000_000  # in an integer program
 MOST_SUM = 2**56  # of all that program's terms, each at its greatest. CP-SAT needs some room within its 64 bits
 
@@ -103,6 +104,28 @@ def _guess_relaxed(problem: Problem, tuning: Tuning) -> Estimate:
     return _guess_elimination(problem, tuning)._replace(reason="the cheapest presses may well keep the quotas")
 
 
+def _no_choice_of_places(problem: Problem, tuning: Tuning) -> str:
+    if not problem.choices or any(len(set(problem.costs[places].tolist())) != 1 for places in problem.choices):
+        return "it is for pieces that are each put down once, at the same cost anywhere"
+    if sum(math.log2(len(places)) for places in problem.choices) > math.log2(MOST_PLACINGS):
+        return "there are too many ways to put the pieces down"
+    return _too_many_states(problem, tuning)
+
+
+def _guess_halves(problem: Problem, tuning: Tuning) -> Estimate:
+    """The time to try every way. Where solutions are many, the first comes far sooner."""
+    placings = math.prod(map(len, problem.choices))
+    seconds = 1e-7 * max(2 * math.sqrt(placings), placings / tuning.most_tails)
+    return Estimate(tuning.first_turn, seconds, tuning.suited, "each piece has just one place")
+
+
+HALVES = PuzzleMethod(
+    "halves",
+    lambda problem, _: imported("algebra.halves.Halves")(problem),
+    _guess_halves,
+    handles=LINEAR - {Feature.CLOSEST} | {Feature.QUOTAS},
+    obstacle=_no_choice_of_places,
+)
 SIEVE = PuzzleMethod(
     "sieve",
     lambda problem, _: imported("algebra.under_quotas.Sieve")(problem),
@@ -137,6 +160,8 @@ def _guess_cp_sat(problem: Problem, tuning: Tuning) -> Estimate:
     """The time to load CP-SAT and write the model. Its search cannot be foreseen, so structure sets the weight."""
     seconds = tuning.cp_sat_loading + 2e-6 * problem.wiring.size
     unknowns, equations = _unknowns(problem), _equations(problem)
+    if problem.choices:
+        return Estimate(seconds, weight=tuning.plausible, reason="there are quotas")
     if not reducible(problem):
         return Estimate(seconds, tuning.quick_lock, tuning.suited, "the counts are bounded or large")
     if unknowns > tuning.far_underdetermined * equations and _is_sparse(problem, tuning):
@@ -170,8 +195,10 @@ def _too_many_clauses(problem: Problem, _: Tuning) -> str:
 
 
 def _guess_tightening(problem: Problem, tuning: Tuning) -> Estimate:
+    if problem.choices:
+        return Estimate(0.1, weight=tuning.made_for, reason="each piece has just one place")
     if problem.quotas:
-        return Estimate(0.1, tuning.quick_lock, tuning.suited, "quotas and parities are both clauses")
+        return Estimate(0.1, weight=tuning.suited, reason="there are quotas")
     return Estimate(0.1, weight=tuning.plausible, reason="a SAT solver may find a short proof")
 
 
@@ -274,8 +301,10 @@ def methods_of(backend: str, problem: Problem, limits: Limits) -> Sequence[Puzzl
     """
     if backend != "auto":
         return BACKENDS[backend]
+    if problem.quotas:
+        return A_STAR, HALVES, SIEVE, TIGHTENING, CP_SAT, RELAXED, VECTORS, BOARDS
     if ELIMINATION.refusal(problem, limits):
-        return A_STAR, *((SIEVE, RELAXED) if problem.quotas else ()), CP_SAT, VECTORS, BOARDS, TIGHTENING
+        return A_STAR, CP_SAT, VECTORS, BOARDS, TIGHTENING
     return ELIMINATION, BUCKETS, CP_SAT
 
 

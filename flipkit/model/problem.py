@@ -196,6 +196,19 @@ class Problem:
         return range(-most_backward, most + 1)
 
     @cached_property
+    def choices(self) -> list[Array]:
+        """Where the switches come in runs that each have exactly one press, the unlocked ones of each run; else none.
+
+        That is so for pieces that are each put down once. If no run has a choice of switches, it gives none too.
+        """
+        quotas = self.quotas
+        is_in_choice = ((quotas.least == 1) & (quotas.most == 1))[quotas.quota]
+        switches, firsts = quotas.switch[is_in_choice], np.flatnonzero(np.diff(quotas.quota[is_in_choice])) + 1
+        if len(firsts) + 1 >= len(switches) or not np.array_equal(switches, np.arange(self.switches)):
+            return []
+        return [run[~self.locked[run]] for run in np.split(switches, firsts)]
+
+    @cached_property
     def most_cost(self) -> int | None:
         """A cost that no presses within the quotas exceed; None if the quotas set no such limit."""
         quotas = self.quotas

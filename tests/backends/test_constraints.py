@@ -16,7 +16,7 @@ from support.routes import able, cheapest_by, first_solutions, solve_by
 
 import flipkit
 from flipkit import Puzzle, Unattainable
-from flipkit.backends.catalogue import BOARDS, CP_SAT, RELAXED, SIEVE, VECTORS
+from flipkit.backends.catalogue import BOARDS, CP_SAT, HALVES, RELAXED, SIEVE, VECTORS
 from flipkit.backends.enumerate import table
 from flipkit.backends.shared.limits import Limits
 from flipkit.jobs import generate
@@ -27,7 +27,7 @@ from flipkit.model.puzzle import problem_of
 
 def routes(puzzle):
     """Every back end that takes the puzzle, and each method that a back end might not choose."""
-    methods = [VECTORS, BOARDS, *([SIEVE, RELAXED] if problem_of(puzzle).quotas else [])]
+    methods = [VECTORS, BOARDS, *([HALVES, SIEVE, RELAXED] if problem_of(puzzle).quotas else [])]
     return able(puzzle) + [(method,) for method in methods if not method.refusal(problem_of(puzzle), Limits())]
 
 
@@ -162,6 +162,22 @@ def test_the_lattice_keeps_quotas(most):
     for board in [3, 77], [50, 1]:
         by_lattice, by_vectors = (cheapest_by((method,), dials, board) for method in (CP_SAT, VECTORS))
         assert [result.presses for result in by_lattice] == [result.presses for result in by_vectors]
+
+
+@given(st.randoms(use_true_random=False))
+def test_halves_and_sat_agree_on_pieces_that_are_put_down_once(rng):
+    pieces = rng.choices(["x", "xx", "x/x", "x2/.x", "xx/xx", "x.x"], k=rng.randint(1, 7))
+    quotas = [{"each": "piece", "exactly": 1}, {"switches": ["p1@1,1", f"p{len(pieces)}@1,1"], "at_most": 1}]
+    rules = {
+        "states": rng.choice([2, 3, 4, 200]),
+        "goal": rng.choice([0, "uniform", "?00/0?0/000"]),
+        "costs": {"p1": 4},
+    }
+    rules |= {"tie_break": rng.choice(["presses", "counts"]), "locked": ["p1@2,1"][: rng.randint(0, 1)]}
+    level = Puzzle.from_grid(3, pieces=pieces, quotas=quotas[: rng.randint(1, 2)], **rules)
+    for board in flipkit.random_boards(level, 2, seed=rng.randrange(99)):
+        by_halves = first_solutions((HALVES,), level, board, tuning={"most_tails": rng.choice([1, 30, 2**22])})
+        assert by_halves == first_solutions("sat", level, board)
 
 
 def test_paths_finds_avoided_boards_that_span_several_words():

@@ -55,8 +55,7 @@ class Sieve(Prover):
         part = self._reduction.equations.whole(limits)
         least = np.iinfo(np.int64).max
         cheapest: list[Array] = []
-        for values in _coset(solution, part, progress):
-            limits.check()
+        for values in _coset(solution, part, limits, progress):
             values = values[part.prices.of(values) <= least]
             values = values[self.problem.quotas.are_kept(self._reduction.counts(values))]
             costs = part.prices.of(values)
@@ -67,17 +66,19 @@ class Sieve(Prover):
         return list(part.in_order(np.array(cheapest))) if len(cheapest) > 1 else cheapest
 
 
-def _coset(solution: Array, part: Part, progress: Progress) -> Iterator[Array]:
+def _coset(solution: Array, part: Part, limits: Limits, progress: Progress) -> Iterator[Array]:
     """The solution plus each quiet pattern, in slices. A slice has every sum of the last few generators."""
     split = 0
     while split < len(part.radices) and prod(part.radices[split:]) * part.switches > SLICE:
         split += 1
     tails = every_pattern(Part(part.patterns[split:], part.radices[split:], part.prices))
     for done, times in enumerate(product(*map(range, part.radices[:split])), 1):
+        limits.check()
+        began = limits.clock()
         head = (solution + np.array(times, np.int64) @ part.patterns[:split]) % part.states
         yield add(tails, head.astype(np.uint8), part.states)
         progress.stats.count(len(tails))
-        progress.stats.advance(done * len(tails) / part.size)
+        progress.stats.advance(done * len(tails) / part.size, done * (limits.clock() - began))
 
 
 class Relaxed(Prover):

@@ -81,6 +81,8 @@ class Tuning(NamedTuple):
 
     # Sizes of the work inside a method.
 
+    most_tails: int = 2**22
+    """Ways to put the last pieces down that `halves` sorts. That cannot be interrupted, and takes half a second."""
     beam_entries: int = 2**23
     """Entries in all the levels of fold's first, heuristic descent: about a twentieth of a second."""
     subtrees_a_task: int = 32

@@ -1,0 +1,124 @@
+"""Pieces that are each put down once, by meeting in the middle.
+
+A **tail** is a place for each of the last pieces, and a **head** one for each of the others. The effects of all the
+tails are sorted once, and each head then looks up the effect that it leaves to be made. So n ways to put the pieces
+down take about the square root of n steps. All ways cost the same, and they are tried in tie-break order.
+
+An effect is known by its **key**: a few fixed, random sums of its rows mod k, packed into one integer. Keys add up as
+effects do. Different effects may share a key, so each match is then tested on the equations themselves.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import product
+from math import isqrt, prod
+
+import numpy as np
+
+from flipkit.backends.algebra.reduction import Reduction
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.progress import Progress
+from flipkit.backends.shared.prover import Outcome, Prover
+from flipkit.model.layout import Array
+
+SLICE = 2**16  # heads between checks of the limits
+
+
+class Keys:
+    """The keys of effects on so many rows. Each sum has a field of bits, with one spare bit for a carry."""
+
+    def __init__(self, rows: int, k: int) -> None:
+        self._k, self._carry_bit = k, (k - 1).bit_length()
+        self._places = 1 << np.arange(0, 63 - self._carry_bit, self._carry_bit + 1)
+        self._ones = int(self._places.sum())  # a 1 in every field
+        self._weights = np.random.default_rng(0).integers(k, size=(rows, len(self._places)))
+
+    def of(self, effects: Array) -> Array:
+        return np.asarray(effects @ self._weights % self._k @ self._places)
+
+    def add(self, a: Array, b: Array) -> Array:
+        """Add the fields, and take k from each that has reached it. Such a field is one that the bias makes carry."""
+        total = a + b
+        bias = ((1 << self._carry_bit) - self._k) * self._ones
+        return np.asarray(total - ((total + bias) >> self._carry_bit & self._ones) * self._k)
+
+    def every_sum(self, choices: list[Array]) -> Array:
+        """The key of every sum of one from each array, with the last array's choice changing fastest."""
+        sums = np.zeros(1, np.int64)
+        for keys in choices:
+            sums = self.add(sums[:, None], keys).ravel()
+        return sums
+
+
+class Halves(Prover):
+    backend = "algebra"
+
+    @cached_property
+    def _reduction(self) -> Reduction:
+        return Reduction(self.problem.unconstrained())
+
+    def outcomes(self, board: Array, limits: Limits, progress: Progress) -> Iterator[Outcome]:
+        problem, reduction = self.problem, self._reduction
+        k = reduction.system.states
+        effects = np.zeros((problem.switches, reduction.system.rows), np.int64)
+        effects[reduction.switches] = reduction.system.matrix().T
+        (target,) = reduction.targets(board[None]).astype(np.int64)
+        is_solved = False
+        for places in self._matches(effects, target, limits, progress):
+            limits.check()
+            counts = problem.counts_of(places)
+            if not ((effects[places].sum(axis=0) - target) % k).any() and problem.quotas.are_kept(counts[None]):
+                is_solved = True
+                yield Outcome(self.backend, counts)
+        if not is_solved:
+            yield Outcome(self.backend, reason="trying every way to put the pieces down")
+
+    def _matches(self, effects: Array, target: Array, limits: Limits, progress: Progress) -> Iterator[Array]:
+        """In tie-break order, each way to put the pieces down whose effect has the key of the target."""
+        choices = [places[:: 1 if self.problem.prefers_more_presses else -1] for places in self.problem.choices]
+        sizes = list(map(len, choices))
+        k = self._reduction.system.states
+        keys = Keys(len(target), k)
+        # Once the tails outnumber the effects, nearly every head finds one, and more would not help.
+        enough_tails = min(2 * isqrt(prod(sizes)), 4 * k ** len(target), limits.tuning.most_tails)
+        first_of_tail = _first_of_last(sizes, enough_tails)
+        tail_keys = keys.every_sum([keys.of(effects[places]) for places in choices[first_of_tail:]])
+        tails = np.argsort(tail_keys)
+        tail_keys = tail_keys[tails]
+
+        # The heads come in slices, within which only the places of their last few pieces differ.
+        undone = [keys.of(-effects[places]) for places in choices[:first_of_tail]]
+        first_of_slice = _first_of_last(sizes[:first_of_tail], SLICE)
+        slice_keys = keys.every_sum(undone[first_of_slice:])
+        for done, fixed in enumerate(product(*choices[:first_of_slice]), 1):
+            limits.check()
+            began = limits.clock()
+            wanted = keys.add(slice_keys, keys.of(target - effects[list(fixed)].sum(axis=0)))
+            starts = _positions(tail_keys, wanted)
+            progress.stats.count(len(wanted))
+            progress.stats.advance(done / prod(sizes[:first_of_slice]), done * (limits.clock() - began))
+            for head in np.flatnonzero(tail_keys[starts % len(tails)] == wanted).tolist():
+                for tail in np.sort(tails[starts[head] : tail_keys.searchsorted(wanted[head], "right")]).tolist():
+                    yield np.array([*fixed, *_nth_way(choices[first_of_slice:], head * len(tails) + tail)])
+
+
+def _first_of_last(sizes: list[int], most: int) -> int:
+    """Where the longest run of last sizes begins whose product is at most `most`."""
+    return next(first for first in range(len(sizes) + 1) if prod(sizes[first:]) <= most)
+
+
+def _nth_way(choices: list[Array], n: int) -> list[int]:
+    """The places at position n, in the order of `Keys.every_sum`."""
+    way = []
+    for places in reversed(choices):
+        n, digit = divmod(n, len(places))
+        way.append(places[digit])
+    return way[::-1]
+
+
+def _positions(table: Array, wanted: Array) -> Array:
+    """As `searchsorted`, which is several times faster on a large table if what it looks for is in order."""
+    order = np.argsort(wanted)
+    positions = np.empty_like(order)
+    positions[order] = table.searchsorted(wanted[order])
+    return positions
