@@ -99,8 +99,8 @@ def _may_go_full_circle(problem: Problem, tuning: Tuning) -> str:
 
 
 def _guess_relaxed(problem: Problem, tuning: Tuning) -> Estimate:
-    if problem.quotas.least.sum() > 1:
-        return Estimate(tuning.first_turn, weight=tuning.long_shot, reason="cheap presses seldom meet a quota's least")
+    if problem.choices:
+        return Estimate(tuning.first_turn, weight=tuning.long_shot, reason="it is a long shot")
     return _guess_elimination(problem, tuning)._replace(reason="the cheapest presses may well keep the quotas")
 
 

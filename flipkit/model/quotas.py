@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from flipkit.model.layout import Array, starts_of
-from flipkit.model.sums import sums_by
+from flipkit.model.sums import wide_enough
 
 NO_MOST = 2**62 - 1  # stands for the most of a quota that has none. Its low 32 bits are no real quota's most either
 
@@ -63,13 +63,12 @@ class Quotas:
         order = np.argsort(self.switch, kind="stable")
         return self.switch[order], self.quota[order]
 
-    def tallies(self, counts: Array) -> Array:
-        """For each row of counts, the tally of each quota."""
-        return sums_by(self.quota, abs(counts[:, self.switch]), len(self))
-
     def are_kept(self, counts: Array) -> Array:
         """For each row of counts, whether it keeps every quota."""
-        tallies = self.tallies(counts)
+        presses = wide_enough(abs(counts[:, self.switch]), len(self.switch))
+        is_empty = np.bincount(self.quota, minlength=len(self)) == 0
+        tallies = np.zeros((len(counts), len(self)), presses.dtype)
+        tallies[:, ~is_empty] = np.add.reduceat(presses, np.flatnonzero(np.diff(self.quota, prepend=-1)), axis=1)
         return np.asarray(((self.least <= tallies) & ((tallies <= self.most) | ~self.has_most)).all(axis=1))
 
     def after(self, runs: Iterable[tuple[int, int]]) -> "Quotas":
@@ -102,6 +101,17 @@ class Quotas:
                 taken[group] = True
                 chosen.append(quota)
         return chosen
+
+    def rates(self, costs: Array) -> Array:
+        """For each quota, a cost for each press that its least asks for, such that no presses meet them all for less.
+
+        It is the cost of the cheapest switch for some quotas that share none, and 0 for the others.
+        """
+        rates = np.zeros(len(self), np.int64)
+        greatest_first = np.argsort(-self.least, kind="stable")[: np.count_nonzero(self.least)]
+        for quota in self.apart(greatest_first):
+            rates[quota] = min(costs[self.group(quota)], default=0)
+        return rates
 
     def cover(self, switches: Array) -> list[int] | None:
         """Quotas whose mosts together limit all the switches that the mask marks; None if some switch has no limit."""

@@ -170,7 +170,7 @@ def test_halves_and_sat_agree_on_pieces_that_are_put_down_once(rng):
     quotas = [{"each": "piece", "exactly": 1}, {"switches": ["p1@1,1", f"p{len(pieces)}@1,1"], "at_most": 1}]
     rules = {
         "states": rng.choice([2, 3, 4, 200]),
-        "goal": rng.choice([0, "uniform", "?00/0?0/000"]),
+        "goal": rng.choice([0, "uniform", [None, 0, 0] * 3]),
         "costs": {"p1": 4},
     }
     rules |= {"tie_break": rng.choice(["presses", "counts"]), "locked": ["p1@2,1"][: rng.randint(0, 1)]}

@@ -4,6 +4,7 @@ Neither can settle every board, so they are methods of `auto` only.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import product
@@ -23,7 +24,7 @@ from flipkit.backends.shared.prover import Outcome, Prover
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 
-MOST_SIFTED = 2**28  # entries in all the solutions of a board
+MOST_SIFTED = 2**30  # entries in all the solutions of a board
 SLICE = 2**19  # entries between checks of the limits
 UNSETTLED = "algebra alone could not meet the quotas"
 
@@ -92,14 +93,33 @@ class Relaxed(Prover):
         return Cosets(replace(free, tie_break="presses") if free.tie_break == "any" else free)  # it must list them all
 
     def outcomes(self, board: Array, limits: Limits, progress: Progress) -> Iterator[Outcome]:
+        problem, free_progress = self.problem, _Screened(self.problem, progress)
+        least_cost = int(problem.quotas.rates(problem.costs) @ problem.quotas.least)
+
+        def is_too_dear() -> bool:
+            return not problem.closest and problem.most_cost is not None and free_progress.bound > problem.most_cost
+
+        def stop_if_none_can_keep_them() -> None:
+            is_too_cheap = free_progress.cost is not None and free_progress.cost < least_cost
+            if is_too_dear() or (is_too_cheap and not free_progress.missed):
+                raise _Hopeless
+
         is_settled = False
-        for outcome in self._free.outcomes(board, limits, _Screened(self.problem, progress)):
-            if outcome.solution is None or self.problem.quotas.are_kept(outcome.solution[None]):
-                is_settled = True
-                yield outcome
-            limits.check()
-        if not is_settled:
+        limits = limits.pausing(stop_if_none_can_keep_them)
+        with suppress(_Hopeless):
+            for outcome in self._free.outcomes(board, limits, free_progress):
+                if outcome.solution is None or problem.quotas.are_kept(outcome.solution[None]):
+                    is_settled = True
+                    yield outcome
+                limits.check()
+        if is_too_dear():
+            yield Outcome(self.backend, reason="a bound on the cost that is more than the quotas allow")
+        elif not is_settled:
             raise GaveUp(UNSETTLED)
+
+
+class _Hopeless(Exception):
+    """The cheapest solutions without the quotas cost too little or too much to keep them."""
 
 
 class _Screened(Progress):

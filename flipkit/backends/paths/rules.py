@@ -35,7 +35,7 @@ class Rules(NamedTuple):
     quotas: Array
     leasts: Array  # for each quota
     mosts: Array  # -1 for none
-    rates: Array  # for each quota, the cost of its cheapest press; or 0, to leave it out of the bound
+    rates: Array  # as `Quotas.rates` gives them
     costs: Array  # for each move
     rate: tuple[int, int]  # the least cost of closing the gap to the goal by 1, as a fraction; 0 if that is not the aim
     modulus: int  # of the relaxation, which the remaining fields describe
@@ -92,7 +92,7 @@ def rules_of(problem: Problem, sums: Sums, aimed: bool) -> Rules:
         quotas=np.fromiter(chain.from_iterable(quotas_by_move), np.int64),
         leasts=quotas.least.copy(),
         mosts=np.where(quotas.has_most, quotas.most, -1),
-        rates=_rates(problem),
+        rates=quotas.rates(problem.costs),
         costs=costs,
         rate=rate.as_integer_ratio(),
         modulus=prices.shape[1],
@@ -138,13 +138,3 @@ def _packed_avoided(problem: Problem, places: Array, masks: Array) -> tuple[Arra
     states = packed(np.maximum(patterns, 0), places)
     distinct, which, sizes = np.unique(looked_at, axis=0, return_inverse=True, return_counts=True)
     return np.ascontiguousarray(distinct), starts_of(sizes), states[np.lexsort([states[:, 0], which.ravel()])]
-
-
-def _rates(problem: Problem) -> Array:
-    """The field `rates`. The groups that have one share no switch, so their costs add up."""
-    quotas = problem.quotas
-    rates = np.zeros(len(quotas), np.int64)
-    greatest_first = np.argsort(-quotas.least, kind="stable")[: np.count_nonzero(quotas.least)]
-    for quota in quotas.apart(greatest_first):
-        rates[quota] = min(problem.costs[quotas.group(quota)], default=0)
-    return rates
