@@ -149,7 +149,12 @@ class PuzzleArguments(_SettingFlags):  # type: ignore[misc]
 
 def _quota(text: Text) -> Any:
     """A quota as a file has it, with or without its braces."""
-    return parse(str(text) if text.lstrip().startswith("{") else f"{{{text}}}", text.place.source)
+    try:
+        return parse(str(text) if text.lstrip().startswith("{") else f"{{{text}}}", text.place.source)
+    except PuzzleError as error:
+        cause = error.cause.split("; ")[0]
+        mend = """write it as 'each: row, at-most: 2' or 'switches: [a, "1,1"], exactly: 1'"""
+        raise PuzzleError(f"{cause}; {mend}", text) from None
 
 
 @dataclass

@@ -39,13 +39,13 @@ class Sizing:
     def puzzle_for(self, script: Script, place: Place) -> Puzzle:
         """The puzzle for a text that starts with a board."""
         if self.is_open:
-            self._resize(first_size(script, self.notation.symbols, place))
+            self._resize(first_size(script, self.notation.symbols, place), place)
         return self.puzzle
 
     def puzzle_of(self, size: Size, place: Place) -> Puzzle:
         """The puzzle for a board that states its size."""
         if self.is_open:
-            self._resize(size)
+            self._resize(size, place)
         rows = layout_of(self.puzzle).rows
         if size != (len(rows), len(rows[0])):
             found = f"the size {size[0]}x{size[1]} is not the puzzle's, {len(rows)}x{len(rows[0])}"
@@ -58,9 +58,15 @@ class Sizing:
         puzzle = self.puzzle_for(script, place) if size is None else self.puzzle_of(size, place)
         return puzzle, notation_of(puzzle).only_board(script, "the text", place)
 
-    def _resize(self, size: Size) -> None:
+    def _resize(self, size: Size, place: Place) -> None:
         assert self._resized
         if size not in self._by_size:
-            self._by_size[size] = self._resized(size)
+            try:
+                self._by_size[size] = self._resized(size)
+            except PuzzleError as error:
+                whence = f"The size {size[0]}x{size[1]} is that of a board in {place.source}"
+                raise PuzzleError(
+                    f"{error.cause}. {whence}", error.source and Place(error.source, error.line)
+                ) from None
         self.puzzle = self._by_size[size]
         self.is_open = self.each

@@ -14,6 +14,7 @@ from flipkit.model.values import cell_of
 
 PICTURES = "shape", "stencil"
 BOARDS = "start", "goal"
+LISTS = "pieces", "avoid"  # of pictures or boards
 REMARK = re.compile(r"\s#[^#]*[^\W\d_]{2}[^#]*$")  # a real comment, after a lost row
 ROW_CHARACTERS = set("#.-+*xX?_/,;[]0123456789 \t")
 
@@ -30,7 +31,7 @@ def refuse_traps(fields: Fields, text: str) -> None:
             _refuse_folding(key, value, lines)
         if key in ("switches", "pieces") and isinstance(value, Fields):
             _refuse_in_pictures(value, lines, end)
-        if key in ("pieces", "avoid") and isinstance(value, Items):
+        if key in LISTS and isinstance(value, Items):
             _refuse_comments(key, value, lines, end, symbols)
         if key == "pieces" and isinstance(value, Items):
             for picture in value:
@@ -66,7 +67,7 @@ def _refuse_folding(key: Scalar, value: Any, lines: list[str]) -> None:
         isinstance(value, Scalar) and value.style != "|" and " " in value.strip() and "\n" not in value.strip()
     )
     if is_one_line and any(line.strip() for line in lines[value.start.line + 1 : value.end.line + 1]):
-        raise PuzzleError(f"YAML folded the rows of {key} into one line; write '{key}: |' above them", key)
+        raise PuzzleError(f"YAML folded the rows of {key} into one line; write {_opening(key)} above them", key)
 
 
 def _refuse_comments(key: Scalar, value: Any, lines: list[str], end: int, symbols: set[str]) -> None:
@@ -93,13 +94,18 @@ def _refuse_comments(key: Scalar, value: Any, lines: list[str], end: int, symbol
             raise _lost_row(comment, key, Place(key.place.source, number + 1))
 
 
+def _opening(key: str) -> str:
+    """What starts a block of rows under the key."""
+    return "'- |'" if key in LISTS else f"'{key}: |'"
+
+
 def _shape(row: str) -> str:
     """Where a row has characters and where it has spaces."""
     return re.sub(r"\S", "x", row)
 
 
 def _lost_row(row: str, key: str, place: Place) -> PuzzleError:
-    mend = f"put the row in quotes, or write '{key}: |' and indent all the rows alike"
+    mend = f"put the row in quotes, or write {_opening(key)} and indent all the rows alike"
     return PuzzleError(f"YAML took {quote(row)} in {key} for a comment; {mend}", place)
 
 

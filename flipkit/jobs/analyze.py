@@ -241,8 +241,12 @@ def _costs_by_search(problem: Problem, limits: Limits, with_table: bool) -> Cost
     """Find every board's least cost by a search from the goal, for a puzzle that algebra does not take."""
     if entries(problem) == math.inf:
         found = f"this puzzle's boards can only be counted one by one, and there are {magnitude(problem.boards)}"
-        tallies = ", each with every tally of the quotas" if problem.quotas else ""
-        raise TooLarge(f"{found}{tallies}; the limit is {MOST_BOARDS:,}")
+        if problem.quotas:
+            mend = "try a smaller puzzle, or smaller quotas"
+            raise TooLarge(
+                f"{found}, times the tallies of the quotas. That is above the limit, {MOST_BOARDS:,}; {mend}"
+            )
+        raise TooLarge(f"{found}; the limit is {MOST_BOARDS:,}")
     boards = Boards(problem)
     boards.grow(lambda _: False, limits)
     solvable, costs = boards.least_costs()

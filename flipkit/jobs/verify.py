@@ -137,8 +137,8 @@ class Judge:
         after, jam = self._replayed(board, runs)
         missed = np.flatnonzero(check.missed(problem, after[None]))
         leaves = Board(packed(after), notation_of(self._puzzle))
-        fault = self._jam_fault(jam) if jam else self._missed_lights_fault(claim.missed, missed.tolist())
-        if fault := fault or shortfall(self._puzzle, runs):
+        broken_rule = self._jam_fault(jam) if jam else shortfall(self._puzzle, runs)
+        if fault := broken_rule or self._missed_lights_fault(claim.missed, missed.tolist()):
             return Verdict("wrong", fault, board, cost, leaves=leaves)
         (best,) = self.solver.results([board])
         fewest = len(best.missed or ())

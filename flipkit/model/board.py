@@ -18,6 +18,7 @@ from flipkit.model.text.unwrap import plain
 from flipkit.model.values import Packed, items, packed
 
 BoardLike = str | int | Mapping[Any, Any] | Iterable[Any]
+NUMBERS = int, float, np.number, np.bool_  # the types in which a state may be given
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -96,7 +97,7 @@ class Notation:
     def state_of(self, light: int, cell: object) -> int:
         """One light's state, given alone: an integer is a state, and a string is written as in a board."""
         state = self.symbols.with_values(on_off=True).state(cell.strip()) if isinstance(cell, str) else cell
-        if isinstance(state, Integral) and 0 <= int(state) < self.states[light]:
+        if isinstance(state, NUMBERS) and state in range(self.states[light]):
             return int(state)
         first, last = self.symbols.write([0, self.states[light] - 1])
         cause = f"light {quote(self.layout.light_names[light])} has no state {quote(cell)}"
@@ -155,7 +156,7 @@ class Notation:
             return ANY
         state = self.symbols.state(cell) if isinstance(cell, str) else cell
         last = len(self.symbols.names) - 1
-        if isinstance(state, int | float | np.number | np.bool_) and state in range(last + 1):
+        if isinstance(state, NUMBERS) and state in range(last + 1):
             return int(state)
         mend = f"the symbols are {self.symbols}" if isinstance(cell, str) else f"states run from 0 to {last}"
         raise PuzzleError(f"{quote(cell)} is no state; {mend}", place_of(cell) or place)

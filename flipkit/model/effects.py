@@ -58,7 +58,7 @@ def rows_of_steps(name: str, picture: str) -> list[str]:
     if strays := set("".join(rows)) - STEPS.keys():
         raise PuzzleError(f"{quote(min(strays))} stands in the picture of {name}; {PICTURES_HOLD}", picture)
     if any(1 < len(words) < len(row) for words, row in zip(words_by_row, rows, strict=True)):
-        mend = "put / between rows, and give a step outside 0 to 9 in a mapping from light to step"
+        mend = "put / between rows. A step outside 0 to 9 needs a mapping from light to step, under 'switches'"
         raise PuzzleError(f"a cell in the picture of {name} is more than one character; {mend}", picture)
     if len(set(map(len, rows))) > 1:
         raise PuzzleError(f"the picture of {name} has uneven rows; fill every gap with '.'", picture)

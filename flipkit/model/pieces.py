@@ -1,6 +1,6 @@
 """Pieces: small pictures that may be put down wherever they fit on a grid. Each such place is a switch."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from functools import cached_property
 from typing import NamedTuple
 
@@ -104,7 +104,7 @@ def _pieces(given: object) -> list[Piece]:
     """The pieces of a mapping from name to picture, or of a list, in which they are named p1, p2 and so on."""
     if isinstance(given, Mapping):
         pictures = given
-    elif isinstance(given, str):
+    elif isinstance(given, str | Set):  # a set has no order to name them by
         raise PuzzleError("give the pieces by name, as in {hook: xx/x.}, or as a list, as in [xx/x.]", given)
     else:
         pictures = {f"p{number}": picture for number, picture in enumerate(items(given, "pieces"), 1)}
@@ -126,6 +126,8 @@ def _pieces(given: object) -> list[Piece]:
 def _steps(name: str, picture: object) -> Array:
     if not isinstance(picture, str):
         raise PuzzleError(f"{name} must be a picture, as in xx/x., not {quote(picture)}", picture)
+    if len({len(row) - len(row.lstrip()) for row in picture.splitlines() if row.strip()}) > 1:
+        raise PuzzleError(f"the rows of {name} are indented unequally; fill every gap with '.'", picture)
     steps = np.array([[STEPS[cell] for cell in row] for row in rows_of_steps(name, picture)], np.int32)
     if not steps.any():
         raise PuzzleError(f"{name} changes nothing; write x, or a digit from 1 to 9, where it acts", picture)

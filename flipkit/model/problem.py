@@ -20,6 +20,7 @@ from flipkit.model.features import LINEAR, Feature, Features
 from flipkit.model.layout import Array, Edges
 from flipkit.model.quotas import NO_MOST, Quotas
 from flipkit.model.sums import wide_enough
+from flipkit.model.symbols import ANY
 from flipkit.model.values import product_of
 from flipkit.model.wiring import Wiring
 
@@ -194,6 +195,14 @@ class Problem:
         most = 0 if self.locked[switch] else self.most_presses[switch]
         most_backward = min(most, (self.periods[switch] - 1) // 2) if self.reversible[switch] else 0
         return range(-most_backward, most + 1)
+
+    @cached_property
+    def avoids_goal(self) -> bool:
+        """Whether every goal board is plainly avoided. It may be so through several patterns, and yet not be seen."""
+        patterns = self.avoided.patterns
+        if self.uniform and self.avoided:
+            return all(np.full(self.lights, state) in self.avoided for state in range(self.modulus))
+        return bool(((patterns == ANY) | (patterns == self.goal)).all(axis=1).any())
 
     @cached_property
     def choices(self) -> list[Array]:

@@ -40,7 +40,9 @@ class Evidence(NamedTuple):
 
     def written(self, names: Sequence[str]) -> str:
         """The name of each press in turn, run together."""
-        if self.order is None and isinstance(self.counts, bytes):  # a pack may hold a million of these
+        if self.order is not None:
+            return "".join(map(names.__getitem__, self.order))
+        if isinstance(self.counts, bytes):  # a pack may hold a million of these
             return "".join(map(mul, names, self.counts))
         return "".join(names[move] * times for move, times in self.runs())
 

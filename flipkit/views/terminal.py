@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from flipkit.model.errors import plural, printable
-from flipkit.model.puzzle import Puzzle, layout_of, notation_of, zero_is_lit
+from flipkit.model.puzzle import Puzzle, layout_of, notation_of, problem_of, zero_is_lit
 from flipkit.model.result import PROVED, Result, evidence_of
 from flipkit.model.values import Label
 from flipkit.views.miniatures import HOLE, Miniature, placed
@@ -41,8 +41,10 @@ def result_lines(result: Result, heading: str, width: int) -> Iterator[Text]:
         yield _listed("Missed (!)", [names[light] for light in evidence.missed])
     elif any(marks) and not drawing:
         yield _listed("Marked", [name + mark for name, mark in zip(names, marks, strict=True) if mark])
-    if result.status == "unsolvable" and not puzzle.closest:
-        yield Text("Add --closest to miss as few lights as possible.", "dim")
+    problem = problem_of(puzzle)
+    if result.status == "unsolvable" and not puzzle.closest and np.array(result.board) not in problem.avoided:
+        proviso = ", if any presses keep the quotas" if problem.quotas.least.any() else ""
+        yield Text(f"Add --closest to miss as few lights as possible{proviso}.", "dim")
 
 
 def _numbered(presses: list[str], width: int) -> Text:

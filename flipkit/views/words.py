@@ -89,6 +89,8 @@ def _impossible(result: Result) -> str:
         return f"Impossible, even without {constraints}: {_why_impossible(result)}."
     if np.array(result.board) in problem.avoided:
         why = "the start is an avoided board"
+    elif problem.avoids_goal and not problem.closest:
+        why = "the goal is an avoided board"
     else:
         aim = "at all keep the rules" if problem.closest else "reach the goal within the rules"
         why = f"no presses {aim}, as proved by {evidence.reason}"

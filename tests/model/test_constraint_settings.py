@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 import flipkit
@@ -56,8 +57,10 @@ def load(folder):
         (PAIR + "when: {a: {b: 1}}\ntie-break: counts", "order"),
         (PAIR + "avoid: 1 0", "must be a list"),
         (PAIR + "avoid: [1, 0]", "whole board"),
-        (PAIR + "avoid: [1 0 1]", "2"),
-        ("grid: 2\navoid:\n  - 10/01\n  - #./.#", "for a comment"),
+        (PAIR + "avoid: [1,0, 0,1]", "whole board"),
+        ("grid: 2\navoid: [01, 10]", "each entry of avoid is a whole board"),
+        ("grid: 3\npieces:\n  - |\n    xx\n     xx", "indented unequally"),
+        ("grid: 2\navoid:\n  - 10/01\n  - #./.#", "write '- |'"),
         ("grid: 2\npieces: xx", "by name"),
         ("grid: 2\npieces: {}", "no pieces"),
         ("grid: 2\npieces: {bar: xxx}", "'bar' is 1x3"),
@@ -80,7 +83,7 @@ def test_bad_input_is_refused_with_its_line(load, text, words):
     with pytest.raises(PuzzleError) as refusal:
         load(text + "\n")
     assert words in refusal.value.cause
-    assert refusal.value.line in (text.count("\n") + 1, *[3] * ("folded" in words))
+    assert refusal.value.line == {"folded": 3, "indented unequally": 4}.get(words, text.count("\n") + 1)
 
 
 @pytest.mark.parametrize(
@@ -97,6 +100,23 @@ def test_bad_input_is_refused_with_its_line(load, text, words):
 def test_limits(size, settings):
     with pytest.raises(PuzzleError, match="the limit is"):
         Puzzle.from_grid(size, **settings)
+
+
+def test_pieces_need_an_order():
+    with pytest.raises(PuzzleError, match="as a list"):
+        Puzzle.from_grid(3, pieces={"xx", "x/x"})
+
+
+def test_a_condition_takes_what_a_board_takes():
+    forms = [{"a": state} for state in (1, 1.0, np.True_, "on", "x", [1])] + [iter([{"a": 1}])]
+    puzzles = (Puzzle.from_switches({"a": ["a"], "b": ["b"]}, when={"b": form}) for form in forms)
+    assert {flipkit.solve(puzzle, "01").presses for puzzle in puzzles} == {("a", "b", "a")}
+
+
+@pytest.mark.parametrize("goal", [0, "uniform"])
+def test_an_avoided_goal_needs_no_search(goal):
+    puzzle = Puzzle.from_grid(9, goal=goal, avoid=[0, 1])
+    assert "the goal is an avoided board" in flipkit.explain(flipkit.solve(puzzle, [1, 1, *[0] * 7, 1, *[0] * 71]))
 
 
 def test_places_keep_off_holes_and_wrap_round():

@@ -23,8 +23,8 @@ class Paths(Prover):
 
     def outcomes(self, board: Array, limits: Limits, progress: Progress) -> Iterator[Outcome]:
         problem = self.problem
-        if board in problem.avoided:
-            yield Outcome(self.backend, reason="a look at the start, which is avoided")
+        if board in problem.avoided or (problem.avoids_goal and not problem.closest):
+            yield Outcome(self.backend, reason="a look at the avoided boards")
             return
         progress.stats.begin("elimination")
         relaxed_solution, certificate = self._relaxation.solve(board, limits)
@@ -35,6 +35,8 @@ class Paths(Prover):
 
         if relaxed_solution is None:
             missed = self._relaxation.fewest_missed(board, limits, progress)
+        elif problem.avoids_goal:
+            missed = 1
         else:
             rules = rules_of(problem, self._relaxation.sums(limits), aimed=True)
             progress.stats.begin("a-star")

@@ -8,10 +8,11 @@ import numpy as np
 
 from flipkit.model.avoided import Avoided
 from flipkit.model.board import Notation
-from flipkit.model.errors import PuzzleError, quote
+from flipkit.model.errors import Place, PuzzleError, quote
 from flipkit.model.problem import Problem
 from flipkit.model.rules import Lowered
 from flipkit.model.symbols import ANY
+from flipkit.model.text.boards import SIZE_HINT
 from flipkit.model.values import items
 
 MOST_BOARDS = 100_000
@@ -27,10 +28,10 @@ def avoid(problem: Problem, given: Any, notation: Notation) -> Lowered:
     if len(boards) > min(MOST_BOARDS, MOST_CELLS // problem.lights):
         limit = f"the limit is {MOST_BOARDS:,} boards, and {MOST_CELLS:,} lights in all"
         raise PuzzleError(f"there are too many avoided boards: {limit}", given)
-    if len(boards) == problem.lights > 1 and all(map(notation.is_one_value, boards)):
-        cause = "avoid lists one state for each light, but each entry is a whole board"
-        raise PuzzleError(f'{cause}; write each board in full, as one string such as "1 0 1"', given)
-    patterns = [notation.read(board, "avoid", goal=True)[0] for board in boards]
+    if boards and problem.lights > 1 and len(boards) % problem.lights == 0 and all(map(notation.is_one_value, boards)):
+        cause = "avoid lists the states of single lights, but each entry is a whole board"
+        raise PuzzleError(f'{cause}; write each board in full, in quotes, as in "1 0 1"', given)
+    patterns = [_pattern(board, notation) for board in boards]
     table = np.vstack([problem.avoided.patterns, np.array(patterns, np.int32).reshape(-1, problem.lights)])
     plain = [_plain(pattern, board, notation) for pattern, board in zip(patterns, boards, strict=True)]
     return Lowered(replace(problem, avoided=Avoided(table)), plain)
@@ -45,6 +46,15 @@ def as_text(plain: list[Plain], notation: Notation) -> list[str]:
         return "/".join(" ".join(notation.symbols.write(row)) for row in board)
 
     return list(map(written, plain))
+
+
+def _pattern(given: Any, notation: Notation) -> list[int]:
+    try:
+        return notation.read(given, "avoid", goal=True)[0]
+    except PuzzleError as error:
+        cause = error.cause.replace(SIZE_HINT, "")
+        mend = "each entry of avoid is a whole board, with / between its rows"
+        raise PuzzleError(f"{cause}; {mend}", Place(error.source or "avoid", error.line)) from None
 
 
 def _plain(pattern: list[int], given: object, notation: Notation) -> Plain:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from flipkit.model.conditions import Conditions
 from flipkit.model.errors import PuzzleError, quote
 from flipkit.model.problem import Problem
 from flipkit.model.rules import Lowered
-from flipkit.model.values import items, mapping
+from flipkit.model.values import items
 
 MOST_TESTS = 1_000_000  # lights named in all the conditions, counted for each place of a piece
 MOST_SET_STATES = 2**27  # different lists of states, times the states of the largest light
@@ -27,7 +26,9 @@ def when(problem: Problem, given: Any, notation: Notation) -> Lowered:
     plain = {}
     by_switch: dict[int, list[Condition]] = {}
     tests = 0
-    for name, switches, value in notation.layout.by_switch(mapping(given, "when"), "the condition"):
+    if not isinstance(given, Mapping):
+        raise PuzzleError(f"when must be a mapping from switch to condition, as in c: {EXAMPLE}", given)
+    for name, switches, value in notation.layout.by_switch(given, "the condition"):
         conditions = _conditions(name, value, notation)
         tests += len(switches) * sum(map(len, conditions))
         if tests > MOST_TESTS:
@@ -51,7 +52,7 @@ def as_text(plain: dict[str, list[dict[str, list[int]]]], notation: Notation) ->
 
 
 def _conditions(switch: str, given: Any, notation: Notation) -> list[Condition]:
-    listed = list(given) if isinstance(given, list | tuple) else [given]
+    listed: list[Any] = [given] if isinstance(given, Mapping | str) or not isinstance(given, Iterable) else list(given)
     for condition in listed or [given]:
         if not isinstance(condition, Mapping) or not condition:
             cause = f"the condition of {quote(switch)} must map lights to states, as in {EXAMPLE}"
@@ -65,7 +66,7 @@ def _condition(given: Mapping[Any, Any], notation: Notation) -> Condition:
     for label, value in given.items():
         if (light := names.find(label)) in condition:
             raise PuzzleError(f"light {quote(names[light])} stands twice in a condition; keep one", label)
-        is_one = isinstance(value, str | Integral) or not isinstance(value, Iterable)
+        is_one = isinstance(value, str) or not isinstance(value, Iterable)
         cells = [value] if is_one else items(value, f"the states of {quote(names[light])}")
         if not cells:
             raise PuzzleError(f"a condition allows {quote(names[light])} no state; list one or more", value)

@@ -20,6 +20,8 @@ from flipkit.model.text.lines import Fault, Line, Row, Script, Titled
 
 T = TypeVar("T")
 
+SIZE_HINT = " (for another size, use --size)"
+
 
 class Lights(Protocol):
     """What the reader needs to know of the puzzle. `Notation` provides it."""
@@ -115,7 +117,7 @@ class _Reader:
         self._misfit = lights.misfit
         self._symbols = symbols
         self._plan = plan
-        self._size_hint = " (for another size, use --size)" if self._layout.kind in ("grid", "hex", "cube") else ""
+        self._size_hint = SIZE_HINT if self._layout.kind in ("grid", "hex", "cube") else ""
         self._states = lru_cache(maxsize=256)(Cells(symbols, goal, self._size_hint).states)
         # Whether blank lines stand between "rows", and between "boards". The first case of each sets the rule.
         self._has_gaps: dict[str, bool] = {}
