@@ -116,7 +116,7 @@ def _guess_halves(problem: Problem, tuning: Tuning) -> Estimate:
     """The time to try every way. Where solutions are many, the first comes far sooner."""
     placings = math.prod(map(len, problem.choices))
     seconds = 1e-7 * max(2 * math.sqrt(placings), placings / tuning.most_tails)
-    return Estimate(tuning.first_turn, seconds, tuning.suited, "each piece has just one place")
+    return Estimate(tuning.first_turn, seconds, tuning.made_for, "each piece has just one place")
 
 
 HALVES = PuzzleMethod(
@@ -195,8 +195,6 @@ def _too_many_clauses(problem: Problem, _: Tuning) -> str:
 
 
 def _guess_tightening(problem: Problem, tuning: Tuning) -> Estimate:
-    if problem.choices:
-        return Estimate(0.1, weight=tuning.made_for, reason="each piece has just one place")
     if problem.quotas:
         return Estimate(0.1, weight=tuning.suited, reason="there are quotas")
     return Estimate(0.1, weight=tuning.plausible, reason="a SAT solver may find a short proof")

@@ -22,6 +22,8 @@ from flipkit.backends.shared.prover import Outcome, Prover
 from flipkit.model.layout import Array
 
 SLICE = 2**16  # heads between checks of the limits
+FILTER_ROOM = 15  # places in the filter for each tail, at the least
+SPREAD = np.uint64(0x9E3779B97F4A7C15)  # 2^64 over the golden ratio: the multiplier of Fibonacci hashing
 
 
 class Keys:
@@ -48,6 +50,32 @@ class Keys:
         for keys in choices:
             sums = self.add(sums[:, None], keys).ravel()
         return sums
+
+
+class Tails:
+    """The tails, sorted by key. A look-up is slow in so large a table, so a filter first turns most others away."""
+
+    def __init__(self, keys: Array) -> None:
+        self._tails = np.argsort(keys)
+        self._keys = keys[self._tails]
+        self._filter_bits = (FILTER_ROOM * len(keys)).bit_length()
+        self._filter = np.zeros(2**self._filter_bits, bool)
+        self._filter[self._hashes(keys)] = True
+
+    def __len__(self) -> int:
+        return len(self._tails)
+
+    def _hashes(self, keys: Array) -> Array:
+        return np.asarray(keys.view(np.uint64) * SPREAD >> np.uint64(64 - self._filter_bits)).view(np.int64)
+
+    def which_are_there(self, keys: Array) -> Array:
+        """The positions of those keys that some tail has."""
+        likely = np.flatnonzero(self._filter[self._hashes(keys)])
+        return np.asarray(likely[self._keys[self._keys.searchsorted(keys[likely]) % len(self)] == keys[likely]])
+
+    def with_key(self, key: int) -> list[int]:
+        """The tails that have this key, in order."""
+        return sorted(self._tails[self._keys.searchsorted(key) : self._keys.searchsorted(key, "right")].tolist())
 
 
 class Halves(Prover):
@@ -82,9 +110,7 @@ class Halves(Prover):
         # Once the tails outnumber the effects, nearly every head finds one, and more would not help.
         enough_tails = min(2 * isqrt(prod(sizes)), 4 * k ** len(target), limits.tuning.most_tails)
         first_of_tail = _first_of_last(sizes, enough_tails)
-        tail_keys = keys.every_sum([keys.of(effects[places]) for places in choices[first_of_tail:]])
-        tails = np.argsort(tail_keys)
-        tail_keys = tail_keys[tails]
+        tails = Tails(keys.every_sum([keys.of(effects[places]) for places in choices[first_of_tail:]]))
 
         # The heads come in slices, within which only the places of their last few pieces differ.
         undone = [keys.of(-effects[places]) for places in choices[:first_of_tail]]
@@ -94,11 +120,11 @@ class Halves(Prover):
             limits.check()
             began = limits.clock()
             wanted = keys.add(slice_keys, keys.of(target - effects[list(fixed)].sum(axis=0)))
-            starts = _positions(tail_keys, wanted)
+            heads = tails.which_are_there(wanted)
             progress.stats.count(len(wanted))
             progress.stats.advance(done / prod(sizes[:first_of_slice]), done * (limits.clock() - began))
-            for head in np.flatnonzero(tail_keys[starts % len(tails)] == wanted).tolist():
-                for tail in np.sort(tails[starts[head] : tail_keys.searchsorted(wanted[head], "right")]).tolist():
+            for head in heads.tolist():
+                for tail in tails.with_key(wanted[head]):
                     yield np.array([*fixed, *_nth_way(choices[first_of_slice:], head * len(tails) + tail)])
 
 
@@ -114,11 +140,3 @@ def _nth_way(choices: list[Array], n: int) -> list[int]:
         n, digit = divmod(n, len(places))
         way.append(places[digit])
     return way[::-1]
-
-
-def _positions(table: Array, wanted: Array) -> Array:
-    """As `searchsorted`, which is several times faster on a large table if what it looks for is in order."""
-    order = np.argsort(wanted)
-    positions = np.empty_like(order)
-    positions[order] = table.searchsorted(wanted[order])
-    return positions
