@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from typer.testing import CliRunner
 
+import flipkit
 from flipkit.cli.app import application
 
 # FLIPKIT_EXAMPLES=20000 makes a long run of the same properties.
@@ -26,6 +27,17 @@ app = application()
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     return tmp_path
+
+
+@pytest.fixture
+def load(folder):
+    """Load a puzzle file that has this text."""
+
+    def load(text, **changes):
+        (folder / "p.yaml").write_text(text, "utf-8")
+        return flipkit.load("p.yaml", **changes)
+
+    return load
 
 
 @pytest.fixture

@@ -26,6 +26,7 @@ PuzzleMethod = Method[Problem, Prover]
 
 MOST_VECTORS = 2**32  # of counts, that enumeration will try
 MOST_PLACINGS = 2**80  # of all the pieces together, beyond which meeting in the middle is not even tried
+MOST_PLACE_ENTRIES = 2**22  # places times lights, for the same method
 MOST_TERMS = 1_000_000  # in an integer program
 MOST_SUM = 2**56  # of all that program's terms, each at its greatest. CP-SAT needs some room within its 64 bits
 
@@ -107,6 +108,8 @@ def _guess_relaxed(problem: Problem, tuning: Tuning) -> Estimate:
 def _no_choice_of_places(problem: Problem, tuning: Tuning) -> str:
     if not problem.choices or any(len(set(problem.costs[places].tolist())) != 1 for places in problem.choices):
         return "it is for pieces that are each put down once, at the same cost anywhere"
+    if problem.wiring.lines or problem.switches * problem.lights > MOST_PLACE_ENTRIES:
+        return "the effects of the places are too large to list"
     if sum(math.log2(len(places)) for places in problem.choices) > math.log2(MOST_PLACINGS):
         return "there are too many ways to put the pieces down"
     return _too_many_states(problem, tuning)

@@ -12,7 +12,7 @@ from pysat.formula import CNF
 from pysat.solvers import Cadical153
 from support.constraints import games
 from support.locks import brute_force, every_board, moves
-from support.routes import able, cheapest_by, first_solutions, solve_by
+from support.routes import able, cheapest_by, every_level, first_solutions, solve_by
 
 import flipkit
 from flipkit import Puzzle, Unattainable
@@ -20,7 +20,6 @@ from flipkit.backends.catalogue import BOARDS, CP_SAT, HALVES, RELAXED, SIEVE, V
 from flipkit.backends.enumerate import table
 from flipkit.backends.shared.limits import Limits
 from flipkit.jobs import generate
-from flipkit.jobs.levels import by_sums
 from flipkit.model.identity import identity
 from flipkit.model.puzzle import problem_of
 
@@ -101,11 +100,7 @@ def test_analyze_and_generate_match_solving_every_board(game):
         ({"unsolvable": True}, lambda found: not found),
     ]
     for request, fits in requests:
-        levels = []
-        with pytest.MonkeyPatch.context() as patch, pytest.raises(Unattainable):
-            patch.setattr(by_sums, "PATIENCE", 0)
-            levels.extend(map(tuple, flipkit.generate(puzzle, 1000, seed=0, **request)))
-        assert sorted(levels) == [board for board, found in answers.items() if fits(found)], request
+        assert every_level(puzzle, **request) == [board for board, found in answers.items() if fits(found)], request
 
 
 @given(games(boards=20).filter(lambda game: game.solutions(closest=False)))
@@ -178,6 +173,11 @@ def test_halves_and_sat_agree_on_pieces_that_are_put_down_once(rng):
     for board in flipkit.random_boards(level, 2, seed=rng.randrange(99)):
         by_halves = first_solutions((HALVES,), level, board, tuning={"most_tails": rng.choice([1, 30, 2**22])})
         assert by_halves == first_solutions("sat", level, board)
+
+
+def test_one_press_in_all_on_long_lines():
+    strip = Puzzle.from_grid("1x600", toggles="row", quotas=[{"exactly": 1}])
+    assert flipkit.solve(strip, 1).presses == ((1, 1),)
 
 
 def test_paths_finds_avoided_boards_that_span_several_words():

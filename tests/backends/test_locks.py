@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pysat.formula import CNF
 from pysat.solvers import Cadical153
 from support.locks import brute_force, every_board, locks, missed, pressed, sizes
-from support.routes import SEARCHES, able, first_solutions, solve_by
+from support.routes import SEARCHES, able, every_level, first_solutions, solve_by
 
 import flipkit
 from flipkit import Backward, Puzzle, PuzzleError, Unattainable
@@ -18,7 +18,6 @@ from flipkit.backends.catalogue import BACKENDS
 from flipkit.backends.paths import search
 from flipkit.backends.shared.limits import Limits
 from flipkit.jobs import generate
-from flipkit.jobs.levels import by_sums
 from flipkit.model.puzzle import problem_of
 
 SLIDERS = flipkit.load("sliders")
@@ -81,11 +80,7 @@ def test_analyze_and_generate_match_solving_every_board(lock):
         ({"unsolvable": True}, lambda found: not found),
     ]
     for request, fits in requests:
-        levels = []
-        with pytest.MonkeyPatch.context() as patch, pytest.raises(Unattainable):
-            patch.setattr(by_sums, "PATIENCE", 0)
-            levels.extend(map(tuple, flipkit.generate(puzzle, 1000, seed=0, **request)))
-        assert sorted(levels) == [board for board, found in answers.items() if fits(found)], request
+        assert every_level(puzzle, **request) == [board for board, found in answers.items() if fits(found)], request
 
 
 @given(locks(boards=40).filter(lambda lock: problem_of(lock[0]).linear))

@@ -12,15 +12,6 @@ from flipkit import Puzzle, PuzzleError
 from flipkit.formats import generators, graphml
 
 
-@pytest.fixture
-def load(folder):
-    def load(text, **changes):
-        Path("p.yaml").write_text(text, "utf-8")
-        return flipkit.load("p.yaml", **changes)
-
-    return load
-
-
 def effect(puzzle, switch):
     return {light: edge["step"] for light, edge in puzzle.graph[switch].items()}
 

@@ -20,15 +20,6 @@ GML = "graph [ directed {} node [ id 0 cost 3.0 ] node [ id 1 ] edge [ source 0 
 
 
 @pytest.fixture
-def load(folder):
-    def load(text):
-        Path("p.yaml").write_text(text, "utf-8")
-        return flipkit.load("p.yaml")
-
-    return load
-
-
-@pytest.fixture
 def load_graph(load):
     def load_graph(name, content, beside=""):
         Path(name).write_text(content, "utf-8")

@@ -1,7 +1,6 @@
 """Quotas, conditions, avoided boards and pieces as people write them, in files, flags and Python."""
 
 import json
-from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -14,15 +13,6 @@ from flipkit.model.puzzle import problem_of
 from flipkit.model.symmetry import symmetries
 
 PAIR = "switches: {a: [a], b: [b]}\n"
-
-
-@pytest.fixture
-def load(folder):
-    def load(text):
-        Path("p.yaml").write_text(text, "utf-8")
-        return flipkit.load("p.yaml")
-
-    return load
 
 
 @pytest.mark.parametrize(

@@ -8,15 +8,17 @@ import random
 from dataclasses import replace
 from itertools import count, islice
 
+import pytest
 from hypothesis import strategies as st
 
-from flipkit import Puzzle
+from flipkit import Puzzle, Unattainable, generate
 from flipkit.backends import catalogue
 from flipkit.backends.algebra.cosets import Cosets
 from flipkit.backends.algebra.search.catalogue import DESCENT, FOLD, INFORMATION_SETS, LISTING, MEET, SYMMETRIC, TABLE
 from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.method import Estimate
 from flipkit.backends.shared.tuning import Tuning
+from flipkit.jobs.levels import by_sums
 from flipkit.jobs.solve import board_of
 from flipkit.jobs.solver import Solver
 from flipkit.model.puzzle import problem_of
@@ -104,3 +106,12 @@ def wide_problems(draw):
     tie_break = rng.choice(["presses", "counts"])
     puzzle = Puzzle.from_switches(effects, lights=range(lights), states=k, costs=costs, tie_break=tie_break)
     return puzzle, after(puzzle, [0] * lights, [j for j in effects for _ in range(rng.randrange(k))])
+
+
+def every_level(puzzle, **request):
+    """All the levels that `generate` makes before it proves that none is left, sorted."""
+    levels = []
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(Unattainable):
+        patch.setattr(by_sums, "PATIENCE", 0)
+        levels.extend(map(tuple, generate(puzzle, 1000, seed=0, **request)))
+    return sorted(levels)

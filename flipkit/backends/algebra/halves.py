@@ -9,16 +9,15 @@ effects do. Different effects may share a key, so each match is then tested on t
 """
 
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import product
 from math import isqrt, prod
 
 import numpy as np
 
-from flipkit.backends.algebra.reduction import Reduction
+from flipkit.backends.algebra.under_quotas import Sifter
 from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.progress import Progress
-from flipkit.backends.shared.prover import Outcome, Prover
+from flipkit.backends.shared.prover import Outcome
 from flipkit.model.layout import Array
 
 SLICE = 2**16  # heads between checks of the limits
@@ -78,15 +77,9 @@ class Tails:
         return sorted(self._tails[self._keys.searchsorted(key) : self._keys.searchsorted(key, "right")].tolist())
 
 
-class Halves(Prover):
-    backend = "algebra"
-
-    @cached_property
-    def _reduction(self) -> Reduction:
-        return Reduction(self.problem.unconstrained())
-
+class Halves(Sifter):
     def outcomes(self, board: Array, limits: Limits, progress: Progress) -> Iterator[Outcome]:
-        problem, reduction = self.problem, self._reduction
+        problem, reduction = self.problem, self.reduction
         k = reduction.system.states
         effects = np.zeros((problem.switches, reduction.system.rows), np.int64)
         effects[reduction.switches] = reduction.system.matrix().T
@@ -105,7 +98,7 @@ class Halves(Prover):
         """In tie-break order, each way to put the pieces down whose effect has the key of the target."""
         choices = [places[:: 1 if self.problem.prefers_more_presses else -1] for places in self.problem.choices]
         sizes = list(map(len, choices))
-        k = self._reduction.system.states
+        k = self.reduction.system.states
         keys = Keys(len(target), k)
         # Once the tails outnumber the effects, nearly every head finds one, and more would not help.
         enough_tails = min(2 * isqrt(prod(sizes)), 4 * k ** len(target), limits.tuning.most_tails)

@@ -29,17 +29,21 @@ SLICE = 2**19  # entries between checks of the limits
 UNSETTLED = "algebra alone could not meet the quotas"
 
 
-class Sieve(Prover):
-    """Lists every solution, where they are few. No cheapest solution may go full circle, so that the list holds all."""
+class Sifter(Prover):
+    """A prover that goes through solutions of the equations, and keeps those within the quotas."""
 
     backend = "algebra"
 
     @cached_property
-    def _reduction(self) -> Reduction:
+    def reduction(self) -> Reduction:
         return Reduction(self.problem.unconstrained())
 
+
+class Sieve(Sifter):
+    """Lists every solution, where they are few. No cheapest solution may go full circle, so that the list holds all."""
+
     def outcomes(self, board: Array, limits: Limits, progress: Progress) -> Iterator[Outcome]:
-        problem, reduction = self.problem, self._reduction
+        problem, reduction = self.problem, self.reduction
         (solution,), (weights,) = reduction.solve(board[None], limits)
         if reduction.equations.solutions_per_target(limits) * problem.switches > MOST_SIFTED and not weights.any():
             raise GaveUp(UNSETTLED)
@@ -53,16 +57,16 @@ class Sieve(Prover):
 
     def _cheapest(self, solution: Array, limits: Limits, progress: Progress) -> list[Array]:
         """The cheapest of the solutions that keep the quotas, in tie-break order."""
-        part = self._reduction.equations.whole(limits)
+        part = self.reduction.equations.whole(limits)
         least = np.iinfo(np.int64).max
         cheapest: list[Array] = []
         for values in _coset(solution, part, limits, progress):
             values = values[part.prices.of(values) <= least]
-            values = values[self.problem.quotas.are_kept(self._reduction.counts(values))]
+            values = values[self.problem.quotas.are_kept(self.reduction.counts(values))]
             costs = part.prices.of(values)
             if costs.min(initial=least) < least:
                 least, cheapest = costs.min(), []
-                progress.found(self.backend, self._reduction.counts(values[[costs.argmin()]])[0], int(least))
+                progress.found(self.backend, self.reduction.counts(values[[costs.argmin()]])[0], int(least))
             cheapest.extend(values[costs == least])
         return list(part.in_order(np.array(cheapest))) if len(cheapest) > 1 else cheapest
 

@@ -95,8 +95,10 @@ def _groups(entry: Entry, problem: Problem, layout: Layout, given: object) -> tu
         distinct, groups = np.unique(_keys(entry["each"], layout, given)[switches], return_inverse=True)
         order = np.argsort(groups, kind="stable")
         return len(distinct), groups[order], switches[order]
-    named = layout.named(entry["switches"]).values() if "switches" in entry else [range(problem.switches)]
-    switches = np.unique(np.concatenate([np.arange(each.start, each.stop) for each in named]))
+    if "switches" in entry:
+        switches = np.array(sorted(set().union(*layout.named(entry["switches"]).values())))
+    else:
+        switches = np.arange(problem.switches)
     return 1, np.zeros_like(switches), switches
 
 
