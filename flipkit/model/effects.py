@@ -41,22 +41,28 @@ def of_pictures(switches: Mapping[Label, Any], lights: object) -> Effects:
 
 def _board_picture(switch: Label, picture: str) -> list[str]:
     name = quote(name_of(switch))
-    cells = "".join(word for words in _words_by_row(picture) for word in words)
+    words_by_row = _words_by_row(picture)
+    cells = "".join(word for words in words_by_row for word in words)
     if len(cells) < 2 or not set(cells) <= STEPS.keys():  # `a: x` is a light without its brackets
         raise PuzzleError(
             f"the lights of switch {name} must be a list, as in [a, b], or a picture, as in xx./.x., "
             f"not {quote(picture)}; {PICTURES_HOLD}",
             picture,
         )
-    return rows_of_steps(name, picture)
+    return _even_rows(name, picture, words_by_row)
 
 
 def rows_of_steps(name: str, picture: str) -> list[str]:
     """A picture's rows, with a key of STEPS for each cell."""
     words_by_row = _words_by_row(picture)
-    rows = ["".join(words) for words in words_by_row]
-    if strays := set("".join(rows)) - STEPS.keys():
+    if strays := {cell for words in words_by_row for word in words for cell in word} - STEPS.keys():
         raise PuzzleError(f"{quote(min(strays))} stands in the picture of {name}; {PICTURES_HOLD}", picture)
+    return _even_rows(name, picture, words_by_row)
+
+
+def _even_rows(name: str, picture: str, words_by_row: list[list[str]]) -> list[str]:
+    """The rows, a character to a cell. They must be equally long."""
+    rows = ["".join(words) for words in words_by_row]
     if any(1 < len(words) < len(row) for words, row in zip(words_by_row, rows, strict=True)):
         mend = "put / between rows. A step outside 0 to 9 needs a mapping from light to step, under 'switches'"
         raise PuzzleError(f"a cell in the picture of {name} is more than one character; {mend}", picture)

@@ -145,6 +145,12 @@ class Problem:
         is_allowed = np.column_stack([np.ones(len(unlocked), bool), self.reversible[unlocked]])
         return list(both_ways[is_allowed].tolist())
 
+    def moves_counted_by(self, quota: int) -> list[int]:
+        """The allowed moves, forward and backward, of the switches in a quota's group."""
+        group = self.quotas.group(quota)
+        unlocked = group[~self.locked[group]].tolist()
+        return [move for switch in unlocked for move in ([switch, ~switch] if self.reversible[switch] else [switch])]
+
     def effect(self, move: int) -> tuple[Array, Array]:
         """The lights that a move acts on, and its signed steps."""
         switch = switch_of(move)

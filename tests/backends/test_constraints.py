@@ -12,7 +12,7 @@ from pysat.formula import CNF
 from pysat.solvers import Cadical153
 from support.constraints import games
 from support.locks import brute_force, every_board, moves
-from support.routes import able, cheapest_by, every_level, first_solutions, solve_by
+from support.routes import able, assert_claims_no_more_than_is_true, cheapest_by, every_level, first_solutions, solve_by
 
 import flipkit
 from flipkit import Puzzle, Unattainable
@@ -51,12 +51,7 @@ def test_a_stop_is_never_a_verdict_and_keeps_the_rules(game, ticks):
     expected = game.solutions(most=1)
     for route in routes(game.puzzle):
         result = solve_by(route, game.puzzle, game.board, ticks=ticks)
-        if not expected:
-            assert result.status in ("unsolvable", "unknown")
-            continue
-        ((cost, presses, misses),) = expected
-        assert result.status != "unsolvable" and (result.status != "optimal" or result.presses == presses)
-        assert (result.bound or 0) <= cost and (result.missed_bound or 0) <= len(misses or ())
+        assert_claims_no_more_than_is_true(result, expected)
         assert result.presses is None or played(game, result.presses)
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pysat.formula import CNF
 from pysat.solvers import Cadical153
 from support.locks import brute_force, every_board, locks, missed, pressed, sizes
-from support.routes import SEARCHES, able, every_level, first_solutions, solve_by
+from support.routes import SEARCHES, able, assert_claims_no_more_than_is_true, every_level, first_solutions, solve_by
 
 import flipkit
 from flipkit import Backward, Puzzle, PuzzleError, Unattainable
@@ -43,14 +43,7 @@ def test_every_search_matches_brute_force(lock, route):
 def test_a_stop_is_never_a_verdict(lock, ticks):
     expected = brute_force(*lock, most=1)
     for backend in able(lock[0]):
-        result = solve_by(backend, *lock, ticks=ticks)
-        if not expected:
-            assert result.status in ("unsolvable", "unknown")
-            continue
-        ((cost, presses, misses),) = expected
-        assert result.status != "unsolvable" and (result.status != "optimal" or result.presses == presses)
-        assert (result.bound or 0) <= cost and (result.missed_bound or 0) <= len(misses or ())
-        assert result.cost is None or (len(result.missed or ()), result.cost) >= (len(misses or ()), cost)
+        assert_claims_no_more_than_is_true(solve_by(backend, *lock, ticks=ticks), expected)
 
 
 @given(locks())

@@ -115,3 +115,14 @@ def every_level(puzzle, **request):
         patch.setattr(by_sums, "PATIENCE", 0)
         levels.extend(map(tuple, generate(puzzle, 1000, seed=0, **request)))
     return sorted(levels)
+
+
+def assert_claims_no_more_than_is_true(result, expected):
+    """A result that a limit may have cut short, against the brute force's first solution, or its lack of one."""
+    if not expected:
+        assert result.status in ("unsolvable", "unknown")
+        return
+    ((cost, presses, misses),) = expected
+    assert result.status != "unsolvable" and (result.status != "optimal" or result.presses == presses)
+    assert (result.bound or 0) <= cost and (result.missed_bound or 0) <= len(misses or ())
+    assert result.cost is None or (len(result.missed or ()), result.cost) >= (len(misses or ()), cost)

@@ -14,7 +14,7 @@ from math import isqrt, prod
 
 import numpy as np
 
-from flipkit.backends.algebra.under_quotas import Sifter
+from flipkit.backends.algebra.under_quotas import UnderQuotas, start_of_tail
 from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.progress import Progress
 from flipkit.backends.shared.prover import Outcome
@@ -77,7 +77,7 @@ class Tails:
         return sorted(self._tails[self._keys.searchsorted(key) : self._keys.searchsorted(key, "right")].tolist())
 
 
-class Halves(Sifter):
+class Halves(UnderQuotas):
     def outcomes(self, board: Array, limits: Limits, progress: Progress) -> Iterator[Outcome]:
         problem, reduction = self.problem, self.reduction
         k = reduction.system.states
@@ -102,12 +102,12 @@ class Halves(Sifter):
         keys = Keys(len(target), k)
         # Once the tails outnumber the effects, nearly every head finds one, and more would not help.
         enough_tails = min(2 * isqrt(prod(sizes)), 4 * k ** len(target), limits.tuning.most_tails)
-        first_of_tail = _first_of_last(sizes, enough_tails)
+        first_of_tail = start_of_tail(sizes, enough_tails)
         tails = Tails(keys.every_sum([keys.of(effects[places]) for places in choices[first_of_tail:]]))
 
         # The heads come in slices, within which only the places of their last few pieces differ.
         undone = [keys.of(-effects[places]) for places in choices[:first_of_tail]]
-        first_of_slice = _first_of_last(sizes[:first_of_tail], SLICE)
+        first_of_slice = start_of_tail(sizes[:first_of_tail], SLICE)
         slice_keys = keys.every_sum(undone[first_of_slice:])
         for done, fixed in enumerate(product(*choices[:first_of_slice]), 1):
             limits.check()
@@ -119,11 +119,6 @@ class Halves(Sifter):
             for head in heads.tolist():
                 for tail in tails.with_key(wanted[head]):
                     yield np.array([*fixed, *_nth_way(choices[first_of_slice:], head * len(tails) + tail)])
-
-
-def _first_of_last(sizes: list[int], most: int) -> int:
-    """Where the longest run of last sizes begins whose product is at most `most`."""
-    return next(first for first in range(len(sizes) + 1) if prod(sizes[first:]) <= most)
 
 
 def _nth_way(choices: list[Array], n: int) -> list[int]:

@@ -29,7 +29,7 @@ SLICE = 2**19  # entries between checks of the limits
 UNSETTLED = "algebra alone could not meet the quotas"
 
 
-class Sifter(Prover):
+class UnderQuotas(Prover):
     """A prover that goes through solutions of the equations, and keeps those within the quotas."""
 
     backend = "algebra"
@@ -39,19 +39,22 @@ class Sifter(Prover):
         return Reduction(self.problem.unconstrained())
 
 
-class Sieve(Sifter):
+class Sieve(UnderQuotas):
     """Lists every solution, where they are few. No cheapest solution may go full circle, so that the list holds all."""
 
     def outcomes(self, board: Array, limits: Limits, progress: Progress) -> Iterator[Outcome]:
         problem, reduction = self.problem, self.reduction
         (solution,), (weights,) = reduction.solve(board[None], limits)
-        if reduction.equations.solutions_per_target(limits) * problem.switches > MOST_SIFTED and not weights.any():
-            raise GaveUp(UNSETTLED)
-        cheapest = [] if weights.any() else self._cheapest(solution, limits, progress)
-        if not cheapest and problem.closest:
+        if weights.any():
+            cheapest, certificate = [], weights
+        elif reduction.equations.solutions_per_target(limits) * problem.switches <= MOST_SIFTED:
+            cheapest, certificate = self._cheapest(solution, limits, progress), None
+        else:
             raise GaveUp(UNSETTLED)
         if not cheapest:
-            yield Outcome(self.backend, certificate=weights if weights.any() else None, reason="listing every solution")
+            if problem.closest:  # the answer misses some lights, so it is not among these solutions
+                raise GaveUp(UNSETTLED)
+            yield Outcome(self.backend, certificate=certificate, reason="listing every solution")
         for counts in with_half_turns(problem, (reduction.counts(values[None])[0] for values in cheapest)):
             yield Outcome(self.backend, counts)
 
@@ -71,11 +74,14 @@ class Sieve(Sifter):
         return list(part.in_order(np.array(cheapest))) if len(cheapest) > 1 else cheapest
 
 
+def start_of_tail(sizes: list[int], most: int) -> int:
+    """The first position from which the product of the remaining sizes is at most `most`."""
+    return next(first for first in range(len(sizes) + 1) if prod(sizes[first:]) <= most)
+
+
 def _coset(solution: Array, part: Part, limits: Limits, progress: Progress) -> Iterator[Array]:
     """The solution plus each quiet pattern, in slices. A slice has every sum of the last few generators."""
-    split = 0
-    while split < len(part.radices) and prod(part.radices[split:]) * part.switches > SLICE:
-        split += 1
+    split = start_of_tail(part.radices, max(1, SLICE // max(1, part.switches)))
     tails = every_pattern(Part(part.patterns[split:], part.radices[split:], part.prices))
     for done, times in enumerate(product(*map(range, part.radices[:split])), 1):
         limits.check()

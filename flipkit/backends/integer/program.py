@@ -29,7 +29,7 @@ class Program:
         quotas = problem.quotas
         for quota, (least, most) in enumerate(zip(quotas.least.tolist(), quotas.most.tolist(), strict=True)):
             limits.check()
-            presses = dict.fromkeys(self._change(dict.fromkeys(quotas.group(quota).tolist(), 1)), 1)
+            presses = {self._variable_of[move]: 1 for move in problem.moves_counted_by(quota)}
             self.model.require(presses, least, most)
 
     def counts(self, values: Values) -> Array:

@@ -99,8 +99,7 @@ class Encoding:
 
     def _counted_by(self, quota: int) -> list[int]:
         """The unknowns whose presses the quota counts."""
-        moves = (move for switch in self._problem.quotas.group(quota).tolist() for move in (switch, ~switch))
-        return [self._unknown_of[move] for move in moves if move in self._unknown_of]
+        return [self._unknown_of[move] for move in self._problem.moves_counted_by(quota)]
 
     def _require_quotas(self) -> None:
         quotas = self._problem.quotas
