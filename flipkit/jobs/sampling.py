@@ -95,7 +95,7 @@ class Sampler:
             budget -= int(problem.costs[switch_of(move)])
             quotas = quotas.after([(move, 1)])
         keeps_rules = not quotas.least.any() and board not in problem.avoided
-        return np.asarray(board[None][[keeps_rules]])
+        return np.array([board] if keeps_rules else [], board.dtype).reshape(-1, problem.lights)
 
     def _shuffled_moves(self, quotas: Quotas) -> list[int]:
         """The moves that the quotas still allow, in random order, but with those that meet some least first."""

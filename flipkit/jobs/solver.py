@@ -143,12 +143,12 @@ class Solver:
         (states,) = as_array([board])
         if self.problem.closest and check.may_press_nothing(self.problem, states):
             raise check.WrongAnswer(f"{outcome.backend} found no closest board")
-        is_solvable_if_free, certificate = None, outcome.certificate
+        is_solvable_unconstrained, certificate = None, outcome.certificate
         if certificate is None and constraints_of(self.puzzle):
-            is_solvable_if_free, certificate = self._blame.without_constraints(states, limits)
+            is_solvable_unconstrained, certificate = self._blame.without_constraints(states, limits)
         if certificate is not None:
             return next(self._refuted([board], certificate[None], outcome.backend))
-        evidence = Evidence(reason=outcome.reason, is_solvable_if_free=is_solvable_if_free)
+        evidence = Evidence(reason=outcome.reason, is_solvable_unconstrained=is_solvable_unconstrained)
         return Result("unsolvable", None, None, outcome.backend, board, self.puzzle, evidence)
 
     @cached_property

@@ -204,7 +204,7 @@ class Problem:
 
     @cached_property
     def avoids_goal(self) -> bool:
-        """Whether every goal board is plainly avoided. It may be so through several patterns, and yet not be seen."""
+        """Whether every goal board is avoided. A goal with `?` counts only if a single pattern covers all of it."""
         patterns = self.avoided.patterns
         if self.uniform and self.avoided:
             return all(np.full(self.lights, state) in self.avoided for state in range(self.modulus))
@@ -212,9 +212,10 @@ class Problem:
 
     @cached_property
     def choices(self) -> list[Array]:
-        """Where the switches come in runs that each have exactly one press, the unlocked ones of each run; else none.
+        """For pieces that are each put down exactly once, the unlocked places of each piece; otherwise empty.
 
-        That is so for pieces that are each put down once. If no run has a choice of switches, it gives none too.
+        Any quotas of exactly one press count as such pieces, if their groups list all the switches in order and some
+        group has more than one.
         """
         quotas = self.quotas
         is_in_choice = ((quotas.least == 1) & (quotas.most == 1))[quotas.quota]

@@ -13,7 +13,8 @@ import numpy as np
 from flipkit.model.layout import Array, starts_of
 from flipkit.model.sums import wide_enough
 
-NO_MOST = 2**62 - 1  # stands for the most of a quota that has none. Its low 32 bits are no real quota's most either
+# The most of a quota that has none. `identity` keeps only its low 32 bits, which still differ from any real most.
+NO_MOST = 2**62 - 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +93,7 @@ class Quotas:
         np.minimum.at(mosts, self.switch, self.most[self.quota])
         return mosts
 
-    def apart(self, candidates: Array) -> list[int]:
+    def disjoint(self, candidates: Array) -> list[int]:
         """Some of the candidate quotas, taken in that order, whose groups share no switch."""
         taken = np.zeros(int(self.switch.max(initial=-1)) + 1, bool)
         chosen = []
@@ -102,16 +103,17 @@ class Quotas:
                 chosen.append(quota)
         return chosen
 
-    def rates(self, costs: Array) -> Array:
-        """For each quota, a cost for each press that its least asks for, such that no presses meet them all for less.
+    def asked_press_costs(self, costs: Array) -> Array:
+        """For each quota, a price for each press that its least asks for. Their total is a lower bound on the cost.
 
-        It is the cost of the cheapest switch for some quotas that share none, and 0 for the others.
+        The price is that of the quota's cheapest switch. One press can serve two quotas that share a switch, so only
+        quotas that share none are priced, and the others get 0.
         """
-        rates = np.zeros(len(self), np.int64)
+        prices = np.zeros(len(self), np.int64)
         greatest_first = np.argsort(-self.least, kind="stable")[: np.count_nonzero(self.least)]
-        for quota in self.apart(greatest_first):
-            rates[quota] = min(costs[self.group(quota)], default=0)
-        return rates
+        for quota in self.disjoint(greatest_first):
+            prices[quota] = min(costs[self.group(quota)], default=0)
+        return prices
 
     def cover(self, switches: Array) -> list[int] | None:
         """Quotas whose mosts together limit all the switches that the mask marks; None if some switch has no limit."""

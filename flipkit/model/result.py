@@ -26,7 +26,7 @@ class Evidence(NamedTuple):
     weights: bytes | None = None  # for each light
     reason: str = ""  # why the work stopped short, or how it was proved that there is no solution
     only_tie_is_open: bool = False  # whether the work stopped with these presses already proved cheapest
-    is_solvable_if_free: bool | None = None  # for an unsolvable board: without the constraints, if that is known
+    is_solvable_unconstrained: bool | None = None  # for an unsolvable board; None if that was not settled
 
     def runs(self) -> Iterator[tuple[int, int]]:
         """Each move in turn, and how often it is made."""

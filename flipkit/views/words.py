@@ -85,7 +85,7 @@ def _impossible(result: Result) -> str:
     constraints = " and ".join(rule.constraint for rule in constraints_of(result.puzzle))
     if not constraints:
         return f"Impossible: {_why_impossible(result)}."
-    if evidence.weights is not None or evidence.is_solvable_if_free is False:
+    if evidence.weights is not None or evidence.is_solvable_unconstrained is False:
         return f"Impossible, even without {constraints}: {_why_impossible(result)}."
     if np.array(result.board) in problem.avoided:
         why = "the start is an avoided board"
@@ -94,7 +94,7 @@ def _impossible(result: Result) -> str:
     else:
         aim = "at all keep the rules" if problem.closest else "reach the goal within the rules"
         why = f"no presses {aim}, as proved by {evidence.reason}"
-    if evidence.is_solvable_if_free is None:
+    if evidence.is_solvable_unconstrained is None:
         return f"Impossible: {why}. Whether it would be so without {constraints} was not settled."
     return f"Impossible: {why}. Without {constraints}, it would have a solution."
 

@@ -21,7 +21,7 @@ from flipkit.backends.shared.prover import Outcome
 from flipkit.model.layout import Array
 
 SLICE = 2**16  # heads between checks of the limits
-FILTER_ROOM = 15  # places in the filter for each tail, at the least
+FILTER_ROOM = 15  # slots in the filter for each tail, at the least
 SPREAD = np.uint64(0x9E3779B97F4A7C15)  # 2^64 over the golden ratio: the multiplier of Fibonacci hashing
 
 
@@ -30,12 +30,12 @@ class Keys:
 
     def __init__(self, rows: int, k: int) -> None:
         self._k, self._carry_bit = k, (k - 1).bit_length()
-        self._places = 1 << np.arange(0, 63 - self._carry_bit, self._carry_bit + 1)
-        self._ones = int(self._places.sum())  # a 1 in every field
-        self._weights = np.random.default_rng(0).integers(k, size=(rows, len(self._places)))
+        self._field_units = 1 << np.arange(0, 63 - self._carry_bit, self._carry_bit + 1)
+        self._ones = int(self._field_units.sum())  # a 1 in every field
+        self._weights = np.random.default_rng(0).integers(k, size=(rows, len(self._field_units)))
 
     def of(self, effects: Array) -> Array:
-        return np.asarray(effects @ self._weights % self._k @ self._places)
+        return np.asarray(effects @ self._weights % self._k @ self._field_units)
 
     def add(self, a: Array, b: Array) -> Array:
         """Add the fields, and take k from each that has reached it. Such a field is one that the bias makes carry."""

@@ -104,7 +104,7 @@ class Relaxed(Prover):
 
     def outcomes(self, board: Array, limits: Limits, progress: Progress) -> Iterator[Outcome]:
         problem, free_progress = self.problem, _Screened(self.problem, progress)
-        least_cost = int(problem.quotas.rates(problem.costs) @ problem.quotas.least)
+        least_cost = int(problem.quotas.asked_press_costs(problem.costs) @ problem.quotas.least)
 
         def is_too_dear() -> bool:
             return not problem.closest and problem.most_cost is not None and free_progress.bound > problem.most_cost

@@ -188,7 +188,8 @@ def _still_asked(rules: Rules, store: Store, node: int) -> int:
     """A lower bound on the cost of meeting the quotas' leasts."""
     cost = 0
     for quota in range(len(rules.leasts)):
-        cost += rules.rates[quota] * max(rules.leasts[quota] - _digit(rules, store, node, len(rules.goal) + quota), 0)
+        tally = _digit(rules, store, node, len(rules.goal) + quota)
+        cost += rules.asked_press_costs[quota] * max(rules.leasts[quota] - tally, 0)
     return cost
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from flipkit.backends.paths.relaxation import NO_SUMS, Relaxation
-from flipkit.backends.paths.rules import rules_of
+from flipkit.backends.paths.rules import kernel_rules
 from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.progress import Progress
 from flipkit.backends.shared.prover import Outcome, Prover
@@ -38,7 +38,7 @@ class Paths(Prover):
         elif problem.avoids_goal:
             missed = 1
         else:
-            rules = rules_of(problem, self._relaxation.sums(limits), aimed=True)
+            rules = kernel_rules(problem, self._relaxation.sums(limits), aimed=True)
             progress.stats.begin("a-star")
             unknowns = rules.patterns.shape[1]  # 0 if the relaxation is too large to price
             search = Search(rules, board, relaxed_solution[:unknowns], limits, progress)
@@ -47,7 +47,7 @@ class Paths(Prover):
             # With no goal to aim at, boards are met in order of cost, and so the first of the nearest is the cheapest.
             progress.proved_missed(missed if relaxed_solution is None else 1)
             progress.stats.begin("dijkstra")
-            search = Search(rules_of(problem, NO_SUMS, aimed=False), board, np.zeros(0, np.uint8), limits, progress)
+            search = Search(kernel_rules(problem, NO_SUMS, aimed=False), board, np.zeros(0, np.uint8), limits, progress)
             missed, cost = search.nearest(progress.missed_bound)
         if missed > (problem.lights if problem.closest else 0):
             boards = plural(search.reached, "reachable board")

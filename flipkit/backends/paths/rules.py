@@ -35,7 +35,7 @@ class Rules(NamedTuple):
     quotas: Array
     leasts: Array  # for each quota
     mosts: Array  # -1 for none
-    rates: Array  # as `Quotas.rates` gives them
+    asked_press_costs: Array  # as `Quotas.asked_press_costs` gives them
     costs: Array  # for each move
     rate: tuple[int, int]  # the least cost of closing the gap to the goal by 1, as a fraction; 0 if that is not the aim
     modulus: int  # of the relaxation, which the remaining fields describe
@@ -45,8 +45,8 @@ class Rules(NamedTuple):
     shifts: Array  # and what it adds to that unknown's value
 
 
-def rules_of(problem: Problem, sums: Sums, aimed: bool) -> Rules:
-    """Unless the search is `aimed`, the gap to the goal adds nothing to a bound."""
+def kernel_rules(problem: Problem, sums: Sums, aimed: bool) -> Rules:
+    """The Problem as arrays. Unless the search is `aimed`, the gap to the goal adds nothing to a bound."""
     moves = np.array(problem.moves, np.int64)
     switches = np.maximum(moves, ~moves)
     signs = np.where(moves < 0, -1, 1)
@@ -92,7 +92,7 @@ def rules_of(problem: Problem, sums: Sums, aimed: bool) -> Rules:
         quotas=np.fromiter(chain.from_iterable(quotas_by_move), np.int64),
         leasts=quotas.least.copy(),
         mosts=np.where(quotas.has_most, quotas.most, -1),
-        rates=quotas.rates(problem.costs),
+        asked_press_costs=quotas.asked_press_costs(problem.costs),
         costs=costs,
         rate=rate.as_integer_ratio(),
         modulus=prices.shape[1],

@@ -80,7 +80,7 @@ class Encoding:
         self._rows: list[Equation] = []
         self._unknown_of = {move: unknown for unknown, move in enumerate(problem.moves)}
         quotas = problem.quotas
-        once = quotas.apart(np.flatnonzero(quotas.most == 1))
+        once = quotas.disjoint(np.flatnonzero(quotas.most == 1))
         self._once_group = {unknown: quota for quota in once for unknown in self._counted_by(quota)}
         self._require_ranges(maxima)
         self._require_quotas()
@@ -115,7 +115,7 @@ class Encoding:
         problem, quotas = self._problem, self._problem.quotas
         costs = problem.costs[list(map(switch_of, problem.moves))]
         fixed = 0
-        for quota in quotas.apart(np.flatnonzero(quotas.least == quotas.most)):
+        for quota in quotas.disjoint(np.flatnonzero(quotas.least == quotas.most)):
             if unknowns := self._counted_by(quota):
                 fixed += int(quotas.least[quota] * costs[unknowns].min())
                 costs[unknowns] -= costs[unknowns].min()

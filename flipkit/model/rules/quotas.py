@@ -36,13 +36,13 @@ def quotas(problem: Problem, given: Any, notation: Notation) -> Lowered:
     for quota in listed:
         entry = _entry(quota, notation.layout)
         least, most = limits_of(entry)
-        groups, group, switch = _groups(entry, problem, notation.layout, quota)
-        members += len(switch)
+        count, groups, switches = _groups(entry, problem, notation.layout, quota)
+        members += len(switches)
         if members > MOST_MEMBERS:
             raise PuzzleError(f"the quotas count too many switches in all: the limit is {MOST_MEMBERS:,}", quota)
         if least:
-            _refuse_reversible(switch, problem, notation.layout, quota)
-        parts.append(Quotas(np.full(groups, least), np.full(groups, most), group, switch))
+            _refuse_reversible(switches, problem, notation.layout, quota)
+        parts.append(Quotas(np.full(count, least), np.full(count, most), groups, switches))
         entries.append(entry)
     return Lowered(replace(problem, quotas=Quotas.joined(parts)), entries)
 

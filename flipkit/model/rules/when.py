@@ -22,12 +22,12 @@ Condition = dict[int, tuple[int, ...]]  # the states that each of some lights ma
 
 def when(problem: Problem, given: Any, notation: Notation) -> Lowered:
     """The plain value has a list of conditions for each name, and in those a list of states for each light's name."""
+    if not isinstance(given, Mapping):
+        raise PuzzleError(f"when must be a mapping from switch to condition, as in c: {EXAMPLE}", given)
     names = notation.layout.light_names
     plain = {}
     by_switch: dict[int, list[Condition]] = {}
     tests = 0
-    if not isinstance(given, Mapping):
-        raise PuzzleError(f"when must be a mapping from switch to condition, as in c: {EXAMPLE}", given)
     for name, switches, value in notation.layout.by_switch(given, "the condition"):
         conditions = _conditions(name, value, notation)
         tests += len(switches) * sum(map(len, conditions))
