@@ -15,6 +15,7 @@ from flipkit.cli.console import EXIT_BY_STATUS, Exit, Ticker, note, one_line, pr
 from flipkit.cli.inputs import BoardArguments, PuzzleArguments, Seed, TimeLimit
 from flipkit.cli.solving import Solvers, progress_line
 from flipkit.formats.files import write_whole
+from flipkit.jobs.export import TAKES_NO_BOARD
 from flipkit.jobs.solver import Solver
 from flipkit.model.board import Board
 from flipkit.model.errors import Place, PuzzleError, plural
@@ -22,7 +23,7 @@ from flipkit.model.puzzle import Puzzle
 from flipkit.model.result import PROVED, evidence_of
 from flipkit.model.values import name_of
 
-Target = StrEnum("Target", ["cnf", "wcnf", "graphml", "yaml"])
+Target = StrEnum("Target", ["cnf", "wcnf", "graphml", "yaml", "json"])
 PackFormat = StrEnum("PackFormat", ["plain", "json"])
 Output = Annotated[
     Path | None, typer.Option("--output", "-o", metavar="FILE", help="By default, standard output.", readable=False)
@@ -113,17 +114,21 @@ def draw(
 def export(
     arguments: PuzzleArguments,
     board_arguments: BoardArguments,
-    to: Annotated[Target, typer.Option(help="CNF or WCNF for a board, or GraphML or YAML for the puzzle.")],
+    to: Annotated[Target, typer.Option(help="CNF or WCNF for a board; GraphML, YAML or JSON tables for the puzzle.")],
     max_cost: Annotated[
         int | None, typer.Option(metavar="N", min=0, help="With cnf, only solutions that cost at most this.")
     ] = None,
     output: Output = None,
 ) -> Exit:
-    """Write a puzzle for other solvers and graph tools, or as a file that keeps the flags."""
+    """Write a puzzle for other solvers, graph tools and games, or as a file that keeps the flags."""
     _refuse_to_overwrite(output, arguments, board_arguments)
     board = None
     if to in ("graphml", "yaml") and not board_arguments.any_given:
         puzzle = arguments.load_with_start()
+    elif to == "json":
+        if board_arguments.any_given:
+            raise PuzzleError(TAKES_NO_BOARD)
+        puzzle = arguments.load()
     else:
         pack = board_arguments.load(arguments)
         if len(pack) > 1:

@@ -1,4 +1,4 @@
-"""Writes a puzzle for other tools: DIMACS CNF and WCNF for SAT and MaxSAT solvers, GraphML, and a puzzle file."""
+"""Writes a puzzle for other tools: clauses for SAT and MaxSAT solvers, GraphML, a puzzle file, or a game's tables."""
 
 from flipkit.backends.catalogue import TIGHTENING
 from flipkit.backends.sat.cost_bound import cost_bound
@@ -11,7 +11,8 @@ from flipkit.model.features import Feature, unhandled
 from flipkit.model.puzzle import Puzzle, moves_of, problem_of, require_puzzle
 from flipkit.model.values import one_of, whole_number
 
-FORMATS = "cnf", "wcnf", "graphml", "yaml"
+FORMATS = "cnf", "wcnf", "graphml", "yaml", "json"
+TAKES_NO_BOARD = "the json tables serve every board, and hold none; remove the board"
 FEATURES_IN_CLAUSES = TIGHTENING.handles - {Feature.CLOSEST}
 
 
@@ -21,9 +22,10 @@ def export(puzzle: Puzzle, board: BoardLike | None = None, *, to: str, max_cost:
     Args:
         puzzle: The puzzle to write.
         board: A board in any form that `solve` takes. By default, the puzzle's `start`. The clause formats need one,
-            and the others keep it as the start.
+            GraphML and YAML keep it as the start, and the tables take none.
         to: `"cnf"` for DIMACS clauses whose models are the board's solutions, `"wcnf"` for those with the cost as soft
-            clauses, `"graphml"` for the graph, or `"yaml"` for a puzzle file.
+            clauses, `"graphml"` for the graph, `"yaml"` for a puzzle file, or `"json"` for tables with which a game
+            can solve any board itself.
         max_cost: With `"cnf"`, admit only the solutions that cost at most this.
 
     Returns:
@@ -45,6 +47,12 @@ def export(puzzle: Puzzle, board: BoardLike | None = None, *, to: str, max_cost:
         max_cost = whole_number(max_cost, "the greatest cost", 0, 10**18)
     if kind in ("cnf", "wcnf"):
         return _dimacs(puzzle, board_of(puzzle, board), kind == "wcnf", max_cost)
+    if kind == "json":
+        from flipkit.jobs.tables import tables
+
+        if board is not None:
+            raise PuzzleError(TAKES_NO_BOARD)
+        return tables(puzzle)
     if kind == "yaml":
         from flipkit.formats.puzzle_yaml import write
     else:

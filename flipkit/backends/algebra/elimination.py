@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from flipkit.backends.algebra.exchange import Exchange
-from flipkit.backends.algebra.modular import add, mod, prime_powers, scale
+from flipkit.backends.algebra.modular import add, crt_coefficient, mod, prime_powers, scale
 from flipkit.backends.algebra.system import System
 from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.method import Estimate, Method
@@ -102,8 +102,7 @@ class Elimination:
         certificates = np.zeros_like(core)
         for q, exchange in self._exchanges.items():
             solution, certificate = exchange.solve(self._modulo(core, q))
-            crt_coefficient = k // q * pow(k // q, -1, q)  # 1 mod q, and 0 mod the other prime powers
-            solutions = add(solutions, solution, k, crt_coefficient)
+            solutions = add(solutions, solution, k, crt_coefficient(q, k))
             # One certificate is enough, so each target keeps the first that is found.
             certificates = np.where(certificates.any(axis=0), certificates, scale(certificate, k // q, k))
         if self._chase:

@@ -74,6 +74,22 @@ class Exchange:
         pivots = np.eye(self._shape[1], dtype=value_type(self._q))[:, self.pivots]
         return np.hstack([pivots, self.directions()]), [1] * len(self.pivots) + self.orders
 
+    def rows(self) -> tuple[Array, Array, Array]:
+        """The Smith form as `smith.py` describes it: for each of its rows, the weights, the divisor and the presses."""
+        p, q, pivots, others = self._p, self._q, len(self.pivots), len(self._other_rows)
+        unit_rows = np.eye(self._shape[0], dtype=value_type(q))
+        residuals = unit_rows[self._other_rows]  # the weights that give what `solve` calls so
+        residuals[:, self._pivot_rows] = scale(self._implied, q - 1, q)
+        divisors, free = np.ones(others, np.int64), np.zeros((len(self._free), others), value_type(q))
+        if self._deeper:
+            deeper_weights, divisors, deeper_presses = self._deeper.rows()
+            residuals, free = product(deeper_weights, residuals, q), deeper_presses.T
+        presses = self._in_column_order(
+            np.hstack([self._by_target, product(self._by_free, free, q)]), np.pad(free, ((0, 0), (pivots, 0)))
+        )
+        weights = np.vstack([unit_rows[self._pivot_rows], residuals])
+        return weights, np.concatenate([np.ones(pivots, np.int64), p * divisors]), presses.T
+
     def _in_column_order(self, pivots: Array, free: Array) -> Array:
         """Whole vectors, from the values of their pivot columns and their free columns."""
         vectors = np.empty((self._shape[1], free.shape[1]), value_type(self._q))

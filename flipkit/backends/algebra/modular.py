@@ -71,6 +71,12 @@ def prime_powers(k: int) -> dict[int, int]:
     return powers
 
 
+def crt_coefficient(power: int, k: int) -> int:
+    """The number that lifts a value mod a prime power of k to one mod k. It is 1 mod that power, and 0 mod the rest."""
+    rest = k // power
+    return rest * pow(rest, -1, power)
+
+
 @cache
 def inverses(k: int) -> Array:
     """A table of each value's inverse mod k, with 0 for the values that have none."""

@@ -12,7 +12,7 @@ from itertools import zip_longest
 import numpy as np
 
 from flipkit.backends.algebra.exchange import Exchange
-from flipkit.backends.algebra.modular import mod, prime_powers, product, scale
+from flipkit.backends.algebra.modular import crt_coefficient, mod, prime_powers, product, scale
 from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.prover import TooLarge
 from flipkit.model.layout import Array
@@ -53,17 +53,8 @@ def _of_prime(matrix: Array, states: list[int], periods: list[int], p: int, limi
     kernel = Exchange(mod(matrix % q * (q // row_powers)[:, None], q), p, q, limits).patterns()
     # Counts that differ by a period are the same, so the group is the image of the kernel with periods scaled to q.
     basis, divisors = Exchange(scale(kernel, (q // powers)[:, None], q), p, q, limits).basis()
-    lifts = [_crt_coefficient(power, period) for power, period in zip(powers.tolist(), periods, strict=True)]
+    lifts = [crt_coefficient(power, period) for power, period in zip(powers.tolist(), periods, strict=True)]
     for counts, divisor in zip(product(kernel, basis, q).T, divisors, strict=True):
         limits.check()
         if divisor < q:
             yield q // divisor, [count * lift for count, lift in zip(counts.tolist(), lifts, strict=True)]
-
-
-def _crt_coefficient(power: int, period: int) -> int:
-    """The CRT coefficient that lifts a count mod a prime power to a count mod the period.
-
-    It is 1 mod that power, and 0 mod the rest of the period.
-    """
-    rest = period // power
-    return rest * pow(rest, -1, power)

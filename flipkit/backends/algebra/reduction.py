@@ -92,10 +92,13 @@ class Reduction:
 
     def counts(self, solutions: Array) -> Array:
         """The count of every switch of the Problem, for each solution of the System."""
-        unlocked_counts = self.system.prices.counts(solutions)
-        counts = np.zeros((len(solutions), self.problem.switches), unlocked_counts.dtype)
-        counts[:, self.switches] = unlocked_counts
-        return counts
+        return self.on_every_switch(self.system.prices.counts(solutions))
+
+    def on_every_switch(self, rows: Array) -> Array:
+        """Rows that have an entry for each of the System's columns, with one for each switch instead: 0 if locked."""
+        spread = np.zeros((len(rows), self.problem.switches), rows.dtype)
+        spread[:, self.switches] = rows[:, : len(self.switches)]
+        return spread
 
     def weights(self, certificates: Array) -> Array:
         """The weight of every light of the Problem, for each certificate of the System."""
