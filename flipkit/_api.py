@@ -4,6 +4,7 @@ from flipkit.formats.pack import parse_boards, read_boards
 from flipkit.formats.puzzle_file import bundled, load
 from flipkit.jobs.analyze import Analysis, analyze
 from flipkit.jobs.crosscheck import Comparison, crosscheck, random_boards
+from flipkit.jobs.explain import explain
 from flipkit.jobs.export import export
 from flipkit.jobs.generate import generate
 from flipkit.jobs.levels.base import Unattainable
@@ -15,7 +16,6 @@ from flipkit.model.moves import Backward
 from flipkit.model.puzzle import Puzzle
 from flipkit.model.result import Result
 from flipkit.views.svg import draw
-from flipkit.views.words import explain
 
 __all__ = [
     "Analysis",

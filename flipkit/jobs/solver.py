@@ -24,7 +24,7 @@ from flipkit.model.errors import PuzzleError, quote
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 from flipkit.model.puzzle import Puzzle, constraints_of, problem_of
-from flipkit.model.result import Evidence, Result
+from flipkit.model.result import Evidence, Result, with_trail
 from flipkit.model.values import one_of, packed, whole_number
 
 if TYPE_CHECKING:
@@ -88,13 +88,13 @@ class Solver:
             try:
                 for outcome in islice(self._outcomes(states, limits), most):
                     stats.begin(stats.method)  # brings the method's seconds up to date
-                    result = self._proved(board, outcome, limits)
+                    result = with_trail(self._proved(board, outcome, limits), self.progress.trail)
                     listed_any = True
                     yield result
             except (GaveUp, KeyboardInterrupt) as stop:
                 stats.begin(None)
                 reason = str(stop) or "the search was interrupted"
-                result = self._unproved(board, reason, listed_any)
+                result = with_trail(self._unproved(board, reason, listed_any), self.progress.trail)
                 yield result
                 if result.status == "optimal" and most != 1:  # the list of solutions is still unfinished
                     yield self._unproved(board, reason, listed_any=True)

@@ -67,17 +67,24 @@ def may_press_nothing(problem: Problem, board: Array) -> bool:
     return not problem.quotas.least.any() and board not in problem.avoided
 
 
+def changes_of_sum(problem: Problem, weights: Array) -> Array:
+    """For each row of weights, what one press of each switch adds to the weighted sum of the lights' states."""
+    switch, light, step = problem.wiring.listed
+    steps = step.astype(np.int64)
+    if not problem.wiring.lines:  # beside lines they are small already, and may take back what lines count twice
+        steps %= problem.modulus
+    return sums_by(switch, weights[:, light] * steps, problem.switches) + problem.wiring.along_lines(weights)
+
+
 def certificates_hold(problem: Problem, boards: Array, weights: Array) -> bool:
     """Whether each row of weights is a certificate for its board.
 
     Take the weighted sum of the states, mod k. If no press changes it, no light changes it by wrapping round, and all
     goal boards have the same sum, then a board with another sum cannot reach the goal.
     """
-    switch, light, step = problem.wiring.listed
     k = problem.modulus
     for row in np.unique(weights, axis=0) if len(weights) > 1 else weights:
-        changes = sums_by(switch, row[None, light] * (step % k).astype(np.int64), problem.switches)
-        changes = (changes + problem.wiring.along_lines(row[None])).ravel() % k
+        (changes,) = changes_of_sum(problem, row[None]) % k
         goal_sum_varies = row.sum() % k if problem.uniform else row[problem.goal == ANY].any()
         a_press_changes_sum = changes[~problem.locked].any()
         wrapping_changes_sum = (row * problem.states % k).any()

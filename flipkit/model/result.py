@@ -1,7 +1,7 @@
 """What solving a board gives."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, groupby, repeat
 from operator import mul
@@ -47,6 +47,22 @@ class Evidence(NamedTuple):
         return "".join(names[move] * times for move, times in self.runs())
 
 
+class Round(NamedTuple):
+    """One question to the SAT solver, and its reply."""
+
+    at_most: int | None  # None in the first round, in which any solution will do
+    found: int | None  # None if there is no such solution
+
+
+class Trail(NamedTuple):
+    """What `sat` or `enumerate` did on the way to a result, which nothing else could tell afterwards."""
+
+    miss_rounds: tuple[Round, ...] = ()  # with `closest`, on the number of lights missed
+    cost_rounds: tuple[Round, ...] = ()
+    vectors: int = 0  # of counts, if every one was tried
+    sweeps: tuple[int, ...] = ()  # if boards were listed instead: on how many each sweep undid the moves
+
+
 @dataclass(frozen=True)
 class Result:
     """The outcome of solving one board. It is immutable, and an attribute that does not apply is None.
@@ -82,6 +98,7 @@ class Result:
     board: Board
     puzzle: Puzzle = field(repr=False, compare=False)
     _evidence: Evidence = field(repr=False)
+    _trail: Trail = field(default=Trail(), repr=False, compare=False)
 
     @cached_property
     def presses(self) -> tuple[Label, ...] | None:
@@ -126,3 +143,11 @@ def evidence_of(result: Result) -> Evidence:
     if not isinstance(result, Result):
         raise PuzzleError(f"{quote(result)} is not a Result; get one from flipkit.solve")
     return result._evidence
+
+
+def trail_of(result: Result) -> Trail:
+    return result._trail
+
+
+def with_trail(result: Result, trail: Trail) -> Result:
+    return replace(result, _trail=trail) if any(trail) else result

@@ -15,7 +15,7 @@ from flipkit.model.puzzle import Puzzle, layout_of, notation_of, problem_of, req
 from flipkit.model.result import Result, evidence_of
 from flipkit.views.geometry import Geometry, Node, geometry
 from flipkit.views.miniatures import HOLE, Miniature, in_hand, placed
-from flipkit.views.words import backward_notes, explain, light_marks, steps
+from flipkit.views.words import backward_notes, light_marks, sentence, steps
 
 UNIT = 48  # pixels between neighbours
 MOST_NODES = 250_000
@@ -134,7 +134,7 @@ def shades(puzzle: Puzzle) -> list[tuple[str, str]]:
 
 def _panel(subject: Subject, number: int) -> Panel:
     if isinstance(subject, Result):
-        sentences = [explain(subject)]
+        sentences = [sentence(subject)]
         if subject.cost and (subject.puzzle.ordered or layout_of(subject.puzzle).pieces):  # rings cannot show these
             lead = "In order:" if subject.puzzle.ordered else "Put down:"
             sentences += [" ".join([lead, *steps(subject)]), *backward_notes(subject)]
@@ -153,8 +153,8 @@ def _caption(panel: Panel, width: float) -> list[tuple[str, bool]]:
         return textwrap.wrap(printable(" ".join(text.split())), int(width * characters_per_unit), max_lines=max_lines)
 
     lines = [(line, True) for line in wrapped(panel.title, characters_per_unit=5.5, max_lines=8)]
-    for sentence in panel.sentences:
-        lines += [(line, False) for line in wrapped(sentence, characters_per_unit=6.2, max_lines=40)]
+    for text in panel.sentences:
+        lines += [(line, False) for line in wrapped(text, characters_per_unit=6.2, max_lines=40)]
     return lines
 
 

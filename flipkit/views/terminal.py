@@ -12,10 +12,11 @@ from flipkit.model.puzzle import Puzzle, layout_of, notation_of, problem_of, zer
 from flipkit.model.result import PROVED, Result, evidence_of
 from flipkit.model.values import Label
 from flipkit.views.miniatures import HOLE, Miniature, placed
-from flipkit.views.words import backward_notes, explain, light_marks, repeated, steps
+from flipkit.views.words import backward_notes, light_marks, repeated, sentence, steps
 
 COLOURS = "yellow", "cyan", "green", "magenta", "blue", "red"
-LAMPS = "\N{MIDDLE DOT}", "\N{BLACK CIRCLE}"
+DOT, SQUARE = "\N{MIDDLE DOT}", "\N{BLACK SQUARE}"
+LAMPS = DOT, "\N{BLACK CIRCLE}"
 STATUS_COLOURS = {"optimal": "green", "unsolvable": "red", "feasible": "yellow", "unknown": "yellow"}
 MOST_LISTED = 200  # names in a list
 BAR_WIDTH = 30  # characters, of a histogram's longest bar
@@ -31,7 +32,7 @@ def result_lines(result: Result, heading: str, width: int) -> Iterator[Text]:
     counts = None if puzzle.ordered else evidence.counts  # brackets on the board cannot show an order
     drawing = board_drawing(puzzle, result.board, width, counts or (), marks)
     yield drawing or Text("(too large to draw here; try --format json, or flipkit draw)", "dim")
-    yield Text(explain(result), STATUS_COLOURS[result.status])
+    yield Text(sentence(result), STATUS_COLOURS[result.status])
     if presses := steps(result):
         yield _numbered(presses, width) if puzzle.ordered else _listed("Press", presses)
     yield from _side_by_side(placed(result), width)
@@ -56,7 +57,7 @@ def _numbered(presses: list[str], width: int) -> Text:
 def _side_by_side(miniatures: list[Miniature], width: int) -> Iterator[Text]:
     """Miniatures of one size under their captions, in as many columns as fit the width."""
     marks = {step: Text(str(step), "bold yellow") for step in range(2, 10)}
-    marks |= {HOLE: Text(" "), 0: Text(LAMPS[0], "dim"), 1: Text("\N{BLACK SQUARE}", "bold yellow")}
+    marks |= {HOLE: Text(" "), 0: Text(DOT, "dim"), 1: Text(SQUARE, "bold yellow")}
     blocks = [
         [Text(printable(caption)), *(Text(" ").join(marks[step] for step in row) for row in cells.tolist())]
         for caption, cells in miniatures
@@ -73,11 +74,10 @@ def board_drawing(
     puzzle: Puzzle, board: Sequence[int], width: int, counts: Sequence[int] = (), marks: Sequence[str] = ()
 ) -> Text | None:
     """The board with pressed cells in brackets and the lights' marks; None if it does not fit."""
-    layout, symbols = layout_of(puzzle), notation_of(puzzle).symbols
+    layout = layout_of(puzzle)
     if len(board) > width**2:
         return None
-    levels = (1, 0) if zero_is_lit(puzzle) else range(len(symbols.names))  # how bright each state is
-    names = [LAMPS[level] for level in levels] if symbols.has_aliases else list(map(printable, symbols.names))
+    levels, names = _brightness(puzzle), state_names(puzzle)
     pressed = {name: count for name, count in zip(layout.switch_names, counts, strict=False) if count}
     cells = []
     for name, state, mark in zip(layout.light_names, board, marks or [""] * len(board), strict=True):
@@ -89,7 +89,7 @@ def board_drawing(
         else:
             cells.append(Text.assemble(" ", symbol, (mark, "bold red")))
     if layout.rows:
-        return _placed(puzzle, cells, width)
+        return placed_cells(puzzle, cells, width)
     if len(cells) > MOST_LISTED:
         return None
     named = [
@@ -99,13 +99,24 @@ def board_drawing(
     return _tabulated(named, width)
 
 
+def state_names(puzzle: Puzzle) -> list[str]:
+    """What is drawn for each state: its symbol, or a lamp where two states have no symbols of their own."""
+    symbols = notation_of(puzzle).symbols
+    return [LAMPS[level] for level in _brightness(puzzle)] if symbols.has_aliases else [*map(printable, symbols.names)]
+
+
+def _brightness(puzzle: Puzzle) -> Sequence[int]:
+    """How bright each state is."""
+    return (1, 0) if zero_is_lit(puzzle) else range(len(notation_of(puzzle).symbols.names))
+
+
 def pattern_drawing(puzzle: Puzzle, pattern: Mapping[Label, int], width: int) -> Text:
     """Press counts on the board if the switches are its cells, and otherwise as a list."""
     layout = layout_of(puzzle)
     counts = [pattern.get(switch, 0) for switch in puzzle.switches]
     if layout.rows and layout.cells_are_switches and len(counts) <= width**2:
-        cells = [Text(str(count), "bold yellow") if count else Text("\N{MIDDLE DOT}", "dim") for count in counts]
-        if drawing := _placed(puzzle, cells, width):
+        cells = [Text(str(count), "bold yellow") if count else Text(DOT, "dim") for count in counts]
+        if drawing := placed_cells(puzzle, cells, width):
             return drawing
     presses = [repeated(name, count) for name, count in zip(layout.switch_names, counts, strict=True) if count]
     return _listed("Press", presses)
@@ -116,7 +127,7 @@ def _listed(what: str, names: list[str]) -> Text:
     return Text.assemble((f"{what}: ", "bold"), "  ".join(map(printable, names[:MOST_LISTED])), (more, "dim"))
 
 
-def _placed(puzzle: Puzzle, cells: list[Text], width: int) -> Text | None:
+def placed_cells(puzzle: Puzzle, cells: list[Text], width: int) -> Text | None:
     """Each light's cell at its place in the layout; None if that is wider than `width`."""
     layout = layout_of(puzzle)
     centres = layout.centres()

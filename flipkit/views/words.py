@@ -5,6 +5,7 @@ from math import gcd
 import numpy as np
 
 from flipkit.model.errors import plural
+from flipkit.model.layout import Array
 from flipkit.model.puzzle import constraints_of, moves_of, problem_of
 from flipkit.model.result import Result, evidence_of
 from flipkit.model.symbols import ANY
@@ -12,22 +13,8 @@ from flipkit.model.symbols import ANY
 TIMES = "\N{MULTIPLICATION SIGN}"
 
 
-def explain(result: Result) -> str:
-    """Say in words what was found, or why the board is impossible.
-
-    Args:
-        result: A `Result` from `solve`, `solve_many` or `solve_all`.
-
-    Returns:
-        A sentence or two, as the command line shows them.
-
-    Raises:
-        PuzzleError: If `result` is not a `Result`.
-
-    Example:
-        >>> flipkit.explain(flipkit.solve(flipkit.Puzzle.from_grid("1x2"), "11"))
-        'Solvable in 1 press, proved cheapest.'
-    """
+def sentence(result: Result) -> str:
+    """What was found, or why the board is impossible."""
     evidence = evidence_of(result)
     if result.status == "unsolvable":
         return _impossible(result)
@@ -112,17 +99,18 @@ def _why_impossible(result: Result) -> str:
         if weights.count(1) == 1:
             return f"no {press} changes the marked light, but it must change"
         return f"every {press} changes an even number of the marked lights, but an odd number must change"
-    distinct_weights = set(weights) - {0}
-    if len(distinct_weights) == 1:  # divide through by the common weight, which leaves a plain sum
-        total = "sum"
-        modulus = k // gcd(k, *distinct_weights)
-        weights = bytes(1 if weight else 0 for weight in weights)
-    else:
-        total = "weighted sum"
-        modulus = k
-    lights = zip(weights, problem.goal.tolist(), result.board, strict=True)
-    needed = sum(weight * (goal - state) for weight, goal, state in lights if goal != ANY) % modulus
+    plain_weights, modulus = plainest(np.frombuffer(weights, np.uint8), k)
+    total = "sum" if plain_weights.max() == 1 else "weighted sum"
+    needed = plain_weights @ np.where(problem.goal == ANY, 0, problem.goal - np.array(result.board)) % modulus
     return (
         f"every {press} changes the {total} of the marked lights' states by a multiple of {modulus}, "
         f"but it must change by {needed} more than a multiple of {modulus}"
     )
+
+
+def plainest(weights: Array, k: int) -> tuple[Array, int]:
+    """A certificate mod k, and its modulus. If its weights are all equal, they are divided through to make them 1."""
+    distinct = set(weights.tolist()) - {0}
+    if len(distinct) == 1:
+        return (weights != 0).astype(np.int64), k // gcd(k, *distinct)
+    return weights.astype(np.int64), k

@@ -26,6 +26,7 @@ from flipkit.model.errors import plural
 from flipkit.model.features import MOVE_BY_MOVE, require_handled
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem, switch_of
+from flipkit.model.result import Trail
 from flipkit.model.symbols import ANY
 
 SLICE = 2**16  # boards between checks of the limits
@@ -61,6 +62,11 @@ class Boards:
         self._waiting: list[Array] = []  # slices of entries on which this sweep has yet to undo the moves
         self._improved: list[Array] = []  # the entries for the next sweep
         self._ends = self._goal_boards()  # those that are not yet in the table
+        self._sweeps: list[int] = []  # the number of entries in each, so far
+
+    @property
+    def trail(self) -> Trail:
+        return Trail(sweeps=tuple(self._sweeps))
 
     @property
     def proof(self) -> str:
@@ -100,6 +106,7 @@ class Boards:
                 distinct = fresh[np.diff(fresh, prepend=-1) > 0]
                 self._waiting = np.array_split(distinct, len(distinct) // SLICE + 1)
                 self._improved = []
+                self._sweeps.append(len(distinct))
             numbers = self._waiting[-1]
             states, distances = self.states(numbers), self._distances[numbers]
             for move, cost in self._costs.items():

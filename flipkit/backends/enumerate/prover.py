@@ -29,6 +29,8 @@ class Enumeration(Prover):
         is_solved = False
         for solution in self._table.cheapest(board, limits, progress):
             is_solved = True
+            progress.trail = self._table.trail
             yield Outcome(self.backend, solution)
         if not is_solved:
+            progress.trail = self._table.trail
             yield Outcome(self.backend, reason=self._table.proof)

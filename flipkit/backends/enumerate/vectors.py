@@ -17,6 +17,7 @@ from flipkit.backends.shared.progress import Progress
 from flipkit.model.errors import plural
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
+from flipkit.model.result import Trail
 from flipkit.model.symbols import ANY
 
 MOST_TAILS = 2**16
@@ -32,7 +33,8 @@ class Vectors:
         self._problem = problem
         self._switches = [switch for switch in range(problem.switches) if len(problem.distinct_counts(switch)) > 1]
         ranges = [problem.distinct_counts(switch) for switch in self._switches]
-        self.proof = f"trying all {plural(math.prod(map(len, ranges)), 'press vector')}"
+        self.trail = Trail(vectors=math.prod(map(len, ranges)))
+        self.proof = f"trying all {plural(self.trail.vectors, 'press vector')}"
         most_tails = max(1, min(MOST_TAILS, MOST_TAIL_CELLS // (problem.lights + len(problem.quotas))))
         head_length = 0
         while math.prod(map(len, ranges[head_length:])) > most_tails:

@@ -15,14 +15,33 @@ from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.progress import Progress
 from flipkit.backends.shared.prover import Outcome, Prover
 from flipkit.model.layout import Array
+from flipkit.model.result import Round, Trail
 
 Model = set[int]  # the literals that are true
-Found = Callable[[Model], None]
-Proved = Callable[[int], None]
+Keep = Callable[[Round, Model | None], None]  # is told of each round, and of the model that it found
 
 
 def total(terms: list[Term], model: Model) -> int:
     return sum(amount for literal, amount in terms if literal in model)
+
+
+def _minimise(oracle: Oracle, encoding: Encoding, fixed: int, terms: list[Term], keep: Keep) -> Model | None:
+    """A model with the least sum of `fixed` and the terms, if there is any. From then on, no greater sum is allowed."""
+
+    def ask(at_most: int | None, assumptions: list[int]) -> Model | None:
+        reply = oracle.model(assumptions, encoding.variables)
+        keep(Round(at_most, None if reply is None else fixed + total(terms, reply)), reply)
+        return reply
+
+    if (model := ask(None, [])) is None:
+        return None
+    within = cost_bound(encoding.cnf, terms)
+    while (least := total(terms, model)) > 0:
+        if (better := ask(fixed + least - 1, [within(least - 1)])) is None:
+            break
+        model = better
+    oracle.add([within(least)])
+    return model
 
 
 class Sat(Prover):
@@ -32,40 +51,26 @@ class Sat(Prover):
         oracle = Oracle(limits, progress.stats)
         encoding = Encoding(self.problem, board, oracle.add, limits)
         encoding.add_reduced_rows()
-        found = partial(self._found, encoding, progress)
-        if encoding.missed:
-            self._minimise(oracle, encoding, encoding.missed, found, progress.proved_missed)
-        fixed_cost, other_cost = encoding.split_cost()
-        model = self._minimise(oracle, encoding, other_cost, found, lambda bound: progress.proved(fixed_cost + bound))
+        miss_rounds: list[Round] = []
+        cost_rounds: list[Round] = []
+
+        def keep(rounds: list[Round], latest: Round, reply: Model | None) -> None:
+            rounds.append(latest)
+            progress.trail = Trail(tuple(miss_rounds), tuple(cost_rounds))
+            if reply is not None:
+                cost, missed = total(encoding.cost, reply), total(encoding.missed, reply)
+                progress.found(self.backend, encoding.counts(reply), cost, missed)
+
+        if encoding.missed and (model := _minimise(oracle, encoding, 0, encoding.missed, partial(keep, miss_rounds))):
+            progress.proved_missed(total(encoding.missed, model))
+        model = _minimise(oracle, encoding, *encoding.split_cost(), partial(keep, cost_rounds))
         if model is None:
             yield Outcome(self.backend, reason="a SAT solver")
             return
+        progress.proved(total(encoding.cost, model))
         models = [model] if self.problem.tie_break == "any" else self._in_order(oracle, encoding, model)
         for cheapest in models:
             yield Outcome(self.backend, encoding.counts(cheapest))
-
-    def _minimise(
-        self, oracle: Oracle, encoding: Encoding, terms: list[Term], found: Found, proved: Proved
-    ) -> Model | None:
-        """A model of least sum, or None if there is no model. From then on, the solver allows no greater sum."""
-        if (model := oracle.model([], encoding.variables)) is None:
-            return None
-        found(model)
-        within = cost_bound(encoding.cnf, terms)
-        least = total(terms, model)
-        while least > 0:
-            better = oracle.model([within(least - 1)], encoding.variables)
-            if better is None:
-                break
-            model = better
-            found(model)
-            least = total(terms, model)
-        proved(least)
-        oracle.add([within(least)])
-        return model
-
-    def _found(self, encoding: Encoding, progress: Progress, model: Model) -> None:
-        progress.found(self.backend, encoding.counts(model), total(encoding.cost, model), total(encoding.missed, model))
 
     def _in_order(self, oracle: Oracle, encoding: Encoding, model: Model | None) -> Iterator[Model]:
         """Every model in tie-break order, given any one.

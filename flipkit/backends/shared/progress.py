@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from flipkit.model.layout import Array
+from flipkit.model.result import Trail
 
 Saved = dict[str, Any]  # the state of a search, in values that JSON can hold
 
@@ -86,6 +87,7 @@ class Progress:
         self.cost: int | None = None
         self.missed = self.bound = self.missed_bound = 0
         self.stats = Stats()
+        self.trail = Trail()
         self.earlier: dict[str, Saved] | None = None  # the searches of a checkpoint, by key; None if none is kept
         self._searches: dict[str, Resumable] = {}
 

@@ -83,6 +83,10 @@ class Best:
     def ties(self) -> Array:
         return np.frombuffer(b"".join(self._ties), np.uint8).reshape(-1, self.part.switches)
 
+    def wanted(self, costs: Array) -> Array:
+        """Of solutions with these costs, the positions of those that are worth writing out for `offer`."""
+        return np.flatnonzero(costs == costs.min())[: self.room + 1]
+
     def offer(self, solutions: Array) -> None:
         """Keep the cheapest of these solutions, unless they are above the ceiling."""
         costs = self.part.prices.of(solutions)

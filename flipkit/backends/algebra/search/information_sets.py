@@ -152,8 +152,8 @@ class _InformationSet:
                     limits.check()
                     stats.count(len(xs) * len(ys))
                     costs = gains @ sums.indicators(part, ys)
-                    if (least := costs.min()) <= best.ceiling:
-                        i, j = (axis[: best.room + 1] for axis in np.nonzero(costs == least))
+                    if costs.min() <= best.ceiling:
+                        i, j = np.divmod(best.wanted(costs.ravel()), len(ys))
                         best.offer(add(xs[i], ys[j], k))
 
 

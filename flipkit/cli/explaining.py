@@ -1,0 +1,44 @@
+"""The `explain` command."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from flipkit.cli.console import EXIT_BY_STATUS, Exit, Ticker, board_name
+from flipkit.cli.inputs import BoardArguments, PuzzleArguments, TimeLimit
+from flipkit.cli.solving import BackendName, Solvers, progress_line
+from flipkit.jobs.solver import Solver
+
+WorkingFormat = StrEnum("WorkingFormat", ["pretty", "plain", "json"])
+
+
+def explain(
+    arguments: PuzzleArguments,
+    board_arguments: BoardArguments,
+    backend: Annotated[
+        BackendName, typer.Option(help="With sat or enumerate, show what that back end did.")
+    ] = BackendName["auto"],
+    time_limit: TimeLimit = None,
+    format: Annotated[
+        WorkingFormat, typer.Option(help="Text, which is the same in pretty and plain; or json.")
+    ] = WorkingFormat.plain,
+) -> Exit:
+    """Show the working: why each board's answer is the answer."""
+    from flipkit.formats.working import as_json
+    from flipkit.jobs.working import working_of
+    from flipkit.views.working import text_of
+
+    pack = board_arguments.load(arguments)
+    solvers = Solvers(pack, lambda puzzle: Solver(puzzle, backend, time_limit))
+    code, done = Exit.OK, 0
+    with Ticker(lambda: progress_line(solvers.current, done, len(pack))) as ticker:
+        for done, result in enumerate(solvers.results(), 1):
+            working = working_of(result)
+            if format == "json":
+                ticker.write(as_json(working, done))
+            else:
+                heading = "B" + board_name(done, result.board)[1:] if len(pack) > 1 else None
+                ticker.write("\n\n" * (done > 1) + text_of(working, heading))
+            code = max(code, EXIT_BY_STATUS[result.status])
+    return code

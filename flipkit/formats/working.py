@@ -1,0 +1,38 @@
+"""The working as JSON, for programs."""
+
+import json
+
+import numpy as np
+
+from flipkit.formats.answers import Answers, heading
+from flipkit.model.layout import Array
+from flipkit.model.puzzle import moves_of, problem_of
+from flipkit.model.result import trail_of
+from flipkit.model.working import Working
+
+
+def as_json(working: Working, number: int) -> str:
+    """One line, with the keys of `solve` and those of the working's parts that apply."""
+    result = working.result
+    parts: dict[str, object] = {}
+    if working.cheapest is not None:
+        names, costs = moves_of(result.puzzle).names, problem_of(result.puzzle).cost_of(working.cheapest).tolist()
+        solutions = zip(working.cheapest, costs, strict=True)
+        parts["solutions"] = [{"presses": _presses(counts, names), "cost": cost} for counts, cost in solutions]
+    if working.chase:
+        entries = zip(working.chase.bottoms, working.chase.tops, strict=True)
+        parts["chase"] = [{"bottom": _digits(bottom), "top": _digits(top)} for bottom, top in entries]
+    if result.backend == "sat":
+        parts["rounds"] = [{"at_most": each.at_most, "cost": each.found} for each in trail_of(result).cost_rounds]
+    fields = [heading(number, result.board.title), Answers(result.puzzle).fields(result)]
+    fields += (f'"{key}": {json.dumps(part)}' for key, part in parts.items())
+    return f"{{{', '.join(fields)}}}\n"
+
+
+def _presses(counts: Array, names: list[str]) -> list[str]:
+    switches = np.arange(len(counts))
+    return [names[move] for move in np.where(counts < 0, ~switches, switches).repeat(abs(counts).tolist()).tolist()]
+
+
+def _digits(row: Array) -> str:
+    return "".join(map(str, row.tolist()))

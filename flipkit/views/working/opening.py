@@ -1,0 +1,98 @@
+"""The puzzle, as the working begins by setting it out."""
+
+import numpy as np
+
+from flipkit.model.errors import printable
+from flipkit.model.symbols import ANY
+from flipkit.views.constraints import notes
+from flipkit.views.terminal import SQUARE
+from flipkit.views.working.sheet import INDENT, MOST_ROWS, WIDTH, Figure, Sheet, listed, wrapped
+
+MOST_EDGES = 2**22  # beyond which they are not written out to find what one switch does
+
+
+def write_puzzle(sheet: Sheet, heading: str) -> None:
+    problem = sheet.problem
+    sheet.say(printable(heading))
+    figures = [sheet.board_figure("the board", sheet.board)]
+    if sheet.goal_state is None and not problem.uniform:
+        figures.append(sheet.board_figure("the goal", problem.goal))
+    effects = _example_press(sheet)
+    sheet.show([*figures, *effects], most_lines=3 * (MOST_ROWS + 2))
+    is_marked = any(SQUARE in line for figure in effects for line in figure.lines)
+    sheet.say(_names(sheet), _effect(sheet, is_marked), _goal(sheet), *_other_rules(sheet))
+    rules = [line for note in notes(sheet.puzzle) for line in wrapped(printable(note), WIDTH - len(INDENT), INDENT)]
+    is_drawn_otherwise = rules and problem.minds_every_board and sheet.state(1) != printable(sheet.puzzle.symbols[1])
+    if is_drawn_otherwise:
+        sheet.say(f"In these rules, 0 is {sheet.state(0)} and 1 is {sheet.state(1)} in the pictures.")
+    sheet.lines(rules, INDENT)
+
+
+def _example_press(sheet: Sheet) -> list[Figure]:
+    """What the first of the switches that change the most lights does."""
+    problem = sheet.problem
+    if not problem.moves or problem.wiring.size > MOST_EDGES:
+        return []
+    switch = int(np.where(problem.locked, -1, np.bincount(problem.edges.switch, minlength=problem.switches)).argmax())
+    lights, steps = problem.effect(switch)
+    effect = np.zeros(problem.lights, np.int64)
+    effect[lights] = steps if problem.stops else np.fmod(steps, problem.states[lights])
+    if problem.modulus == 2 and not problem.stops:
+        return [sheet.light_figure(f"switch {sheet.switch(switch)} flips", abs(effect))]
+    return [sheet.light_figure(f"switch {sheet.switch(switch)} adds", effect, as_numbers=True)]
+
+
+def _names(sheet: Sheet) -> str:
+    layout = sheet.layout
+    if layout.pieces:
+        return "Each cell is a light. A switch is a piece at a place, and is named by the row and column of its corner."
+    if not layout.rows:
+        return "Each light is a switch too." if layout.cells_are_switches else ""
+    what = "a light and a switch" if layout.cells_are_switches else "a light"
+    place = {"cube": "face, row and column", "hex": "row and its place in the row"}.get(layout.kind, "row and column")
+    return f"Each cell is {what}, named by its {place}."
+
+
+def _effect(sheet: Sheet, is_marked: bool) -> str:
+    problem = sheet.problem
+    if problem.modulus == 2 and not problem.stops:
+        return f"Pressing a switch flips some lights{f', such as those marked {SQUARE}' * is_marked}."
+    most = problem.distinct_states[-1]
+    symbols = ""
+    if any(sheet.state(state) != str(state) for state in range(most)):
+        symbols = f", which are written {listed(map(sheet.state, range(most)), most)}"
+    if len(problem.distinct_states) > 1:
+        states = listed((f"{sheet.light(at)}={k}" for at, k in enumerate(problem.states)), problem.lights)
+        counted = f"The lights differ in their numbers of states: {states}. States count from 0{symbols}."
+    else:
+        counted = f"A light has the states 0 to {most - 1:,}{symbols}."
+    ends = "and may take none past its first or last" if problem.stops else "and after the last state comes 0 again"
+    return f"{counted} Pressing a switch adds to some lights, {ends}."
+
+
+def _goal(sheet: Sheet) -> str:
+    problem = sheet.problem
+    if problem.uniform:
+        goal = "The goal is to make all the lights alike."
+    elif sheet.goal_state is not None:
+        goal = f"The goal is {sheet.state(sheet.goal_state)} on every light."
+    else:
+        goal = "A light is wrong while it differs from the goal"
+        goal += ", in which ? is any state." if (problem.goal == ANY).any() else "."
+    return f"{goal} If the goal is out of reach, we miss as few lights as we can." if problem.closest else goal
+
+
+def _other_rules(sheet: Sheet) -> list[str]:
+    problem = sheet.problem
+    rules = []
+    if len(locked := np.flatnonzero(problem.locked)):
+        rules.append(f"No press is allowed on {listed(map(sheet.switch, locked), len(locked))}.")
+    if problem.reversible.any():
+        which = "A switch" if problem.reversible.all() else "Some switches"
+        rules.append(f"{which} can also be pressed backward, which subtracts; that is written with a ' or a minus.")
+    if sheet.puzzle.lit_only:
+        rules.append("A switch can be pressed only while its own light is lit.")
+    if len(dear := np.flatnonzero(problem.costs != 1)):
+        costs = listed((f"{sheet.switch(switch)}={problem.costs[switch]:,}" for switch in dear), len(dear))
+        rules.append(f"A press costs 1, except for these switches: {costs}.")
+    return rules

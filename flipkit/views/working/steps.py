@@ -1,0 +1,56 @@
+"""The board after each step of an answer."""
+
+from collections.abc import Iterable
+from itertools import chain
+
+from rich.cells import cell_len
+
+from flipkit.model.layout import Array
+from flipkit.model.play import follow
+from flipkit.model.problem import switch_of
+from flipkit.model.result import evidence_of
+from flipkit.views.working.sheet import GAP, INDENT, WIDTH, Sheet, in_columns
+
+MOST_STEPS = 24
+LAST_STEPS = 4  # that are shown too, where some are left out
+MOST_LINES = 100
+MOST_EDGES = 2**22  # beyond which a step is not replayed
+
+Step = tuple[str, Array]  # a caption, and the board after it
+
+
+def write_steps(sheet: Sheet) -> None:
+    problem, runs = sheet.problem, list(evidence_of(sheet.result).runs())
+    if not runs:
+        return
+    sheet.step("The board after each step")
+    if problem.wiring.size > MOST_EDGES:
+        sheet.say("These boards are left out, since they are too large.")
+        return
+    sheet.say("The order matters." if problem.ordered else "Any order will do. This is the order of the switches.")
+    shown = _show(sheet, chain([("start", sheet.board)], _steps(sheet, runs, 0, min(len(runs), MOST_STEPS)))) - 1
+    if shown < len(runs):
+        last = max(shown, len(runs) - LAST_STEPS)
+        sheet.left_out(last - shown, "step")
+        _show(sheet, _steps(sheet, runs, last, len(runs)), most_lines=10 * MOST_LINES)
+
+
+def _steps(sheet: Sheet, runs: list[tuple[int, int]], first: int, end: int) -> list[Step]:
+    board, _ = follow(sheet.problem, sheet.board, runs[:first])
+    steps = []
+    for number, (move, times) in enumerate(runs[first:end], first + 1):
+        board, _ = follow(sheet.problem, board, [(move, times)])
+        steps.append((f"{number}. {sheet.move(switch_of(move), -times if move < 0 else times)}", board))
+    return steps
+
+
+def _show(sheet: Sheet, steps: Iterable[Step], most_lines: int = MOST_LINES) -> int:
+    """As pictures, or as a table if the lights have no places but are few. Returns how many were shown."""
+    steps = list(steps)
+    lights = range(sheet.problem.lights)
+    if not sheet.layout.rows and len(lights) <= WIDTH // (GAP + 1):
+        rows = [["light", *map(sheet.light, lights)], *([step, *map(sheet.state, board)] for step, board in steps)]
+        if cell_len(INDENT + in_columns(rows)[0]) <= WIDTH + GAP:
+            sheet.table(rows)
+            return len(steps)
+    return sheet.show((sheet.board_figure(*step) for step in steps), most_lines)
