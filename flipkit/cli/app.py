@@ -35,7 +35,11 @@ COMMANDS = {
     "crosscheck": ("judging.crosscheck", "lights-out --random 10 --seed 1"),
     "verify": ("judging.verify", "pilots boards.txt --presses answers.txt --exact"),
     "analyze": ("analysis.analyze", "lights-out --distances", "lights-out --graph petersen_graph"),
-    "generate": ("designing.generate", "lights-out --par 8..10 --unique --count 5 --seed 1"),
+    "generate": (
+        "designing.generate",
+        "lights-out --par 8..10 --unique --count 5 --seed 1",
+        "lights-out --par 1..15 --count 100 --spread",
+    ),
     "draw": ("designing.draw", "lights-out --board 1 -o all-on.svg"),
     "export": (
         "designing.export",

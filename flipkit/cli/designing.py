@@ -38,6 +38,7 @@ def generate(
     unique: Annotated[bool, typer.Option("--unique", help="Only boards with one cheapest solution.")] = False,
     unsolvable: Annotated[bool, typer.Option("--unsolvable", help="Only boards with no solution.")] = False,
     up_to_symmetry: Annotated[bool, typer.Option("--up-to-symmetry", help="No turned or mirrored twins.")] = False,
+    spread: Annotated[bool, typer.Option("--spread", help="Evenly over the pars that exist, easiest first.")] = False,
     time_limit: TimeLimit = None,
     format: Annotated[
         PackFormat, typer.Option(help="Board text; or json, with each par and answer.")
@@ -50,12 +51,13 @@ def generate(
         "unique": unique,
         "unsolvable": unsolvable,
         "up_to_symmetry": up_to_symmetry,
+        "spread": spread,
     }
     levels = flipkit.generate(puzzle, count, seed=seed, time_limit=time_limit, **request)
     texts = map(printable_rows, levels) if format == "plain" else _as_json(puzzle, levels, time_limit)
     done = 0
     try:
-        with Ticker(lambda: f"{done:,} of {plural(count, 'level')} made") as ticker:
+        with Ticker(lambda: "working" if spread else f"{done:,} of {plural(count, 'level')} made") as ticker:
             for done, text in enumerate(texts, 1):
                 gap = "\n" if done > 1 and format == "plain" else ""
                 ticker.write(gap + text)

@@ -25,6 +25,7 @@ def generate(
     unique: bool = False,
     unsolvable: bool = False,
     up_to_symmetry: bool = False,
+    spread: bool = False,
     time_limit: float | None = None,
 ) -> Iterator[Board]:
     """Make new levels: distinct boards that are not yet solved, and by default are solvable.
@@ -35,8 +36,9 @@ def generate(
         seed: The same seed gives the same boards. By default they differ on each call.
         par: The proved least cost of each board, or a pair `(low, high)` for a range that includes both ends.
         unique: Whether each board must have exactly one cheapest solution.
-        unsolvable: Whether to make boards that have no solution. This excludes `par` and `unique`.
+        unsolvable: Whether to make boards that have no solution. This excludes `par`, `unique` and `spread`.
         up_to_symmetry: Whether to leave out the turns and reflections of earlier boards.
+        spread: Whether to deal the boards evenly over the pars that exist, within `par` if given, easiest first.
         time_limit: The seconds allowed for each board. By default there is no limit.
 
     Yields:
@@ -53,7 +55,7 @@ def generate(
         >>> [flipkit.solve(puzzle, level).cost for level in levels]
         [4, 4]
     """
-    if unsolvable and (unique or par is not None):
+    if unsolvable and (unique or spread or par is not None):
         raise PuzzleError("an unsolvable board has no par and no cheapest solution; ask for one or the other")
     if up_to_symmetry and problem_of(puzzle).points is None:
         raise PuzzleError("these lights have no places, so there is no turn or reflection; remove 'up to symmetry'")
@@ -75,5 +77,5 @@ def generate(
         method = FromTable
     else:
         method = FromWalks
-    levels = method(solver, Sampler(problem, seed), Request(par_range, unique, unsolvable, up_to_symmetry))
+    levels = method(solver, Sampler(problem, seed), Request(par_range, unique, unsolvable, up_to_symmetry, spread))
     return levels.first(whole_number(count, "count", 1, UNLIMITED))

@@ -2,10 +2,13 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 from flipkit.backends.shared.limits import GaveUp
+from flipkit.jobs.levels.spread import spread
 from flipkit.jobs.sampling import Sampler
 from flipkit.jobs.solver import Solver
 from flipkit.model.board import Board, as_array
@@ -40,6 +43,7 @@ class Request(NamedTuple):
     unique: bool
     unsolvable: bool
     up_to_symmetry: bool
+    spread: bool
 
     def __str__(self) -> str:
         """The words that complete "no board ..."."""
@@ -54,20 +58,32 @@ class Request(NamedTuple):
         return " and ".join(demands) or "is solvable but not yet solved"
 
 
+@dataclass
+class Pile:
+    """The levels of a range of pars, both ends included."""
+
+    least: int
+    most: int
+    found: int = 0  # so far, with their turns and reflections if those are left out
+
+
 class Levels(ABC):
     """A source of levels. A subclass draws boards, and this class drops the repeats and times each level."""
 
     def __init__(self, solver: Solver, sampler: Sampler, request: Request) -> None:
         self.solver, self.sampler, self.request = solver, sampler, request
-        self.least, self.most = request.par or (1, UNLIMITED)
         self.found: set[Board] = set()  # the levels so far, and with `up_to_symmetry` their turns and reflections
         self._permutations = []  # of the lights, one for each symmetry
         if request.up_to_symmetry:
             self._permutations = [symmetry.lights for symmetry in symmetries(solver.problem)]
 
     @abstractmethod
-    def draws(self) -> Iterator[Board]:
-        """Boards that meet the request, perhaps with repeats. They end only when all have been found."""
+    def draws(self, pile: Pile) -> Iterator[Board]:
+        """Boards for the pile that meet the request, perhaps with repeats. They end only when all have been found."""
+
+    @abstractmethod
+    def by_par(self, pile: Pile, count: int) -> dict[int, Iterator[Board]]:
+        """For each of the pile's pars that is known to exist, its distinct levels. `count` are wanted in all."""
 
     @abstractmethod
     def worst_case(self) -> str:
@@ -75,18 +91,15 @@ class Levels(ABC):
 
     def first(self, count: int) -> Iterator[Board]:
         """The first `count` distinct levels. Raises Unattainable if there are fewer, and TimeoutError at the limit."""
-        self._restart_clock()
+        self.restart_clock()
+        whole = Pile(*self.request.par or (1, UNLIMITED))
         made = 0
         try:
-            for board in self.draws():
-                if board in self.found:
-                    continue
-                self._remember(board)
+            for board in spread(self.by_par(whole, count), count) if self.request.spread else self._distinct(whole):
                 yield board
                 made += 1
                 if made == count:
                     return
-                self._restart_clock()
             worst = f"; the worst case is {self.worst_case()}" if self.request.par else ""
         except GaveUp as stop:
             raise TimeoutError(f"{stop} after {made:,} of {plural(count, 'level')}") from None
@@ -94,13 +107,28 @@ class Levels(ABC):
         beyond = f", beyond the {made:,} found{look_alikes}" if made else ""
         raise Unattainable(f"no board {self.request}{beyond}{worst}")
 
-    def _remember(self, board: Board) -> None:
-        self.found.add(board)
-        if self._permutations:
-            (states,) = as_array([board])
-            self.found.update(self.as_boards(states[self._permutations]))
+    def _distinct(self, pile: Pile) -> Iterator[Board]:
+        """The pile's draws, without repeats."""
+        self.restart_clock()
+        for board in self.draws(pile):
+            if board not in self.found:
+                alike = self.look_alikes(board)
+                self.found |= alike
+                pile.found += len(alike)
+                yield board
+                self.restart_clock()
 
-    def _restart_clock(self) -> None:
+    def for_each_par(self, pars: Iterable[int]) -> dict[int, Iterator[Board]]:
+        return {par: self._distinct(Pile(par, par)) for par in pars}
+
+    def look_alikes(self, board: Board) -> set[Board]:
+        """The board, and with `up_to_symmetry` its turns and reflections."""
+        if not self._permutations:
+            return {board}
+        (states,) = as_array([board])
+        return {board, *self.as_boards(states[self._permutations])}
+
+    def restart_clock(self) -> None:
         """Each level has the whole time limit to itself."""
         self.limits = self.solver.limits()
         self.level_began = time.monotonic()
@@ -109,7 +137,11 @@ class Levels(ABC):
         return (Board(packed(row), notation_of(self.solver.puzzle)) for row in boards)
 
     def results(self, boards: Array) -> Iterator[Result]:
-        return self.settled(self.solver.results(self.as_boards(boards), self.limits))
+        """Each is solved within the time of the level that is then being made."""
+        waiting = self.as_boards(boards)
+        for board in waiting:
+            next_boards = chain([board], waiting) if self.solver.in_bulk else [board]
+            yield from self.settled(self.solver.results(next_boards, self.limits))
 
     def is_unique_enough(self, board: Board) -> bool:
         """False if one cheapest solution was asked for and the board has more. A repeat is not solved again."""

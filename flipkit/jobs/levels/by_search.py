@@ -1,17 +1,22 @@
 """Levels of a puzzle that algebra does not take."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
 from flipkit.backends.enumerate.boards import Boards
-from flipkit.jobs.levels.base import UNLIMITED, Levels
+from flipkit.jobs.levels.base import UNLIMITED, Levels, Pile
 from flipkit.jobs.solver import Solver
 from flipkit.model import check
 from flipkit.model.board import Board
+from flipkit.model.layout import Array
 from flipkit.model.puzzle import notation_of
+from flipkit.model.result import Result
 from flipkit.model.symbols import ANY
+
+POOL = 8  # draws for each level that is to be spread over the pars
 
 
 class FromTable(Levels):
@@ -21,13 +26,12 @@ class FromTable(Levels):
     def _boards(self) -> Boards:
         return Boards(self.solver.problem)
 
-    def draws(self) -> Iterator[Board]:
-        self._boards.grow(lambda final: final >= self.most, self.limits)
-        solvable, costs = self._boards.least_costs()
+    def draws(self, pile: Pile) -> Iterator[Board]:
         if self.request.unsolvable:
+            solvable, _ = self._within(Pile(0, UNLIMITED))
             candidates = np.delete(np.arange(self.solver.problem.boards), solvable)
         else:
-            candidates = solvable[(self.least <= costs) & (costs <= self.most)]
+            candidates = self._within(pile)[0]
         # This is a Fisher-Yates shuffle, done lazily: candidates[: last + 1] are those that have not been drawn.
         for last in reversed(range(len(candidates))):
             self.limits.check()
@@ -37,6 +41,16 @@ class FromTable(Levels):
             if self.is_unique_enough(board):
                 yield board
 
+    def by_par(self, pile: Pile, count: int) -> dict[int, Iterator[Board]]:
+        return self.for_each_par(np.unique(self._within(pile)[1]).tolist())
+
+    def _within(self, pile: Pile) -> tuple[Array, Array]:
+        """The numbers of the boards that have the pile's pars, and those pars."""
+        self._boards.grow(lambda final: final >= pile.most, self.limits)
+        solvable, costs = self._boards.least_costs()
+        is_within = (pile.least <= costs) & (costs <= pile.most)
+        return solvable[is_within], costs[is_within]
+
     def worst_case(self) -> str:
         self._boards.grow(lambda _: False, self.limits)
         return str(self._boards.least_costs()[1].max(initial=0))
@@ -45,22 +59,42 @@ class FromTable(Levels):
 class FromWalks(Levels):
     """Where the boards are too many to list: undo random presses from the goal, and solve. That is not uniform."""
 
-    def draws(self) -> Iterator[Board]:
+    def draws(self, pile: Pile) -> Iterator[Board]:
         request, sampler, problem = self.request, self.sampler, self.solver.problem
-        most = self.most if self.most < UNLIMITED else None
-        while request.unsolvable or not self._is_plainly_unattainable:
+        if request.par or request.unique:
+            yield from (result.board for result in self._solved_walks(pile))
+            return
+        while request.unsolvable or not self._is_plainly_unattainable(pile):
             self.limits.check()
             if request.unsolvable:
                 results = self.results(sampler.boards(1))
                 yield from (result.board for result in results if result.status == "unsolvable")
-            elif not request.par and not request.unique:
+            else:
                 boards = sampler.solvable(1) if problem.linear else sampler.walked(1, None, self.limits)
                 needs_presses = check.missed(problem, boards).any(axis=1) | problem.quotas.least.any()
                 yield from self.as_boards(boards[needs_presses])
-            else:
-                for result in self.results(sampler.walked(self.least, most, self.limits)):
-                    if self.least <= (result.cost or 0) <= self.most and self.is_unique_enough(result.board):
-                        yield result.board
+
+    def by_par(self, pile: Pile, count: int) -> dict[int, Iterator[Board]]:
+        """Nothing tells which pars exist, or when one has run out. So the levels are picked from a larger pool."""
+        pool = defaultdict[int, list[Board]](list)
+        pooled: set[Board] = set()
+        for drawn, result in enumerate(self._solved_walks(pile), 1):
+            if result.board not in pooled:
+                pool[result.cost or 0].append(result.board)
+                pooled |= self.look_alikes(result.board)
+                self.restart_clock()
+            if drawn >= POOL * count and sum(map(len, pool.values())) >= count:
+                break
+        return {par: iter(boards) for par, boards in pool.items()}
+
+    def _solved_walks(self, pile: Pile) -> Iterator[Result]:
+        """The results of the walks that meet the request."""
+        most = pile.most if pile.most < UNLIMITED else None
+        while not self._is_plainly_unattainable(pile):
+            self.limits.check()
+            for result in self.results(self.sampler.walked(pile.least, most, self.limits)):
+                if pile.least <= (result.cost or 0) <= pile.most and self.is_unique_enough(result.board):
+                    yield result
 
     def worst_case(self) -> str:
         if self._has_no_level:
@@ -68,13 +102,12 @@ class FromWalks(Levels):
         most_cost = self.solver.problem.most_cost
         return "not known" if most_cost is None else f"at most {most_cost}"
 
-    @cached_property
-    def _is_plainly_unattainable(self) -> bool:
+    def _is_plainly_unattainable(self, pile: Pile) -> bool:
         """Whether no walk could ever give a level. This detects only the obvious cases."""
         if self._has_no_level:
             return True
         most_cost = self.solver.problem.most_cost
-        return (self._cheapest_within_quotas or 0) > self.most or (most_cost is not None and most_cost < self.least)
+        return (self._cheapest_within_quotas or 0) > pile.most or (most_cost is not None and most_cost < pile.least)
 
     @cached_property
     def _has_no_level(self) -> bool:

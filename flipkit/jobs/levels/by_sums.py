@@ -24,7 +24,7 @@ from flipkit.backends.algebra.reduction import Reduction
 from flipkit.backends.algebra.search.ball import Ball, ball_size
 from flipkit.backends.shared.progress import Stats
 from flipkit.backends.shared.prover import TooLarge
-from flipkit.jobs.levels.base import Levels
+from flipkit.jobs.levels.base import Levels, Pile
 from flipkit.jobs.sampling import PressSampler
 from flipkit.jobs.solver import which_are_unsolvable
 from flipkit.model import check
@@ -50,69 +50,68 @@ class FromSums(Levels):
     def _reduction(self) -> Reduction:
         return Reduction(self.solver.problem)
 
-    def draws(self) -> Iterator[Board]:
+    def draws(self, pile: Pile) -> Iterator[Board]:
         problem, sampler, reduction = self.solver.problem, self.sampler, self._reduction
         vectors = product_of(problem.modulus // reduction.system.prices.strides)
         solvable_targets = vectors // reduction.equations.solutions_per_target(self.limits)
         if self.request.unsolvable:
-            while len(self.found) < problem.boards - solvable_targets * reduction.boards_per_target:
+            while pile.found < problem.boards - solvable_targets * reduction.boards_per_target:
                 self.limits.check()
                 boards = sampler.boards(sampler.batch)
                 yield from self.as_boards(boards[which_are_unsolvable(reduction, boards, self.limits)])
-        elif self.request.par is None and not self.request.unique:
-            while (
-                len(self.found) < (solvable_targets - 1) * reduction.boards_per_target
-            ):  # one target is already solved
+        elif not (self.request.par or self.request.unique or self.request.spread):
+            unsolved_targets = solvable_targets - 1
+            while pile.found < unsolved_targets * reduction.boards_per_target:
                 self.limits.check()
                 boards = sampler.solvable(sampler.batch)
                 yield from self.as_boards(boards[check.missed(problem, boards).any(axis=1)])
-        elif self.least <= self._worst.mean:  # which is an upper bound on the worst case
-            yield from self._draws_by_cost(solvable_targets)
+        elif pile.least <= self._worst.mean:  # which is an upper bound on the worst case
+            yield from self._draws_by_cost(pile, solvable_targets)
 
-    def _draws_by_cost(self, solvable_targets: int) -> Iterator[Board]:
+    def _draws_by_cost(self, pile: Pile, solvable_targets: int) -> Iterator[Board]:
         """Draws for a request with a par or uniqueness, for which each candidate must be solved."""
         sampler = self.sampler
         fruitless_batches = found_before = 0
         is_stuck = False
-        for presses in self._press_batches(solvable_targets):
-            if self._exhausted():
+        for presses in self._press_batches(pile, solvable_targets):
+            if self._exhausted(pile):
                 return
-            fruitless_batches = fruitless_batches + 1 if len(self.found) == found_before else 0
-            found_before = len(self.found)
+            fruitless_batches = fruitless_batches + 1 if pile.found == found_before else 0
+            found_before = pile.found
             is_stuck = is_stuck or fruitless_batches > FRUITLESS
-            if is_stuck and self.request.par:
-                yield from self._fitting(sampler.solved_by(self._near_the_worst()), None)
+            if is_stuck and (self.request.par or self.request.spread):
+                yield from self._fitting(pile, sampler.solved_by(self._near_the_worst(pile.most)), None)
             if presses is None:
-                yield from self._fitting(sampler.solvable(sampler.batch), None)
+                yield from self._fitting(pile, sampler.solvable(sampler.batch), None)
             else:
                 counts = self._reduction.counts(presses)
-                yield from self._fitting(sampler.solved_by(counts), counts)
+                yield from self._fitting(pile, sampler.solved_by(counts), counts)
 
-    def _press_batches(self, solvable_targets: int) -> Iterator[Array | None]:
+    def _press_batches(self, pile: Pile, solvable_targets: int) -> Iterator[Array | None]:
         """Batches of press vectors in the par range, or None for each batch if it is better to draw solvable boards."""
         prices, sampler = self._reduction.system.prices, self.sampler
-        most = min(self.most, self._worst.mean)
+        most = min(pile.most, self._worst.mean)
         if self._reduction.boards_per_target == 1 and ball_size(prices.rows, most) <= MOST_LISTED:
             ball = Ball(prices.rows, most, self.limits)
-            vectors = np.flatnonzero(ball.costs >= self.least)
+            vectors = np.flatnonzero(ball.costs >= pile.least)
             vectors = vectors[np.argsort(sampler.rng.random(len(vectors)), kind="stable")]
             return map(ball.counts, np.array_split(vectors, len(vectors) // sampler.batch + 1))
-        presses = PressSampler(prices, self.least, most)
+        presses = PressSampler(prices, pile.least, most)
         if presses.log_count < math.log(solvable_targets):
             return presses.batches(sampler.rng, sampler.batch)
         return repeat(None)
 
-    def _fitting(self, boards: Array, counts: Array | None) -> Iterator[Board]:
+    def _fitting(self, pile: Pile, boards: Array, counts: Array | None) -> Iterator[Board]:
         """The boards that meet the request. One that was made from a row of `counts` must have that as its answer."""
         for index, result in enumerate(self.results(boards)):
             if counts is None:
-                fits = self.least <= (result.cost or 0) <= self.most
+                fits = pile.least <= (result.cost or 0) <= pile.most
             else:
                 fits = evidence_of(result).counts == packed(counts[index])
             if fits and self.is_unique_enough(result.board):
                 yield result.board
 
-    def _near_the_worst(self) -> Array:
+    def _near_the_worst(self, par: int) -> Array:
         """Counts that are cheapest for their boards, and cost about the par."""
         self._count()
         rng = self.sampler.rng
@@ -129,7 +128,7 @@ class FromSums(Levels):
         for row in counts:
             presses = np.repeat(np.arange(len(row)), abs(row))
             presses = presses[np.argsort(rng.random(len(presses)), kind="stable")]
-            kept = presses[costs[presses].cumsum() <= self.most]
+            kept = presses[costs[presses].cumsum() <= par]
             row[:] = np.sign(row) * np.bincount(kept, minlength=len(row))
         return counts
 
@@ -143,23 +142,52 @@ class FromSums(Levels):
             return
         self._tried_counting = True
         self._worst.settle(self.limits, Stats())
-        if self.least <= self._worst.bound:
-            unique = self.request.unique
-            most_work = MOST_WORK if unique else QUICK_COUNT
+        least, _ = self.request.par or (1, None)
+        if least <= self._worst.bound:
+            self._take_census()
+
+    def _take_census(self) -> None:
+        unique = self.request.unique
+        if self._census is None:
             with suppress(TooLarge):
+                most_work = MOST_WORK if unique else QUICK_COUNT
                 self._census = census(self._reduction.equations, self.limits, Stats(), most_work, ties=unique)
 
-    def _exhausted(self) -> bool:
+    def _targets_by_cost(self, counted: Census) -> list[int]:
+        return counted.unique if self.request.unique and counted.unique else counted.every
+
+    def _exhausted(self, pile: Pile) -> bool:
         """Whether it is proved that every board that meets the request has been found."""
         self.limits.check()
         if time.monotonic() - self.level_began > PATIENCE:
             self._count()
         if self._census is None:
-            return self.least > self._worst.bound
-        by_cost = self._census.every
-        if self.request.unique and self._census.unique:
-            by_cost = self._census.unique
-        return len(self.found) == sum(by_cost[self.least : self.most + 1]) * self._reduction.boards_per_target
+            return pile.least > self._worst.bound
+        targets = sum(self._targets_by_cost(self._census)[pile.least : pile.most + 1])
+        return pile.found == targets * self._reduction.boards_per_target
+
+    def by_par(self, pile: Pile, count: int) -> dict[int, Iterator[Board]]:
+        """Without a census, the pars that are known are the costs of the parts of the hardest answer that is found."""
+        self._take_census()
+        if self._census:
+            pars = [par for par, targets in enumerate(self._targets_by_cost(self._census)) if targets]
+        else:
+            self._tried_counting = True  # a proof of the worst case might never end, and is not needed
+            pars = self._pars_within_the_hardest(pile.most)
+        return self.for_each_par(par for par in pars if pile.least <= par <= pile.most)
+
+    def _pars_within_the_hardest(self, enough: int) -> list[int]:
+        costs = self.solver.problem.costs
+        if (costs == 1).all():
+            self._worst.climb(enough, self.limits)
+            return list(range(self._worst.cost + 1))
+        self._worst.climb(math.inf, self.limits)
+        (counts,) = self._reduction.counts(self._worst.presses[None])
+        sums = 1  # bit n is set if some of the presses so far cost n together
+        for cost in costs.repeat(abs(counts)).tolist():
+            self.limits.check()
+            sums |= sums << cost
+        return [par for par, bit in enumerate(reversed(f"{sums:b}")) if bit == "1"]
 
     def worst_case(self) -> str:
         self._count()

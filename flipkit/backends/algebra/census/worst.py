@@ -77,6 +77,19 @@ class Hardest:
             cheapest = next(search.solutions(start, limits, Progress(), improved))
             self._offer(cheapest, int(part.prices.of(cheapest)))
 
+    def climb(self, limits: Limits) -> None:
+        """Raise `cost`, with no attempt to prove that it is the worst."""
+        if Profiles.fits(self.part):
+            self._search_locally(Profiles(self.part), limits)
+        else:
+            self.draw(limits)
+
+    def _search_locally(self, profiles: Profiles, limits: Limits) -> None:
+        for profile in profiles.harder_and_harder(limits):
+            self._offer(*profiles.cheapest(profile))
+            if self.cost == self.bound:
+                return
+
     def _offer(self, presses: Array, cost: int) -> None:
         if cost > self.cost:
             self.presses, self.cost = presses, cost
@@ -84,18 +97,19 @@ class Hardest:
     def _close_in(self, profiles: Profiles, limits: Limits, stats: Stats) -> None:
         """Raise the cost by a local search. Then lower the bound in steps: costs far too high are quickly ruled out."""
         stats.begin("tabu")
-        for profile in profiles.harder_and_harder(limits):
-            self._offer(*profiles.cheapest(profile))
-            if self.cost == self.bound:
-                return
-        stats.begin("cp-sat")
+        self._search_locally(profiles, limits)
         while self.cost < self.bound:
+            stats.begin("cp-sat")
             least = self.bound - (self.bound - self.cost) // 4
             if (hardest := profiles.hardest_from(least, limits, stats)) is None:
                 self.bound = least - 1
             else:
                 self._offer(*profiles.cheapest(hardest))
                 self.bound = self.cost
+
+
+class _Enough(Exception):
+    """A board was found that is as hard as was asked for."""
 
 
 class Worst:
@@ -119,6 +133,17 @@ class Worst:
             self.settle(limits, stats)
             for _, hardest in self.parts:
                 hardest.draw(limits)
+
+    def climb(self, enough: float, limits: Limits) -> None:
+        """Raise `cost`, with no attempt at a proof, and stop early if it reaches `enough`."""
+
+        def stop_at_enough() -> None:
+            if self.cost >= enough:
+                raise _Enough
+
+        with suppress(_Enough):
+            for _, hardest in self.parts:
+                hardest.climb(limits.pausing(stop_at_enough))
 
     @property
     def presses(self) -> Array:
