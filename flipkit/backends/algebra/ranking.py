@@ -17,8 +17,8 @@ from flipkit.backends.shared.limits import GaveUp, Limits
 from flipkit.backends.shared.progress import Stats
 from flipkit.model.layout import Array
 
-MOST_SECONDS = 0.5  # by the search's own estimates, so that what is ranked does not depend on the machine
-FIRST_LOOK = 0.1  # the share of that which may be spent while the end is not yet in sight
+MOST_SECONDS = 1  # by the search's own estimates, so that what is ranked does not depend on the machine
+FIRST_LOOK = 0.05  # the share of that which may be spent while the end is not yet in sight
 MOST_LISTED = 2**16  # entries in all the solutions of a part that needs no search
 SORTING_SECONDS = 1e-8  # for each entry of the solutions that are sorted
 
@@ -29,10 +29,11 @@ def ranked(equations: Equations, solution: Array, count: int, limits: Limits) ->
     Raises GaveUp if that would take more than a moment.
     """
     prices, budget = equations.system.prices, _Budget()
-    leaders = solution[None]
-    for switches, part in equations.parts(limits):
+    leaders, parts = solution[None], equations.parts(limits)
+    for _, part in parts[1:]:  # the time to combine their leaders is known in advance
+        budget.spend(SORTING_SECONDS * len(solution) * count * min(count, part.size))
+    for switches, part in parts:
         own_leaders = _ranked_in_part(part, solution[switches], count, budget, limits)
-        budget.spend(SORTING_SECONDS * leaders.size * len(own_leaders))
         combined = leaders.repeat(len(own_leaders), axis=0)
         combined[:, switches] = np.tile(own_leaders, (len(leaders), 1))
         leaders = _first(combined, prices, count)
