@@ -10,6 +10,8 @@ from flipkit.model.puzzle import moves_of, problem_of
 from flipkit.model.result import trail_of
 from flipkit.model.working import Working
 
+MOST_KEYS = 12  # of a chase table that is written in full
+
 
 def as_json(working: Working, number: int) -> str:
     """One line, with the keys of `solve` and those of the working's parts that apply."""
@@ -19,8 +21,8 @@ def as_json(working: Working, number: int) -> str:
         names, costs = moves_of(result.puzzle).names, problem_of(result.puzzle).cost_of(working.cheapest).tolist()
         solutions = zip(working.cheapest, costs, strict=True)
         parts["solutions"] = [{"presses": _presses(counts, names), "cost": cost} for counts, cost in solutions]
-    if working.chase:
-        entries = zip(working.chase.bottoms, working.chase.tops, strict=True)
+    if table := working.chase:
+        entries = zip(*table.in_full() if len(table.keys) <= MOST_KEYS else (table.bottoms, table.tops), strict=True)
         parts["chase"] = [{"bottom": _digits(bottom), "top": _digits(top)} for bottom, top in entries]
     if result.backend == "sat":
         parts["rounds"] = [{"at_most": each.at_most, "cost": each.found} for each in trail_of(result).cost_rounds]

@@ -8,7 +8,7 @@ gives the presses that cancel any bottom row.
 import numpy as np
 
 from flipkit.backends.algebra.exchange import Exchange
-from flipkit.backends.algebra.modular import as_strings, product
+from flipkit.backends.algebra.modular import product
 from flipkit.backends.shared.limits import Limits
 from flipkit.model.grid import Shape
 from flipkit.model.layout import Array, PressRule
@@ -17,7 +17,6 @@ from flipkit.model.working import ChaseTable
 
 MOST_COLUMNS = 256
 MOST_CELLS = 2**16
-MOST_KEYS = 12  # up to which all the sums of the independent entries are written out
 
 
 def chase_table(puzzle: Puzzle, board: Array) -> ChaseTable | None:
@@ -30,14 +29,8 @@ def chase_table(puzzle: Puzzle, board: Array) -> ChaseTable | None:
     weights, divisors, presses = Exchange(effects.T, 2, 2, Limits()).rows()
     keys, tops = weights[divisors == 1].argmax(axis=1), presses[divisors == 1]
     (left,) = _chased(board.astype(np.uint8).reshape(dark.shape), dark[0])
-    if len(keys) > MOST_KEYS:
-        order = np.argsort(keys)
-        return ChaseTable(product(tops[order], effects, 2), tops[order], keys[order], left)
-    subsets = np.arange(1, 2 ** len(keys))[:, None] >> np.arange(len(keys)) & 1
-    tops = product(subsets, tops, 2)
-    bottoms = product(tops, effects, 2)
-    order = np.argsort(as_strings(bottoms))
-    return ChaseTable(bottoms[order], tops[order], None, left)
+    order = np.argsort(keys)
+    return ChaseTable(keys[order], product(tops[order], effects, 2), tops[order], left)
 
 
 def _is_lights_out(puzzle: Puzzle) -> bool:

@@ -22,7 +22,7 @@ def tables(puzzle: Puzzle) -> str:
     if reason := ELIMINATION.refusal(problem, limits) or unhandled(
         problem.features, ELIMINATION.handles - {Feature.CLOSEST}
     ):
-        raise PuzzleError(f"tables cannot solve this puzzle: {reason}; export it without that, or call flipkit itself")
+        raise PuzzleError(f"tables cannot solve this puzzle: {reason}; a game must call flipkit for that")
     if max(problem.lights, problem.switches) > MOST_NODES:
         raise PuzzleError(f"tables are for at most {MOST_NODES:,} lights and as many switches, not {problem}")
     reduction = Reduction(problem)

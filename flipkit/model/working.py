@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from flipkit.model.layout import Array
 from flipkit.model.result import Result
 
@@ -24,17 +26,23 @@ class Refuted(NamedTuple):
 
 
 class ChaseTable(NamedTuple):
-    """What to press in the top row, for what chasing leaves in the bottom row. Both arrays have a row for each entry.
+    """What to press in the top row, for what chasing leaves in the bottom row.
 
-    If `keys` is None, every bottom row that a solvable board can leave is here, except the dark one. Otherwise the
-    entries are independent. Each has a key, a column that is lit in its bottom row alone, and any such bottom row is
-    the sum of the entries whose keys are lit in it.
+    Each entry has a **key**: a column that is lit in its bottom row, and in no other entry's. A bottom row that a
+    solvable board leaves is the sum of the entries whose keys are lit in it.
     """
 
+    keys: Array
     bottoms: Array
     tops: Array
-    keys: Array | None
     left: Array  # the bottom row that chasing leaves of this board
+
+    def in_full(self) -> tuple[Array, Array]:
+        """The bottoms and the tops of every sum of entries but the empty one, in the order of the bottoms."""
+        subsets = np.arange(1, 2 ** len(self.keys))[:, None] >> np.arange(len(self.keys)) & 1
+        bottoms, tops = subsets @ self.bottoms % 2, subsets @ self.tops % 2
+        order = np.lexsort(bottoms.T[::-1])
+        return bottoms[order], tops[order]
 
 
 class Working(NamedTuple):

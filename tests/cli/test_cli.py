@@ -61,6 +61,23 @@ def test_users_text_cannot_steer_the_terminal(run):
         assert "]0;x" in shown and "\x1b" not in shown and "\a" not in shown
 
 
+def test_explain_takes_a_pack_and_exits_as_solve_does(run):
+    pack = "Left\n10\n\nBoth\n11\n"
+    shown = run("explain", "lights-out", "--size", "1x2", stdin=pack)
+    assert shown.exit_code == 3 and shown.stdout.startswith("Board 1 (Left)\n") and "\nBoard 2 (Both)\n" in shown.stdout
+    solved, explained = (
+        map(json.loads, run(command, "lights-out", "--size", "1x2", "--format", "json", stdin=pack).stdout.splitlines())
+        for command in ("solve", "explain")
+    )
+    assert [answer.items() <= working.items() for answer, working in zip(solved, explained, strict=True)] == [True] * 2
+
+
+def test_tables_take_no_board_but_allow_a_start(run):
+    files = {"p.yaml": "grid: 2\nstart: 10/00\n"}
+    assert json.loads(run("export", "p.yaml", "--to", "json", files=files).stdout)["modulus"] == 2
+    assert run("export", "p.yaml", "--to", "json", "--board", "1").exit_code == 2
+
+
 def test_all_and_limit(run):
     done = run("solve", "lights-out", "--board", "1", "--all", "--format", "json")
     assert [(answer["board"], answer["cost"]) for answer in objects(done.stdout)] == [(1, 15)] * 4

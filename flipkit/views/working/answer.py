@@ -21,7 +21,7 @@ def write_answer(sheet: Sheet) -> None:
         missed[list(evidence.missed)] = 1
         (end,) = replay(sheet.problem, sheet.board[None], np.array([list(evidence.counts)], np.int64))
         sheet.say("The search is for the fewest lights missed, and then for the least cost. Its presses leave this:")
-        sheet.show([sheet.board_figure("the board", end), sheet.light_figure("missed", missed)], most_lines=100)
+        sheet.show([sheet.board_figure("the board", end), sheet.light_figure("missed", missed)])
     runs = list(evidence.runs())
     steps = [sheet.move(switch_of(move), -times if move < 0 else times) for move, times in islice(runs, MOST_STEPS)]
     more = [f"and {len(runs) - len(steps):,} more, which solve lists"] if len(runs) > len(steps) else []

@@ -3,9 +3,12 @@
 from flipkit.model.layout import Array
 from flipkit.model.working import ChaseTable
 from flipkit.views.terminal import DOT
-from flipkit.views.working.sheet import GAP, INDENT, WIDTH, Sheet
+from flipkit.views.working.sheet import Sheet
 
-MOST_ENTRIES = 64
+MOST_KEYS = 4  # of a table that is shown in full
+MOST_ENTRIES = 20
+MOST_SPACED = 14  # columns, up to which a row has spaces between its cells
+MOST_COLUMNS = 50  # that fit the page
 CHASE = (
     "To chase the lights, go down from the second row, and press each cell that is under a lit one. That clears every "
     "row but the last."
@@ -13,38 +16,28 @@ CHASE = (
 
 
 def write_table(sheet: Sheet, table: ChaseTable) -> None:
-    sheet.step("Another way, by hand")
-    if not len(table.tops):
-        sheet.say(CHASE, "At this size, the last row is then clear too, unless the board is impossible.")
-        return
-    columns = table.tops.shape[1]
-    if 2 * (columns + GAP) + len(INDENT) > WIDTH:
-        sheet.say(CHASE, "A table says how to go on. It is too wide to show here, but the json format has it.")
-        return
-    space = " " if 4 * columns + 20 <= WIDTH else ""
+    sheet.step("Another way, which is easy by hand but seldom shortest")
+    columns = len(table.left)
+    space = " " if columns <= MOST_SPACED else ""
+    failure = "If that fails, the board is impossible." if len(table.keys) < columns else ""
 
-    def lamps(row: Array) -> str:
-        return space.join(map(sheet.state, row))
+    def entry(case: str, top: Array, is_this_board: bool) -> tuple[str, str, str]:
+        return case, space.join("x" if count else DOT for count in top), "<- this board" if is_this_board else ""
 
-    def presses(row: Array) -> str:
-        return space.join("x" if count else DOT for count in row)
-
-    if table.keys is None:
-        look_up = "Find that row below, press the top row where it says x, and chase again."
-        failure = "A lit last row that is not in the table means that the board is impossible."
-        header = "last row"
-        rows = [
-            (lamps(bottom), presses(top), "this board" if (bottom == table.left).all() else "")
-            for bottom, top in zip(table.bottoms, table.tops, strict=True)
+    if not len(table.keys):
+        sheet.say(CHASE, "At this size it clears the last row too, unless the board is impossible.")
+    elif columns > MOST_COLUMNS:
+        sheet.say(CHASE, "The table that says how to go on is too wide for this page; --format json has it.")
+    elif len(table.keys) <= MOST_KEYS and columns <= MOST_COLUMNS // 2:
+        sheet.say(CHASE, "If it is still lit, find it below, press the top row at each x, and chase again.", failure)
+        entries = [
+            entry(space.join(map(sheet.state, bottom)), top, (bottom == table.left).all())
+            for bottom, top in zip(*table.in_full(), strict=True)
         ]
+        sheet.table([("last row", "top row", ""), *entries])
     else:
-        look_up = "For each column below that is lit in that row, press the top row where it says x. Then chase again."
-        failure = "If that does not clear the last row, the board is impossible."
-        header = "lit column"
-        rows = [
-            (str(key + 1), presses(top), "this board" if table.left[key] else "")
-            for key, top in zip(table.keys, table.tops, strict=True)
-        ]
-    sheet.say(CHASE, look_up, failure, "This is easy to do, but seldom the shortest way.")
-    sheet.table([(header, "top row", ""), *rows[:MOST_ENTRIES]])
-    sheet.left_out(len(rows[MOST_ENTRIES:]), "row")
+        look_up = "For each column below that is then lit in the last row, press the top row at each x."
+        sheet.say(CHASE, look_up, "After all of those, chase again.", failure)
+        entries = [entry(str(key + 1), top, table.left[key]) for key, top in zip(table.keys, table.tops, strict=True)]
+        sheet.table([("column", "top row", ""), *entries[:MOST_ENTRIES]])
+        sheet.left_out(len(entries[MOST_ENTRIES:]), "column")

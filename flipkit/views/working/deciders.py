@@ -5,9 +5,11 @@ import numpy as np
 from flipkit.model.check import changes_of_sum
 from flipkit.model.layout import Array
 from flipkit.model.working import Solved
+from flipkit.views.terminal import SQUARE
 from flipkit.views.working.sheet import INDENT, Figure, Sheet
-from flipkit.views.working.sums import gaps, summed, wrong_lights
+from flipkit.views.working.sums import gap_words, gaps, summed, with_remainder, wrong_lights
 
+NO_FULL_CIRCLE = "Here no switch goes full circle, so no press can be saved."
 FORCED = "Why nothing is cheaper"
 
 
@@ -26,15 +28,15 @@ def write_only_solution(sheet: Sheet, solved: Solved) -> None:
 def _write_for_two_states(sheet: Sheet, deciders: Array, solution: Array) -> None:
     switches, wrong = np.flatnonzero(~sheet.problem.locked), wrong_lights(sheet)
     first = sheet.switch(switches[0])
-    sheet.say(
-        f"To get {first} alone, elimination adds the equations of the lights on the left."
-        if sheet.can_draw_switches
-        else f"To get switch {first} alone, elimination adds the equations of the lights below.",
-        "Count how often each switch is in those equations. Every count is even, and drops out, except its own:",
-    )
     counted = summed(sheet, deciders[0].astype(np.int64), 2).factors
     figures = [sheet.light_figure(f"lights for {first}", deciders[0]), sheet.switch_figure("times counted", counted)]
-    sheet.show(figures, most_lines=100)
+    sheet.say(
+        f"To get switch {first} alone, elimination adds the equations of the lights that are",
+        f"marked {SQUARE} below." if figures[0].is_picture else "listed below.",
+        "Count how often each switch is in those equations.",
+        f"Every count is even, and drops out, except that of {first}:",
+    )
+    sheet.show(figures)
     sheet.say(
         f"So [{first}] is odd just when those lights hold an odd number of {wrong} on the board.",
         "Each other switch has its own lights:" if len(switches) > 1 else "",
@@ -48,7 +50,7 @@ def _write_for_two_states(sheet: Sheet, deciders: Array, solution: Array) -> Non
     counts = np.zeros(sheet.problem.switches, np.int64)
     counts[switches] = deciders @ gaps(sheet)
     figures = [sheet.switch_figure("each switch's count", counts), sheet.press_figure("odd, so press", solution)]
-    sheet.show([_what_is_counted(sheet), *figures], most_lines=130)
+    sheet.show([_what_is_counted(sheet), *figures])
 
 
 def _what_is_counted(sheet: Sheet) -> Figure:
@@ -76,13 +78,12 @@ def _write_for_more_states(sheet: Sheet, deciders: Array, solution: Array) -> No
     equation = summed(sheet, weights, k)
     sheet.say(
         f"To get switch {first} alone, elimination multiplies each light's equation by a weight, and adds them up.",
-        f"The other side of that sum is each light's weight times its gap, which is how far it is from "
-        f"{'state 0' if sheet.problem.uniform else 'its goal'}:",
+        f"On the right of that sum is each light's weight times its gap: {gap_words(sheet)}.",
     )
     figures = [sheet.light_figure(name, values, True) for name, values in (("weights", weights), ("gaps", gaps(sheet)))]
-    sheet.show(figures, most_lines=100)
+    sheet.show(figures)
     sheet.say(
-        f"Weights times gaps add up to {equation.total:,}, so {equation.written(sheet)}.",
+        f"Weights times gaps add up to {with_remainder(equation.total, k)}, so {equation.written(sheet)}.",
         "Each other switch has its own weights:" if len(deciders) > 1 else "",
     )
     _show_others(sheet, deciders)
@@ -111,5 +112,5 @@ def _write_why_nothing_is_cheaper(sheet: Sheet, solution: Array) -> None:
     else:
         sheet.say(
             "Whatever solves the board must satisfy the equations, so it has these presses, give or take full circles.",
-            "This solution takes the shortest way round for each switch.",
+            "Here each switch goes the shorter way round." if sheet.problem.reversible.any() else NO_FULL_CIRCLE,
         )

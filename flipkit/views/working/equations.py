@@ -42,8 +42,9 @@ def _demand_of_two_states(sheet: Sheet) -> str:
     opening = "The order of presses makes no difference, and a second press undoes the first."
     if sheet.problem.uniform:
         return (
-            f"{opening} Every light must end like {sheet.light(0)}. If the two differ now, an odd number of the "
-            "switches that flip just one of them must be pressed, and otherwise an even number. That is its equation."
+            f"{opening} Compare each light with {sheet.light(0)}. Only a switch that flips just one of the pair "
+            "changes whether they match. So each light has an equation: of those switches, press an odd number if the "
+            "pair differs now, and otherwise an even number."
         )
     wrong = "is wrong" if sheet.goal_state is None else f"is {sheet.state(1 - sheet.goal_state)}"
     return (
@@ -62,10 +63,11 @@ def _demand_of_more_states(sheet: Sheet) -> str:
         )
     else:
         demand = "What the presses add to a light must take it from its state to its goal."
-    k = problem.states[_lights_with_equations(sheet)[0]]
+    light = _lights_with_equations(sheet)[0]
+    k, which = problem.states[light], f"light {sheet.light(light)}" if len(problem.distinct_states) > 1 else "a light"
     return (
-        f"The order of presses makes no difference, only how often each switch is pressed. {demand} Full circles "
-        f'change nothing, so each light\'s equation ends in words such as "mod {k}": give or take a multiple of {k}.'
+        f"The order of presses makes no difference, only how often each switch is pressed. {demand} After {k} steps "
+        f'{which} has gone full circle, so its equation need only hold "mod {k}": give or take a multiple of {k}.'
     )
 
 
@@ -79,7 +81,9 @@ def write_elimination(sheet: Sheet, eliminated: Solved | Refuted | None) -> None
         sheet.say(BRACKETS if _has_pictures(sheet) else "", how)
         sheet.table(example)
     method = "repeats this" if example else "adds up multiples of the equations"
-    sheet.say(f"Elimination {method}, to clear one switch after another out of them.", _outcome(sheet, eliminated))
+    sheet.say(
+        f"Elimination {method}, to clear one switch after another out of the equations.", _outcome(sheet, eliminated)
+    )
 
 
 def _outcome(sheet: Sheet, eliminated: Solved | Refuted | None) -> str:
@@ -88,7 +92,8 @@ def _outcome(sheet: Sheet, eliminated: Solved | Refuted | None) -> str:
     if eliminated is None:
         return "This puzzle is too large to go through that here, so the steps from there to the answer are left out."
     if isinstance(eliminated, Refuted):
-        return "Here it comes to an equation that has no switch left in it, and is false."
+        false = '"0 is odd"' if sheet.problem.modulus == 2 else "that 0 equals something else"
+        return f"Here it comes to a sum from which every switch has dropped out, and which says {false}."
     unknowns = int(np.count_nonzero(~sheet.problem.locked))
     if not eliminated.orders:
         return "Here it ends with each switch alone in an equation, so there is just one solution."
@@ -101,7 +106,10 @@ def _outcome(sheet: Sheet, eliminated: Solved | Refuted | None) -> str:
     if fixed:
         outcome += " Once that choice is made, the equations fix the rest."
     if spare := len(_lights_with_equations(sheet)) - fixed:
-        outcome += f" From {plural(spare, 'equation')} every switch drops out. Those test the board, and it passes."
+        true = ("says only " if spare == 1 else "say only ") + (
+            '"0 is even"' if sheet.problem.modulus == 2 else "0 = 0"
+        )
+        outcome += f" The {plural(spare, 'equation')} left over {true}, which is true, so the board can be solved."
     return outcome
 
 

@@ -6,8 +6,9 @@ from flipkit.model.errors import printable
 from flipkit.model.symbols import ANY
 from flipkit.views.constraints import notes
 from flipkit.views.terminal import SQUARE
-from flipkit.views.working.sheet import INDENT, MOST_ROWS, WIDTH, Figure, Sheet, listed, wrapped
+from flipkit.views.working.sheet import INDENT, WIDTH, Figure, Sheet, listed, wrapped
 
+MOST_SHOWN = 12  # switches or pieces
 MOST_EDGES = 2**22  # beyond which they are not written out to find what one switch does
 
 
@@ -17,10 +18,11 @@ def write_puzzle(sheet: Sheet, heading: str) -> None:
     figures = [sheet.board_figure("the board", sheet.board)]
     if sheet.goal_state is None and not problem.uniform:
         figures.append(sheet.board_figure("the goal", problem.goal))
-    effects = _example_press(sheet)
-    sheet.show([*figures, *effects], most_lines=3 * (MOST_ROWS + 2))
+    effects = [_effect_figure(sheet, switch) for switch in _switches_to_show(sheet)]
+    sheet.show([*figures, *effects])
     is_marked = any(SQUARE in line for figure in effects for line in figure.lines)
     sheet.say(_names(sheet), _effect(sheet, is_marked), _goal(sheet), *_other_rules(sheet))
+    sheet.say("The board is too large to draw, so each picture shows its top left corner." if sheet.is_cropped else "")
     rules = [line for note in notes(sheet.puzzle) for line in wrapped(printable(note), WIDTH - len(INDENT), INDENT)]
     is_drawn_otherwise = rules and problem.minds_every_board and sheet.state(1) != printable(sheet.puzzle.symbols[1])
     if is_drawn_otherwise:
@@ -28,24 +30,33 @@ def write_puzzle(sheet: Sheet, heading: str) -> None:
     sheet.lines(rules, INDENT)
 
 
-def _example_press(sheet: Sheet) -> list[Figure]:
-    """What the first of the switches that change the most lights does."""
-    problem = sheet.problem
+def _switches_to_show(sheet: Sheet) -> list[int]:
+    """All that do something of their own, if they are few. Otherwise, the first that changes the most lights."""
+    problem, layout = sheet.problem, sheet.layout
     if not problem.moves or problem.wiring.size > MOST_EDGES:
         return []
-    switch = int(np.where(problem.locked, -1, np.bincount(problem.edges.switch, minlength=problem.switches)).argmax())
+    if 0 < len(layout.pieces) <= MOST_SHOWN:
+        return [places.start for places in layout.pieces.values() if places]
+    if layout.kind == "switches" and problem.switches <= MOST_SHOWN:
+        return list(np.flatnonzero(~problem.locked).tolist())
+    return [int(np.where(problem.locked, -1, np.bincount(problem.edges.switch, minlength=problem.switches)).argmax())]
+
+
+def _effect_figure(sheet: Sheet, switch: int) -> Figure:
+    problem = sheet.problem
+    name = sheet.switch(switch) if sheet.layout.pieces else f"switch {sheet.switch(switch)}"
     lights, steps = problem.effect(switch)
     effect = np.zeros(problem.lights, np.int64)
     effect[lights] = steps if problem.stops else np.fmod(steps, problem.states[lights])
     if problem.modulus == 2 and not problem.stops:
-        return [sheet.light_figure(f"switch {sheet.switch(switch)} flips", abs(effect))]
-    return [sheet.light_figure(f"switch {sheet.switch(switch)} adds", effect, as_numbers=True)]
+        return sheet.light_figure(f"{name} flips", abs(effect))
+    return sheet.light_figure(f"{name} adds", effect, as_numbers=True)
 
 
 def _names(sheet: Sheet) -> str:
     layout = sheet.layout
     if layout.pieces:
-        return "Each cell is a light. A switch is a piece at a place, and is named by the row and column of its corner."
+        return "Each cell is a light. A switch puts a piece down; after the @ come the row and column of its corner."
     if not layout.rows:
         return "Each light is a switch too." if layout.cells_are_switches else ""
     what = "a light and a switch" if layout.cells_are_switches else "a light"
@@ -58,16 +69,15 @@ def _effect(sheet: Sheet, is_marked: bool) -> str:
     if problem.modulus == 2 and not problem.stops:
         return f"Pressing a switch flips some lights{f', such as those marked {SQUARE}' * is_marked}."
     most = problem.distinct_states[-1]
-    symbols = ""
-    if any(sheet.state(state) != str(state) for state in range(most)):
-        symbols = f", which are written {listed(map(sheet.state, range(most)), most)}"
     if len(problem.distinct_states) > 1:
         states = listed((f"{sheet.light(at)}={k}" for at, k in enumerate(problem.states)), problem.lights)
-        counted = f"The lights differ in their numbers of states: {states}. States count from 0{symbols}."
+        counted = f"The lights differ in how many states they have: {states}."
+    elif all(sheet.state(state) == str(state) for state in range(most)):
+        counted = f"A light has the states 0 to {most - 1:,}."
     else:
-        counted = f"A light has the states 0 to {most - 1:,}{symbols}."
-    ends = "and may take none past its first or last" if problem.stops else "and after the last state comes 0 again"
-    return f"{counted} Pressing a switch adds to some lights, {ends}."
+        counted = f"A light has {most:,} states: {listed(map(sheet.state, range(most)), most)}."
+    ends = "but never past their first or last" if problem.stops else "and after the last comes the first again"
+    return f"{counted} Pressing a switch adds steps to the states of some lights, {ends}."
 
 
 def _goal(sheet: Sheet) -> str:
@@ -85,6 +95,8 @@ def _goal(sheet: Sheet) -> str:
 def _other_rules(sheet: Sheet) -> list[str]:
     problem = sheet.problem
     rules = []
+    if problem.modulus > 2 or problem.stops or problem.quotas:
+        rules.append(f"We write {sheet.move(0, 2)} for 2 presses of switch {sheet.switch(0)}.")
     if len(locked := np.flatnonzero(problem.locked)):
         rules.append(f"No press is allowed on {listed(map(sheet.switch, locked), len(locked))}.")
     if problem.reversible.any():
@@ -95,4 +107,6 @@ def _other_rules(sheet: Sheet) -> list[str]:
     if len(dear := np.flatnonzero(problem.costs != 1)):
         costs = listed((f"{sheet.switch(switch)}={problem.costs[switch]:,}" for switch in dear), len(dear))
         rules.append(f"A press costs 1, except for these switches: {costs}.")
+    else:
+        rules.append("The cheapest solution is the one with the fewest presses.")
     return rules

@@ -14,7 +14,7 @@ METHODS = {
     "paths": (
         "A search over boards",
         "The search tries presses from the board onward. It always goes on from the board that looks best: the one "
-        "with the least cost so far plus a lower bound on the cost to come. A lower bound is never too high, so no way "
+        "with the least cost so far plus an estimate of the cost to come. That estimate is never too high, so no way "
         "that is still untried can be cheaper than the first to reach the goal. This method is called A*.",
     ),
     "integer": (
@@ -27,7 +27,7 @@ METHODS = {
         "Solutions that keep the quotas",
         "Without the quotas, the order of presses makes no difference, and each light gives an equation between the "
         "numbers of presses of the switches. The search goes through the solutions of those equations, and takes the "
-        "cheapest that keeps the quotas too.",
+        "best of those that keep the quotas too.",
     ),
 }
 
@@ -35,7 +35,7 @@ METHODS = {
 def write_search(sheet: Sheet, obstacle: str) -> None:
     result = sheet.result
     if obstacle:
-        sheet.say(f"flipkit's usual method, linear algebra, does not take this puzzle, since {obstacle}.")
+        sheet.say(f"flipkit solves most puzzles by equations alone, but not this one, since {obstacle}.")
     if result.backend == "sat":
         _write_sat(sheet)
     elif result.backend == "enumerate":
@@ -53,8 +53,8 @@ def _write_sat(sheet: Sheet) -> None:
     sheet.say(
         "A SAT solver takes yes-or-no unknowns and rules about them. It finds values that keep every rule, or proves",
         f"that there are none. Here the unknowns say {unknowns}, and the rules are those of the puzzle.",
-        "The solver finds some solution, not the cheapest. So each round asks it again, with one more rule: do better",
-        "than the best so far.",
+        "The solution that it finds need not be the cheapest. So each round asks it again, with one more rule: do",
+        "better than the best so far.",
     )
     if trail.miss_rounds:
         sheet.say("The first rounds find how few lights can be missed:")
@@ -88,12 +88,8 @@ def _conclusion_of_rounds(sheet: Sheet, rounds: Sequence[Round]) -> str:
     if result.status != "optimal" and not evidence.only_tie_is_open:
         return f"Then {evidence.reason}, so no round has proved what is cheapest."
     if rounds and rounds[-1].found is None:
-        proof = "The last reply is a proof that nothing is cheaper than the solution before it."
-    else:
-        proof = "No more rounds are needed, since the rules alone allow nothing cheaper."
-    if result.status != "optimal" or sheet.problem.tie_break == "any" or not result.cost:
-        return proof
-    return f"{proof} Others might cost the same, so some last questions, switch by switch, break any tie."
+        return "The last reply is a proof that nothing is cheaper than the solution before it."
+    return "No more rounds are needed, since the rules alone allow nothing cheaper."
 
 
 def _write_enumeration(sheet: Sheet) -> None:
@@ -129,4 +125,7 @@ def _write_sweeps(sheet: Sheet, sweeps: Sequence[int]) -> None:
         if result.cost is None:
             sheet.say(cut, f"Then no new board turned up. {listed}, so it has no solution.")
         else:
-            sheet.say(cut, f"{listed}, so it needs more than {result.cost - 1:,}. It turned up in the next row.")
+            sheet.say(
+                cut,
+                f"{listed}, so it needs at least {result.cost:,}. It turned up one press later.",
+            )

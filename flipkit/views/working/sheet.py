@@ -1,7 +1,8 @@
 """The page that the working is written on: numbered steps, paragraphs, tables, and pictures side by side."""
 
+import math
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice, zip_longest
 from typing import NamedTuple, SupportsIndex
 
@@ -19,8 +20,10 @@ from flipkit.views.words import repeated
 
 WIDTH = 79
 INDENT = "  "
+CUT = "..."  # stands for what is left out
 GAP = 3  # spaces between pictures, and between the columns of a table
-MOST_ROWS = 40  # of a picture
+MOST_ROWS = 20  # of a picture
+CORNER = 6  # rows and columns that are shown of a grid that is larger than that
 MOST_NAME = 40  # characters
 MOST_LISTED = 12  # names in a sentence
 MOST_LIST_LINES = 3  # of a list that stands in for a picture
@@ -73,8 +76,8 @@ class Sheet:
     def table(self, rows: Sequence[Sequence[str]]) -> None:
         self.lines(in_columns(rows), INDENT)
 
-    def show(self, figures: Iterable[Figure], most_lines: int = 0) -> int:
-        """Show the first figures: one row of them, and more rows while they fit. Returns how many were shown."""
+    def show(self, figures: Iterable[Figure], most_lines: float = math.inf) -> int:
+        """Show one row of the figures, and more rows while they fit `most_lines`. Returns how many were shown."""
         lines: list[str] = []
         shown = 0
         for row in _rows_of(figures):
@@ -117,18 +120,24 @@ class Sheet:
     # Drawing
 
     @property
+    def is_cropped(self) -> bool:
+        """Whether pictures show only the top left corner."""
+        rows = self.layout.rows
+        return self.layout.kind == "grid" and (len(rows) > MOST_ROWS or len(rows[0]) > WIDTH // 2 - 1)
+
+    @property
     def can_draw_switches(self) -> bool:
-        return self.layout.cells_are_switches and self._picture([DOT] * self.problem.lights) is not None
+        return self.layout.cells_are_switches and self._picture(self.board, lambda _: DOT) is not None
 
     def board_figure(self, caption: str, states: Array) -> Figure:
-        if picture := self._picture(map(self.state, states)):
+        if picture := self._picture(states, self.state):
             return Figure(caption, picture)
         return _list(caption, (f"{self.light(at)}={self.state(state)}" for at, state in enumerate(states)), len(states))
 
     def light_figure(self, caption: str, values: Array, as_numbers: bool = False) -> Figure:
         """A number for each light. If all are 0 or 1, the ones are just marked."""
         is_marked = not as_numbers and bool(((values == 0) | (values == 1)).all())
-        if picture := self._picture((SQUARE if is_marked else str(value)) if value else DOT for value in values):
+        if picture := self._picture(values, lambda value: (SQUARE if is_marked else str(value)) if value else DOT):
             return Figure(caption, picture)
         lights = np.flatnonzero(values)
         names = (self.light(at) if is_marked else f"{self.light(at)}={values[at]}" for at in lights)
@@ -136,28 +145,44 @@ class Sheet:
 
     def switch_figure(self, caption: str, values: Array) -> Figure:
         """A number for each switch."""
-        if self.layout.cells_are_switches and (picture := self._picture(map(str, values))):
+        if self.layout.cells_are_switches and (picture := self._picture(values, str)):
             return Figure(caption, picture)
         return _list(caption, (f"{self.switch(at)}={value}" for at, value in enumerate(values)), len(values))
 
     def press_figure(self, caption: str, counts: Array) -> Figure:
         """The presses of each switch. With two states, they are just marked."""
-        cells = (("x" if self.problem.modulus == 2 else str(count)) if count else DOT for count in counts)
-        if self.layout.cells_are_switches and (picture := self._picture(cells)):
+
+        def cell(count: int) -> str:
+            return ("x" if self.problem.modulus == 2 else str(count)) if count else DOT
+
+        if self.layout.cells_are_switches and (picture := self._picture(counts, cell)):
             return Figure(caption, picture)
         pressed = np.flatnonzero(counts)
         return _list(caption, (self.move(switch, int(counts[switch])) for switch in pressed), len(pressed))
 
-    def _picture(self, cells: Iterable[str]) -> list[str] | None:
-        """A cell for each light, at its place. None if the lights have no places, or the picture would not fit."""
+    def _picture(self, values: Array, cell: Callable[[int], str]) -> list[str] | None:
+        """A cell for each light's value, at its place. None if the lights have no places, or it would not fit."""
+        if self.is_cropped:
+            return _corner(values.reshape(len(self.layout.rows), -1), cell)
         if not self.layout.rows or self.problem.lights > MOST_ROWS * WIDTH // 2:
             return None
-        cells = list(cells)
-        width = max(map(cell_len, cells))
-        aligned = [Text(" " * (width - cell_len(cell)) + cell) for cell in cells]
-        picture = placed_cells(self.puzzle, aligned, WIDTH + 1)  # which allows for a space after the last cell
+        cells = list(map(Text, _aligned(list(map(cell, values.tolist())))))
+        picture = placed_cells(self.puzzle, cells, WIDTH + 1)  # which allows for a space after the last cell
         lines = [line.removeprefix(INDENT) for line in picture.plain.split("\n")] if picture else []
         return lines if 0 < len(lines) <= MOST_ROWS else None
+
+
+def _corner(grid: Array, cell: Callable[[int], str]) -> list[str]:
+    corner = grid[:CORNER, :CORNER]
+    cells, columns = _aligned(list(map(cell, corner.ravel().tolist()))), corner.shape[1]
+    more = [CUT] if columns < grid.shape[1] else []
+    lines = [" ".join([*cells[start : start + columns], *more]) for start in range(0, len(cells), columns)]
+    return [*lines, CUT] if len(corner) < len(grid) else lines
+
+
+def _aligned(cells: list[str]) -> list[str]:
+    width = max(map(cell_len, cells))
+    return [" " * (width - cell_len(cell)) + cell for cell in cells]
 
 
 def _list(caption: str, names: Iterable[str], count: int) -> Figure:
@@ -201,7 +226,7 @@ def wrapped(text: str, width: int, hanging: str = "") -> list[str]:
 
 def short(name: str) -> str:
     """A user's name for something, made safe for a terminal, and cut if it is very long."""
-    return printable(name if len(name) <= MOST_NAME else f"{name[: MOST_NAME - 3]}...")
+    return printable(name if len(name) <= MOST_NAME else f"{name[: MOST_NAME - len(CUT)]}{CUT}")
 
 
 def listed(names: Iterable[str], count: int) -> str:
@@ -215,5 +240,5 @@ def with_middle_cut(rows: Sequence[Sequence[str]], most: int, what: str) -> tupl
     """At most so many rows, the first and the last ones, and a sentence on those that are left out."""
     if len(rows) <= most:
         return list(rows), ""
-    kept = [*rows[: most - most // 3], ["..."] * len(rows[0]), *rows[len(rows) - most // 3 :]]
+    kept = [*rows[: most - most // 3], [CUT] * len(rows[0]), *rows[len(rows) - most // 3 :]]
     return kept, f"The table leaves out {plural(len(rows) - most, what)} in the middle."

@@ -1,16 +1,19 @@
 """A puzzle with many solutions: its quiet patterns, the cheapest solutions, and the tie-break."""
 
+from collections import Counter
 from itertools import chain
 from math import prod
 
-from flipkit.model.errors import magnitude
+from flipkit.model.errors import magnitude, plural
 from flipkit.model.layout import Array
 from flipkit.model.symbols import ANY
 from flipkit.model.working import Solved
 from flipkit.views.words import TIMES
-from flipkit.views.working.sheet import MOST_ROWS, Sheet
+from flipkit.views.working.sheet import Sheet
 
-MOST_FACTORS = 8  # that are written out in a product
+MOST_PATTERN_LINES = 12
+MOST_RANKING_LINES = 21
+MOST_FACTORS = 5  # that are written out in a product
 
 
 def write_quiet_patterns(sheet: Sheet, solved: Solved) -> None:
@@ -20,32 +23,39 @@ def write_quiet_patterns(sheet: Sheet, solved: Solved) -> None:
         effect = "changes every light alike, or none"
     else:
         effect = "changes no light that the goal cares about" if (problem.goal == ANY).any() else "changes no light"
-    cancel = "a switch that is in both is not pressed" if problem.modulus == 2 else "full circles are dropped"
+    cancel = "a switch that is pressed twice cancels" if problem.modulus == 2 else "full circles cancel"
+    source = "Elimination gives one solution, and these patterns:"
     if solved.free:
-        source = "With no free switch pressed, the equations give one solution, and each free switch gives a pattern:"
-    else:
-        source = "Elimination gives one solution, and the patterns that all others are made of:"
+        source = (
+            "Leave the free switches alone, and the equations give one solution. Each free switch also gives a "
+            "pattern, which presses it and no other free switch:"
+        )
     sheet.say(
         f"A quiet pattern is a set of presses that, taken together, {effect}.",
-        f"Add one to a solution, where {cancel}, and you have another solution.",
+        f"A solution followed by a quiet pattern is another solution, in which {cancel}.",
         source,
     )
     patterns = (sheet.press_figure(f"pattern {number}", row) for number, row in enumerate(solved.patterns, 1))
     first = sheet.press_figure("a solution", solved.solution)
-    shown = sheet.show(chain([first], patterns), most_lines=max(12, 2 * len(first.lines) + 3)) - 1
+    shown = sheet.show(chain([first], patterns), MOST_PATTERN_LINES) - 1
     sheet.left_out(len(orders) - shown, "pattern")
-    sheet.say("Any two solutions differ by a quiet pattern, so there are no others.", _choices(orders))
+    if solved.free:
+        complete = "That covers every choice of the free switches, so there are no more."
+    else:
+        complete = "Elimination shows that the equations allow no more."
+    sheet.say(_choices(orders), complete)
 
 
 def _choices(orders: list[int]) -> str:
-    if set(orders) == {2}:
-        choice = "Each pattern is added or not"
-    elif len(set(orders)) == 1:
-        choice = f"Each pattern is added 0 to {orders[0] - 1} times"
+    kinds = sorted(Counter(orders).items())
+    if len(kinds) > 1:
+        ways = (f"{plural(patterns, 'pattern')} 0 to {order - 1} times" for order, patterns in kinds)
+        choice = f"We can use each of {', and each of '.join(ways)}"
     else:
-        choice = f"Each pattern can be added in a few different amounts, from {min(orders)} to {max(orders)}"
-    factors = f"{f' {TIMES} '.join(map(str, orders))} = " if 1 < len(orders) <= MOST_FACTORS else ""
-    return f"{choice}, which makes {factors}{magnitude(prod(orders))} solutions."
+        choice = "We can use each pattern " + ("or not" if orders[0] == 2 else f"0 to {orders[0] - 1} times")
+    factors = map(str, orders) if len(orders) <= MOST_FACTORS else (f"{order}^{times}" for order, times in kinds)
+    product = f"{f' {TIMES} '.join(factors)} = " if len(orders) > 1 else ""
+    return f"{choice}, which makes {product}{magnitude(prod(orders))} solutions."
 
 
 def write_ranking(sheet: Sheet, cheapest: Array, orders: list[int]) -> None:
@@ -54,14 +64,15 @@ def write_ranking(sheet: Sheet, cheapest: Array, orders: list[int]) -> None:
     if len(cheapest) == 1:
         sheet.say(
             f"The {magnitude(solutions)} solutions are too many to rank here, so all but the answer are left out.",
-            "The search that proved it cheapest rules out whole groups at a time, by lower bounds on their cost.",
+            "The search that found it rules out whole groups at a time, by showing that none in them is cheaper.",
         )
         return
     is_all = len(cheapest) == solutions
     which = f"all {solutions}" if is_all else f"the {len(cheapest)} cheapest of the {magnitude(solutions)}"
-    sheet.say(f"Here are {which} solutions, cheapest first:")
+    source = "For comparison, algebra lists" if sheet.result.backend in ("sat", "enumerate") else "Here are"
+    sheet.say(f"{source} {which} solutions, cheapest first:")
     figures = (sheet.press_figure(sheet.price(cost), counts) for cost, counts in zip(costs, cheapest, strict=True))
-    shown = sheet.show(figures, most_lines=MOST_ROWS + 4)
+    shown = sheet.show(figures, most_lines=MOST_RANKING_LINES)
     unseen = ", ".join(f"{cost:,}" for cost in costs[shown:])
     sheet.say(
         f"The rest of them are left out, and cost {unseen}." if unseen else "", _tie(sheet, cheapest, costs, is_all)
@@ -71,15 +82,18 @@ def write_ranking(sheet: Sheet, cheapest: Array, orders: list[int]) -> None:
 def _tie(sheet: Sheet, cheapest: Array, costs: list[int], is_all: bool) -> str:
     problem, tied = sheet.problem, costs.count(costs[0])
     if tied == 1:
-        return "The first is cheaper than any other, so there is no tie to break."
-    count = f"{tied}" if is_all or tied < len(costs) else f"At least {tied}"
+        return "The first is cheaper than any other."
+    tie = f"{tied if is_all or tied < len(costs) else f'At least {tied}'} are equally cheap"
     if problem.tie_break == "any":
-        return f"{count} solutions tie for cheapest, and this puzzle takes any of them."
+        return f"{tie}, and this puzzle takes any of them."
     switch = int((cheapest[0] != cheapest[1]).argmax())
-    preferred = "more" if problem.prefers_more_presses else "fewer"
-    direction = " forward, or failing that backward," if problem.reversible[switch] else ""
+    if problem.reversible[switch]:
+        preferred = f"presses it {'more' if problem.prefers_more_presses else 'less'} often, forward presses first"
+    elif problem.modulus == 2:
+        preferred = "presses it" if problem.prefers_more_presses else "leaves it alone"
+    else:
+        preferred = f"presses it {'more' if problem.prefers_more_presses else 'less'} often"
     return (
-        f"{count} solutions tie for cheapest. To break a tie, go through the switches in order. At the first where two "
-        f"solutions differ, the one with {preferred} presses{direction} wins. The first beats the second at "
-        f"{sheet.switch(switch)}."
+        f"{tie}, so a fixed rule breaks the tie. Find the earliest switch at which two of them differ, and keep the "
+        f"one that {preferred}. For the first two, that switch is {sheet.switch(switch)}."
     )

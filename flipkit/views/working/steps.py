@@ -1,5 +1,6 @@
 """The board after each step of an answer."""
 
+import math
 from collections.abc import Iterable
 from itertools import chain
 
@@ -13,7 +14,7 @@ from flipkit.views.working.sheet import GAP, INDENT, WIDTH, Sheet, in_columns
 
 MOST_STEPS = 24
 LAST_STEPS = 4  # that are shown too, where some are left out
-MOST_LINES = 100
+MOST_LINES = 60
 MOST_EDGES = 2**22  # beyond which a step is not replayed
 
 Step = tuple[str, Array]  # a caption, and the board after it
@@ -32,7 +33,7 @@ def write_steps(sheet: Sheet) -> None:
     if shown < len(runs):
         last = max(shown, len(runs) - LAST_STEPS)
         sheet.left_out(last - shown, "step")
-        _show(sheet, _steps(sheet, runs, last, len(runs)), most_lines=10 * MOST_LINES)
+        _show(sheet, _steps(sheet, runs, last, len(runs)), most_lines=math.inf)
 
 
 def _steps(sheet: Sheet, runs: list[tuple[int, int]], first: int, end: int) -> list[Step]:
@@ -44,7 +45,7 @@ def _steps(sheet: Sheet, runs: list[tuple[int, int]], first: int, end: int) -> l
     return steps
 
 
-def _show(sheet: Sheet, steps: Iterable[Step], most_lines: int = MOST_LINES) -> int:
+def _show(sheet: Sheet, steps: Iterable[Step], most_lines: float = MOST_LINES) -> int:
     """As pictures, or as a table if the lights have no places but are few. Returns how many were shown."""
     steps = list(steps)
     lights = range(sheet.problem.lights)

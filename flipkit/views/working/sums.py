@@ -7,6 +7,7 @@ import numpy as np
 from flipkit.model.check import changes_of_sum
 from flipkit.model.layout import Array
 from flipkit.model.symbols import ANY
+from flipkit.views.words import TIMES
 from flipkit.views.working.sheet import Sheet
 
 MOST_TERMS_WIDTH = 56  # characters
@@ -57,3 +58,13 @@ def wrong_lights(sheet: Sheet) -> str:
     if sheet.problem.uniform:
         return sheet.state(1)
     return "wrong lights" if sheet.goal_state is None else sheet.state(1 - sheet.goal_state)
+
+
+def gap_words(sheet: Sheet) -> str:
+    return f"the steps forward that take it to {sheet.state(0) if sheet.problem.uniform else 'its goal'}"
+
+
+def with_remainder(total: int, modulus: int) -> str:
+    """A total, and how it divides if it is larger than the modulus."""
+    times, remainder = divmod(total, modulus)
+    return f"{total:,} = {times:,} {TIMES} {modulus} + {remainder}" if times else str(total)
