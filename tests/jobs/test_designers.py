@@ -2,24 +2,29 @@
 
 import json
 import math
+from collections import Counter
+from contextlib import nullcontext
+from itertools import islice
 from unittest.mock import patch
 from xml.etree import ElementTree
 
 import networkx as nx
 import pytest
 from hypothesis import given, reject, settings
-from support.locks import locks
+from hypothesis import strategies as st
+from support.locks import every_board, locks
 from support.routes import TICK, ticking_clock
 from support.strategies import problems
 
 import flipkit
 from flipkit import Puzzle, PuzzleError, Unattainable
 from flipkit.backends.algebra.census import by_effects, by_profiles, distances, hard_profiles
-from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.limits import GaveUp, Limits
 from flipkit.backends.shared.progress import Stats
 from flipkit.backends.shared.prover import TooLarge
 from flipkit.jobs.analyze import analyze_within
 from flipkit.jobs.levels import by_sums
+from flipkit.jobs.levels.spread import spread
 from flipkit.model.puzzle import problem_of
 
 FEWER = settings(max_examples=settings().max_examples // 2)
@@ -102,6 +107,57 @@ def test_levels_up_to_symmetry(settings, par, levels):
     with pytest.raises(Unattainable, match=f"beyond the {levels} found"):
         found.extend(flipkit.generate(Puzzle.from_grid(3, **settings), 99, seed=1, par=par, up_to_symmetry=True))
     assert len(found) == levels
+
+
+def pars_of(puzzle, levels):
+    return [result.cost for result in flipkit.solve_many(puzzle, levels)]
+
+
+@given(locks(boards=60), st.integers(1, 30), st.booleans())
+def test_spread_levels_are_as_even_as_the_pars_allow(lock, count, unique):
+    puzzle = lock[0].replace(closest=None)
+    cheapest = (list(islice(flipkit.solve_all(puzzle, board), 2)) for board in every_board(puzzle))
+    supply = Counter(first.cost for first, *others in cheapest if first.cost and not (unique and others))
+    levels = []
+    with pytest.raises(Unattainable) if supply.total() < count else nullcontext():
+        for level in flipkit.generate(puzzle, count, seed=1, unique=unique, spread=True):
+            levels.append(level)
+    pars = pars_of(puzzle, levels)
+    assert len(set(levels)) == len(levels) == min(count, supply.total()) and pars == sorted(pars)
+    most = max(Counter(pars).values(), default=0)
+    assert [par for par in supply if pars.count(par) < min(supply[par], most - 1)] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "par", "pars"),
+    [
+        ("lights-out", {}, None, [1, 8, 15]),
+        ("lights-out", {}, (13, 99), [13, 13, 14, 14, 15, 15]),
+        ("lights-out", {"size": 19}, (1, 21), [1, 11, 21]),  # too many boards to count by par
+        ("lights-out-lit", {"size": 6}, (1, 3), [1, 1, 2, 2, 3, 3]),  # too many to list
+    ],
+)
+def test_spread_levels_run_from_the_first_par_to_the_last(name, changes, par, pars):
+    puzzle = flipkit.load(name, **changes)
+    assert pars_of(puzzle, flipkit.generate(puzzle, len(pars), seed=1, par=par, spread=True)) == pars
+
+
+def test_spread_levels_skip_the_gaps_that_costs_leave(monkeypatch):
+    monkeypatch.setattr(by_sums, "QUICK_COUNT", 0)
+    five = flipkit.load("lights-out")
+    puzzle = five.replace(costs=dict.fromkeys(five.switches, 10))
+    assert pars_of(puzzle, flipkit.generate(puzzle, 4, seed=1, par=(5, 45), spread=True)) == [10, 20, 30, 40]
+
+
+def test_the_levels_that_were_spread_before_time_ran_out_are_kept():
+    def stopping():
+        yield "hard"
+        raise GaveUp
+
+    levels = spread({9: stopping(), 1: iter(["easy", "light"])}, 10)
+    assert list(islice(levels, 3)) == ["easy", "light", "hard"]
+    with pytest.raises(GaveUp):
+        next(levels)
 
 
 def test_lights_without_places_have_no_symmetry_to_ask_for():
