@@ -2,15 +2,19 @@
 
 import doctest
 import inspect
+import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from support.locks import sizes
 
 import flipkit
+from flipkit.model.values import name_of
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -47,6 +51,48 @@ def test_commands(page, folder):
 def test_python(page):
     outcome = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert outcome.attempted and not outcome.failed
+
+
+PLAYER = """
+const { tables, boards, steps, states } = JSON.parse(require("fs").readFileSync(0, "utf-8"));
+console.log(JSON.stringify(boards.map((board) => {
+  const presses = [];
+  for (let next; (next = hint(tables, board)); ) {
+    presses.push(next.backward ? `${next.name}'` : next.name);
+    const sign = next.backward ? -1 : 1;
+    board = board.map((state, at) => (state + sign * steps[next.name][at] + 256 * states[at]) % states[at]);
+  }
+  return solve(tables, board) && presses;
+})));
+"""
+
+
+@pytest.mark.skipif(not shutil.which("node") and not os.environ.get("CI"), reason="needs Node.js")
+@pytest.mark.parametrize(
+    "puzzle",
+    [
+        *map(flipkit.load, ["pilots", "lights-out", "lights-out-2000", "flip-game", "rotating-cubes", "merlin"]),
+        flipkit.Puzzle.from_grid(
+            3, states=12, stencil=".2./232/.4.", reversible=True, locked=["1,1"], costs={"2,2": 3}
+        ),
+        flipkit.Puzzle.from_switches(
+            {"p": ["a"], "q": {"a": 1, "b": 2}}, states=[4, 6], reversible=True, goal=[None, 2]
+        ),
+    ],
+    ids=repr,
+)
+def test_a_player_who_follows_the_hints_of_the_recipe_wins_at_par(folder, puzzle):
+    save_files((ROOT / "docs" / "recipes.md").read_text("utf-8"))
+    boards = list(flipkit.random_boards(puzzle, 10, seed=1))
+    steps = {
+        name_of(switch): [puzzle.graph[switch].get(light, {"step": 0})["step"] for light in puzzle.lights]
+        for switch in puzzle.switches
+    }
+    tables = json.loads(flipkit.export(puzzle, to="json"))
+    game = json.dumps({"tables": tables, "boards": list(map(list, boards)), "steps": steps, "states": sizes(puzzle)})
+    script = Path("hint.js").read_text("utf-8") + PLAYER
+    played = json.loads(subprocess.check_output(["node", "-e", script], input=game, text=True))
+    assert {flipkit.verify(puzzle, *each).status for each in zip(boards, played, strict=True)} == {"cheapest"}
 
 
 def test_the_first_screen():
