@@ -328,7 +328,9 @@ def test_a_small_solve_imports_no_other_command_or_reader():
 
 def test_everyday_puzzles_need_no_heavy_import():
     script = """if True:
-        import sys, flipkit
+        import sys, time
+        time.monotonic = lambda: 0.0  # on a busy machine, a turn could run out and a second method be loaded
+        import flipkit
         flipkit.solve(flipkit.load("pilots"), 1)
         assert not {"networkx", "pysat", "rich"} & set(sys.modules)
         for name in set(flipkit.bundled()) - {"lights-out-lit"}:
