@@ -5,7 +5,6 @@ from itertools import islice
 import numpy as np
 
 from flipkit.model.check import replay
-from flipkit.model.problem import switch_of
 from flipkit.model.result import evidence_of
 from flipkit.views.words import sentence
 from flipkit.views.working.sheet import INDENT, WIDTH, Sheet, wrapped
@@ -23,7 +22,7 @@ def write_answer(sheet: Sheet) -> None:
         sheet.say("The search is for the fewest lights missed, and then for the least cost. Its presses leave this:")
         sheet.show([sheet.board_figure("the board", end), sheet.light_figure("missed", missed)])
     runs = list(evidence.runs())
-    steps = [sheet.move(switch_of(move), -times if move < 0 else times) for move, times in islice(runs, MOST_STEPS)]
+    steps = [sheet.run(move, times) for move, times in islice(runs, MOST_STEPS)]
     more = [f"and {len(runs) - len(steps):,} more, which solve lists"] if len(runs) > len(steps) else []
     lead = "Press in this order:" if sheet.problem.ordered else "Press:"
     presses = wrapped("  ".join([lead, *steps, *more]), WIDTH, hanging=INDENT) if steps else []

@@ -6,10 +6,9 @@ from flipkit.model.errors import printable
 from flipkit.model.symbols import ANY
 from flipkit.views.constraints import notes
 from flipkit.views.terminal import SQUARE
-from flipkit.views.working.sheet import INDENT, WIDTH, Figure, Sheet, listed, wrapped
+from flipkit.views.working.sheet import INDENT, MOST_EDGES, WIDTH, Figure, Sheet, listed, wrapped
 
 MOST_SHOWN = 12  # switches or pieces
-MOST_EDGES = 2**22  # beyond which they are not written out to find what one switch does
 
 
 def write_puzzle(sheet: Sheet, heading: str) -> None:

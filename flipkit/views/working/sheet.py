@@ -12,6 +12,7 @@ from rich.text import Text
 
 from flipkit.model.errors import plural, printable
 from flipkit.model.layout import Array
+from flipkit.model.problem import switch_of
 from flipkit.model.puzzle import layout_of, problem_of
 from flipkit.model.result import Result
 from flipkit.model.symbols import ANY
@@ -24,6 +25,7 @@ CUT = "..."  # stands for what is left out
 GAP = 3  # spaces between pictures, and between the columns of a table
 MOST_ROWS = 20  # of a picture
 CORNER = 6  # rows and columns that are shown of a grid that is larger than that
+MOST_EDGES = 2**22  # from switch to light, beyond which no press is replayed for a picture
 MOST_NAME = 40  # characters
 MOST_LISTED = 12  # names in a sentence
 MOST_LIST_LINES = 3  # of a list that stands in for a picture
@@ -106,6 +108,10 @@ class Sheet:
 
     def move(self, switch: SupportsIndex, count: int) -> str:
         return repeated(self.switch(switch) + "'" * (count < 0), abs(count))
+
+    def run(self, move: int, times: int) -> str:
+        """One of the evidence's runs: a move that is made `times` over."""
+        return self.move(switch_of(move), -times if move < 0 else times)
 
     def price(self, cost: int) -> str:
         return plural(cost, "press") if self.has_unit_costs else f"cost {cost:,}"

@@ -8,14 +8,12 @@ from rich.cells import cell_len
 
 from flipkit.model.layout import Array
 from flipkit.model.play import follow
-from flipkit.model.problem import switch_of
 from flipkit.model.result import evidence_of
-from flipkit.views.working.sheet import GAP, INDENT, WIDTH, Sheet, in_columns
+from flipkit.views.working.sheet import GAP, INDENT, MOST_EDGES, WIDTH, Sheet, in_columns
 
 MOST_STEPS = 24
 LAST_STEPS = 4  # that are shown too, where some are left out
 MOST_LINES = 60
-MOST_EDGES = 2**22  # beyond which a step is not replayed
 
 Step = tuple[str, Array]  # a caption, and the board after it
 
@@ -41,7 +39,7 @@ def _steps(sheet: Sheet, runs: list[tuple[int, int]], first: int, end: int) -> l
     steps = []
     for number, (move, times) in enumerate(runs[first:end], first + 1):
         board, _ = follow(sheet.problem, board, [(move, times)])
-        steps.append((f"{number}. {sheet.move(switch_of(move), -times if move < 0 else times)}", board))
+        steps.append((f"{number}. {sheet.run(move, times)}", board))
     return steps
 
 
