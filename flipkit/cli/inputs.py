@@ -1,9 +1,10 @@
 """The arguments that the commands share: a puzzle with its overrides, and boards."""
 
 import os
+import re
 import select
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import astuple, dataclass, fields, make_dataclass
 from functools import cached_property, partial
@@ -12,8 +13,8 @@ from typing import IO, Annotated, Any
 import typer
 
 from flipkit.cli.console import Format, Ticker, note
-from flipkit.formats.files import lines_of, opened
-from flipkit.formats.pack import Pack, Source, read_pack, rereadable
+from flipkit.formats.files import is_picture, lines_of, opened
+from flipkit.formats.pack import IS_PICTURE, IS_TEXT, Pack, Source, read_pack, refuse_unused, rereadable
 from flipkit.formats.puzzle_file import blaming, declaration
 from flipkit.formats.sizing import Sizing
 from flipkit.formats.yaml_values import Items, parse
@@ -128,9 +129,7 @@ class PuzzleArguments(_SettingFlags):  # type: ignore[misc]
         for field in fields(self):
             value = getattr(self, field.name)
             if isinstance(value, list):
-                place = Place(f"--{ONE_ITEM_FLAGS[field.name]}")
-                changes[field.name] = Items(Text.at(item, place) for item in value)
-                changes[field.name].place = place
+                changes[field.name] = _listed(value, f"--{ONE_ITEM_FLAGS[field.name]}")
             elif field.name != "puzzle" and value not in (None, False):
                 flag = "--" + field.name.replace("_", "-")
                 changes[field.name] = Text.at(str(value), Place(flag))
@@ -145,6 +144,13 @@ class PuzzleArguments(_SettingFlags):  # type: ignore[misc]
         if changes and not start:
             changes["start"] = None  # it may no longer fit
         return changes
+
+
+def _listed(values: list[str], flag: str) -> Items:
+    """A list that remembers its flag, as does each item."""
+    listed = Items(Text.at(value, Place(flag)) for value in values)
+    listed.place = Place(flag)
+    return listed
 
 
 def _quota(text: Text) -> Any:
@@ -163,12 +169,20 @@ class BoardArguments:
 
     boards: Annotated[
         str | None,
-        typer.Argument(metavar="BOARDS", help="A file of boards, or -. By default the start, or standard input."),
+        typer.Argument(
+            metavar="BOARDS", help="A file of boards, a picture of one, or -. By default the start, or standard input."
+        ),
     ] = None
     board: Annotated[str | None, typer.Option(metavar="TEXT", help="A board, with / between its rows.")] = None
     board_key: Annotated[str | None, typer.Option(metavar="KEY", help="In JSON levels, the key of the board.")] = None
     lit_from: Annotated[
         str | None, typer.Option(metavar="0|1", help="JSON levels list the positions of lit lights, from this number.")
+    ] = None
+    colours: Annotated[
+        str | None, typer.Option(metavar="C,C...", help="In a picture, each state's colour, such as navy,#ffd800.")
+    ] = None
+    box: Annotated[
+        str | None, typer.Option(metavar="L,T,R,B", help="In a picture, the board's left, top, right and bottom.")
     ] = None
 
     @property
@@ -183,24 +197,16 @@ class BoardArguments:
             if _is_piped():
                 note("warning: using the puzzle's start, not standard input; to read that, add - after the puzzle")
             return _pack_of_one(puzzle, notation_of(puzzle).board(puzzle.start or ()))
-        with self._source() as source, Ticker(lambda: "reading"):
-            sizing = arguments.sizing()
-            is_text = self.board_key is None and self.lit_from is None
-            if self.board is not None and is_text and sizing.notation.symbols.is_one(self.board):
-                # A single symbol fills the whole board.
-                puzzle = sizing.puzzle_for(sizing.notation.script_of(source.lines), source.place)
-                return _pack_of_one(puzzle, notation_of(puzzle).board(Text.at(self.board, source.place)))
-            pack = read_pack(source, sizing)
-        if len(pack) > 1:
-            note(f"read {len(pack)} boards")
-        return pack
-
-    @contextmanager
-    def _source(self) -> Iterator[Source]:
-        lit_from = self.lit_from and Text.at(self.lit_from, Place("--lit-from"))
         if (text := self.board) is not None:
-            yield Source(text_lines(text), Place("--board", 1 if "\n" in text else None), self.board_key, lit_from)
-            return
+            return self._read_text(arguments, text_lines(text), Place("--board", 1 if "\n" in text else None))
+        source = self._source()
+        with readable(self.boards or "-") as file:
+            if is_picture(file):
+                return self._read_picture(arguments.sizing(), file, Place(source))
+            return self._read_text(arguments, partial(lines_of, file, source), Place(source, 1))
+
+    def _source(self) -> str:
+        """What messages call the file of boards. A user who is to type them is told so."""
         name = self.boards or ""
         rows = name.split("/")
         looks_like_a_board = len(rows) > 1 and len(set(map(len, rows))) == 1
@@ -210,8 +216,40 @@ class BoardArguments:
         if source == STDIN and sys.stdin and sys.stdin.isatty():
             end = "Ctrl-Z, then Enter" if sys.platform == "win32" else "Ctrl-D"
             note(f"Type or paste the board, then press {end}. Or give it with --board.")
-        with readable(self.boards or "-") as file:
-            yield Source(partial(lines_of, file, source), Place(source, 1), self.board_key, lit_from)
+        return source
+
+    def _read_text(self, arguments: PuzzleArguments, lines: Callable[[], Iterable[str]], place: Place) -> Pack:
+        refuse_unused(IS_TEXT, Place(place.source), colours=self.colours, box=self.box)
+        with Ticker(lambda: "reading"):
+            sizing = arguments.sizing()
+            is_text = self.board_key is None and self.lit_from is None
+            if self.board is not None and is_text and sizing.notation.symbols.is_one(self.board):
+                # A single symbol fills the whole board.
+                puzzle = sizing.puzzle_for(sizing.notation.script_of(lines), place)
+                return _pack_of_one(puzzle, notation_of(puzzle).board(Text.at(self.board, place)))
+            lit_from = self.lit_from and Text.at(self.lit_from, Place("--lit-from"))
+            pack = read_pack(Source(lines, place, self.board_key, lit_from), sizing)
+        if len(pack) > 1:
+            note(f"read {len(pack)} boards")
+        return pack
+
+    def _read_picture(self, sizing: Sizing, file: IO[bytes], place: Place) -> Pack:
+        from flipkit.formats.pictures.reading import read_picture
+
+        refuse_unused(IS_PICTURE, place, board_key=self.board_key, lit_from=self.lit_from)
+        if sizing.is_open:
+            raise PuzzleError("a board is found in a picture by its size; give rows and columns", Place("--size"))
+        board, report = read_picture(
+            sizing.puzzle, file, place, _parts(self.colours, "--colours"), _parts(self.box, "--box")
+        )
+        for line in report:
+            note(line)
+        return _pack_of_one(sizing.puzzle, board)
+
+
+def _parts(text: str | None, flag: str) -> Items | None:
+    """A flag's value, split at each comma that is not in brackets, as those of rgb(1, 2, 3) are."""
+    return None if text is None else _listed(re.split(r",(?![^()]*\))", text), flag)
 
 
 def _pack_of_one(puzzle: Puzzle, board: Board) -> Pack:

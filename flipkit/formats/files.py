@@ -13,9 +13,11 @@ from typing import IO
 from flipkit.model.errors import Place, PuzzleError
 
 MOST_BYTES = 32 * 2**20  # in a puzzle file, a graph file, or one line of boards
+PICTURE = rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0"
 NOT_TEXT = {  # by how such files begin
     rb"PK\x03\x04|\xd0\xcf\x11\xe0": "this is a workbook or an archive, not text; save it as CSV or plain text",
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0": "this is a picture, not text; type it out as rows",
+    PICTURE: "this is a picture, not text; only a board can be a picture, as in flipkit solve lights-out board.png",
+    rb"....ftyp(hei[cx]|mif1|avif)|II\*\0|MM\0\*": "flipkit reads no picture of this kind; save it as PNG or JPEG",
     rb"%PDF-": "this is a PDF, not text; copy what it says into a plain text file",
 }
 
@@ -51,6 +53,13 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
 
 def read_text(path: str | os.PathLike[str]) -> str:
     return "\n".join(lines_of(io.BytesIO(read_bytes(path)), str(path)))
+
+
+def is_picture(file: IO[bytes]) -> bool:
+    """Whether a file that is at its start, and is left there, begins like a picture."""
+    head = file.read(16)
+    file.seek(0)
+    return re.match(PICTURE, head, re.DOTALL) is not None
 
 
 def lines_of(file: IO[bytes], source: str) -> Iterator[str]:

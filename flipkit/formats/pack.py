@@ -4,14 +4,14 @@ import marshal
 import os
 import shutil
 import weakref
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, groupby, islice, repeat
 from operator import itemgetter
 from tempfile import SpooledTemporaryFile
 from typing import IO, NamedTuple
 
-from flipkit.formats.files import lines_of, opened
+from flipkit.formats.files import is_picture, lines_of, opened
 from flipkit.formats.kinds import are_levels
 from flipkit.formats.sizing import Sizing
 from flipkit.model.board import Board, text_lines
@@ -26,6 +26,10 @@ from flipkit.model.values import packed, whole_number
 
 IN_MEMORY = 2**20  # bytes that a spool holds before it moves to a temporary file
 LIGHTS_PER_BLOCK = 2**16
+# Why an option does not apply.
+IS_BOARD_TEXT = "is for JSON levels, which are objects, and this is board text"
+IS_PICTURE = "is for JSON levels, and this is a picture"
+IS_TEXT = "is for a picture, and this is text"
 
 
 class Source(NamedTuple):
@@ -92,15 +96,23 @@ class Pack:
 
 
 def read_boards(
-    puzzle: Puzzle, path: str | os.PathLike[str], *, board_key: str | None = None, lit_from: int | None = None
+    puzzle: Puzzle,
+    path: str | os.PathLike[str],
+    colours: Sequence[str] | None = None,
+    box: Sequence[int] | None = None,
+    *,
+    board_key: str | None = None,
+    lit_from: int | None = None,
 ) -> Iterator[Board]:
-    """Read the boards in a file of board text or JSON levels.
+    """Read the boards in a file of board text or JSON levels, or the one board in a picture.
 
     The whole file is checked before this returns, but a large one is never held in memory.
 
     Args:
         puzzle: The puzzle that the boards are for.
         path: The file.
+        colours: For a picture, a CSS colour for each state in order. By default the darker of two is state 0.
+        box: For a picture, the board's left, top, right and bottom, in pixels. By default it is looked for.
         board_key: For JSON levels, the key that holds each level's board. By default it is worked out.
         lit_from: For JSON levels that list the positions of the lit lights, the number of the first light: 0 or 1.
 
@@ -121,6 +133,12 @@ def read_boards(
     if not isinstance(path, str | os.PathLike):
         raise PuzzleError(f"read_boards takes a path, not {quote(path)}; for text, use parse_boards")
     with opened(path) as file, rereadable(file) as copy:
+        if is_picture(copy):
+            from flipkit.formats.pictures.reading import read_picture
+
+            refuse_unused(IS_PICTURE, Place(str(path)), board_key=board_key, lit_from=lit_from)
+            return iter([read_picture(puzzle, copy, Place(str(path)), colours, box).board])
+        refuse_unused(IS_TEXT, Place(str(path)), colours=colours, box=box)
         source = Source(partial(lines_of, copy, str(path)), Place(str(path), 1), board_key, lit_from)
         return iter(read_pack(source, sizing))
 
@@ -164,13 +182,18 @@ def read_pack(source: Source, sizing: Sizing) -> Pack:
 
         levels = read_levels(unwrapped(lines(), symbols), key, symbols, place)
         return Pack(map(LevelBoards(sizing, first).read, levels))
-    if key is not None or first is not None:
-        flag = "--lit-from" if key is None else "--board-key"
-        raise PuzzleError(f"{flag} is for JSON levels, which are objects, and this is board text; drop it", place)
+    refuse_unused(IS_BOARD_TEXT, place, board_key=key, lit_from=first)
     script = sizing.notation.script_of(lines)
     if sizing.is_grid and starts_with_numbers(script, symbols):
         return _with_or_without_size_lines(script, place, sizing)
     return _by_rows(script, place, sizing)
+
+
+def refuse_unused(why: str, place: Place, **options: object) -> None:
+    """Refuse any of these options that was given, by the name of its flag."""
+    for name, value in options.items():
+        if value is not None:
+            raise PuzzleError(f"--{name.replace('_', '-')} {why}; drop it", place)
 
 
 def _with_or_without_size_lines(script: Script, place: Place, sizing: Sizing) -> Pack:

@@ -332,7 +332,7 @@ def test_everyday_puzzles_need_no_heavy_import():
         time.monotonic = lambda: 0.0  # on a busy machine, a turn could run out and a second method be loaded
         import flipkit
         flipkit.solve(flipkit.load("pilots"), 1)
-        assert not {"networkx", "pysat", "rich"} & set(sys.modules)
+        assert not {"networkx", "PIL", "pysat", "rich"} & set(sys.modules)
         for name in set(flipkit.bundled()) - {"lights-out-lit"}:
             puzzle = flipkit.load(name)
             list(flipkit.solve_many(puzzle, flipkit.generate(puzzle, 3, seed=0, par=(4, 6))))

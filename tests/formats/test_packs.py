@@ -157,9 +157,3 @@ def test_on_and_off_are_cells_or_else_a_title(size):
 def test_a_row_of_wrong_digits_is_not_taken_for_a_count():
     with pytest.raises(PuzzleError, match="'4' in '12341' is no state"):
         flipkit.solve(flipkit.load("rotating-cubes"), "12341")
-
-
-@pytest.mark.parametrize("start", [b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff\xe0", b"GIF89a", b"RIFF\n\0\0\0WEBP"])
-def test_a_picture_is_called_a_picture(run, start):
-    done = run("solve", "lights-out", "b.png", files={"b.png": start + bytes(range(256))})
-    assert done.exit_code == 2 and "this is a picture" in done.stderr

@@ -1,0 +1,102 @@
+"""Measures how well a box, cut into a tile for each cell, lies over a board.
+
+Whatever their states, the cells of a board have much the same outline. So the picture is reduced to its edges, and a
+good box is one whose tiles of edges are alike.
+"""
+
+import numpy as np
+
+from flipkit.formats.pictures.raster import Box, Raster
+from flipkit.model.layout import Array
+
+COARSE = 8  # samples along each side of a tile, while every offset is tried
+FAINT_EDGE = 0.002  # added to the variance of edges, so that a blank area is like nothing
+FAINT_COLOUR = 30.0  # added to the variance of colours, so that cells that are all alike count as centred
+MOST_TWINS = 100  # cells among which a tile's twin is sought
+
+
+class Tiling:
+    """A picture, and the arrangement of a board's cells. `is_cell` has its rows and columns, with False at holes."""
+
+    def __init__(self, pixels: Array, is_cell: Array) -> None:
+        colours = pixels.transpose(2, 0, 1).astype(np.float32, order="C")
+        changes = [abs(np.gradient(colours, axis=axis)).max(axis=0) for axis in (2, 1)]
+        # A layer for changes across, and one for changes down. The logarithm lets a faint outline count too.
+        self.edges = np.log1p(np.stack(changes) / 2)
+        self.is_cell = is_cell
+        self.rows, self.columns = is_cell.shape
+        self._edge_raster, self._colour_raster = Raster(self.edges), Raster(colours)
+
+    def pitch(self, box: Box) -> tuple[float, float]:
+        """The distance from one cell to the next, across and down."""
+        return (box.right - box.left) / self.columns, (box.bottom - box.top) / self.rows
+
+    def moved(self, box: Box, cells: Array) -> Box:
+        """The box with each of its four sides moved right, or down, by so many cells."""
+        return Box(*(box + cells * np.tile(self.pitch(box), 2)))
+
+    def likeness(self, box: Box) -> float:
+        """From 0 to 1: the share of the tiles' edges that one symmetric outline explains."""
+        outlines = self._outlines(box, self.rows, self.columns)[self.is_cell]
+        explained = (_symmetric(outlines.mean(axis=0)) ** 2).mean(axis=(1, 2))
+        return float(np.sqrt(np.prod(explained / ((outlines**2).mean(axis=(0, 2, 3)) + FAINT_EDGE))))
+
+    def centring(self, box: Box) -> float:
+        """From 0 to 1: it is low if tiles differ in lopsided ways, as they do when each holds parts of two cells."""
+        colours = self._colour_raster.tiles(box, self.rows, self.columns)[self.is_cell]
+        colours -= colours.mean(axis=0)
+        return float(((_symmetric(colours) ** 2).mean() + FAINT_COLOUR) / ((colours**2).mean() + FAINT_COLOUR))
+
+    def twinning(self, box: Box) -> Array:
+        """From 0 to 1, for each tile of the box and of the ring around it: how like the likest cell it is.
+
+        A cell has such a twin even where each state has its own outline. A blank tile or a label has none. Twins are
+        not sought in the tile's own row or column, since tiles along a frame are alike too.
+        """
+        tiles = self._outlines(self.moved(box, np.array([-1, -1, 1, 1])), self.rows + 2, self.columns + 2)
+        vectors = tiles.reshape(tiles.shape[0] * tiles.shape[1], 2, -1).swapaxes(0, 1)  # by layer, and then by tile
+        vectors = vectors / np.sqrt((vectors**2 + FAINT_EDGE).sum(axis=2, keepdims=True))
+        cells = np.flatnonzero(np.pad(self.is_cell, 1))
+        cells = cells[:: 1 + len(cells) // MOST_TWINS]
+        cosines = np.sqrt((vectors @ vectors[:, cells].swapaxes(1, 2)).clip(0).prod(axis=0))
+        for lines, count in zip(np.indices(tiles.shape[:2]).reshape(2, -1), self.is_cell.shape, strict=True):
+            if count > 1:
+                cosines[lines[:, None] == lines[cells]] = 0
+        return np.asarray(cosines.max(axis=1).reshape(tiles.shape[:2]))
+
+    def best_offset(self, across: float, down: float) -> tuple[float, Box]:
+        """The best box of this pitch, after its score. That is `likeness` at all offsets at once, without symmetry."""
+        raster, rows, columns = self._edge_raster, self.rows, self.columns
+        x_step, y_step = across / COARSE, down / COARSE
+        wide, high = int(raster.width / x_step) + COARSE, int(raster.height / y_step) + COARSE
+        whole = Box(-across / 2, -down / 2, wide * x_step - across / 2, high * y_step - down / 2)
+        edges = raster.resampled(whole, high, wide)
+        mean_tile = _comb(edges, rows, columns, COARSE)
+        line_means = _comb(mean_tile[0], 1, COARSE), _comb(mean_tile[1], COARSE, 1)
+        stripes = np.stack([_comb(line_means[0] ** 2, COARSE, 1), _comb(line_means[1] ** 2, 1, COARSE)])
+        explained = _comb(mean_tile**2, COARSE, COARSE) - stripes
+        variance = _comb(_comb(edges**2, rows, columns, COARSE), COARSE, COARSE) - stripes
+        likeness = (explained / (variance + FAINT_EDGE)).clip(0).prod(axis=0) ** 0.5
+        y, x = np.unravel_index(likeness.argmax(), likeness.shape)
+        left, top = whole.left + x * x_step, whole.top + y * y_step
+        return float(likeness[y, x]), Box(left, top, left + across * columns, top + down * rows)
+
+    def _outlines(self, box: Box, rows: int, columns: int) -> Array:
+        """The tiles of edges, less the mean of each line of samples. That leaves little of stripes, such as text."""
+        edges = self._edge_raster.tiles(box, rows, columns)
+        edges[:, :, 0] -= edges[:, :, 0].mean(axis=3, keepdims=True)
+        edges[:, :, 1] -= edges[:, :, 1].mean(axis=2, keepdims=True)
+        return edges
+
+
+def _comb(samples: Array, rows: int, columns: int, spacing: int = 1) -> Array:
+    """At each place, the mean of the lattice of so many rows and columns of samples that starts there."""
+    high, wide = samples.shape[-2] - (rows - 1) * spacing, samples.shape[-1] - (columns - 1) * spacing
+    down = np.asarray(sum(samples[..., y : y + high, :] for y in range(0, rows * spacing, spacing)))
+    return np.asarray(sum(down[..., x : x + wide] for x in range(0, columns * spacing, spacing)) / (rows * columns))
+
+
+def _symmetric(tiles: Array) -> Array:
+    """Each tile averaged with its mirror images."""
+    tiles = tiles + tiles[..., ::-1]
+    return np.asarray((tiles + tiles[..., ::-1, :]) / 4)
