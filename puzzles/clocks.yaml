@@ -1,6 +1,6 @@
 name: The Clocks
-description: IOI 1994. Turn nine clocks to twelve with nine numbered moves.
-states: 4 # quarter turns past twelve
+description: IOI 1994. Turn nine clocks to twelve with nine numbered moves. State 0 is twelve, 1 is three, 2 is six and 3 is nine.
+states: 4
 switches:
   1: ["1,1", "1,2", "2,1", "2,2"]
   2: ["1,1", "1,2", "1,3"]

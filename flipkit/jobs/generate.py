@@ -15,6 +15,8 @@ from flipkit.model.errors import PuzzleError
 from flipkit.model.puzzle import Puzzle, problem_of
 from flipkit.model.values import whole_number
 
+MOST_AT_ONCE = 2**20  # entries of a table that is filled in about a second
+
 
 def generate(
     puzzle: Puzzle,
@@ -59,11 +61,28 @@ def generate(
         raise PuzzleError("an unsolvable board has no par and no cheapest solution; ask for one or the other")
     if up_to_symmetry and problem_of(puzzle).points is None:
         raise PuzzleError("these lights have no places, so there is no turn or reflection; remove 'up to symmetry'")
-    par_range = None
-    if par is not None:
-        first, last = par if isinstance(par, tuple | list) and len(par) == 2 else (par, par)
-        least = whole_number(first, "par", 1, UNLIMITED)
-        par_range = least, whole_number(last, "the end of the par range", least, UNLIMITED)
+    request = Request(_par_range(par), unique, unsolvable, up_to_symmetry, spread)
+    return _levels(puzzle, request, seed, time_limit).first(whole_number(count, "count", 1, UNLIMITED))
+
+
+def practice_level(puzzle: Puzzle, par: int | None, time_limit: float) -> Board:
+    """One level for a player who is waiting. It need not be drawn uniformly, so no large table is filled for it."""
+    request = Request(_par_range(par), unique=False, unsolvable=False, up_to_symmetry=False, spread=False)
+    return next(_levels(puzzle, request, None, time_limit, MOST_AT_ONCE).first(1))
+
+
+def _par_range(par: int | tuple[int, int] | None) -> tuple[int, int] | None:
+    if par is None:
+        return None
+    first, last = par if isinstance(par, tuple | list) and len(par) == 2 else (par, par)
+    least = whole_number(first, "par", 1, UNLIMITED)
+    return least, whole_number(last, "the end of the par range", least, UNLIMITED)
+
+
+def _levels(
+    puzzle: Puzzle, request: Request, seed: int | None, time_limit: float | None, most_entries: float = math.inf
+) -> Levels:
+    """The best source of levels. A table is not used if it would hold `most_entries` or more."""
     if problem_of(puzzle).closest:
         puzzle = puzzle.replace(closest=None)
     if puzzle.tie_break == "any":  # the draws rely on each board having one answer
@@ -73,9 +92,8 @@ def generate(
     method: type[Levels]
     if reducible(problem):
         method = FromSums
-    elif entries(problem) < math.inf and (problem.has_at_most(MOST_BOARDS) or not unsolvable):
+    elif entries(problem) < most_entries and (problem.has_at_most(MOST_BOARDS) or not request.unsolvable):
         method = FromTable
     else:
         method = FromWalks
-    levels = method(solver, Sampler(problem, seed), Request(par_range, unique, unsolvable, up_to_symmetry, spread))
-    return levels.first(whole_number(count, "count", 1, UNLIMITED))
+    return method(solver, Sampler(problem, seed), request)

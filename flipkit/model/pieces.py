@@ -71,6 +71,10 @@ class Pieces(Layout):
         rows, columns = self._numbers.shape
         return np.asarray(self._numbers[(places[:, :1] + down) % rows, (places[:, 1:] + right) % columns])
 
+    def first_lights(self, piece: int) -> Array:
+        """For each place of the piece with this number, the light under its first step in reading order."""
+        return self._lights_under(self.listed[piece], self._places[piece])[:, 0]
+
     @property
     def lights(self) -> Sequence[Label]:
         return self._cells.lights

@@ -44,7 +44,13 @@ class Setting(NamedTuple):
 SETTINGS = (
     Setting("toggles", flag="What a press changes, such as row+column.", metavar="RULES", on_page=True),
     Setting("stencil"),
-    Setting("pieces", flag="A piece to put down, such as xx/x.; repeat for more.", metavar="PICTURE", one_item="piece"),
+    Setting(
+        "pieces",
+        flag="A piece to put down, such as xx/x.; repeat for more.",
+        metavar="PICTURE",
+        on_page=True,
+        one_item="piece",
+    ),
     Setting("wrap", on_page=True),
     Setting("states", flag="2 to 65,536 states: for all lights, or each.", metavar="K[,K...]", on_page=True),
     Setting("symbols", flag="A symbol for each state: -+ or off,on.", metavar="TEXT"),
@@ -58,14 +64,8 @@ SETTINGS = (
         note="Lights stop at their ends: a press that would take one further jams.",
         on_page=True,
     ),
-    Setting(
-        "reversible",
-        simple.reversible,
-        flag="Switches can be pressed backward too.",
-        note="A backward press undoes a press: hold Shift, or tick Backward.",
-        on_page=True,
-    ),
-    Setting("locked", simple.locked, note="A slashed switch is locked, and cannot be pressed."),
+    Setting("reversible", simple.reversible, flag="Switches can be pressed backward too.", on_page=True),
+    Setting("locked", simple.locked),
     Setting(
         "lit_only",
         simple.lit_only,
@@ -88,6 +88,7 @@ SETTINGS = (
         quotas.quotas,
         flag="Such as 'each: row, at-most: 2'; repeat for more.",
         metavar="QUOTA",
+        on_page=True,
         one_item="quota",
         constraint="the quotas",
     ),
@@ -102,7 +103,7 @@ SETTINGS = (
     Setting(
         "tie_break", simple.tie_break, flag="presses, counts, or any for the first that is proved.", metavar="RULE"
     ),
-    Setting("name"),
+    Setting("name", on_page=True),
     Setting("description"),
 )
 RULES_OF_PLAY = tuple(setting for setting in SETTINGS if setting.lower)

@@ -1,5 +1,6 @@
 """What the page can ask, as functions from JSON to JSON. Every rule of play is applied here, never in the browser."""
 
+import io
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -7,46 +8,28 @@ from typing import Any
 import numpy as np
 
 import flipkit
+from flipkit.formats.files import lines_of
+from flipkit.jobs.generate import practice_level
 from flipkit.jobs.sampling import Sampler
 from flipkit.model import check
-from flipkit.model.board import Board
 from flipkit.model.errors import PuzzleError
 from flipkit.model.play import Jam, follow
 from flipkit.model.problem import switch_of
 from flipkit.model.puzzle import Puzzle, layout_of, notation_of, problem_of
 from flipkit.model.quotas import NO_MOST
-from flipkit.model.result import evidence_of
-from flipkit.model.values import items, whole_number
+from flipkit.model.result import Result, evidence_of
+from flipkit.model.text.boards import SIZE_HINT
+from flipkit.model.values import whole_number
 from flipkit.page import teaching
-from flipkit.page.builder import PuzzleBuilder
-from flipkit.page.description import Json, describe, picture
+from flipkit.page.builder import PuzzleBuilder, source_of
+from flipkit.page.description import describe, picture
+from flipkit.page.notes import caveat
+from flipkit.page.request import Json, Request
+from flipkit.page.screenshots import screenshot
 from flipkit.views.jams import cause_of, shortfall
 
 TIME_LIMIT = 10
 PARS_TIME_LIMIT = 3
-MOST_RUNS = 50_000
-
-
-class Request:
-    """A posted object, with the puzzle and the board that it carries."""
-
-    def __init__(self, builder: PuzzleBuilder, body: Json) -> None:
-        self.builder = builder
-        self.get = body.get
-
-    def puzzle(self) -> Puzzle:
-        return self.builder.puzzle(self.get("puzzle"), self.get("changes", {}))
-
-    def board(self) -> Board:
-        board = self.get("board")
-        if not isinstance(board, str | list):
-            raise PuzzleError("give 'board' as board text, or as a list of states")
-        return notation_of(self.puzzle()).board(board)
-
-    def earlier(self) -> list[tuple[int, int]]:
-        """The runs that led to the board. They have used up some of the quotas."""
-        return _runs(self.puzzle(), self.get("earlier", [])) if problem_of(self.puzzle()).quotas else []
-
 
 Action = Callable[[Request], Json]
 
@@ -54,7 +37,10 @@ Action = Callable[[Request], Json]
 def answer(action: Action, builder: PuzzleBuilder, body: Any) -> Json:
     if not isinstance(body, dict):
         raise PuzzleError("send a JSON object")
-    return action(Request(builder, body))
+    try:
+        return action(Request(builder, body))
+    except PuzzleError as error:
+        raise PuzzleError(str(error).replace(SIZE_HINT, " (the size is set in the step Puzzle)")) from None
 
 
 def first(request: Request) -> Json:
@@ -71,7 +57,7 @@ def gallery(request: Request) -> Json:
         entries[name] = {
             "name": puzzle.name,
             "description": puzzle.description,
-            "picture": picture(puzzle),
+            "picture": picture(puzzle, with_buttons=not layout_of(puzzle).pieces),
             "board": board.tolist(),
         }
     return entries
@@ -82,7 +68,7 @@ def play(request: Request) -> Json:
     puzzle = request.puzzle()
     problem = problem_of(puzzle)
     start = np.array(request.board())
-    runs = _runs(puzzle, request.get("runs", []))
+    runs = request.runs()
     earlier = request.earlier()
     board, jam = follow(replace(problem, quotas=problem.quotas.after(earlier)) if earlier else problem, start, runs)
     return {
@@ -95,21 +81,6 @@ def play(request: Request) -> Json:
     }
 
 
-def _runs(puzzle: Puzzle, posted: Any) -> list[tuple[int, int]]:
-    """The posted runs, checked. Each is a move and how many times it is made."""
-    problem = problem_of(puzzle)
-    runs = items(posted, "runs")
-    if not all(isinstance(run, list) and len(run) == 2 for run in runs):
-        raise PuzzleError("give each run as a move, and how often it is made")
-    last = problem.switches - 1
-    runs = [(whole_number(move, "a move", ~last, last), whole_number(n, "a count", 1, 2**48)) for move, n in runs]
-    # Conditions are tested before each press. Without them, a run of any length is replayed in one step.
-    replay_steps = sum(times for _, times in runs) if problem.minds_every_board else len(runs)
-    if replay_steps > MOST_RUNS:
-        raise PuzzleError(f"these are too many presses: the limit is {MOST_RUNS:,}")
-    return runs
-
-
 def _refusal(puzzle: Puzzle, jam: Jam) -> str:
     if not jam.number:
         return f"Nothing can be pressed: {cause_of(puzzle, jam)}."
@@ -117,10 +88,7 @@ def _refusal(puzzle: Puzzle, jam: Jam) -> str:
 
 
 def solve(request: Request) -> Json:
-    puzzle = request.puzzle().replace(closest=True) if request.get("closest") else request.puzzle()
-    if earlier := request.earlier():
-        puzzle = _with_quotas_left(puzzle, earlier)
-    result = flipkit.solve(puzzle, list(request.board()), time_limit=TIME_LIMIT)
+    result = _result(request)
     evidence = evidence_of(result)
     return {
         "status": result.status,
@@ -128,8 +96,19 @@ def solve(request: Request) -> Json:
         "runs": list(evidence.runs()),
         "missed": evidence.missed or [],
         "weights": list(evidence.weights or ()),
-        "sentence": flipkit.explain(result),
+        "sentence": flipkit.explain(result) + caveat(result.puzzle),
     }
+
+
+def working(request: Request) -> Json:
+    return {"text": flipkit.explain(_result(request), working=True)}
+
+
+def _result(request: Request) -> Result:
+    puzzle = request.puzzle().replace(closest=True) if request.get("closest") else request.puzzle()
+    if earlier := request.earlier():
+        puzzle = _with_quotas_left(puzzle, earlier)
+    return flipkit.solve(puzzle, list(request.board()), time_limit=TIME_LIMIT)
 
 
 def _with_quotas_left(puzzle: Puzzle, runs: list[tuple[int, int]]) -> Puzzle:
@@ -144,7 +123,7 @@ def _with_quotas_left(puzzle: Puzzle, runs: list[tuple[int, int]]) -> Puzzle:
 
 def level(request: Request) -> Json:
     try:
-        (board,) = flipkit.generate(request.puzzle(), par=request.get("par"), time_limit=TIME_LIMIT)
+        board = practice_level(request.puzzle(), request.get("par"), TIME_LIMIT)
     except TimeoutError:
         advice = "a smaller board" if request.get("par") is None else "a lower par, or leave the par empty"
         raise TimeoutError(f"no such level was found in {TIME_LIMIT} seconds; try {advice}") from None
@@ -171,18 +150,30 @@ def save(request: Request) -> Json:
     return {"text": flipkit.export(request.puzzle(), request.board(), to="yaml")}
 
 
-def begin(request: Request) -> Json:
-    """A new puzzle for the player to teach."""
-    puzzle = teaching.untaught(*map(request.get, ("rows", "columns", "states", "buttons")))
-    return {"puzzle": flipkit.export(puzzle, to="yaml")}
+def decode(request: Request) -> Json:
+    """The text of a file, in whatever encoding it was saved."""
+    return {"text": "\n".join(lines_of(io.BytesIO(request.data()), "the file"))}
 
 
-def teach(request: Request) -> Json:
-    """The puzzle with one step of one switch changed."""
-    puzzle = teaching.taught(request.puzzle(), *map(request.get, ("switch", "light", "step")))
-    return {"puzzle": flipkit.export(puzzle, to="yaml")}
+def forget(request: Request) -> Json:
+    return source_of(teaching.forgotten(request.puzzle()))
 
 
-ACTIONS: dict[str, Action] = {"describe": lambda request: describe(request.puzzle())} | {
-    action.__name__: action for action in (first, gallery, play, solve, level, pars, save, begin, teach)
+def rearrange(request: Request) -> Json:
+    wanted = teaching.Arrangement.checked(*map(request.get, teaching.Arrangement._fields))
+    return source_of(teaching.rearranged(request.puzzle(), wanted))
+
+
+def observe(request: Request) -> Json:
+    """The puzzle in which a press of `switch` turns `board` into `after`."""
+    puzzle = request.puzzle()
+    switch = whole_number(request.get("switch"), "the switch", 0, len(puzzle.switches) - 1)
+    is_backward = bool(request.get("backward"))
+    return source_of(teaching.observed(puzzle, switch, request.board(), request.board("after"), is_backward))
+
+
+ACTIONS: dict[str, Action] = {
+    "describe": lambda request: describe(request.puzzle()),
+    **{action.__name__: action for action in (first, gallery, play, solve, working, level, pars)},
+    **{action.__name__: action for action in (save, decode, screenshot, forget, rearrange, observe)},
 }

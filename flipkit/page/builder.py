@@ -69,14 +69,23 @@ class PuzzleBuilder:
             return self._first_puzzle
         sized = layout.resized(changes["size"]) if "size" in changes else layout
         cells = sum(row.count(1) for row in sized.rows) or len(sized.lights)
-        pictures = f"{settings.get('stencil')} {settings.get('pieces')}"
+        pictures = f"{settings.get('stencil')} {changes.get('pieces', settings.get('pieces'))}"
         edges_per_cell = sum(pictures.count(cell) for cell, step in STEPS.items() if step)
         _require_small(cells, cells * edges_per_cell)
         if changes.keys() & {"size", "states"}:
             changes["start"] = None  # it may no longer fit
         puzzle = declared((layout, settings), changes)
         _require_small(size_of(puzzle), problem_of(puzzle).wiring.size)
+        if "name" in changes:
+            return puzzle.replace(description=None)
         return _retitled(puzzle) if changes else puzzle
+
+
+def source_of(puzzle: Puzzle) -> dict[str, Any]:
+    """What a request sends for a puzzle that the page has rewritten. Its name is a change, so that it is kept."""
+    if puzzle.description:
+        puzzle = _retitled(puzzle)
+    return {"puzzle": flipkit.export(puzzle, to="yaml"), "changes": {"name": puzzle.name}}
 
 
 def _retitled(puzzle: Puzzle) -> Puzzle:

@@ -1,20 +1,19 @@
-"""What the page is told of a puzzle: where to draw it, how its controls stand, and what its marks mean."""
+"""What the page is told of a puzzle: where to draw it, and how its controls stand."""
 
-from typing import Any
+import numpy as np
 
-from flipkit.model.errors import quote
+from flipkit.formats.pictures.cells import is_pictured, working_side
 from flipkit.model.grid import Shape
 from flipkit.model.layout import Layout
 from flipkit.model.network import Listed
+from flipkit.model.pieces import Pieces
 from flipkit.model.puzzle import Puzzle, declaration_of, layout_of, problem_of, rules_of
-from flipkit.model.settings import RULES_OF_PLAY, toggles_of
-from flipkit.views import constraints
+from flipkit.model.settings import toggles_of
+from flipkit.page.notes import notes
+from flipkit.page.request import Json
+from flipkit.page.teaching import Arrangement, arrangement_of, effects_of, is_teachable, unseen
 from flipkit.views.geometry import geometry
-from flipkit.views.svg import shades, size_of
-
-Json = dict[str, Any]
-
-MOST_TAUGHT = 100  # lights, or switches
+from flipkit.views.svg import shades
 
 # The rules that the page offers, in a player's words.
 RULES = {"self+adjacent": "itself and its neighbours", "adjacent": "only its neighbours", "self": "only itself"}
@@ -25,11 +24,17 @@ SQUARE_RULES = {
     "self+knight": "itself and those a knight's move away",
     "lines": "a whole row or a whole column",
 }
+WRAPS = {
+    True: "opposite edges meet",
+    "horizontal": "left and right edges meet",
+    "vertical": "top and bottom edges meet",
+}
+EACH_PIECE_ONCE = [{"each": "piece", "exactly": 1}]
 
 
-def picture(puzzle: Puzzle) -> Json:
+def picture(puzzle: Puzzle, with_buttons: bool = True) -> Json:
     """All that the page needs to draw the puzzle."""
-    places = geometry(puzzle)
+    places = geometry(puzzle, with_buttons)
     return places._asdict() | {
         "nodes": [node._asdict() for node in places.nodes],
         "symbols": puzzle.symbols,
@@ -42,54 +47,75 @@ def picture(puzzle: Puzzle) -> Json:
 
 
 def describe(puzzle: Puzzle) -> Json:
-    """The picture, and all else that the page needs to play the puzzle."""
-    problem = problem_of(puzzle)
-    drawn = picture(puzzle)
+    """The picture, and all else that the page needs to play the puzzle. The places of pieces get no buttons."""
+    layout, problem = layout_of(puzzle), problem_of(puzzle)
+    drawn = picture(puzzle, with_buttons=not layout.pieces)
     controls = _controls(puzzle)
     return drawn | {
         "name": puzzle.name or "Your puzzle",
         "description": puzzle.description,
         "start": list(puzzle.start) if puzzle.start else None,
+        "switches": list(layout.switch_names),
         "reversible": problem.reversible.tolist(),
         "ordered": problem.ordered,
-        "effects": effects(puzzle) if is_teachable(puzzle) else None,
+        "effects": [list(effect.items()) for effect in effects_of(puzzle)] if is_teachable(puzzle) else None,
+        "unseen": unseen(puzzle),
+        "pieces": _pieces(puzzle),
+        "lattice": _lattice(puzzle),
         "controls": controls,
         "facts": _facts(puzzle, controls),
-        "notes": _notes(puzzle, any(node["track"] for node in drawn["nodes"])),
+        "notes": notes(puzzle, any(node["track"] for node in drawn["nodes"])),
     }
 
 
-def effects(puzzle: Puzzle) -> list[list[tuple[int, int]]]:
-    """For each switch, its lights with their steps."""
-    found: list[list[tuple[int, int]]] = [[] for _ in puzzle.switches]
-    for switch, light, step in zip(*(column.tolist() for column in problem_of(puzzle).edges), strict=True):
-        found[switch].append((light, step))
-    return found
-
-
-def is_teachable(puzzle: Puzzle) -> bool:
-    """Whether the puzzle is small, and would be drawn the same if it were rewritten as a list of switches."""
+def _pieces(puzzle: Puzzle) -> list[Json]:
+    """Each piece's steps, and its places: for each light that its first cell can cover, the switch."""
     layout = layout_of(puzzle)
-    has_own_buttons = bool(layout.pieces) or layout.switch_centres() is not None
-    return layout.kind in ("grid", "switches") and not has_own_buttons and size_of(puzzle) <= MOST_TAUGHT
+    if not isinstance(layout, Pieces):
+        return []
+    return [
+        {
+            "name": piece.name,
+            "steps": piece.steps.tolist(),
+            "places": dict(zip(layout.first_lights(number).tolist(), layout.pieces[piece.name], strict=True)),
+        }
+        for number, piece in enumerate(layout.listed)
+    ]
+
+
+def _lattice(puzzle: Puzzle) -> Json | None:
+    """For reading pictures: the board's size, each light's row and column, and the side to shrink a picture to."""
+    if not is_pictured(puzzle):
+        return None
+    rows = layout_of(puzzle).rows
+    cells = np.argwhere(list(map(list, rows))).tolist()
+    return {"rows": len(rows), "columns": len(rows[0]), "cells": cells, "side": working_side(puzzle)}
 
 
 def _controls(puzzle: Puzzle) -> Json:
-    """The value of each control, by the key that it changes; None where the puzzle has no such control."""
+    """The value of each control, by its name; None where the puzzle has no such control."""
     layout, settings = declaration_of(puzzle)
-    is_square = isinstance(layout, Shape)
-    has_rule = layout.kind != "switches" and not settings.keys() & {"stencil", "pieces"}
+    is_square, has_pieces = isinstance(layout, Shape), "pieces" in settings
+    has_rule = layout.kind != "switches" and not has_pieces and "stencil" not in settings
     toggles = toggles_of(settings)
+    rules = RULES | (SQUARE_RULES if is_square else {})
+    wrap = str(settings.get("wrap", False)).strip().lower()
+    reversible = problem_of(puzzle).reversible
+    quotas = rules_of(puzzle).get("quotas", [])
+    arrangement = arrangement_of(puzzle)
     return {
+        **(arrangement._asdict() if arrangement else dict.fromkeys(Arrangement._fields)),
+        "name": puzzle.name or "",
         "size": _size(layout),
         "toggles": toggles if has_rule else None,
-        "rules": {toggles: toggles} | RULES | (SQUARE_RULES if is_square else {}),
-        "wrap": str(settings.get("wrap", False)).lower() != "false" if is_square else None,
+        "rules": rules | {toggles: rules.get(toggles, toggles)},
+        "wrap": {"true": True, "false": False}.get(wrap, wrap) if is_square else None,
         "states": ",".join(map(str, puzzle.states)) if isinstance(puzzle.states, tuple) else str(puzzle.states),
-        "reversible": bool(puzzle.reversible),
+        "reversible": "some" if reversible.any() and not reversible.all() else bool(reversible.any()),
         "ends": puzzle.ends == "stop",
-        "lit_only": None if "pieces" in settings else puzzle.lit_only,
+        "lit_only": puzzle.lit_only if layout_of(puzzle).cells_are_switches or puzzle.lit_only else None,
         "closest": puzzle.closest,
+        "once": bool(quotas) if has_pieces and list(map(dict, quotas)) in ([], EACH_PIECE_ONCE) else None,
     }
 
 
@@ -108,44 +134,5 @@ def _facts(puzzle: Puzzle, controls: Json) -> str:
     if controls["toggles"]:
         facts.append(f"a press changes {controls['rules'][controls['toggles']]}")
     if controls["wrap"]:
-        facts.append("edges meet")
+        facts.append(WRAPS[controls["wrap"]])
     return " \N{MIDDLE DOT} ".join(facts)
-
-
-def _notes(puzzle: Puzzle, has_tracks: bool) -> list[str]:
-    """The goal and each rule of play that holds, a sentence each."""
-    problem = problem_of(puzzle)
-    notes = {
-        _goal_note(puzzle): True,
-        **{rule.note: True for rule in RULES_OF_PLAY if rule.note and rule.name in rules_of(puzzle)},
-        **dict.fromkeys(constraints.notes(puzzle), True),
-        **dict.fromkeys(_piece_notes(puzzle), True),
-        "Up is forward. Click a slider's track to move it that way.": has_tracks,
-        "The order of presses matters.": problem.ordered,
-        "A press costs 1, or the $ number on its switch. Par is the least cost.": (problem.costs > 1).any(),
-        "The cube is unfolded into its faces: Up, Left, Front, Right, Back and Down.": layout_of(puzzle).kind == "cube",
-    }
-    return [note for note, holds in notes.items() if holds]
-
-
-def _piece_notes(puzzle: Puzzle) -> list[str]:
-    _, settings = declaration_of(puzzle)
-    if "pieces" not in settings:
-        return []
-    pieces = "; ".join(f"{name} is {picture}" for name, picture in settings["pieces"].items())
-    example = layout_of(puzzle).switch_names[0]
-    return [
-        f"A button such as {example} puts that piece down, with its top left corner at that row and column.",
-        f"The pieces, with / between their rows: {pieces}",
-    ]
-
-
-def _goal_note(puzzle: Puzzle) -> str:
-    if puzzle.goal == "uniform":
-        return "Goal: make every light the same."
-    states = [state for state in puzzle.goal if state is not None]
-    if len(states) < len(puzzle.goal):
-        return "Goal: match the small picture. A light marked ? may end in any state."
-    if len(set(states)) == 1:
-        return f"Goal: bring every light to {quote(puzzle.symbols[states[0]])}."
-    return "Goal: match the small picture."

@@ -26,14 +26,15 @@ from flipkit.model.errors import PuzzleError
 from flipkit.model.puzzle import Puzzle
 from flipkit.page import actions, released
 from flipkit.page.builder import MOST_CHARACTERS, PuzzleBuilder
-from flipkit.page.description import Json
+from flipkit.page.request import Json
 
 HOST = "127.0.0.1"
 MOST_BYTES = 4 * MOST_CHARACTERS  # a puzzle, with room for its escapes, a board and presses
+MOST_SCREENSHOT_BYTES = 2**24  # the pixels of the largest picture that is read, in base 64
 STATIC = Path(__file__).parent / "static"
 MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'self'; img-src data: blob:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
@@ -45,11 +46,13 @@ def application(puzzle: Puzzle | None, is_changed: bool) -> Starlette:
     """`puzzle` is the one to open first, and `is_changed` says whether flags have changed it."""
     builder = PuzzleBuilder(puzzle, is_changed)
     files = {"/": STATIC / "index.html"} | {
-        f"/{path.name}": path for path in STATIC.iterdir() if path.suffix in MEDIA_TYPES
+        f"/{path.relative_to(STATIC).as_posix()}": path for path in STATIC.rglob("*") if path.suffix in MEDIA_TYPES
     }
     routes = [Route(url, _constant(path.read_bytes(), MEDIA_TYPES[path.suffix])) for url, path in files.items()]
-    for name, action in actions.ACTIONS.items():
-        routes.append(Route(f"/api/{name}", _posted(partial(actions.answer, action, builder)), methods=["POST"]))
+    for name, action in (actions.ACTIONS | released.API_ACTIONS).items():
+        most_bytes = MOST_SCREENSHOT_BYTES if name == "screenshot" else MOST_BYTES
+        endpoint = _posted(partial(actions.answer, action, builder), most_bytes)
+        routes.append(Route(f"/api/{name}", endpoint, methods=["POST"]))
     if puzzle is not None:
         routes.append(Route("/puzzle", _constant(json.dumps(released.describe(puzzle)).encode(), "application/json")))
         for name, released_action in released.ACTIONS.items():
@@ -82,7 +85,7 @@ def _constant(content: bytes, kind: str) -> Endpoint:
     return endpoint
 
 
-def _posted(action: Callable[[Any], Json], most_bytes: int = MOST_BYTES) -> Endpoint:
+def _posted(action: Callable[[Any], Json], most_bytes: int) -> Endpoint:
     """An endpoint that gives the posted JSON to the action, and turns each failure into an HTTP error."""
 
     async def endpoint(request: Request) -> Response:
@@ -90,7 +93,7 @@ def _posted(action: Callable[[Any], Json], most_bytes: int = MOST_BYTES) -> Endp
         if request.headers.get("content-type", "").partition(";")[0] != "application/json":
             return _refusal(415, "send JSON")
         try:
-            body = b""
+            body = bytearray()
             async for chunk in request.stream():
                 body += chunk
                 if len(body) > most_bytes:

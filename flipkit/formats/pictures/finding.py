@@ -21,9 +21,8 @@ MOST_ASPECT = 1.8  # a cell's longer side over its shorter
 PITCHES = 6  # tried along each axis
 FINALISTS = 6, 2  # boxes that are nudged, for a small board and for a large one, which has fewer rivals
 MOST_IN_SMALL = 64  # cells
-LEAST_LIKENESS, LEAST_TWINNING = 0.2, 0.45  # noise and text stay below these, and boards of every style above
+LEAST_LIKENESS, LEAST_TWINNING = 0.2, 0.55  # noise, text, and boxes of a wrong pitch stay below these
 SURELY_CELLS, SURELY_BLANK = 0.85, 0.55  # the twinning of a line of tiles, over that of a typical cell
-OUTLINED = 0.85  # a typical cell's twinning. Below it, cells lack outlines, and a line of them may look blank
 
 RIGHT, DOWN, WIDER, TALLER = np.array([[1, 0, 1, 0], [0, 1, 0, 1], [-1, 0, 1, 0], [0, -1, 0, 1]])
 
@@ -131,6 +130,6 @@ def _other_size(tiling: Tiling, box: Box) -> str:
         at_cells = np.rot90(is_cell, quarter_turns)[1]
         if at_cells.any() and beyond[at_cells].mean() > SURELY_CELLS * typical:
             return "larger"
-        if at_cells.any() and typical > OUTLINED and outermost[at_cells].mean() < SURELY_BLANK * typical:
+        if at_cells.any() and outermost[at_cells].mean() < SURELY_BLANK * typical:
             return "smaller"
     return ""

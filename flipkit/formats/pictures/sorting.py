@@ -12,7 +12,8 @@ import numpy as np
 from flipkit.formats.pictures.raster import SAMPLES, Box, Raster
 from flipkit.model.layout import Array
 
-LUMA = np.array([0.299, 0.587, 0.114])  # the brightness of red, green and blue
+LUMINANCE = np.array([0.2126, 0.7152, 0.0722])  # of sRGB's red, green and blue
+GAMMA = 2.2  # sRGB's values, raised to this, are in proportion to light
 MIDDLE = slice(SAMPLES // 6, -SAMPLES // 6)
 MOST_GROUPS = 16
 STARTS, ROUNDS = 8, 8  # of k-means
@@ -51,9 +52,9 @@ def sort_cells(pixels: Array, box: Box, is_cell: Array, states: int, colours: Ar
 
 def _looks(pixels: Array, box: Box, is_cell: Array) -> Array:
     middles = Raster(pixels.transpose(2, 0, 1)).tiles(box, *is_cell.shape)[is_cell][:, :, MIDDLE, MIDDLE]
-    brightness = np.einsum("tcyx,c->tyx", middles, LUMA)
+    brightness = np.einsum("tcyx,c->tyx", middles, LUMINANCE)
     spreads = [brightness.mean(axis=axis).std(axis=1) for axis in (1, 2)]
-    return np.column_stack([middles.mean(axis=(2, 3)), *spreads]).round()
+    return np.column_stack([middles.mean(axis=(2, 3)), *spreads]).round().clip(0)
 
 
 def _k_means(looks: Array, count: int) -> tuple[Array, Array]:
@@ -70,7 +71,8 @@ def _k_means(looks: Array, count: int) -> tuple[Array, Array]:
             centres = np.array([looks[groups == group].mean(axis=0) for group in np.unique(groups)])
         tries.append(centres)
     best = min(tries, key=lambda centres: (_distances(looks, centres).min(axis=1) ** 2).sum())
-    groups = np.unique(_distances(looks, best[np.argsort(best[:, :3] @ LUMA)]).argmin(axis=1), return_inverse=True)[1]
+    dark_to_light = best[np.argsort(best[:, :3] ** GAMMA @ LUMINANCE)]
+    _, groups = np.unique(_distances(looks, dark_to_light).argmin(axis=1), return_inverse=True)
     return groups, np.array([np.median(looks[groups == group], axis=0) for group in range(groups.max() + 1)])
 
 

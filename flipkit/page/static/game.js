@@ -1,50 +1,103 @@
-// From one game to the next. The server makes every press; this only keeps count.
+// The game in hand. The server makes every press; this only keeps what it answered.
+//
+// Each game has its own entry in the browser's history, so Back and Forward find it as it was left, even after a reload.
+// A game is never changed in place. It holds:
+//   id, step           its entry, and where the player is: puzzle, goal, board, teach, answer or practice
+//   source             the puzzle, as the server takes it
+//   start, text        the board that the player gave, as states and as text
+//   runs, board        the moves made since, as [move, times], and where they led; a move is a switch, or ~switch for backward
+//   missed, shortfall  how many lights are then wrong, and which quota asks for more presses
+//   edits              what Undo can restore in this step
+// The steps add fields of their own.
 
+import { addressOf } from "./address.js";
 import { ask, recall } from "./server.js";
 
+const KEY = "flipkit games by id";
+const MOST_GAMES = 20;
+const MOST_EDITS = 200;
+
+export let game = null;
+export let puzzle = null; // the game's, as the server describes it
+
+const games = new Map(stored());
+
 export const switchOf = (move) => Math.max(move, ~move);
-export const pressesIn = (runs) => runs.reduce((sum, [, times]) => sum + times, 0);
-export const costOf = (puzzle, runs) => runs.reduce((sum, [move, times]) => sum + times * puzzle.costs[switchOf(move)], 0);
-export const blank = (puzzle) => puzzle.states.map(() => 0);
+export const blank = ({ states }) => states.map(() => 0);
+export const kept = (id) => games.get(id);
 
-// A game at its start, from states or from board text.
-export async function begun(source, given, mode) {
-  const { board, text } = await ask("play", { ...source, board: given });
-  return { source, start: board, runs: [], board, text, best: null, answer: null, mode };
+// The fields of a game at the start of a board, which is given as states or as text.
+export async function placed(source, given) {
+  const { board, text, missed, shortfall } = await ask("play", { ...source, board: given });
+  return { source, start: board, text, runs: [], board, missed: missed.length, shortfall, answer: null, hint: null };
 }
 
-export const pressed = (game, runs) => played(game, game.board, game.runs, runs);
-export const replayed = (game, runs) => played(game, game.start, [], runs);
-
-// Presses that fall short of a quota are no win, whatever the lights show.
-async function played(game, from, earlier, made) {
-  const { board, text, missed, refusal, shortfall } = await ask("play", { ...game.source, board: from, earlier, runs: made });
+// The fields of the game after these runs, made from its start or after `earlier` ones that led to `from`.
+export async function played(runs, earlier = [], from = game.start) {
+  const { board, missed, refusal, shortfall } = await ask("play", { ...game.source, board: from, earlier, runs });
   if (refusal) throw new Error(refusal);
-  const runs = [...earlier, ...made];
-  const now = { missed: missed.length, cost: costOf(await recall("describe", game.source), runs) };
-  const isBetter = !shortfall && (!game.best || (now.missed - game.best.missed || now.cost - game.best.cost) < 0);
-  return { ...game, runs, board, text, best: isBetter ? now : game.best, shortfall: now.missed ? "" : shortfall };
+  return { runs: [...earlier, ...runs], board, missed: missed.length, shortfall };
 }
 
-// For each step of the answer, the presses still to make; null if there is no answer, or the player has left it.
-export function remaining({ answer, runs }, { ordered }) {
-  if (!answer) return null;
-  const left = answer.runs.map(([, times]) => times);
-  for (const [move, times] of runs.slice(answer.after)) {
-    const step = ordered ? left.findIndex(Boolean) : answer.runs.findIndex(([planned]) => planned === move);
-    if (answer.runs[step]?.[0] !== move || left[step] < times) return null;
-    left[step] -= times;
-  }
-  return left;
+export const pressed = (runs) => played(runs, game.runs, game.board);
+
+// What a run would do from here: its steps, and the board after it or why it cannot be made.
+export const foreseen = (run) => ask("play", { ...game.source, board: game.board, earlier: game.runs, runs: [run] });
+
+// Start a game. With `isNew` it gets a new entry in the history, and otherwise it takes the current one.
+export async function begin(source, given, fields, isNew) {
+  const described = await recall("describe", source);
+  const start = await placed(source, given ?? described.start ?? blank(described));
+  await takeUp({ id: Math.random(), edits: [], piece: 0, isTaught: described.unseen.length > 0, ...start, ...fields }, isNew);
+  scrollTo(0, 0);
 }
 
-// The game with a step of its answer made, or taken back. Where order matters, so are the steps before or after it.
-export function ticked(game, puzzle, step) {
-  const [{ answer, runs }, left] = [game, remaining(game, puzzle)];
-  if (left[step]) {
-    const isDue = ([, times], at) => times && (at === step || (puzzle.ordered && at < step));
-    return pressed(game, answer.runs.map(([move], at) => [move, left[at]]).filter(isDue));
+export async function takeUp(next, isNew) {
+  puzzle = await recall("describe", next.source); // a game that cannot be shown is not taken up
+  game = next;
+  games.delete(game.id); // so that the latest game is the last to be dropped
+  games.set(game.id, game);
+  if (games.size > MOST_GAMES) games.delete(games.keys().next().value);
+  try {
+    history[isNew ? "pushState" : "replaceState"](game.id, "", addressOf(game));
+  } catch {
+    // Safari refuses many changes in a short time. The next one mends the address.
   }
-  const others = runs.slice(answer.after).filter(([move]) => move !== answer.runs[step][0]);
-  return replayed(game, [...runs.slice(0, answer.after), ...(puzzle.ordered ? answer.runs.slice(0, step) : others)]);
 }
+
+export const update = (changes) => takeUp({ ...game, ...changes }, false);
+
+// A change that Undo takes back.
+export function edit(changes) {
+  const before = Object.fromEntries(Object.keys(changes).map((key) => [key, game[key] ?? null]));
+  return update({ ...changes, edits: [...game.edits.slice(1 - MOST_EDITS), before] });
+}
+
+export const undoEdit = () => update({ ...game.edits.at(-1), edits: game.edits.slice(0, -1) });
+
+// Undo and Backward start afresh in each step, so that neither acts on what is out of sight.
+export async function moveTo(step, changes = {}) {
+  await update({ ...changes, step, edits: [], isBackward: false });
+  scrollTo(0, 0);
+}
+
+function stored() {
+  try {
+    return JSON.parse(sessionStorage.getItem(KEY)) ?? [];
+  } catch {
+    return []; // without storage, the address still restores the puzzle and the board
+  }
+}
+
+function store() {
+  for (let count = games.size; count > 0; count >>= 1) {
+    try {
+      return sessionStorage.setItem(KEY, JSON.stringify([...games].slice(-count)));
+    } catch {
+      // Too much for the browser: try the later half.
+    }
+  }
+}
+
+addEventListener("pagehide", store);
+document.addEventListener("visibilitychange", store);

@@ -1,79 +1,69 @@
-// Joins the controls to the actions, and opens what the address names.
+// Opens what the address names, and joins the board and the buttons to the step in hand.
 
-import * as actions from "./actions.js";
+import { readAddress } from "./address.js";
 import { listen } from "./board.js";
-import { $ } from "./dom.js";
-import { addressOf, current, gameAt, readAddress } from "./memory.js";
+import { $, say } from "./dom.js";
+import "./exchange.js";
+import { begin, game, kept, puzzle, takeUp, update } from "./game.js";
+import { go } from "./path.js";
 import { showPicker } from "./picker.js";
-import { changeOf } from "./rules.js";
+import { point } from "./preview.js";
 import { ask } from "./server.js";
-import { act } from "./turns.js";
-import { point, puzzle, showLights, showPars } from "./view.js";
+import { step } from "./steps/index.js";
+import { practise } from "./steps/practice.js";
+import { act, on } from "./turns.js";
+import { barActions, show } from "./view.js";
 
 const PICKER = "#puzzles";
 
-const open = (text, mode, isNew) => actions.open({ puzzle: text, changes: {} }, null, mode, isNew);
-
-async function pick() {
-  [$("picker").hidden, $("game").hidden, $("resume").hidden] = [false, true, !current()];
-  document.title = "flipkit";
-  await showPicker((name) => act(() => open(name, "edit")));
+function draw() {
+  const isPicking = history.state === null; // a game's entry in the history has its id
+  [$("picker").hidden, $("game").hidden, $("resume").hidden] = [!isPicking, isPicking || !game, !game];
+  if (isPicking) document.title = "flipkit";
+  else if (game) show();
 }
 
-async function follow(address) {
-  if (current() && addressOf(current()) === address) return actions.refresh();
-  if (gameAt(address)) return actions.commit(gameAt(address));
+async function pick(how, address) {
+  history[how](null, "", address);
+  await showPicker();
+}
+
+async function follow(address, id) {
+  if (kept(id)) return takeUp(kept(id), false);
   const named = readAddress(address);
-  if (named) return actions.open(named.source, named.board, "play", false);
-  const first = address === PICKER ? null : (await ask("first")).puzzle;
-  if (!first) return pick();
-  await open(first, "play", false);
-  if (!puzzle.start) actions.newLevel();
+  const first = named || address === PICKER ? null : (await ask("first")).puzzle;
+  if (!named && !first) return pick("replaceState", PICKER);
+  await begin(named?.source ?? { puzzle: first, changes: {} }, named?.board, { step: "board" }, false);
+  if (named?.isSuspect) say("This address may have been cut short. Check the puzzle and its goal.", true);
 }
 
+// An address that cannot be opened shows the picker, and stays as it is so that it can be mended.
 function arrive() {
-  const address = location.hash;
-  act(() => follow(address).catch((error) => pick().finally(() => Promise.reject(error))));
+  const [address, id] = [location.hash, history.state];
+  act(() => follow(address, id).catch((error) => pick("replaceState", address).finally(() => Promise.reject(error))));
 }
 
-// `read` takes what the action needs from the event at once, since the action may have to wait its turn.
-function on(id, kind, action, read = () => undefined) {
-  $(id).addEventListener(kind, (event) => {
-    if (kind === "submit") event.preventDefault();
-    const given = read(event.target);
-    act(() => action(given));
-  });
-}
+// Whatever leaves a step first checks that it shows nothing that was not taken in.
+const leaving = (action) => (given) => (step().check?.(), action(given));
 
-const buttons = {
-  solve: actions.solve,
-  hint: () => actions.solve({ isHint: true }),
-  closest: () => actions.solve({ closest: true }),
-  undo: actions.undo,
-  reset: actions.reset,
-  clear: actions.clear,
-  load: actions.useText,
-  copy: actions.copy,
-  save: actions.save,
-  next: actions.nextPupil,
-  resume: () => actions.refresh(true),
-  pick: () => (history.pushState(null, "", PICKER), pick()),
-};
-for (const [id, action] of Object.entries(buttons)) on(id, "click", action);
-on("modes", "change", actions.setMode, (radio) => radio.value);
-on("rules", "change", actions.change, changeOf);
-on("steps", "change", actions.tick, (box) => Number(box.value));
-on("pupil", "change", showLights);
-on("level", "submit", actions.newLevel);
-on("begin", "submit", async (sizes) => open((await ask("begin", sizes)).puzzle, "teach"), (form) => Object.fromEntries(new FormData(form)));
-on("file", "change", async (file) => file && open(await file.text(), "edit"), (input) => input.files[0]);
-$("open").addEventListener("click", () => Object.assign($("file"), { value: "" }).click());
-$("practice").addEventListener("toggle", showPars);
+on("pick", "click", () => pick("pushState", PICKER));
+on("resume", "click", () => takeUp(game, true));
+on("practise", "click", leaving(practise));
+on("path", "click", leaving((name) => name && go(name)), (button) => button.value);
+on("backward", "change", (isBackward) => update({ isBackward }), (box) => box.checked);
+on("pictured", "change", (isShown) => update({ isPictureHidden: !isShown }), (box) => box.checked);
+for (const [id, actionNow] of Object.entries(barActions)) on(id, "click", () => actionNow() && actionNow()());
+
 listen({
-  click: (...how) => act(() => actions.click(...how)),
-  type: (node, key) => puzzle.symbols.includes(key) && act(() => actions.type(node, key)),
-  point,
+  click: (node, how) => act(() => step().click(node, how)),
+  type(node, key) {
+    const notch = puzzle.symbols.indexOf(key);
+    if (step().isEdited && notch >= 0 && notch < puzzle.states[node.light]) act(() => step().click(node, { notch }));
+  },
+  point: (node, how) => step().moveAt && point(node, how),
 });
 
+addEventListener("redraw", draw);
+addEventListener("resize", draw);
 addEventListener("popstate", arrive);
 arrive();

@@ -25,3 +25,13 @@ export function recall(action, given = {}) {
   }
   return remembered.get(key);
 }
+
+// Bytes travel in base 64.
+export function encoded(blob) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result.split(",").at(-1));
+    reader.onerror = () => reject(new Error("That file cannot be read; choose it again."));
+    reader.readAsDataURL(blob);
+  });
+}

@@ -1,108 +1,87 @@
-// Shows the game in hand.
+// Shows the game in hand, as its step says.
 
-import { marksOf, showAnswer } from "./answer.js";
 import { showBoard } from "./board.js";
-import { $, add, plural } from "./dom.js";
+import { goalKind } from "./changes.js";
+import { $, add, write } from "./dom.js";
 import { picture } from "./drawing.js";
-import { canUndo, current } from "./memory.js";
-import { goalKind, showRules } from "./rules.js";
-import { showScore } from "./score.js";
-import { ask, recall } from "./server.js";
+import { pictureOf } from "./framing.js";
+import { game, puzzle, undoEdit } from "./game.js";
+import { showTray } from "./pieces.js";
+import { preview } from "./preview.js";
+import { step } from "./steps/index.js";
 
-const MOST_NAMED = 12;
-const PROMPTS = {
-  play: "Click a switch to press it. Point at one, or choose Look, to see what it changes.",
-  edit: "Click the lights until they match your game, then choose Solve.",
-  look: "Tap a switch to see what it changes. Nothing is pressed.",
-  goal: "Click the lights until they show the goal. A light marked ? may end in any state.",
-  teach: "Try this switch in your game, and click each light that it changes.",
+let described = null; // the puzzle whose name and notes are shown
+
+// The action of each button in the bar, or false.
+export const barActions = {
+  undo: () => (step().undo ? step().undo() : game.edits.length > 0 && undoEdit),
+  second: () => step().second?.()[1],
+  main: () => step().main()[1],
 };
 
-export let puzzle = null; // as the server describes it
-let pointed = null; // a node and its direction, and then what pressing it would do
-
-export const isFlipped = () => puzzle.symbols.length === 2 && !puzzle.controls.ends; // so up and down are alike
-const signed = (step) => (step < 0 ? `−${-step}` : `+${step}`);
-
-export async function show() {
-  const game = current();
-  const described = await recall("describe", game.source);
-  if (described !== puzzle) showPuzzle((puzzle = described));
+export function show() {
   document.title = puzzle.name;
-  document.querySelector(`[name=mode][value=${game.mode}]`).checked = true;
-  const isCycled = game.mode === "teach" && !isFlipped();
-  $("prompt").textContent = PROMPTS[game.mode] + (isCycled ? " Click again if it goes the other way, and again for no change." : "");
-  $("lesson").hidden = game.mode !== "teach";
-  $("directions").hidden = game.mode === "teach" || (["edit", "goal"].includes(game.mode) ? puzzle.symbols.length === 2 : !puzzle.controls.reversible);
-  $("undo").setAttribute("aria-disabled", !canUndo());
-  $("reset").setAttribute("aria-disabled", game.runs.length === 0);
-  showAnswer(game, puzzle);
-  showScore(game, puzzle);
-  showPars();
-  point(pointed?.node, pointed?.backward);
+  $("game").dataset.step = game.step;
+  if (described !== puzzle) showNotes((described = puzzle));
+  for (const element of document.querySelectorAll("[data-steps]")) element.hidden = !element.dataset.steps.split(" ").includes(game.step);
+  for (const button of $("path").children) {
+    button.hidden = button.value === "teach" && !game.isTaught;
+    button.setAttribute("aria-current", button.value === game.step && "step");
+  }
+  step().show?.();
+  write("prompt", step().prompt());
+  showBar();
+  showTools();
   showLights();
 }
 
-function showPuzzle() {
-  for (const id of ["name", "description", "facts"]) $(id).textContent = puzzle[id];
+function showNotes() {
+  for (const id of ["name", "description", "facts"]) write(id, puzzle[id] ?? "");
   $("notes").replaceChildren();
   for (const note of puzzle.notes) add($("notes"), "li", {}, note);
-  if (!$("target").toggleAttribute("hidden", goalKind(puzzle) !== "picture")) picture($("target"), puzzle, puzzle.goal);
-  $("teachable").hidden = !puzzle.effects;
-  $("stride").hidden = isFlipped();
-  const pupil = $("pupil").selectedIndex;
-  $("pupil").replaceChildren();
-  for (const node of puzzle.effects ? puzzle.nodes : []) if (node.switch !== null) add($("pupil"), "option", { value: node.switch }, node.name);
-  $("pupil").selectedIndex = Math.max(0, Math.min(pupil, $("pupil").length - 1));
-  showRules(puzzle);
-  pointed = null;
+  if (!$("target").toggleAttribute("hidden", goalKind(puzzle) !== "pattern")) picture($("target"), puzzle, puzzle.goal);
 }
 
-export function showLights() {
-  const game = current();
-  const [isGoal, isLesson, pupil] = [game.mode === "goal", game.mode === "teach", Number($("pupil").value)];
-  const states = isGoal ? goalBoard() : game.board;
-  const marks = isGoal || isLesson ? () => ({}) : marksOf(game, puzzle);
-  const steps = new Map(isLesson ? puzzle.effects[pupil] : pointed?.steps);
-  showBoard(puzzle, (node) => {
-    const [look, step] = [{ state: states[node.light], ...marks(node) }, steps.get(node.light)];
+function showBar() {
+  write("status", step().status?.() ?? "");
+  $("status").classList.toggle("won", Boolean(step().isWon?.()));
+  $("undo").setAttribute("aria-disabled", !barActions.undo());
+  $("second").hidden = !barActions.second();
+  write("second", step().second?.()[0] ?? "");
+  write("main", step().main()[0]);
+}
+
+const ownPicture = () => game.step !== "goal" && pictureOf(game);
+
+function showTools() {
+  showTray();
+  const direction = step().direction?.();
+  $("direction").hidden = !direction;
+  $("direction").lastChild.textContent = direction || "";
+  $("backward").checked = Boolean(direction && game.isBackward);
+  $("choose").hidden ||= !puzzle.lattice;
+  $("backdrop").hidden = !ownPicture();
+  $("pictured").checked = !game.isPictureHidden;
+}
+
+function showLights() {
+  const [states, marks, pointed] = [step().states(), step().marks?.(), preview(step())];
+  const isFlipped = puzzle.symbols.length === 2 && !puzzle.controls.ends; // so up and down are alike
+  const signed = (amount) => (isFlipped && amount % 2 ? "±" : amount < 0 ? `−${-amount}` : `+${amount}`);
+  write("preview", pointed.sentence);
+  const setting = { hidesLinks: Boolean(step().hidesLinks), backdrop: (!game.isPictureHidden && ownPicture()) || null };
+  showBoard(puzzle, setting, (node) => {
+    const amount = pointed.steps.get(node.light);
+    const look = { state: states[node.light], change: amount && signed(amount), ...marks?.(node) };
     const said = [
       node.name,
-      node.light !== null && `is ${puzzle.symbols[look.state] ?? "any"}`,
-      puzzle.locked[node.switch] && "locked",
-      look.ring && `to press ${look.ring}`,
+      node.light !== null && `is ${look.state === "=" ? "like the others" : (puzzle.symbols[look.state] ?? "any")}`,
+      puzzle.locked[node.switch] && !puzzle.unseen.includes(node.switch) && "locked",
+      look.ring && `to press ${look.badge}`.trim(),
+      look.chosen && "being taught",
       look.diamond && `marked ${look.diamond}`,
       look.cross && "missed",
-      isLesson && step && `changed by ${step}`,
     ];
-    const change = step && (isFlipped() && step % 2 ? "±" : signed(step));
-    return { ...look, change, chosen: isLesson && node.switch === pupil, said: said.filter(Boolean).join(", ") };
+    return { ...look, said: said.filter(Boolean).join(", ") };
   });
-  $("preview").textContent = pointed?.sentence ?? "";
-}
-
-export const goalBoard = () => (puzzle.goal === "uniform" ? puzzle.states.map(() => 0) : puzzle.goal);
-
-// Show what pressing the node would change; with no node, stop showing it.
-export async function point(node, backward = false) {
-  const [game, wasShown] = [current(), pointed?.steps];
-  const isSwitch = node && node.switch !== null && ["play", "look"].includes(game.mode);
-  const mine = (pointed = isSwitch ? { node, backward } : null);
-  if (!mine) return wasShown && showLights();
-  mine.steps = wasShown && [];
-  const runs = [[backward ? ~node.switch : node.switch, 1]];
-  const { steps = [], refusal } = await ask("play", { ...game.source, board: game.board, earlier: game.runs, runs }).catch(() => ({}));
-  if (pointed !== mine) return;
-  const names = steps.length > MOST_NAMED ? plural(steps.length, "light") : steps.map(([light]) => puzzle.nodes[light].name).join(" · ");
-  Object.assign(mine, { steps, sentence: refusal ?? `${node.name}${backward ? " backward" : ""} changes ${names || "nothing"}` });
-  showLights();
-}
-
-// This is a search, so it waits until the player looks.
-export async function showPars() {
-  const shown = puzzle;
-  if (!$("practice").open) return;
-  $("pars").textContent = "Finding which pars exist…";
-  const { sentence } = await recall("pars", current().source).catch(() => ({ sentence: "" }));
-  if (shown === puzzle) $("pars").textContent = sentence;
 }

@@ -1,0 +1,54 @@
+"""The sentences in which the page explains a puzzle."""
+
+from flipkit.model.errors import plural, quote
+from flipkit.model.puzzle import Puzzle, layout_of, problem_of, rules_of
+from flipkit.model.settings import RULES_OF_PLAY
+from flipkit.page.teaching import unseen
+from flipkit.views import constraints
+
+
+def goal_note(puzzle: Puzzle) -> str:
+    if puzzle.goal == "uniform":
+        return "Goal: make every light the same."
+    states = [state for state in puzzle.goal if state is not None]
+    if len(states) < len(puzzle.goal):
+        return "Goal: match the pattern, in which ? is any state."
+    if len(set(states)) == 1:
+        return f"Goal: bring every light to {quote(puzzle.symbols[states[0]])}."
+    return "Goal: match the pattern."
+
+
+def notes(puzzle: Puzzle, has_tracks: bool) -> list[str]:
+    """The goal and each rule of play that holds, a sentence each."""
+    layout, problem = layout_of(puzzle), problem_of(puzzle)
+    untaught = len(unseen(puzzle))
+    holding = {
+        goal_note(puzzle): True,
+        **{rule.note: True for rule in RULES_OF_PLAY if rule.note and rule.name in rules_of(puzzle)},
+        _backward_note(puzzle): problem.reversible.any(),
+        "A slashed switch is locked, and cannot be pressed.": problem.locked.sum() > untaught,
+        f"{plural(untaught, 'switch')} still to be taught.": untaught,
+        **dict.fromkeys(constraints.notes(puzzle), True),
+        "On a slider, up is forward.": has_tracks,
+        "The order of presses matters.": problem.ordered,
+        "A press costs 1, or the $ number on its switch. Par is the least cost.": (problem.costs > 1).any(),
+        "The cube is unfolded into its faces: Up, Left, Front, Right, Back and Down.": layout.kind == "cube",
+    }
+    return [note for note, holds in holding.items() if holds]
+
+
+def _backward_note(puzzle: Puzzle) -> str:
+    is_reversible = problem_of(puzzle).reversible
+    names = (name for name, goes_back in zip(layout_of(puzzle).switch_names, is_reversible, strict=True) if goes_back)
+    which = "Any switch" if is_reversible.all() else f"Only {constraints.listed(names, ' and ')}"
+    return f"{which} can also be pressed backward, which undoes a press."
+
+
+def caveat(puzzle: Puzzle) -> str:
+    """What must be added to a verdict while some switches are still to be taught."""
+    switches, untaught = len(puzzle.switches), len(unseen(puzzle))
+    return (
+        f" That is with only the {plural(switches - untaught, 'switch')} seen so far, of {switches}."
+        if untaught
+        else ""
+    )

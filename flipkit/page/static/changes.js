@@ -1,0 +1,31 @@
+// Changes to the puzzle itself. The board and the goal are kept while they still fit, and the player is told if not.
+
+import { say, sentences } from "./dom.js";
+import { blank, edit, game, placed, puzzle } from "./game.js";
+import { recall } from "./server.js";
+
+// "uniform", the one state that every light must reach, or "pattern".
+export function goalKind({ goal }) {
+  if (goal === "uniform") return goal;
+  return goal.every((state) => state !== null && state === goal[0]) ? goal[0] : "pattern";
+}
+
+// `asked` has new values by their keys in a puzzle file.
+export async function change(asked) {
+  const kind = goalKind(puzzle);
+  const fewestStates = Math.min(...String(asked.states ?? Infinity).split(",").map(Number));
+  const isGoalLost = "size" in asked ? kind === "pattern" : kind !== "uniform" && puzzle.goal.some((state) => state >= fewestStates);
+  const changes = { ...game.source.changes, ...(isGoalLost && { goal: 0 }), ...asked };
+  await switchTo({ ...game.source, changes }, isGoalLost && "The goal no longer fits, so it was reset.");
+}
+
+export async function switchTo(source, news = "", fields = {}) {
+  const next = await recall("describe", source);
+  const isSameShape = next.states.length === game.start.length && next.lattice?.columns === puzzle.lattice?.columns;
+  const fits = isSameShape && game.start.every((state, light) => state < next.states[light]);
+  const isLost = !fits && game.start.some(Boolean);
+  const start = await placed(source, fits ? game.start : blank(next));
+  const isTaught = game.isTaught || next.unseen.length > 0;
+  await edit({ ...start, isTaught, piece: 0, ...(!fits && { picture: null, colours: null }), ...fields });
+  say(sentences(news, isLost && "Your board no longer fits, so it was cleared. Undo brings it back."));
+}

@@ -1,0 +1,114 @@
+// Practice: a game apart from the path, in which a click presses a switch and the presses are scored.
+//
+// It adds to the game: `from`, the id of the game that it was opened from; and `hint`, the answer from the present board.
+
+import { $, plural, say, write } from "../dom.js";
+import { begin, game, kept, moveTo, placed, played, pressed, puzzle, switchOf, takeUp, update } from "../game.js";
+import { ask, recall } from "../server.js";
+import { later, on, redraw } from "../turns.js";
+import { badgeOf, instruction, moveAt, noMoveAt, pieceOf } from "./presses.js";
+
+let par = {}; // a level, a way to stop the search for its answer, and then that answer
+let parsOf = null; // the puzzle whose pars are shown
+
+const pressesIn = (runs) => runs.reduce((sum, [, times]) => sum + times, 0);
+const costOf = (runs) => runs.reduce((sum, [move, times]) => sum + times * puzzle.costs[switchOf(move)], 0);
+const hinted = () => game.hint?.runs[0]?.[0] ?? null;
+
+// Whether the hint is to click this node, whichever way.
+function isHinted(node) {
+  const move = moveAt(node, { isBackward: false, notch: null });
+  return move !== null && hinted() !== null && switchOf(hinted()) === move;
+}
+
+// A click on the hint's ring makes the hinted press, backward too.
+const moveFor = (node, how) => (isHinted(node) && how.notch === null ? hinted() : moveAt(node, how));
+const isWon = () => !game.shortfall && game.missed === (par.status === "optimal" ? par.missed.length : 0);
+
+export default {
+  prompt() {
+    if (puzzle.pieces.length) return "Practice: choose a piece, and click where its dotted square is to go.";
+    return `Practice: a click presses a switch, as in the game.${puzzle.controls.reversible ? " For a backward press, hold Shift or tick Backward." : ""}`;
+  },
+  states: () => game.board,
+  direction: () => puzzle.controls.reversible && "Backward",
+  marks: () => (node) => (isHinted(node) ? { ring: true, badge: badgeOf(hinted(), 1) } : {}),
+  moveAt: moveFor,
+  async click(node, how) {
+    const move = moveFor(node, how);
+    return move === null ? say(noMoveAt(node)) : update({ ...(await pressed([[move, 1]])), hint: null });
+  },
+  undo: () => game.runs.length && (() => replay(game.runs.slice(0, -1))),
+  status: () => [score(), isWon() ? win() : game.hint ? hint() : !game.missed && `The lights are right, but ${game.shortfall}.`].filter(Boolean).join("\n"),
+  isWon,
+  second: () => ["Start over", () => replay([])],
+  main: () => (isWon() ? ["Next level", newLevel] : ["Hint", askForHint]),
+
+  show() {
+    if (par.level !== JSON.stringify([game.source, game.start])) findPar();
+    if (parsOf !== puzzle) findPars();
+  },
+};
+
+const replay = async (runs) => update({ ...(await played(runs)), hint: null });
+
+function score() {
+  const cost = puzzle.costs.some((each) => each > 1) ? `, cost ${costOf(game.runs)}` : "";
+  const missing = par.missed?.length ? `, missing ${par.missed.length}` : "";
+  const pars = { optimal: `par ${par.cost}${missing}`, feasible: `par at most ${par.cost}`, unsolvable: "impossible" };
+  return [plural(pressesIn(game.runs), "press") + cost, pars[par.status]].filter(Boolean).join(" · ");
+}
+
+function win() {
+  const [done, over] = [game.missed ? "As close as can be" : "Solved", costOf(game.runs) - par.cost];
+  if (par.status !== "optimal") return `${done}!`;
+  return over ? `${done}, ${over} over par.` : `${done} at par!`;
+}
+
+function hint() {
+  const { runs, sentence } = game.hint;
+  if (!runs.length) return `No hint. ${sentence}`;
+  const more = pressesIn(runs) - 1;
+  return `Hint: ${instruction([hinted(), 1])}. ${more ? `That is only the first of ${more + 1} presses.` : "That is the last press."}`;
+}
+
+function askForHint() {
+  const question = (signal) => ask("solve", { ...game.source, board: game.board, earlier: game.runs }, signal);
+  later("Looking for a hint…", question, async (answer) => {
+    await update({ hint: answer, piece: Math.max(0, pieceOf(answer.runs[0]?.[0])) });
+    scrollTo(0, 0); // where the board is
+  });
+}
+
+async function findPar() {
+  par.stopper?.abort();
+  const mine = (par = { level: JSON.stringify([game.source, game.start]), stopper: new AbortController() });
+  Object.assign(mine, await ask("solve", { ...game.source, board: game.start }, mine.stopper.signal).catch(() => ({})));
+  redraw();
+}
+
+async function findPars() {
+  const mine = (parsOf = puzzle);
+  write("pars", "");
+  const { sentence } = await recall("pars", game.source).catch(() => ({ sentence: "" }));
+  if (mine === parsOf) write("pars", sentence);
+}
+
+function searchForLevel(wantedPar, use) {
+  later("Making a level…", (signal) => ask("level", { ...game.source, par: wantedPar }, signal), ({ board }) => use(board));
+}
+
+function newLevel() {
+  searchForLevel($("par").value ? Number($("par").value) : null, async (board) => moveTo("practice", await placed(game.source, board)));
+}
+
+// Practise on the player's own board, or on a new level if there is nothing to do on that.
+export async function practise() {
+  const open = (board) => begin(game.source, board, { step: "practice", from: game.id }, true);
+  const { missed } = await placed(game.source, game.start);
+  $("par").value = "";
+  return missed && game.start.some(Boolean) ? open(game.start) : searchForLevel(null, open);
+}
+
+on("level", "submit", newLevel);
+on("leave", "click", () => (kept(game.from) ? takeUp(kept(game.from), true) : begin(game.source, game.start, { step: "board" }, true)));
