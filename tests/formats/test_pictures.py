@@ -6,13 +6,12 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 from support import screenshots
-from support.screenshots import STYLES, photographed, screenshot, with_pointer
+from support.screenshots import GOLD_ON_SLATE, STYLES, photographed, screenshot, with_pointer
 
 import flipkit
 from flipkit import Puzzle, PuzzleError
 
 CORNER = np.array([[1, 1, 0, 0, 0], [1, 0, 0, 0, 0], *[[0] * 5] * 3])  # solved by pressing 1,1
-GOLD_ON_SLATE = 2  # a seed for `screenshot`
 
 pytestmark = pytest.mark.usefixtures("folder")
 

@@ -18,6 +18,7 @@ PALETTES = [
     ("#d9c9a3", "#5a4632", "#ffffff", "#c04000", "#0070c0"),
     ("#101010", "#0a4a0a", "#30f030", "#f03030", "#f0f030"),
 ]
+GOLD_ON_SLATE = 2  # a seed that gives the first palette
 
 
 def _inset(box, share):

@@ -24,10 +24,10 @@ export function called(pressedSwitch) {
   return piece === undefined ? `row ${row}, column ${column}` : `${piece} with its top left corner at row ${row}, column ${column}`;
 }
 
-// Such as "press row 1, column 3 backward, 2 times".
+// Such as "press row 1, column 3 backward (2 times)".
 export function instruction([move, times]) {
   const verb = puzzle.pieces.length ? "put down" : "press";
-  return `${verb} ${called(switchOf(move))}${move < 0 ? " backward" : ""}${times > 1 ? `, ${times} times` : ""}`;
+  return `${verb} ${called(switchOf(move))}${move < 0 ? " backward" : ""}${times > 1 ? ` (${times} times)` : ""}`;
 }
 
 export const badgeOf = (move, times) => (move < 0 ? `−${times}` : times > 1 ? `×${times}` : "");

@@ -1,0 +1,59 @@
+"""A server on loopback, and a real browser."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from urllib.parse import urlencode, urlsplit
+
+import pytest
+from playwright.sync_api import sync_playwright
+from support.browsing import settle
+
+BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+
+@pytest.fixture
+def serve(start):
+    return lambda *args: start("play", *args, "--no-browser").stdout.readline().strip()
+
+
+@pytest.fixture(scope="session")
+def address():
+    """A server with no puzzle of its own. It keeps nothing, so the tests can share it."""
+    command = [sys.executable, "-m", "flipkit", "play", "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        yield process.stdout.readline().strip()
+        process.kill()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not BROWSER:
+        assert not os.environ.get("CI"), "CI must run the browser tests"
+        pytest.skip("no Chromium on PATH, so the page is not tested in a browser")
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=BROWSER, args=QUIET) as browser:
+        yield browser
+
+
+@pytest.fixture
+def visit(browser, address):
+    """Open the page at phone width. It must raise no error and ask no other host for anything."""
+    page = browser.new_page(viewport={"width": 360, "height": 700}, has_touch=True)
+    page.set_default_timeout(15_000)
+    errors, hosts = [], set()
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("request", lambda request: hosts.add(urlsplit(request.url.removeprefix("blob:")).hostname))
+
+    def visit(puzzle=None, board=None, at=address, **changes):
+        fields = {"puzzle": puzzle, "board": board, "changes": changes and json.dumps(changes)}
+        page.goto(at + (f"#{urlencode({key: each for key, each in fields.items() if each})}" if puzzle else ""))
+        settle(page)
+        return page
+
+    yield visit
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.close()
+    assert (errors, hosts) == ([], {"127.0.0.1"})

@@ -1,0 +1,62 @@
+"""What a player does on the page, and sees there."""
+
+from playwright.sync_api import expect
+
+
+def settle(page):
+    """Playwright's own waits poll slowly."""
+    page.evaluate("async () => { while (document.body.ariaBusy === 'true') await new Promise(go => setTimeout(go)) }")
+
+
+def click(page, *names, role="button"):
+    for name in names:
+        page.get_by_role(role, name=name, exact=True).click()
+        settle(page)
+
+
+def fill(page, label, text):
+    page.get_by_label(label, exact=True).fill(text)
+    page.keyboard.press("Tab")
+    settle(page)
+
+
+def cell(page, name):
+    return page.locator(f'#board .node[data-name="{name}"]')
+
+
+def tap(page, *names):
+    for name in names:
+        cell(page, name).evaluate("node => node.scrollIntoView({block: 'center'})")
+        cell(page, name).locator(".target").tap(force=True)
+    settle(page)
+
+
+def marked(page, mark="ring"):
+    return page.locator(f"#board .node:has(.{mark})").evaluate_all("nodes => nodes.map(node => node.dataset.name)")
+
+
+def board(page):
+    return "".join(page.locator("#board .symbol").all_text_contents())
+
+
+def shows(page, selector, text):
+    expect(page.locator(selector)).to_contain_text(text, timeout=30_000)
+
+
+def paste(page, text):
+    page.evaluate(
+        """text => {
+            const clipboardData = new DataTransfer();
+            clipboardData.setData("text", text);
+            document.body.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true}));
+        }""",
+        text,
+    )
+    settle(page)
+
+
+def saved(page, folder):
+    with page.expect_download() as download:
+        click(page, "Save as a file")
+    download.value.save_as(path := folder / download.value.suggested_filename)
+    return path
