@@ -46,7 +46,9 @@ def shrunk(picture: Image.Image, side: int) -> Array:
     """The picture's pixels by row, column and channel, with no more than `side` along either side."""
     if picture.mode.startswith("I"):  # 16 bits of grey, which Pillow would clip to 8
         picture = picture.point(lambda grey: grey / 256)
-    picture = picture.convert("RGBA" if picture.has_transparency_data else "RGB")
+    if picture.mode != "RGB" or picture.has_transparency_data:
+        picture = picture.convert("RGBA")
+    picture = picture.reduce(max(1, max(picture.size) // side))
     picture.thumbnail((side, side), Image.Resampling.BOX)
     backdrop = Image.new("RGBA", picture.size, BACKDROP)
     return np.asarray(Image.alpha_composite(backdrop, picture.convert("RGBA")))[:, :, :3]

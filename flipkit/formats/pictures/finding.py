@@ -18,9 +18,9 @@ from flipkit.model.layout import Array
 LEAST_PITCH = 6  # pixels
 LEAST_SHARE = 0.05  # the board's side over the picture's
 MOST_ASPECT = 1.8  # a cell's longer side over its shorter
-PITCHES = 6  # tried along each axis
-FINALISTS = 6, 2  # boxes that are nudged, for a small board and for a large one, which has fewer rivals
-MOST_IN_SMALL = 64  # cells
+PITCHES = 6  # tried along each axis, at most
+SURE_COUNT = 48  # with so many cells in a line, the strongest pitch is the right one. Fewer cells need more tries
+FINALISTS = 5  # boxes that are nudged
 LEAST_LIKENESS, LEAST_TWINNING = 0.2, 0.55  # noise, text, and boxes of a wrong pitch stay below these
 SURELY_CELLS, SURELY_BLANK = 0.85, 0.55  # the twinning of a line of tiles, over that of a typical cell
 
@@ -48,8 +48,7 @@ def _finalists(tiling: Tiling) -> list[Box]:
     for _, box in placed:
         if all(abs(np.subtract(box, other)).max() > min(tiling.pitch(box)) / 2 for other in finalists):
             finalists.append(box)
-    for_small, for_large = FINALISTS
-    return finalists[: for_small if tiling.is_cell.size <= MOST_IN_SMALL else for_large]
+    return finalists[:FINALISTS]
 
 
 def _pitches(tiling: Tiling) -> list[tuple[float, float]]:
@@ -77,7 +76,7 @@ def _periods(edges: Array, count: int) -> list[float]:
     peaks = at_multiples(0) - np.mean([at_multiples(shift) for shift in (-0.2, -0.1, 0.1, 0.2)], axis=0)
     strength = peaks @ (count - multiples)  # so many pairs of cells are each multiple apart
     found: list[float] = []
-    while len(found) < PITCHES and strength.max(initial=0) > 0:
+    while len(found) < min(PITCHES, SURE_COUNT / count) and strength.max(initial=0) > 0:
         found.append(float(pitches[strength.argmax()]))
         strength[abs(pitches / found[-1] - 1) < 0.25 / count] = 0
     return found

@@ -51,7 +51,8 @@ def sort_cells(pixels: Array, box: Box, is_cell: Array, states: int, colours: Ar
 
 
 def _looks(pixels: Array, box: Box, is_cell: Array) -> Array:
-    middles = Raster(pixels.transpose(2, 0, 1)).tiles(box, *is_cell.shape)[is_cell][:, :, MIDDLE, MIDDLE]
+    tiles = Raster(pixels.transpose(2, 0, 1)).tiles(box, is_cell.shape, *map(np.arange, is_cell.shape))
+    middles = tiles[is_cell][:, :, MIDDLE, MIDDLE]
     brightness = np.einsum("tcyx,c->tyx", middles, LUMINANCE)
     spreads = [brightness.mean(axis=axis).std(axis=1) for axis in (1, 2)]
     return np.column_stack([middles.mean(axis=(2, 3)), *spreads]).round().clip(0)

@@ -12,7 +12,7 @@ from flipkit.model.layout import Array
 COARSE = 8  # samples along each side of a tile, while every offset is tried
 FAINT_EDGE = 0.002  # added to the variance of edges, so that a blank area is like nothing
 FAINT_COLOUR = 30.0  # added to the variance of colours, so that cells that are all alike count as centred
-MOST_TWINS = 100  # cells among which a tile's twin is sought
+MOST_LINES = 7  # rows, and columns, whose tiles are compared. They are spread evenly, from the first to the last
 
 
 class Tiling:
@@ -23,8 +23,11 @@ class Tiling:
         changes = [abs(np.gradient(colours, axis=axis)).max(axis=0) for axis in (2, 1)]
         # A layer for changes across, and one for changes down. The logarithm lets a faint outline count too.
         self.edges = np.log1p(np.stack(changes) / 2)
-        self.is_cell = is_cell
-        self.rows, self.columns = is_cell.shape
+        self.shape = self.rows, self.columns = is_cell.shape
+        self._lines = [np.linspace(0, count - 1, min(count, MOST_LINES)).round().astype(int) for count in self.shape]
+        if not is_cell[np.ix_(*self._lines)].any():
+            self._lines = list(map(np.arange, self.shape))
+        self.is_cell = is_cell[np.ix_(*self._lines)]  # for the tiles that are compared
         self._edge_raster, self._colour_raster = Raster(self.edges), Raster(colours)
 
     def pitch(self, box: Box) -> tuple[float, float]:
@@ -37,29 +40,28 @@ class Tiling:
 
     def likeness(self, box: Box) -> float:
         """From 0 to 1: the share of the tiles' edges that one symmetric outline explains."""
-        outlines = self._outlines(box, self.rows, self.columns)[self.is_cell]
+        outlines = self._outlines(box, self._lines)[self.is_cell]
         explained = (_symmetric(outlines.mean(axis=0)) ** 2).mean(axis=(1, 2))
         return float(np.sqrt(np.prod(explained / ((outlines**2).mean(axis=(0, 2, 3)) + FAINT_EDGE))))
 
     def centring(self, box: Box) -> float:
         """From 0 to 1: it is low if tiles differ in lopsided ways, as they do when each holds parts of two cells."""
-        colours = self._colour_raster.tiles(box, self.rows, self.columns)[self.is_cell]
+        colours = self._colour_raster.tiles(box, self.shape, *self._lines)[self.is_cell]
         colours -= colours.mean(axis=0)
         return float(((_symmetric(colours) ** 2).mean() + FAINT_COLOUR) / ((colours**2).mean() + FAINT_COLOUR))
 
     def twinning(self, box: Box) -> Array:
-        """From 0 to 1, for each tile of the box and of the ring around it: how like the likest cell it is.
+        """From 0 to 1, for each compared tile and those in a ring around the box: how like the likest cell it is.
 
         A cell has such a twin even where each state has its own outline. A blank tile or a label has none. Twins are
         not sought in the tile's own row or column, since tiles along a frame are alike too.
         """
-        tiles = self._outlines(self.moved(box, np.array([-1, -1, 1, 1])), self.rows + 2, self.columns + 2)
+        tiles = self._outlines(box, [np.r_[-1, lines, lines[-1] + 1] for lines in self._lines])
         vectors = tiles.reshape(tiles.shape[0] * tiles.shape[1], 2, -1).swapaxes(0, 1)  # by layer, and then by tile
         vectors = vectors / np.sqrt((vectors**2 + FAINT_EDGE).sum(axis=2, keepdims=True))
         cells = np.flatnonzero(np.pad(self.is_cell, 1))
-        cells = cells[:: 1 + len(cells) // MOST_TWINS]
         cosines = np.sqrt((vectors @ vectors[:, cells].swapaxes(1, 2)).clip(0).prod(axis=0))
-        for lines, count in zip(np.indices(tiles.shape[:2]).reshape(2, -1), self.is_cell.shape, strict=True):
+        for lines, count in zip(np.indices(tiles.shape[:2]).reshape(2, -1), self.shape, strict=True):
             if count > 1:
                 cosines[lines[:, None] == lines[cells]] = 0
         return np.asarray(cosines.max(axis=1).reshape(tiles.shape[:2]))
@@ -81,9 +83,9 @@ class Tiling:
         left, top = whole.left + x * x_step, whole.top + y * y_step
         return float(likeness[y, x]), Box(left, top, left + across * columns, top + down * rows)
 
-    def _outlines(self, box: Box, rows: int, columns: int) -> Array:
+    def _outlines(self, box: Box, lines: list[Array]) -> Array:
         """The tiles of edges, less the mean of each line of samples. That leaves little of stripes, such as text."""
-        edges = self._edge_raster.tiles(box, rows, columns)
+        edges = self._edge_raster.tiles(box, self.shape, *lines)
         edges[:, :, 0] -= edges[:, :, 0].mean(axis=3, keepdims=True)
         edges[:, :, 1] -= edges[:, :, 1].mean(axis=2, keepdims=True)
         return edges
