@@ -53,7 +53,7 @@ SETTINGS = (
     ),
     Setting("wrap", on_page=True),
     Setting("states", flag="2 to 65,536 states: for all lights, or each.", metavar="K[,K...]", on_page=True),
-    Setting("symbols", flag="A symbol for each state: -+ or off,on.", metavar="TEXT"),
+    Setting("symbols", flag="A symbol for each state: -+ or off,on.", metavar="TEXT", on_page=True),
     Setting("start"),
     Setting("goal", flag="A board, in which ? is any state; or uniform.", metavar="BOARD", on_page=True),
     Setting(

@@ -31,6 +31,7 @@ MOST_GENERATED = 100_000  # edges, since networkx is slow to make them
 CHANGES = "size", *(setting.name for setting in SETTINGS if setting.on_page)
 UNWRITTEN = "command-line-"  # with a digest, it stands for a puzzle that has no text short enough to carry
 SOURCE = "the puzzle"
+CHANGED = ", changed"  # after the name of a puzzle
 
 
 class PuzzleBuilder:
@@ -72,7 +73,7 @@ class PuzzleBuilder:
         pictures = f"{settings.get('stencil')} {changes.get('pieces', settings.get('pieces'))}"
         edges_per_cell = sum(pictures.count(cell) for cell, step in STEPS.items() if step)
         _require_small(cells, cells * edges_per_cell)
-        if changes.keys() & {"size", "states"}:
+        if changes.keys() & {"size", "states", "symbols"}:
             changes["start"] = None  # it may no longer fit
         puzzle = declared((layout, settings), changes)
         _require_small(size_of(puzzle), problem_of(puzzle).wiring.size)
@@ -83,14 +84,15 @@ class PuzzleBuilder:
 
 def source_of(puzzle: Puzzle) -> dict[str, Any]:
     """What a request sends for a puzzle that the page has rewritten. Its name is a change, so that it is kept."""
-    if puzzle.description:
-        puzzle = _retitled(puzzle)
+    has_borrowed_name = puzzle.description or (puzzle.name or "").endswith(CHANGED)
+    if has_borrowed_name:
+        puzzle = puzzle.replace(name="My puzzle", description=None)
     return {"puzzle": flipkit.export(puzzle, to="yaml"), "changes": {"name": puzzle.name}}
 
 
 def _retitled(puzzle: Puzzle) -> Puzzle:
     """The puzzle marked as changed, since its name and description were written for the original."""
-    name = puzzle.name and f"{puzzle.name.removesuffix(', changed')}, changed"
+    name = puzzle.name and puzzle.name.removesuffix(CHANGED) + CHANGED
     return puzzle.replace(name=name, description=None)
 
 

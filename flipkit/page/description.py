@@ -29,6 +29,7 @@ WRAPS = {
     "horizontal": "left and right edges meet",
     "vertical": "top and bottom edges meet",
 }
+NAMED_STATES = range(3, 27)  # the numbers of states that a player may want to name
 EACH_PIECE_ONCE = [{"each": "piece", "exactly": 1}]
 
 
@@ -106,6 +107,7 @@ def _controls(puzzle: Puzzle) -> Json:
     return {
         **(arrangement._asdict() if arrangement else dict.fromkeys(Arrangement._fields)),
         "name": puzzle.name or "",
+        "symbols": " ".join(puzzle.symbols) if arrangement and len(puzzle.symbols) in NAMED_STATES else None,
         "size": _size(layout),
         "toggles": toggles if has_rule else None,
         "rules": rules | {toggles: rules.get(toggles, toggles)},

@@ -61,7 +61,8 @@ ACTIONS: dict[str, Callable[[flipkit.Puzzle, Any], Json]] = {"solve": solve, "le
 def begin(request: Request) -> Json:
     """Lights that each change only themselves; or with `buttons`, so many switches that change nothing."""
     wanted = Arrangement.checked(*map(request.get, Arrangement._fields))
-    layout = Switches({name: [] if wanted.buttons else [name] for name in wanted.switches}, wanted.lights)
+    buttons: Json = {str(number + 1): [] for number in range(wanted.buttons)}
+    layout = Switches(buttons or {light: [light] for light in wanted.lights}, wanted.lights)
     puzzle = declared((layout, {"name": "My puzzle", "states": request.get("states")}), {})
     return {"puzzle": flipkit.export(puzzle, to="yaml")}
 

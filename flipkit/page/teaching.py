@@ -4,7 +4,7 @@ All that has been learnt is in the puzzle itself. A switch that has not been see
 the puzzle can be solved, saved or shared at any point, and its answers use only the switches that were seen.
 """
 
-from string import ascii_lowercase
+from string import ascii_lowercase, ascii_uppercase
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -43,6 +43,9 @@ class Arrangement(NamedTuple):
 
     @property
     def switches(self) -> list[str]:
+        """Buttons have letters where the lights have numbers, and numbers where the lights have letters."""
+        if self.rows > 1 and 0 < self.buttons <= len(ascii_uppercase):
+            return list(ascii_uppercase[: self.buttons])
         return [str(number + 1) for number in range(self.buttons)] or self.lights
 
 

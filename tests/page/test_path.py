@@ -133,6 +133,23 @@ def test_a_row_takes_another_number_of_lights(visit, folder, name, last):
     expect(page.get_by_role("button", name="Teach", exact=True)).to_have_count(0 if last else 1)
 
 
+def test_states_take_the_games_own_names_and_the_goal_stays_where_it_was(visit):
+    page = visit("sliders")
+    click(page, "Puzzle")
+    fill(page, "Names of the states, such as N E S W", "1 2 3 4 5 6 7")
+    paste(page, "4 4 7 4")
+    click(page, "Solve")
+    shows(page, "#status", "move c down (3 times), so that it shows 4")
+
+
+def test_a_finished_answer_saves_its_level_and_leads_on_if_it_failed(visit, folder):
+    page = visit("rotating-cubes", "1 1 2 2 2")
+    click(page, "Solve", "I did that")
+    assert list(flipkit.load(saved(page, folder)).start) == [1, 1, 2, 2, 2]
+    click(page, "It failed", "Teach mine", "Next: the goal", "Next: your board", "Next: teach the switches")
+    shows(page, "#prompt", "press a once")
+
+
 def test_typed_text_gives_an_error_in_view_or_a_certificate_and_the_closest(visit):
     page = visit("lights-out")
     click(page, "Type it")
@@ -193,10 +210,10 @@ def test_pieces_are_drawn_and_their_places_are_ringed(visit):
     click(page, "Replace all pieces with it")
     for _ in range(2):
         click(page, "square 4,4", role="checkbox")
-        click(page, "Add this piece")
+        click(page, "Add it")
     click(page, "p3", role="radio")
     click(page, "Remove p3", "Answer")
-    shows(page, "#status", "put down p1 with its top left corner at row 1, column 1")
+    shows(page, "#status", "put down p1 where it is ringed")
     expect(page.locator("#board .ring")).to_have_count(3)
     tap(page, "2,1")
     expect(page.locator("#board .ring")).to_have_count(1)

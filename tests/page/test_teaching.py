@@ -45,16 +45,16 @@ def test_a_light_box_opens_from_pictures_before_all_its_buttons_are_seen(visit, 
     choose(page, png(lights))
     click(page, "Use this board", "Next: teach the switches")
     for button in range(4):
-        shows(page, "#prompt", f"press button {button + 1} once")
+        shows(page, "#prompt", f"press button {'ABCD'[button]} once")
         lights ^= buttons[button]
         choose(page, png(lights))
         click(page, "Use this board", CONFIRM)
     shows(page, "#verdict", "only the 4 switches seen so far, of 8")
-    assert marked(page) == ["2", "3"]
+    assert marked(page) == ["B", "C"]
     puzzle = flipkit.load(saved(page, folder))
-    assert (puzzle.name, puzzle.locked, list(puzzle.start)) == ("Clue 7", {*"5678"}, list(lights.flat))
+    assert (puzzle.name, puzzle.locked, list(puzzle.start)) == ("Clue 7", {*"EFGH"}, list(lights.flat))
     click(page, "I did that", "Teach more")
-    shows(page, "#prompt", "press button 5 once")
+    shows(page, "#prompt", "press button E once")
     assert board(page) == digits(lights ^ buttons[1])
 
 
@@ -87,13 +87,18 @@ def test_a_jammed_slider_waits_and_a_press_down_is_a_backward_one(visit, folder)
     fill(page, "Lights in a row", "2")
     paste(page, "6 2")
     click(page, "Next: teach the switches", "It jammed")
-    shows(page, "#prompt", "press b once, either way")
+    shows(page, "#status", "Try the other way. Now move a")
+    click(page, "It jammed")
+    shows(page, "#prompt", "move b one notch, up or down")
     paste(page, "5 3")
     click(page, CONFIRM)
-    shows(page, "#prompt", "press a once")
+    shows(page, "#prompt", "move a one notch")
+    click(page, "It jammed", "It jammed")
+    shows(page, "#status", "until the board moves on. Now move b")
+    page.get_by_label("Switch to teach").select_option("a")
     paste(page, "4 3")
     click(page, CONFIRM)
-    shows(page, "#status", "press a backward, so that it shows 3")
+    shows(page, "#status", "move a down, so that it shows 3")
     assert set(flipkit.load(saved(page, folder)).graph.edges(data="step")) == {
         ("a", "a", 1),
         ("b", "a", -1),
@@ -103,7 +108,7 @@ def test_a_jammed_slider_waits_and_a_press_down_is_a_backward_one(visit, folder)
 
 def test_a_bundled_puzzle_is_taught_anew_and_a_saved_lesson_goes_on(visit, folder):
     page = visit("rotating-cubes", "1 2 3 0 0")
-    click(page, "Puzzle", "My switches act differently: teach them", "Teach", "Nothing changed")
+    click(page, "Puzzle", "Teach mine", "Teach", "No change")
     path = saved(page, folder)
     click(page, "Puzzles")
     page.locator("#file").set_input_files(path)
@@ -125,8 +130,12 @@ def test_a_dropped_picture_is_checked_and_then_carries_the_answer(visit):
     )
     settle(page)
     assert labels(page) == digits(1 - states)
+    shows(page, "#framing-prompt", "must end in has to be 0")
     click(page, "Swap the colours", "Use this board", "Solve")
     assert (marked(page), page.locator("#board image").count()) == (["1,1"], 1)
+    click(page, "I did that")
+    covers = page.locator("#board .target").evaluate_all("cells => cells.map(cell => getComputedStyle(cell).fill)")
+    assert [cover == "rgb(255, 208, 64)" for cover in covers] == list(states.flat)
 
 
 def test_the_grid_is_dragged_to_where_the_board_is(visit):

@@ -48,6 +48,7 @@ export function picture(svg, puzzle, board) {
 }
 
 // A look has the light's state (null for any, or "="), and may have a ring, a diamond, a cross, a badge and a change.
+// Its `cover` is a colour that hides the player's picture, where that no longer shows the light's state.
 export function paint(group, puzzle, node, look) {
   group.shown ??= { parts: drawFixed(group, puzzle, node) };
   const [{ parts }, key] = [group.shown, JSON.stringify(look)];
@@ -56,6 +57,7 @@ export function paint(group, puzzle, node, look) {
   const [fill = "", ink = ""] = puzzle.shades[look.state] ?? [];
   group.style.setProperty("--fill", fill);
   group.style.setProperty("--own", ink);
+  group.style.setProperty("--cover", look.cover ?? "");
   group.classList.toggle("changed", Boolean(look.change));
   group.classList.toggle("chosen", Boolean(look.chosen));
   parts.replaceChildren();

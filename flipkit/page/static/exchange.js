@@ -8,8 +8,7 @@ import { step } from "./steps/index.js";
 import { act, on } from "./turns.js";
 
 // The board on the screen; but where that is the goal, the player's board.
-const boardShown = () => (game.step === "goal" ? game.start : step().states());
-const textShown = async () => (await placed(game.source, boardShown())).text;
+const textShown = async () => (await placed(game.source, game.step === "goal" ? game.start : step().states())).text;
 
 async function openPuzzle(file) {
   const { text } = await ask("decode", { data: await encoded(file) });
@@ -53,10 +52,10 @@ async function copy() {
 
 async function save() {
   step().check?.();
-  const { text } = await ask("save", { ...game.source, board: boardShown() });
+  const { text } = await ask("save", { ...game.source, board: game.start });
   const download = `${puzzle.name.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join("-") ?? "puzzle"}.yaml`;
   Object.assign(document.createElement("a"), { download, href: `data:application/yaml,${encodeURIComponent(text)}` }).click();
-  say(`Saved the puzzle and this board as ${download}. To open it again, choose Puzzles.`);
+  say(`Saved the puzzle and ${game.runs.length ? "its board before any press" : "your board"} as ${download}. To open it again, choose Puzzles.`);
 }
 
 // The input is emptied first, so that choosing the same file again counts as a change.

@@ -3,7 +3,8 @@
 // The browser decodes the picture, and the server reads its pixels. It adds to the game: `picture`, the key of one that
 // is kept here; and `colours`, what each state looked like, so that the next picture is read alike.
 
-import { $, add, offer, sentences } from "./dom.js";
+import { goalKind } from "./changes.js";
+import { $, add, offer, say, sentences } from "./dom.js";
 import { game, puzzle } from "./game.js";
 import { ask, encoded } from "./server.js";
 import { act, on } from "./turns.js";
@@ -22,6 +23,7 @@ export const pictureOf = ({ picture: key }) => pictures.get(key);
 
 export async function frame(file, taker) {
   if (!puzzle.lattice) throw new Error("Only a board in rows and columns can be read from a picture. Click this one in.");
+  say("Reading the picture…");
   [picture, take] = [await decoded(file), taker];
   await read(null, game.colours);
   const svg = $("frame");
@@ -32,6 +34,7 @@ export async function frame(file, taker) {
   for (const [name, sides] of Object.entries(HANDLES)) {
     listenTo(add(svg, sides.includes(0) ? "circle" : "rect", { class: "handle", tabindex: 0, role: "button", "aria-label": `Move ${name}` }), sides);
   }
+  say("");
   show();
   $("framing").showModal();
   $("use-picture").focus();
@@ -61,13 +64,16 @@ const coloursNow = () => puzzle.symbols.map((_, state) => reading.colours[readin
 function show() {
   const { trouble, doubtful, states } = reading;
   const lead = trouble ? `${trouble[0].toUpperCase()}${trouble.slice(1)}. If the size is wrong, cancel, and change it in the step Puzzle. Otherwise drag` : "If the grid is not on your board, drag";
-  $("framing-prompt").textContent = sentences(`${lead} the grid and its round corners into place. Then check which colour is which state.`, doubtful.length && "A red label is doubtful.");
+  const goal = puzzle.symbols[goalKind(puzzle)];
+  const colours = goal ? `Then check the colours: the one that your game must end in has to be ${goal}.` : "Then check which colour is which state.";
+  $("framing-prompt").textContent = sentences(`${lead} the grid and its round corners into place.`, colours, doubtful.length && "A red label is doubtful.");
+  const options = puzzle.symbols.map((symbol, state) => [state, symbol === goal ? `${symbol}, the goal` : symbol]);
   $("groups").replaceChildren();
   states.forEach((state, group) => {
     const label = add($("groups"), "label");
     add(label, "span", { class: "swatch" }).style.background = `rgb(${reading.colours[group]})`;
     label.append(" is ");
-    offer(Object.assign(add(label, "select", { "aria-label": `Colour ${group + 1}` }), { group }), [...puzzle.symbols.entries()], state);
+    offer(Object.assign(add(label, "select", { "aria-label": `Colour ${group + 1}` }), { group }), options, state);
   });
   $("swap").hidden = puzzle.symbols.length > 2;
   showGrid();
@@ -136,8 +142,9 @@ function choose(states) {
 
 async function use() {
   const [key, { url, width, height }] = [Math.random(), picture];
-  pictures.set(key, { url, width, height, box: reading.box });
-  await take(reading.groups.map((group) => reading.states[group]), { picture: key, colours: coloursNow(), isPictureHidden: false });
+  const board = reading.groups.map((group) => reading.states[group]);
+  pictures.set(key, { url, width, height, box: reading.box, board });
+  await take(board, { picture: key, colours: coloursNow(), isPictureHidden: false });
   $("framing").close();
 }
 

@@ -73,6 +73,8 @@ function showLights() {
   showBoard(puzzle, setting, (node) => {
     const amount = pointed.steps.get(node.light);
     const look = { state: states[node.light], change: amount && signed(amount), ...marks?.(node) };
+    const isOutdated = setting.backdrop && node.light !== null && setting.backdrop.board[node.light] !== look.state;
+    if (isOutdated) look.cover = game.colours?.[look.state] ? `rgb(${game.colours[look.state]})` : puzzle.shades[look.state][0];
     const said = [
       node.name,
       node.light !== null && `is ${look.state === "=" ? "like the others" : (puzzle.symbols[look.state] ?? "any")}`,

@@ -8,7 +8,7 @@ import { go, solve } from "../path.js";
 import { drawPiece } from "../pieces.js";
 import { ask } from "../server.js";
 import { later, on, redraw } from "../turns.js";
-import { badgeOf, instruction, pieceOf } from "./presses.js";
+import { badgeOf, instruction, isSlider, pieceOf } from "./presses.js";
 
 let listed = null; // the answer whose steps are in the list
 let coming = {}; // a game, and then what its next step will do
@@ -69,8 +69,10 @@ export default {
   isWon: () => game.answer.runs.length > 0 && !due().length,
 
   second() {
+    const { status, closest, runs } = game.answer;
+    if (runs.length && !due().length) return ["It failed", troubleshoot];
     if (puzzle.unseen.length) return ["Teach more", () => go("teach")];
-    return game.answer.status === "unsolvable" && !game.answer.closest && !puzzle.controls.closest && ["Get closest", () => solve(true)];
+    return status === "unsolvable" && !closest && !puzzle.controls.closest && ["Get closest", () => solve(true)];
   },
   main: () => (due().length ? ["I did that", async () => update(await pressed(due().slice(0, 1)))] : ["Change the board", () => go("board")]),
 
@@ -87,6 +89,11 @@ export default {
   },
 };
 
+async function troubleshoot() {
+  await go("puzzle");
+  say("Then your game differs somewhere. Go through the steps again: test a few switches here, check the goal, and copy the board as it is now.");
+}
+
 async function foresee() {
   const [mine, [next]] = [(coming = { game }), due()];
   if (!next || !(hasPieces() || puzzle.reversible[switchOf(next[0])])) return;
@@ -99,8 +106,9 @@ function list({ runs }) {
   runs.forEach(([move, times], step) => {
     const label = add(add($("steps"), "li"), "label");
     add(label, "input", { type: "checkbox", value: step });
-    const verb = hasPieces() ? "Put down" : "Press";
-    label.append(sentences(" ", puzzle.ordered && `${step + 1}.`, verb, puzzle.switches[switchOf(move)], move < 0 && "backward", times > 1 && `· ${times} times`));
+    const [verb, name, isUpDown] = [hasPieces() ? "Put down" : "Press", puzzle.switches[switchOf(move)], isSlider(switchOf(move))];
+    const words = isUpDown ? ["Move", name, move < 0 ? "down" : "up"] : [verb, name, move < 0 && "backward"];
+    label.append(sentences(" ", puzzle.ordered && `${step + 1}.`, ...words, times > 1 && `· ${times} times`));
     if (hasPieces()) drawPiece(label, puzzle.pieces[pieceOf(move)]);
   });
 }
@@ -113,6 +121,7 @@ function how(answer) {
     answer.runs.some(([, times]) => times > 1) && "A badge counts the presses left.",
     answer.runs.some(([move]) => move < 0) && "A − means backward.",
     answer.runs.length && puzzle.lattice && /\d,\d+$/.test(puzzle.switches[0]) && "2,3 means row 2, column 3.",
+    answer.runs.length && hasPieces() && "After the @ is the top left corner of the piece's rectangle.",
     answer.missed.length && "A cross marks each light that will end up wrong.",
   );
 }

@@ -4,7 +4,7 @@ import { sentences } from "../dom.js";
 import { blank, edit, game, placed, puzzle } from "../game.js";
 import { go, solve } from "../path.js";
 import { on } from "../turns.js";
-import { countDown, howToClick, stateAfter } from "./lights.js";
+import { backwardClicks, howToClick, stateAfter } from "./lights.js";
 
 const take = async (given, fields) => edit({ ...(await placed(game.source, given)), ...fields });
 
@@ -12,7 +12,7 @@ export default {
   prompt: () => sentences("Make this board match your game as it is now.", howToClick(), puzzle.lattice && "Or paste, drop or choose a screenshot."),
   states: () => game.start,
   isEdited: true,
-  direction: countDown,
+  direction: backwardClicks,
   take,
   click(node, how) {
     const state = stateAfter(node, how, game.start[node.light], puzzle.states[node.light]);

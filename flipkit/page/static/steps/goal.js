@@ -5,7 +5,7 @@ import { $, add } from "../dom.js";
 import { puzzle } from "../game.js";
 import { go } from "../path.js";
 import { on } from "../turns.js";
-import { countDown, stateAfter } from "./lights.js";
+import { backwardClicks, stateAfter } from "./lights.js";
 
 const MOST_FILLS = 8; // states offered as "All ..."
 let shown = null;
@@ -14,10 +14,10 @@ let shown = null;
 const states = () => (puzzle.goal === "uniform" ? puzzle.states.map(() => "=") : puzzle.goal);
 
 export default {
-  prompt: () => "How must your game look when it is solved? Choose a button under the board, or click the lights into a pattern. ? is any state.",
+  prompt: () => "How must your game look when it is solved? Choose one of the \"All\" goals, or click the lights into a pattern. ? is any state.",
   states,
   isEdited: true,
-  direction: countDown,
+  direction: backwardClicks,
   click(node, how) {
     const pattern = states().map((state) => (state === "=" ? 0 : state));
     const any = puzzle.states[node.light]; // it comes after the last state

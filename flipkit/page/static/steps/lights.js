@@ -11,9 +11,9 @@ export function stateAfter(node, { isBackward, notch }, state, states) {
   return null;
 }
 
-export const countDown = () => puzzle.symbols.length > 2 && "Count down";
+export const backwardClicks = () => puzzle.symbols.length > 2 && "Clicks go backward";
 
 export function howToClick() {
   if (puzzle.nodes.some((node) => node.track)) return "A click on a slider's track moves only that slider.";
-  return puzzle.symbols.length > 2 ? "A click moves one light to its next state." : "A click flips one light.";
+  return puzzle.symbols.length > 2 ? "A click moves one light on to its next state. Count yours in the order in which they come round." : "A click flips one light.";
 }

@@ -46,7 +46,7 @@ export default {
 
   show() {
     if (par.level !== JSON.stringify([game.source, game.start])) findPar();
-    if (parsOf !== puzzle) findPars();
+    if (parsOf !== puzzle) write("pars", "");
   },
 };
 
@@ -87,11 +87,12 @@ async function findPar() {
   redraw();
 }
 
+// This is a search of its own, so it waits until the player goes to choose a par.
 async function findPars() {
   const mine = (parsOf = puzzle);
-  write("pars", "");
+  write("pars", "Finding which pars exist…");
   const { sentence } = await recall("pars", game.source).catch(() => ({ sentence: "" }));
-  if (mine === parsOf) write("pars", sentence);
+  if (mine === puzzle) write("pars", sentence);
 }
 
 function searchForLevel(wantedPar, use) {
@@ -110,5 +111,6 @@ export async function practise() {
   return missed && game.start.some(Boolean) ? open(game.start) : searchForLevel(null, open);
 }
 
+$("par").addEventListener("focus", findPars);
 on("level", "submit", newLevel);
 on("leave", "click", () => (kept(game.from) ? takeUp(kept(game.from), true) : begin(game.source, game.start, { step: "board" }, true)));

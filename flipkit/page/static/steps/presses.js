@@ -16,18 +16,25 @@ export const noMoveAt = (node) => (puzzle.pieces.length ? "The piece does not fi
 // The number of the piece that the move puts down; -1 in a puzzle without pieces.
 export const pieceOf = (move) => puzzle.pieces.findIndex(({ places }) => Object.values(places).includes(switchOf(move)));
 
+// Whether pressing the switch forward moves its own slider up.
+export function isSlider(pressedSwitch) {
+  const own = puzzle.nodes.find((node) => node.switch === pressedSwitch);
+  const step = puzzle.effects?.[pressedSwitch].find(([light]) => light === own?.light)?.[1] ?? 0;
+  return Boolean(own?.track) && (step > 0 || puzzle.unseen.includes(pressedSwitch));
+}
+
 // A switch as a player would point it out.
 export function called(pressedSwitch) {
   const name = puzzle.switches[pressedSwitch];
-  const [, piece, row, column] = name.match(/^(?:(.*)@)?(\d+),(\d+)$/) ?? [];
-  if (!row || !puzzle.lattice) return name;
-  return piece === undefined ? `row ${row}, column ${column}` : `${piece} with its top left corner at row ${row}, column ${column}`;
+  return puzzle.lattice ? name.replace(/^(\d+),(\d+)$/, "row $1, column $2") : name;
 }
 
 // Such as "press row 1, column 3 backward (2 times)".
 export function instruction([move, times]) {
-  const verb = puzzle.pieces.length ? "put down" : "press";
-  return `${verb} ${called(switchOf(move))}${move < 0 ? " backward" : ""}${times > 1 ? ` (${times} times)` : ""}`;
+  const [name, often] = [called(switchOf(move)), times > 1 ? ` (${times} times)` : ""];
+  if (isSlider(switchOf(move))) return `move ${name} ${move < 0 ? "down" : "up"}${often}`;
+  const what = puzzle.pieces.length ? `put down ${puzzle.pieces[pieceOf(move)].name} where it is ringed` : `press ${name}`;
+  return `${what}${move < 0 ? " backward" : ""}${often}`;
 }
 
 export const badgeOf = (move, times) => (move < 0 ? `−${times}` : times > 1 ? `×${times}` : "");

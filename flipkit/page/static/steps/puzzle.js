@@ -1,11 +1,11 @@
 // The first step: the puzzle's size and rules. A click only shows what a switch does.
 
-import { change, switchTo } from "../changes.js";
-import { $, offer, say } from "../dom.js";
+import { GOAL_LOST, change, goalKind, switchTo } from "../changes.js";
+import { $, offer, say, sentences } from "../dom.js";
 import { game, puzzle } from "../game.js";
 import { go } from "../path.js";
 import { point } from "../preview.js";
-import { ask } from "../server.js";
+import { ask, recall } from "../server.js";
 import { showSketch } from "../sketch.js";
 import { on } from "../turns.js";
 import { moveAt, noMoveAt } from "./presses.js";
@@ -19,8 +19,9 @@ const isUntaught = () => puzzle.unseen.length === puzzle.switches.length;
 export default {
   prompt() {
     if (isUntaught()) return "Fill in the form for your game: its lights, their states, and whether things turn back or jam.";
-    const click = puzzle.pieces.length ? "Choose a piece, and click the board to see what it covers." : "Click a switch to see what it changes.";
-    return `Does this match your game? If not, change its size or rules. ${click} Nothing is pressed.`;
+    if (puzzle.pieces.length) return "Set your game's size and states, and draw its pieces. A click on the board only shows where the chosen piece would lie.";
+    const mend = puzzle.effects ? "change the rules, or choose Teach mine" : "change the rules";
+    return `Set your game's size. Press a switch there, and click the same one here: that only shows what it changes. If they differ, ${mend}.`;
   },
   states: () => game.start,
   moveAt: (node, how) => (isUntaught() ? null : moveAt(node, { ...how, notch: null })),
@@ -32,6 +33,7 @@ export default {
     const { reversible, ends } = puzzle.controls;
     return isUntaught() ? `${puzzle.facts}. ${reversible ? "Things turn" : "Nothing turns"} back, and ${ends ? "things jam" : "nothing jams"}.` : "";
   },
+  second: () => Boolean(puzzle.effects) && !isUntaught() && ["Teach mine", forget],
   main: () => ["Next: the goal", () => (check(), go("goal"))],
   check,
 
@@ -48,7 +50,6 @@ export default {
       else if (control.type !== "text" || (isNew && !control.isBeingTyped)) control.value = value;
     }
     $("glossary").hidden = puzzle.controls.rows === null;
-    $("forget").hidden = !puzzle.effects || isUntaught();
   },
 };
 
@@ -59,14 +60,22 @@ function check() {
   if (refused) throw new Error(refused.validationMessage);
 }
 
+async function forget() {
+  check();
+  await switchTo(await ask("forget", game.source), "You will teach the switches after the goal and the board.");
+}
+
 async function apply({ name, value }) {
   if (name === "ends") return change({ ends: value ? "stop" : "wrap" });
+  if (name === "symbols") return change({ symbols: value ? value.split(/[\s,]+/) : null });
   if (name === "once") return change({ quotas: value ? [{ each: "piece", exactly: 1 }] : null });
   if (!ARRANGEMENT.includes(name)) return change({ [name]: value });
   const { rows, columns, buttons } = puzzle.controls;
-  const [source, wasKnown] = [await ask("rearrange", { ...game.source, rows, columns, buttons, [name]: value }), !isUntaught()];
-  await switchTo(source);
-  if (wasKnown && isUntaught()) say("What these switches do is not known, so you will teach them after the goal and the board.");
+  const source = await ask("rearrange", { ...game.source, rows, columns, buttons, [name]: value });
+  const next = await recall("describe", source);
+  const isForgotten = !isUntaught() && next.unseen.length > 0;
+  const teaching = "What these switches do is not known, so you will teach them after the goal and the board.";
+  await switchTo(source, sentences(isForgotten && teaching, goalKind(next) !== goalKind(puzzle) && GOAL_LOST));
 }
 
 async function use({ control, ...asked }) {
@@ -84,4 +93,3 @@ function asked(control) {
 
 on("rules", "change", use, asked);
 $("rules").addEventListener("input", ({ target }) => (target.isBeingTyped = true));
-on("forget", "click", async () => switchTo(await ask("forget", game.source), "You will teach the switches after the goal and the board."));

@@ -1,15 +1,15 @@
 // Teaching: the player presses a switch in their game, and shows the board after it. A click changes one light of that.
 //
 // It adds to the game: `pupil`, the switch; `isPressedBackward`; `seen`, the board after the press, or null while that is
-// still the start; and `news`, what the last press taught.
+// still the start; `jams`, the switch of each press that has jammed on this board; and `news`, what came of the last press.
 
 import { $, offer, plural, sentences } from "../dom.js";
 import { edit, game, placed, puzzle, update } from "../game.js";
-import { solve } from "../path.js";
+import { isEnough, showAnswer } from "../path.js";
 import { ask } from "../server.js";
-import { on } from "../turns.js";
-import { countDown, howToClick, stateAfter } from "./lights.js";
-import { called } from "./presses.js";
+import { later, on } from "../turns.js";
+import { backwardClicks, howToClick, stateAfter } from "./lights.js";
+import { called, isSlider } from "./presses.js";
 
 const CONFIRM = "It looks like this";
 
@@ -21,20 +21,26 @@ const canJam = () => puzzle.controls.ends || puzzle.controls.lit_only;
 // The next switch to be taught, going round from the present one.
 const nextPupil = (unseen) => unseen.find((each) => each > game.pupil) ?? unseen[0] ?? game.pupil;
 
+function request() {
+  const name = called(game.pupil);
+  if (!isOwnLight()) return `press button ${name} once${game.isPressedBackward ? ", backward" : ""}`;
+  if (!puzzle.reversible[game.pupil]) return `press ${name} once`;
+  return isSlider(game.pupil) ? `move ${name} one notch, up or down` : `press ${name} once, either way`;
+}
+
 async function take(given, fields) {
   await edit({ seen: (await placed(game.source, given)).start, ...fields });
 }
 
 export default {
   prompt() {
-    const way = puzzle.reversible[game.pupil] && isOwnLight() ? "once, either way" : "once";
-    const name = isOwnLight() ? called(game.pupil) : `button ${called(game.pupil)}`;
-    return `In your game, press ${name} ${way}. Then make this board match your game again, even the thing that you pressed. ${howToClick()}`;
+    const how = puzzle.lattice ? "Click the lights that changed, or give a new screenshot." : howToClick();
+    return `In your game, ${request()}. Then make this board match your game again${isOwnLight() ? ", that one too" : ""}. ${how}`;
   },
   states: seen,
   isEdited: true,
   hidesLinks: true, // they would move the board each time that one is learnt
-  direction: countDown,
+  direction: backwardClicks,
   marks: () => (node) => ({
     chosen: node.switch === game.pupil,
     badge: node.switch !== null && !puzzle.unseen.includes(node.switch) && "✓",
@@ -45,8 +51,8 @@ export default {
     const state = stateAfter(node, how, seen()[node.light], puzzle.states[node.light]);
     return state !== null && edit({ seen: seen().with(node.light, state) });
   },
-  status: () => (changes() ? `${plural(changes(), "light")} changed.` : sentences(game.news, `Now press ${called(game.pupil)} in your game.`)),
-  second: () => !changes() && (canJam() ? ["It jammed", skip] : ["Nothing changed", learn]),
+  status: () => (changes() ? `${plural(changes(), "light")} changed.` : sentences(game.news, `Now ${request()}.`)),
+  second: () => !changes() && (canJam() ? ["It jammed", skip] : ["No change", learn]),
   main: () => [CONFIRM, confirm],
 
   check() {
@@ -63,25 +69,33 @@ export default {
 
 function confirm() {
   if (changes()) return learn();
-  throw new Error(`First click the lights that changed in your game. If none did, choose "${canJam() ? "It jammed" : "Nothing changed"}".`);
+  throw new Error(`First click the lights that changed in your game. If none did, choose "${canJam() ? "It jammed" : "No change"}".`);
 }
 
-async function learn() {
-  const press = { switch: game.pupil, backward: game.isPressedBackward, board: game.start, after: seen() };
-  const start = await placed(await ask("observe", { ...game.source, ...press }), seen());
-  const unseen = puzzle.unseen.filter((each) => each !== game.pupil);
-  const news = `${puzzle.switches.length - unseen.length} of ${puzzle.switches.length} seen, which is not enough yet.`;
-  await edit({ ...start, seen: null, isPressedBackward: false, pupil: nextPupil(unseen), news });
-  solve();
+// The next switch is asked for only once it is known to be needed, since a press too many would spoil the answer.
+function learn() {
+  const press = { ...game.source, switch: game.pupil, backward: game.isPressedBackward, board: game.start, after: seen() };
+  async function question(signal) {
+    const start = await placed(await ask("observe", press), press.after);
+    return { start, answer: await ask("solve", { ...start.source, board: start.board }, signal) };
+  }
+  later("Learning that press…", question, ({ start, answer }) => {
+    const unseen = puzzle.unseen.filter((each) => each !== game.pupil);
+    if (isEnough(answer, unseen)) return showAnswer(answer, start);
+    const news = `${puzzle.switches.length - unseen.length} of ${puzzle.switches.length} seen, which is not enough yet.`;
+    return edit({ ...start, seen: null, isPressedBackward: false, jams: [], pupil: nextPupil(unseen), news });
+  });
 }
 
-// A jammed press shows nothing of the switch, so it is asked for again once the board has moved on.
+// A jammed press shows nothing of the switch. It is tried the other way if it has one, and then waits for the board to move on.
 function skip() {
-  const pupil = nextPupil(puzzle.unseen);
-  const isLast = pupil === game.pupil;
-  const otherWay = puzzle.reversible[game.pupil] ? "Try it the other way, or free" : "Free";
-  const news = isLast ? `${otherWay} it with another press: pick that under "Switch to teach".` : "That one can wait.";
-  return edit({ pupil, isPressedBackward: false, news });
+  const jams = [...game.jams, game.pupil];
+  const isStuck = (each) => jams.filter((jam) => jam === each).length > (puzzle.reversible[each] ? 1 : 0);
+  if (!isStuck(game.pupil)) return edit({ jams, isPressedBackward: !isOwnLight() && !game.isPressedBackward, news: "Try the other way." });
+  const pupil = [...puzzle.unseen, ...puzzle.switches.keys()].find((each) => !isStuck(each));
+  if (pupil === undefined) throw new Error("Every switch has jammed, so this board cannot be moved. Reset your game, and copy it again in the step Board.");
+  const news = puzzle.unseen.includes(pupil) ? "That one can wait." : "The rest are stuck until the board moves on.";
+  return edit({ jams, pupil, isPressedBackward: false, news });
 }
 
 on("pupil", "change", (pupil) => update({ pupil, isPressedBackward: false, news: "" }), (select) => Number(select.value));
