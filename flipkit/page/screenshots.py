@@ -12,6 +12,8 @@ from flipkit.model.layout import Array
 from flipkit.model.values import whole_number
 from flipkit.page.request import Json, Request
 
+MOST_NUMBER = 10**6  # far beyond any pixel or colour, but too small to overflow
+
 
 def screenshot(request: Request) -> Json:
     """The groups of cells in `box`, or in the box that is found. If none is, `trouble` says why, and one is guessed."""
@@ -44,7 +46,7 @@ def screenshot(request: Request) -> Json:
 
 def _numbers(given: Any, shape: tuple[int, ...], what: str) -> Array:
     try:
-        return np.asarray_chkfinite(given, float).reshape(shape)
+        return np.asarray_chkfinite(given, float).reshape(shape).clip(-MOST_NUMBER, MOST_NUMBER)
     except (TypeError, ValueError, OverflowError):
         raise PuzzleError(f"give '{what}' as {' by '.join(map(str, shape))} numbers") from None
 

@@ -123,5 +123,8 @@ def test_a_hint_on_a_zoomed_board_is_brought_into_view(visit):
 
 
 def test_a_puzzle_with_a_vast_table_of_boards_gives_a_level(visit):
-    page = practise(visit, "lights-out-lit", )
+    page = practise(
+        visit,
+        "lights-out-lit",
+    )
     assert "1" in board(page)

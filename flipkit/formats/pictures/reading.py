@@ -33,13 +33,8 @@ def read_picture(puzzle: Puzzle, file: IO[bytes], place: Place, colours: Any, bo
     picture = decoded(file, place)
     if box is None:
         pixels = shrunk(picture, working_side(puzzle))
-        try:
-            within = find_board(pixels, is_cell)
-        except PuzzleError as error:
-            mend = "check the puzzle's size, or say where the board is with --box LEFT,TOP,RIGHT,BOTTOM"
-            raise PuzzleError(f"{error.cause}; {mend}", place) from None
-        found_at = np.multiply(within, max(picture.size) / max(pixels.shape[:2])).clip(0, picture.size * 2)
-        sides = tuple(found_at.round().astype(int).tolist())
+        within = _found(pixels, is_cell, place)
+        sides = _in_picture(within, pixels, *picture.size)
     else:
         sides = _sides(box, *picture.size, is_cell)
         pixels = shrunk(picture.crop(sides), working_side(puzzle))
@@ -54,6 +49,21 @@ def read_picture(puzzle: Puzzle, file: IO[bytes], place: Place, colours: Any, bo
     _warn_of_doubts(puzzle, cells, place)
     heading = f"read this board in {place.source}, at --box {','.join(map(str, sides))}"
     return Reading(board, [heading, *(f"  {row}" for row in str(board).split("\n")), *_legend(puzzle, cells)])
+
+
+def _found(pixels: Array, is_cell: Array, place: Place) -> Box:
+    try:
+        return find_board(pixels, is_cell)
+    except PuzzleError as error:
+        mend = "check the puzzle's size, or say where the board is with --box LEFT,TOP,RIGHT,BOTTOM"
+        raise PuzzleError(f"{error.cause}; {mend}", place) from None
+
+
+def _in_picture(box: Box, pixels: Array, width: int, height: int) -> tuple[int, int, int, int]:
+    """A box in the shrunk pixels, as whole pixels within the picture itself."""
+    scale = max(width, height) / max(pixels.shape[:2])
+    left, top, right, bottom = np.multiply(box, scale).clip(0, [width, height, width, height]).round().tolist()
+    return int(left), int(top), int(right), int(bottom)
 
 
 def _colours(puzzle: Puzzle, given: Any) -> Array:

@@ -16,7 +16,8 @@ let zoom = 1;
 let pointed = null; // the node under the pointer, or with the focus
 let followed = null; // the ring that was last brought into view
 
-// `click` and `point` get a node, and how it is clicked: `isBackward`, and the `notch` on its track. `point` may get null.
+// `click` and `point` get a node, and how it is clicked: `isBackward`, and the `notch` on its track. `point` may get
+// null.
 export function listen({ click, point, type }) {
   const nodeOf = (event) => puzzle.nodes[groups.indexOf(event.target.closest(".node"))] ?? null;
   const how = (event, notch = null) => ({ isBackward: event.shiftKey !== $("backward").checked, notch });
@@ -32,9 +33,13 @@ export function listen({ click, point, type }) {
     else return type(node, event.key);
     event.preventDefault();
   });
-  for (const kind of ["keydown", "keyup"]) addEventListener(kind, (event) => event.key === "Shift" && pointed && pointAt(pointed, event));
+  for (const kind of ["keydown", "keyup"])
+    addEventListener(kind, (event) => event.key === "Shift" && pointed && pointAt(pointed, event));
   // On the window, since a focus listener would make the SVG itself a stop for Tab.
-  $("window").addEventListener("focusin", (event) => event.target.matches(".node:focus-visible") && pointAt(nodeOf(event), { shiftKey: false }));
+  $("window").addEventListener(
+    "focusin",
+    (event) => event.target.matches(".node:focus-visible") && pointAt(nodeOf(event), { shiftKey: false }),
+  );
   $("window").addEventListener("focusout", (event) => event.target.matches(":hover") || pointAt(null, event));
   $("larger").addEventListener("click", () => zoomTo(zoom * 1.5));
   $("smaller").addEventListener("click", () => zoomTo(zoom / 1.5));
@@ -57,7 +62,11 @@ function build(shown, wanted) {
   if (shown.nodes.length !== groups.length) [stop, zoom] = [0, 1];
   [puzzle, setting, groups, pointed] = [shown, wanted, draw($("board"), shown, wanted), null];
   groups.forEach((group, at) => {
-    const attributes = { role: "button", tabindex: at === stop || puzzle.nodes[at].label ? 0 : -1, "data-name": puzzle.nodes[at].name };
+    const attributes = {
+      role: "button",
+      tabindex: at === stop || puzzle.nodes[at].label ? 0 : -1,
+      "data-name": puzzle.nodes[at].name,
+    };
     for (const [name, value] of Object.entries(attributes)) group.setAttribute(name, value);
   });
   const { width, height } = $("board").viewBox.baseVal;
@@ -72,7 +81,10 @@ function build(shown, wanted) {
 function fitToScreen() {
   const above = $("window").getBoundingClientRect().top + scrollY;
   const below = $("under").offsetHeight + parseFloat(getComputedStyle(document.body).paddingBottom);
-  $("window").style.setProperty("--free", `${Math.max(LEAST_ROOM, document.documentElement.clientHeight - above - below)}px`);
+  $("window").style.setProperty(
+    "--free",
+    `${Math.max(LEAST_ROOM, document.documentElement.clientHeight - above - below)}px`,
+  );
 }
 
 // On a zoomed board, bring the first ring into view when it is a new one.
@@ -80,8 +92,13 @@ function followRing() {
   const ringed = $("board").querySelector(".node:has(.ring)");
   if (ringed === followed || !(followed = ringed)) return;
   const [ring, view] = [ringed.getBoundingClientRect(), $("window").getBoundingClientRect()];
-  const isInView = ring.left >= view.left && ring.right <= view.right && ring.top >= view.top && ring.bottom <= view.bottom;
-  if (!isInView) $("window").scrollBy(ring.x + ring.width / 2 - view.x - view.width / 2, ring.y + ring.height / 2 - view.y - view.height / 2);
+  const isInView =
+    ring.left >= view.left && ring.right <= view.right && ring.top >= view.top && ring.bottom <= view.bottom;
+  if (!isInView)
+    $("window").scrollBy(
+      ring.x + ring.width / 2 - view.x - view.width / 2,
+      ring.y + ring.height / 2 - view.y - view.height / 2,
+    );
 }
 
 function notchAt(event, node) {

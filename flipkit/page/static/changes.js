@@ -15,8 +15,13 @@ export function goalKind({ goal }) {
 // `asked` has new values by their keys in a puzzle file.
 export async function change(asked) {
   const kind = goalKind(puzzle);
-  const fewestStates = Math.min(...String(asked.states ?? Infinity).split(",").map(Number));
-  const isGoalLost = "size" in asked ? kind === "pattern" : kind !== "uniform" && puzzle.goal.some((state) => state >= fewestStates);
+  const fewestStates = Math.min(
+    ...String(asked.states ?? Infinity)
+      .split(",")
+      .map(Number),
+  );
+  const isGoalLost =
+    "size" in asked ? kind === "pattern" : kind !== "uniform" && puzzle.goal.some((state) => state >= fewestStates);
   const changes = { ...game.source.changes, ...asked };
   if (isGoalLost) changes.goal = 0;
   if ("symbols" in asked) changes.goal = kind === "pattern" ? puzzle.goal : kind; // a file gives its goal in the old symbols

@@ -5,10 +5,15 @@ import { add } from "./dom.js";
 export const UNIT = 48;
 const MARGIN = 0.9;
 const MOST_NOTCHES = 25;
-const MARKS = { ring: "M-15.5 0a15.5 15.5 0 1 0 31 0a15.5 15.5 0 1 0 -31 0", diamond: "M0 -18L18 0L0 18L-18 0Z", cross: "M-19 -19L-9 -9M19 19L9 9M-19 19L-9 9M19 -19L9 -9" };
+const MARKS = {
+  ring: "M-15.5 0a15.5 15.5 0 1 0 31 0a15.5 15.5 0 1 0 -31 0",
+  diamond: "M0 -18L18 0L0 18L-18 0Z",
+  cross: "M-19 -19L-9 -9M19 19L9 9M-19 19L-9 9M19 -19L9 -9",
+};
 
 const scaled = (...numbers) => numbers.map((number) => number * UNIT).join(" ");
-const heightOf = ({ track: [top, bottom], light }, puzzle, state) => UNIT * (bottom + ((top - bottom) * state) / (puzzle.states[light] - 1));
+const heightOf = ({ track: [top, bottom], light }, puzzle, state) =>
+  UNIT * (bottom + ((top - bottom) * state) / (puzzle.states[light] - 1));
 
 // Gives a group for each node, to be painted. A backdrop is the player's picture, with the box of the board in it.
 export function draw(svg, puzzle, { hidesLinks, backdrop } = {}) {
@@ -21,9 +26,15 @@ export function draw(svg, puzzle, { hidesLinks, backdrop } = {}) {
     add(svg, "text", { class: "face", x: label[0] * UNIT, y: label[1] * UNIT }, name);
   }
   for (const [from, to, arrow, via] of hidesLinks ? [] : puzzle.links) {
-    add(svg, "path", { class: "link", d: `M${scaled(...from)}Q${scaled(...via, ...to)}`, "marker-end": arrow ? "url(#arrow)" : "none" });
+    add(svg, "path", {
+      class: "link",
+      d: `M${scaled(...from)}Q${scaled(...via, ...to)}`,
+      "marker-end": arrow ? "url(#arrow)" : "none",
+    });
   }
-  return puzzle.nodes.map(({ x, y, light }) => add(svg, "g", { class: light === null ? "node" : "node light", transform: `translate(${scaled(x, y)})` }));
+  return puzzle.nodes.map(({ x, y, light }) =>
+    add(svg, "g", { class: light === null ? "node" : "node light", transform: `translate(${scaled(x, y)})` }),
+  );
 }
 
 // The left, top, width and height of the nodes with a margin.
@@ -34,17 +45,30 @@ function aroundNodes({ nodes }) {
 }
 
 // The picture is stretched so that its cells lie under the lights, and cut off a little beyond them.
-function drawBackdrop(svg, { nodes, lattice: { rows, columns, cells } }, { url, width, height, box: [left, top, right, bottom] }) {
+function drawBackdrop(
+  svg,
+  { nodes, lattice: { rows, columns, cells } },
+  { url, width, height, box: [left, top, right, bottom] },
+) {
   const [across, down, rim] = [(right - left) / columns, (bottom - top) / rows, 0.15];
   const [x, y] = [nodes[0].x - cells[0][1] - 0.5 - rim, nodes[0].y - cells[0][0] - 0.5 - rim];
   const [wide, high] = [columns + 2 * rim, rows + 2 * rim];
   const viewBox = [left - rim * across, top - rim * down, wide * across, high * down].join(" ");
-  const cutOut = add(svg, "svg", { x: x * UNIT, y: y * UNIT, width: wide * UNIT, height: high * UNIT, viewBox, preserveAspectRatio: "none" });
+  const cutOut = add(svg, "svg", {
+    x: x * UNIT,
+    y: y * UNIT,
+    width: wide * UNIT,
+    height: high * UNIT,
+    viewBox,
+    preserveAspectRatio: "none",
+  });
   add(cutOut, "image", { href: url, width, height, preserveAspectRatio: "none" });
 }
 
 export function picture(svg, puzzle, board) {
-  draw(svg, puzzle).forEach((group, at) => paint(group, puzzle, puzzle.nodes[at], { state: board[puzzle.nodes[at].light] }));
+  draw(svg, puzzle).forEach((group, at) =>
+    paint(group, puzzle, puzzle.nodes[at], { state: board[puzzle.nodes[at].light] }),
+  );
 }
 
 // A look has the light's state (null for any, or "="), and may have a ring, a diamond, a cross, a badge and a change.
@@ -66,7 +90,15 @@ export function paint(group, puzzle, node, look) {
     add(parts, "text", { class: "symbol", "font-size": Math.min(17, 45 / symbol.length) }, symbol);
   }
   if (node.track && Number.isInteger(look.state)) {
-    add(parts, "rect", { class: "knob", x: -15, y: heightOf(node, puzzle, look.state) - 6, width: 30, height: 12, rx: 4, "pointer-events": "none" });
+    add(parts, "rect", {
+      class: "knob",
+      x: -15,
+      y: heightOf(node, puzzle, look.state) - 6,
+      width: 30,
+      height: 12,
+      rx: 4,
+      "pointer-events": "none",
+    });
   }
   for (const [mark, d] of Object.entries(MARKS)) if (look[mark]) add(parts, "path", { class: mark, d });
   if (look.badge) tag(parts, "badge", 13, -15, look.badge);
@@ -82,14 +114,19 @@ function drawFixed(group, puzzle, node) {
     add(group, "text", { class: x || y ? "name" : "name inside", x: x * UNIT, y: y * UNIT }, node.name.slice(0, 24));
   }
   if (node.track) drawTrack(group, puzzle, node);
-  if (puzzle.locked[node.switch] && !puzzle.unseen?.includes(node.switch)) add(group, "path", { class: "lock", d: "M-15 15L15 -15" });
-  if (puzzle.costs[node.switch] > 1) add(group, "text", { class: "price", x: 5, y: 14 }, `$${puzzle.costs[node.switch]}`);
+  if (puzzle.locked[node.switch] && !puzzle.unseen?.includes(node.switch))
+    add(group, "path", { class: "lock", d: "M-15 15L15 -15" });
+  if (puzzle.costs[node.switch] > 1)
+    add(group, "text", { class: "price", x: 5, y: 14 }, `$${puzzle.costs[node.switch]}`);
   return add(group, "g");
 }
 
 function drawTrack(group, puzzle, node) {
   const [[top, bottom], states, goal] = [node.track, puzzle.states[node.light], puzzle.goal[node.light]];
-  const notches = Array.from({ length: states <= MOST_NOTCHES ? states : 0 }, (_, state) => `M-9 ${heightOf(node, puzzle, state)}h18`);
+  const notches = Array.from(
+    { length: states <= MOST_NOTCHES ? states : 0 },
+    (_, state) => `M-9 ${heightOf(node, puzzle, state)}h18`,
+  );
   add(group, "path", { class: "notches", d: notches.join("") });
   add(group, "path", { class: "track", d: `M0 ${scaled(top)}V${scaled(bottom)}` });
   if (Number.isInteger(goal)) add(group, "path", { class: "aim", d: `M-17 ${heightOf(node, puzzle, goal)}l-8 -5v10Z` });

@@ -45,7 +45,10 @@ async function type() {
 }
 
 async function copy() {
-  const isCopied = await navigator.clipboard?.writeText(await textShown()).then(() => true, () => false);
+  const isCopied = await navigator.clipboard?.writeText(await textShown()).then(
+    () => true,
+    () => false,
+  );
   if (!isCopied) await type();
   say(isCopied ? "Copied the board as text." : "The board's text is selected, ready to copy.");
 }
@@ -53,15 +56,30 @@ async function copy() {
 async function save() {
   step().check?.();
   const { text } = await ask("save", { ...game.source, board: game.start });
-  const download = `${puzzle.name.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join("-") ?? "puzzle"}.yaml`;
-  Object.assign(document.createElement("a"), { download, href: `data:application/yaml,${encodeURIComponent(text)}` }).click();
-  say(`Saved the puzzle and ${game.runs.length ? "its board before any press" : "your board"} as ${download}. To open it again, choose Puzzles.`);
+  const download = `${
+    puzzle.name
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join("-") ?? "puzzle"
+  }.yaml`;
+  Object.assign(document.createElement("a"), {
+    download,
+    href: `data:application/yaml,${encodeURIComponent(text)}`,
+  }).click();
+  say(
+    `Saved the puzzle and ${game.runs.length ? "its board before any press" : "your board"} as ${download}. To open it again, choose Puzzles.`,
+  );
 }
 
 // The input is emptied first, so that choosing the same file again counts as a change.
 function chooser(button, input, use) {
   $(button).addEventListener("click", () => Object.assign($(input), { value: "" }).click());
-  on(input, "change", (file) => file && use(file), ({ files }) => files[0]);
+  on(
+    input,
+    "change",
+    (file) => file && use(file),
+    ({ files }) => files[0],
+  );
 }
 
 chooser("open", "file", openPuzzle);
@@ -74,7 +92,8 @@ on("save", "click", save);
 addEventListener("paste", ({ target, clipboardData }) => {
   const [[file], text] = [clipboardData.files, clipboardData.getData("text")];
   if (file) act(() => takeFile(file));
-  else if (text && !$("game").hidden && !target.matches?.("input:not([type]), [type=number], dialog *")) act(() => takeText(text));
+  else if (text && !$("game").hidden && !target.matches?.("input:not([type]), [type=number], dialog *"))
+    act(() => takeText(text));
 });
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {

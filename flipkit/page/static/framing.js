@@ -22,7 +22,8 @@ let take = null; // what is to get the board
 export const pictureOf = ({ picture: key }) => pictures.get(key);
 
 export async function frame(file, taker) {
-  if (!puzzle.lattice) throw new Error("Only a board in rows and columns can be read from a picture. Click this one in.");
+  if (!puzzle.lattice)
+    throw new Error("Only a board in rows and columns can be read from a picture. Click this one in.");
   say("Reading the picture…");
   [picture, take] = [await decoded(file), taker];
   await read(null, game.colours);
@@ -32,7 +33,15 @@ export async function frame(file, taker) {
   add(svg, "image", { href: picture.url, width: picture.width, height: picture.height, preserveAspectRatio: "none" });
   add(svg, "g");
   for (const [name, sides] of Object.entries(HANDLES)) {
-    listenTo(add(svg, sides.includes(0) ? "circle" : "rect", { class: "handle", tabindex: 0, role: "button", "aria-label": `Move ${name}` }), sides);
+    listenTo(
+      add(svg, sides.includes(0) ? "circle" : "rect", {
+        class: "handle",
+        tabindex: 0,
+        role: "button",
+        "aria-label": `Move ${name}`,
+      }),
+      sides,
+    );
   }
   say("");
   show();
@@ -49,7 +58,12 @@ async function decoded(file) {
   const pen = Object.assign(document.createElement("canvas"), { width, height }).getContext("2d");
   Object.assign(pen, { fillStyle: "gray", imageSmoothingQuality: "high" }).fillRect(0, 0, width, height);
   pen.drawImage(bitmap, 0, 0, width, height);
-  return { url: URL.createObjectURL(file), width, height, data: await encoded(new Blob([pen.getImageData(0, 0, width, height).data])) };
+  return {
+    url: URL.createObjectURL(file),
+    width,
+    height,
+    data: await encoded(new Blob([pen.getImageData(0, 0, width, height).data])),
+  };
 }
 
 // `colours` are used only if every state has one.
@@ -59,14 +73,23 @@ async function read(box, colours) {
   reading = await ask("screenshot", { ...game.source, width, height, data, box, colours: isWhole ? colours : null });
 }
 
-const coloursNow = () => puzzle.symbols.map((_, state) => reading.colours[reading.states.indexOf(state)] ?? game.colours?.[state] ?? null);
+const coloursNow = () =>
+  puzzle.symbols.map((_, state) => reading.colours[reading.states.indexOf(state)] ?? game.colours?.[state] ?? null);
 
 function show() {
   const { trouble, doubtful, states } = reading;
-  const lead = trouble ? `${trouble[0].toUpperCase()}${trouble.slice(1)}. If the size is wrong, cancel, and change it in the step Puzzle. Otherwise drag` : "If the grid is not on your board, drag";
+  const lead = trouble
+    ? `${trouble[0].toUpperCase()}${trouble.slice(1)}. If the size is wrong, cancel, and change it in the step Puzzle. Otherwise drag`
+    : "If the grid is not on your board, drag";
   const goal = puzzle.symbols[goalKind(puzzle)];
-  const colours = goal ? `Then check the colours: the one that your game must end in has to be ${goal}.` : "Then check which colour is which state.";
-  $("framing-prompt").textContent = sentences(`${lead} the grid and its round corners into place.`, colours, doubtful.length && "A red label is doubtful.");
+  const colours = goal
+    ? `Then check the colours: the one that your game must end in has to be ${goal}.`
+    : "Then check which colour is which state.";
+  $("framing-prompt").textContent = sentences(
+    `${lead} the grid and its round corners into place.`,
+    colours,
+    doubtful.length && "A red label is doubtful.",
+  );
   const options = puzzle.symbols.map((symbol, state) => [state, symbol === goal ? `${symbol}, the goal` : symbol]);
   $("groups").replaceChildren();
   states.forEach((state, group) => {
@@ -83,28 +106,46 @@ function showGrid() {
   const [[left, top, right, bottom], { rows, columns, cells }] = [reading.box, puzzle.lattice];
   const [across, down] = [(right - left) / columns, (bottom - top) / rows];
   const [, grid, whole, first, last] = $("frame").children;
-  const set = (element, attributes) => Object.entries(attributes).forEach(([name, value]) => element.setAttribute(name, value));
+  const set = (element, attributes) =>
+    Object.entries(attributes).forEach(([name, value]) => element.setAttribute(name, value));
   const r = Math.max(picture.width, picture.height) / 40;
   set(whole, { x: left, y: top, width: right - left, height: bottom - top });
   set(first, { cx: left, cy: top, r });
   set(last, { cx: right, cy: bottom, r });
   grid.replaceChildren();
-  add(grid, "path", { d: cells.map(([row, column]) => `M${left + column * across} ${top + row * down}h${across}v${down}h${-across}z`).join("") });
+  add(grid, "path", {
+    d: cells
+      .map(([row, column]) => `M${left + column * across} ${top + row * down}h${across}v${down}h${-across}z`)
+      .join(""),
+  });
   if (cells.length > MOST_LABELLED) return;
   cells.forEach(([row, column], cell) => {
-    const place = { x: left + (column + 0.5) * across, y: top + (row + 0.5) * down, "font-size": Math.min(across, down) / 2 };
-    add(grid, "text", { ...place, class: reading.doubtful.includes(cell) ? "doubtful" : "" }, puzzle.symbols[reading.states[reading.groups[cell]]]);
+    const place = {
+      x: left + (column + 0.5) * across,
+      y: top + (row + 0.5) * down,
+      "font-size": Math.min(across, down) / 2,
+    };
+    add(
+      grid,
+      "text",
+      { ...place, class: reading.doubtful.includes(cell) ? "doubtful" : "" },
+      puzzle.symbols[reading.states[reading.groups[cell]]],
+    );
   });
 }
 
 function listenTo(handle, sides) {
-  const pixelAt = (event) => new DOMPoint(event.clientX, event.clientY).matrixTransform($("frame").getScreenCTM().inverse());
+  const pixelAt = (event) =>
+    new DOMPoint(event.clientX, event.clientY).matrixTransform($("frame").getScreenCTM().inverse());
   let grabbed = null;
   handle.addEventListener("pointerdown", (event) => {
     handle.setPointerCapture(event.pointerId);
     grabbed = { at: pixelAt(event), box: reading.box };
   });
-  handle.addEventListener("pointermove", (event) => grabbed && move(grabbed.box, sides, pixelAt(event).x - grabbed.at.x, pixelAt(event).y - grabbed.at.y));
+  handle.addEventListener(
+    "pointermove",
+    (event) => grabbed && move(grabbed.box, sides, pixelAt(event).x - grabbed.at.x, pixelAt(event).y - grabbed.at.y),
+  );
   handle.addEventListener("lostpointercapture", () => ((grabbed = null), readAgain()));
   handle.addEventListener("keydown", (event) => {
     if (!(event.key in ARROWS)) return;
@@ -136,7 +177,9 @@ function readAgain() {
 
 function choose(states) {
   Object.assign(reading, { states, isChosen: true });
-  $("groups").querySelectorAll("select").forEach((select, group) => (select.value = states[group]));
+  $("groups")
+    .querySelectorAll("select")
+    .forEach((select, group) => (select.value = states[group]));
   showGrid();
 }
 
@@ -149,5 +192,10 @@ async function use() {
 }
 
 on("swap", "click", () => choose(reading.states.map((state) => 1 - state)));
-on("groups", "change", ([group, state]) => choose(reading.states.with(group, state)), (select) => [select.group, Number(select.value)]);
+on(
+  "groups",
+  "change",
+  ([group, state]) => choose(reading.states.with(group, state)),
+  (select) => [select.group, Number(select.value)],
+);
 on("use-picture", "click", use);

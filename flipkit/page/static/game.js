@@ -7,7 +7,8 @@
 //   start, text        the board that the player gave, as states and as text
 //   runs, board        the moves made since, as [move, times], and where they led; a move is a switch, or ~switch for backward
 //   missed, shortfall  how many lights are then wrong, and which quota asks for more presses
-//   edits              what Undo can restore in this step
+//   edits, isBackward  what Undo can restore in this step, and whether its clicks go backward
+//   piece, isTaught    the number of the piece in hand, and whether the path has the step Teach
 // The steps add fields of their own.
 
 import { addressOf } from "./address.js";
@@ -24,6 +25,7 @@ const games = new Map(stored());
 
 export const switchOf = (move) => Math.max(move, ~move);
 export const blank = ({ states }) => states.map(() => 0);
+export const isUntaught = () => puzzle.unseen.length === puzzle.switches.length;
 export const kept = (id) => games.get(id);
 
 // The fields of a game at the start of a board, which is given as states or as text.
@@ -48,7 +50,10 @@ export const foreseen = (run) => ask("play", { ...game.source, board: game.board
 export async function begin(source, given, fields, isNew) {
   const described = await recall("describe", source);
   const start = await placed(source, given ?? described.start ?? blank(described));
-  await takeUp({ id: Math.random(), edits: [], piece: 0, isTaught: described.unseen.length > 0, ...start, ...fields }, isNew);
+  await takeUp(
+    { id: Math.random(), edits: [], piece: 0, isTaught: described.unseen.length > 0, ...start, ...fields },
+    isNew,
+  );
   scrollTo(0, 0);
 }
 

@@ -49,9 +49,24 @@ const leaving = (action) => (given) => (step().check?.(), action(given));
 on("pick", "click", () => pick("pushState", PICKER));
 on("resume", "click", () => takeUp(game, true));
 on("practise", "click", leaving(practise));
-on("path", "click", leaving((name) => name && go(name)), (button) => button.value);
-on("backward", "change", (isBackward) => update({ isBackward }), (box) => box.checked);
-on("pictured", "change", (isShown) => update({ isPictureHidden: !isShown }), (box) => box.checked);
+on(
+  "path",
+  "click",
+  leaving((name) => name && go(name)),
+  (button) => button.value,
+);
+on(
+  "backward",
+  "change",
+  (isBackward) => update({ isBackward }),
+  (box) => box.checked,
+);
+on(
+  "pictured",
+  "change",
+  (isShown) => update({ isPictureHidden: !isShown }),
+  (box) => box.checked,
+);
 for (const [id, actionNow] of Object.entries(barActions)) on(id, "click", () => actionNow() && actionNow()());
 
 listen({

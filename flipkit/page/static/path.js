@@ -8,7 +8,14 @@ import { later } from "./turns.js";
 // Teaching goes on from the board that the player's game shows, which after an answer is where its presses led.
 export async function teach() {
   const from = await placed(game.source, game.step === "answer" ? game.board : game.start);
-  await moveTo("teach", { ...from, seen: null, isPressedBackward: false, jams: [], news: "", pupil: puzzle.unseen[0] ?? 0 });
+  await moveTo("teach", {
+    ...from,
+    seen: null,
+    isPressedBackward: false,
+    jams: [],
+    news: "",
+    pupil: puzzle.unseen[0] ?? 0,
+  });
 }
 
 // Whether an answer is final, rather than a sign that too few switches have been seen.

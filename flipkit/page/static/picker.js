@@ -29,11 +29,16 @@ export async function showPicker() {
   const gallery = await recall("gallery");
   if ($("gallery").hasChildNodes()) return;
   for (const { words, ...lesson } of LESSONS) {
-    add($("lessons"), "button", {}, words).addEventListener("click", () => act(async () => open(await ask("rearrange", { puzzle: UNTAUGHT, ...lesson }))));
+    add($("lessons"), "button", {}, words).addEventListener("click", () =>
+      act(async () => open(await ask("rearrange", { puzzle: UNTAUGHT, ...lesson }))),
+    );
   }
   for (const key of new Set([...Object.keys(GAMES), "pilots", "geared-lock", ...Object.keys(gallery)])) {
     const puzzle = gallery[key];
-    const card = add($("gallery"), "button", { "aria-label": puzzle.name, "aria-description": GAMES[key] ?? puzzle.description });
+    const card = add($("gallery"), "button", {
+      "aria-label": puzzle.name,
+      "aria-description": GAMES[key] ?? puzzle.description,
+    });
     picture(add(card, "svg", { "aria-hidden": true }), puzzle.picture, puzzle.board);
     add(card, "strong", {}, puzzle.name);
     if (GAMES[key]) add(card, "span", { class: "game" }, GAMES[key]);

@@ -10,7 +10,13 @@ let shown = null;
 // A dot marks the first square, by which a piece is put down.
 export function drawPiece(parent, { steps }) {
   const [width, height] = [steps[0].length, steps.length];
-  const svg = add(parent, "svg", { class: "piece", "aria-hidden": true, viewBox: `0 0 ${width} ${height}`, width: width * SIDE, height: height * SIDE });
+  const svg = add(parent, "svg", {
+    class: "piece",
+    "aria-hidden": true,
+    viewBox: `0 0 ${width} ${height}`,
+    width: width * SIDE,
+    height: height * SIDE,
+  });
   const squares = steps.flatMap((row, y) => row.flatMap((step, x) => (step ? [{ x, y, step }] : [])));
   for (const { x, y, step } of squares) {
     add(svg, "rect", { x, y, width: 0.9, height: 0.9 });
@@ -28,7 +34,14 @@ export function showTray() {
       drawPiece(label, piece);
     });
   }
-  $("tray").querySelectorAll("input").forEach((radio, number) => (radio.checked = number === game.piece));
+  $("tray")
+    .querySelectorAll("input")
+    .forEach((radio, number) => (radio.checked = number === game.piece));
 }
 
-on("tray", "change", (piece) => update({ piece }), (radio) => Number(radio.value));
+on(
+  "tray",
+  "change",
+  (piece) => update({ piece }),
+  (radio) => Number(radio.value),
+);

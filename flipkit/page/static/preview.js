@@ -22,7 +22,10 @@ export function preview(step) {
   if (move !== null && (known.game !== game || known.move !== move)) inquire(move);
   if (move === null || !known.steps) return { steps: new Map(), sentence: "" };
   const { steps, refusal } = known;
-  const names = steps.length > MOST_NAMED ? plural(steps.length, "light") : steps.map(([light]) => puzzle.nodes[light].name).join(" · ");
+  const names =
+    steps.length > MOST_NAMED
+      ? plural(steps.length, "light")
+      : steps.map(([light]) => puzzle.nodes[light].name).join(" · ");
   const effect = `${puzzle.switches[switchOf(move)]}${move < 0 ? " backward" : ""} changes ${names || "nothing"}`;
   return { steps: new Map(steps), sentence: game.step === "practice" && refusal ? refusal : effect };
 }

@@ -4,9 +4,16 @@ const MOST_REMEMBERED = 50;
 const remembered = new Map();
 
 export async function ask(action, given = {}, signal = null) {
-  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(given), signal };
+  const request = {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(given),
+    signal,
+  };
   const response = await fetch(`api/${action}`, request).catch(() => {
-    throw new Error(`flipkit is not answering. Your game is kept: run flipkit play --port ${location.port}, and try again.`);
+    throw new Error(
+      `flipkit is not answering. Your game is kept: run flipkit play --port ${location.port}, and try again.`,
+    );
   });
   const answer = await response.json().catch(() => null);
   if (response.ok && answer) return answer;

@@ -22,7 +22,10 @@ export function showSketch() {
   $("sketch").replaceChildren();
   for (let row = 0; row < rows; row++) {
     for (let column = 0; column < columns; column++) {
-      Object.assign(add($("sketch"), "input", { type: "checkbox", "aria-label": `square ${row + 1},${column + 1}` }), { row, column });
+      Object.assign(add($("sketch"), "input", { type: "checkbox", "aria-label": `square ${row + 1},${column + 1}` }), {
+        row,
+        column,
+      });
     }
   }
 }
@@ -33,7 +36,9 @@ function sketched() {
   if (!ticked.length) throw new Error("First click the squares of the piece.");
   const [rows, columns] = ["row", "column"].map((axis) => ticked.map((square) => square[axis]));
   const [top, left] = [Math.min(...rows), Math.min(...columns)];
-  const steps = Array.from({ length: Math.max(...rows) - top + 1 }, () => Array(Math.max(...columns) - left + 1).fill(0));
+  const steps = Array.from({ length: Math.max(...rows) - top + 1 }, () =>
+    Array(Math.max(...columns) - left + 1).fill(0),
+  );
   for (const { row, column } of ticked) steps[row - top][column - left] = 1;
   return steps;
 }

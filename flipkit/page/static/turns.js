@@ -34,11 +34,15 @@ export function later(message, question, use) {
   const { signal } = (search = new AbortController());
   const inTurn = (step) => (value) => enqueue(() => signal.aborted || step(value));
   say(message);
-  const used = question(signal).then(inTurn((answer) => (say(""), use(answer))), inTurn(report));
+  const used = question(signal).then(
+    inTurn((answer) => (say(""), use(answer))),
+    inTurn(report),
+  );
   busy(Promise.race([used, new Promise((end) => signal.addEventListener("abort", end))]));
 }
 
-// Make an event on an element an action. `read` takes what the action needs at once, since it may have to wait its turn.
+// Make an event on an element an action. `read` takes what the action needs at once, since it may have to wait its
+// turn.
 export function on(id, kind, action, read = () => undefined) {
   $(id).addEventListener(kind, (event) => {
     if (kind === "submit") event.preventDefault();

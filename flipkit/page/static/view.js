@@ -5,7 +5,7 @@ import { goalKind } from "./changes.js";
 import { $, add, write } from "./dom.js";
 import { picture } from "./drawing.js";
 import { pictureOf } from "./framing.js";
-import { game, puzzle, undoEdit } from "./game.js";
+import { game, isUntaught, puzzle, undoEdit } from "./game.js";
 import { showTray } from "./pieces.js";
 import { preview } from "./preview.js";
 import { step } from "./steps/index.js";
@@ -23,11 +23,13 @@ export function show() {
   document.title = puzzle.name;
   $("game").dataset.step = game.step;
   if (described !== puzzle) showNotes((described = puzzle));
-  for (const element of document.querySelectorAll("[data-steps]")) element.hidden = !element.dataset.steps.split(" ").includes(game.step);
+  for (const element of document.querySelectorAll("[data-steps]"))
+    element.hidden = !element.dataset.steps.split(" ").includes(game.step);
   for (const button of $("path").children) {
     button.hidden = button.value === "teach" && !game.isTaught;
     button.setAttribute("aria-current", button.value === game.step && "step");
   }
+  $("practise").hidden ||= isUntaught();
   step().show?.();
   write("prompt", step().prompt());
   showBar();
@@ -74,7 +76,8 @@ function showLights() {
     const amount = pointed.steps.get(node.light);
     const look = { state: states[node.light], change: amount && signed(amount), ...marks?.(node) };
     const isOutdated = setting.backdrop && node.light !== null && setting.backdrop.board[node.light] !== look.state;
-    if (isOutdated) look.cover = game.colours?.[look.state] ? `rgb(${game.colours[look.state]})` : puzzle.shades[look.state][0];
+    if (isOutdated)
+      look.cover = game.colours?.[look.state] ? `rgb(${game.colours[look.state]})` : puzzle.shades[look.state][0];
     const said = [
       node.name,
       node.light !== null && `is ${look.state === "=" ? "like the others" : (puzzle.symbols[look.state] ?? "any")}`,

@@ -1,4 +1,5 @@
-// The last step: the answer, as marks on the board and as steps to tick off. A click on a ringed switch makes its press.
+// The last step: the answer, as marks on the board and as steps to tick off. A click on a ringed switch makes its
+// press.
 //
 // It adds to the game: `answer`, as the server gave it; and `working`, its text once that has been asked for.
 
@@ -24,7 +25,10 @@ function remaining() {
 }
 
 // The steps that are marked. Only the next one is if order matters, or if pieces would lie over each other.
-const due = () => remaining().filter(([, times]) => times).slice(0, puzzle.ordered || hasPieces() ? 1 : Infinity);
+const due = () =>
+  remaining()
+    .filter(([, times]) => times)
+    .slice(0, puzzle.ordered || hasPieces() ? 1 : Infinity);
 
 function runAt(node) {
   if (hasPieces()) return coming.steps?.some(([light]) => light === node.light) && due()[0];
@@ -34,20 +38,33 @@ function runAt(node) {
 export default {
   prompt() {
     const { status, runs } = game.answer;
-    if (status === "unsolvable") return "Check the board, the goal and the rules against your game: one wrong light is enough.";
+    if (status === "unsolvable")
+      return "Check the board, the goal and the rules against your game: one wrong light is enough.";
     if (!runs.length) return "";
-    if (hasPieces()) return "In your game, put the next piece over the ringed lights. Then click one of them here, to tick it off.";
-    const which = puzzle.ordered ? "press the ringed switch; the order matters" : "press the ringed switches, in any order";
+    if (hasPieces())
+      return "In your game, put the next piece over the ringed lights. Then click one of them here, to tick it off.";
+    const which = puzzle.ordered
+      ? "press the ringed switch; the order matters"
+      : "press the ringed switches, in any order";
     return `In your game, ${which}. A click on a ring here ticks off one press.`;
   },
   states: () => game.board,
 
   marks() {
     const { answer } = game;
-    const [runs, missed, weighted] = [new Map(due().map((run) => [switchOf(run[0]), run])), new Set(answer.missed), isWeighted(answer)];
+    const [runs, missed, weighted] = [
+      new Map(due().map((run) => [switchOf(run[0]), run])),
+      new Set(answer.missed),
+      isWeighted(answer),
+    ];
     return (node) => {
       const [run, weight] = [hasPieces() ? runAt(node) : runs.get(node.switch), answer.weights[node.light]];
-      return { ring: Boolean(run), diamond: weight, cross: missed.has(node.light), badge: run ? badgeOf(...run) : weighted && weight && `${weight}` };
+      return {
+        ring: Boolean(run),
+        diamond: weight,
+        cross: missed.has(node.light),
+        badge: run ? badgeOf(...run) : weighted && weight && `${weight}`,
+      };
     };
   },
 
@@ -60,9 +77,13 @@ export default {
 
   status() {
     const [[next], { runs, missed }] = [due(), game.answer];
-    if (!next) return runs.length ? `That was the last press. Your game should now be ${missed.length ? "as close as it can be" : "solved"}!` : "";
+    if (!next)
+      return runs.length
+        ? `That was the last press. Your game should now be ${missed.length ? "as close as it can be" : "solved"}!`
+        : "";
     const own = puzzle.nodes.find((node) => node.switch === switchOf(next[0]))?.light ?? null;
-    const isTold = own !== null && puzzle.reversible[switchOf(next[0])] && coming.board && coming.board[own] !== game.board[own];
+    const isTold =
+      own !== null && puzzle.reversible[switchOf(next[0])] && coming.board && coming.board[own] !== game.board[own];
     const done = remaining().filter(([, times]) => !times).length;
     return `Step ${done + 1} of ${runs.length}: ${instruction(next)}${isTold ? `, so that it shows ${puzzle.symbols[coming.board[own]]}` : ""}.`;
   },
@@ -74,7 +95,10 @@ export default {
     if (puzzle.unseen.length) return ["Teach more", () => go("teach")];
     return status === "unsolvable" && !closest && !puzzle.controls.closest && ["Get closest", () => solve(true)];
   },
-  main: () => (due().length ? ["I did that", async () => update(await pressed(due().slice(0, 1)))] : ["Change the board", () => go("board")]),
+  main: () =>
+    due().length
+      ? ["I did that", async () => update(await pressed(due().slice(0, 1)))]
+      : ["Change the board", () => go("board")],
 
   show() {
     const { answer } = game;
@@ -85,13 +109,17 @@ export default {
     write("working", game.working);
     $("show-working").hidden = Boolean(game.working);
     const boxes = $("steps").querySelectorAll("input");
-    remaining().forEach(([, left], step) => Object.assign(boxes[step], { checked: !left, indeterminate: 0 < left && left < answer.runs[step][1] }));
+    remaining().forEach(([, left], step) =>
+      Object.assign(boxes[step], { checked: !left, indeterminate: 0 < left && left < answer.runs[step][1] }),
+    );
   },
 };
 
 async function troubleshoot() {
   await go("puzzle");
-  say("Then your game differs somewhere. Go through the steps again: test a few switches here, check the goal, and copy the board as it is now.");
+  say(
+    "Then your game differs somewhere. Go through the steps again: test a few switches here, check the goal, and copy the board as it is now.",
+  );
 }
 
 async function foresee() {
@@ -106,7 +134,11 @@ function list({ runs }) {
   runs.forEach(([move, times], step) => {
     const label = add(add($("steps"), "li"), "label");
     add(label, "input", { type: "checkbox", value: step });
-    const [verb, name, isUpDown] = [hasPieces() ? "Put down" : "Press", puzzle.switches[switchOf(move)], isSlider(switchOf(move))];
+    const [verb, name, isUpDown] = [
+      hasPieces() ? "Put down" : "Press",
+      puzzle.switches[switchOf(move)],
+      isSlider(switchOf(move)),
+    ];
     const words = isUpDown ? ["Move", name, move < 0 ? "down" : "up"] : [verb, name, move < 0 && "backward"];
     label.append(sentences(" ", puzzle.ordered && `${step + 1}.`, ...words, times > 1 && `· ${times} times`));
     if (hasPieces()) drawPiece(label, puzzle.pieces[pieceOf(move)]);
@@ -117,7 +149,8 @@ function how(answer) {
   return sentences(
     answer.weights.length && "Diamonds mark the lights that the proof counts.",
     isWeighted(answer) && "A badge is its light's weight.",
-    answer.status === "unknown" && "Try again, since the first search of its kind is slow. For a longer search, save the puzzle and give the file to flipkit solve.",
+    answer.status === "unknown" &&
+      "Try again, since the first search of its kind is slow. For a longer search, save the puzzle and give the file to flipkit solve.",
     answer.runs.some(([, times]) => times > 1) && "A badge counts the presses left.",
     answer.runs.some(([move]) => move < 0) && "A − means backward.",
     answer.runs.length && puzzle.lattice && /\d,\d+$/.test(puzzle.switches[0]) && "2,3 means row 2, column 3.",
@@ -129,12 +162,18 @@ function how(answer) {
 // Make a step, or take it back. Where order matters, the steps before it are made too, or those after it taken back.
 async function tick(step) {
   const [left, { runs }] = [remaining(), game.answer];
-  if (left[step][1]) return update(await pressed(left.filter(([, times], at) => times && (at === step || (puzzle.ordered && at < step)))));
-  await update(await played(puzzle.ordered ? runs.slice(0, step) : game.runs.filter(([move]) => move !== runs[step][0])));
+  if (left[step][1])
+    return update(
+      await pressed(left.filter(([, times], at) => times && (at === step || (puzzle.ordered && at < step)))),
+    );
+  await update(
+    await played(puzzle.ordered ? runs.slice(0, step) : game.runs.filter(([move]) => move !== runs[step][0])),
+  );
 }
 
 function showWorking() {
-  const question = (signal) => ask("working", { ...game.source, board: game.start, closest: game.answer.closest }, signal);
+  const question = (signal) =>
+    ask("working", { ...game.source, board: game.start, closest: game.answer.closest }, signal);
   later("Writing the working…", question, async ({ text }) => {
     await update({ working: text });
     redraw();

@@ -1,7 +1,7 @@
 // The third step: the board that the player's game shows now. A click changes one light of it.
 
 import { sentences } from "../dom.js";
-import { blank, edit, game, placed, puzzle } from "../game.js";
+import { blank, edit, game, isUntaught, placed, puzzle } from "../game.js";
 import { go, solve } from "../path.js";
 import { on } from "../turns.js";
 import { backwardClicks, howToClick, stateAfter } from "./lights.js";
@@ -9,7 +9,12 @@ import { backwardClicks, howToClick, stateAfter } from "./lights.js";
 const take = async (given, fields) => edit({ ...(await placed(game.source, given)), ...fields });
 
 export default {
-  prompt: () => sentences("Make this board match your game as it is now.", howToClick(), puzzle.lattice && "Or paste, drop or choose a screenshot."),
+  prompt: () =>
+    sentences(
+      "Make this board match your game as it is now.",
+      howToClick(),
+      puzzle.lattice && "Or paste, drop or choose a screenshot.",
+    ),
   states: () => game.start,
   isEdited: true,
   direction: backwardClicks,
@@ -19,7 +24,7 @@ export default {
     return state !== null && take(game.start.with(node.light, state));
   },
   status: () => puzzle.notes[0],
-  main: () => (puzzle.unseen.length === puzzle.switches.length ? ["Next: teach the switches", () => go("teach")] : ["Solve", solve]),
+  main: () => (isUntaught() ? ["Next: teach the switches", () => go("teach")] : ["Solve", solve]),
 };
 
 on("clear", "click", () => take(blank(puzzle), { picture: null }));

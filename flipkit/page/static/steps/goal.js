@@ -14,7 +14,8 @@ let shown = null;
 const states = () => (puzzle.goal === "uniform" ? puzzle.states.map(() => "=") : puzzle.goal);
 
 export default {
-  prompt: () => "How must your game look when it is solved? Choose one of the \"All\" goals, or click the lights into a pattern. ? is any state.",
+  prompt: () =>
+    'How must your game look when it is solved? Choose one of the "All" goals, or click the lights into a pattern. ? is any state.',
   states,
   isEdited: true,
   direction: backwardClicks,
@@ -29,7 +30,8 @@ export default {
 
   show() {
     if (shown !== puzzle.symbols.join() + puzzle.states) offerFills();
-    for (const button of $("fills").children) button.setAttribute("aria-pressed", button.value === String(goalKind(puzzle)));
+    for (const button of $("fills").children)
+      button.setAttribute("aria-pressed", button.value === String(goalKind(puzzle)));
   },
 };
 
@@ -41,4 +43,9 @@ function offerFills() {
   if (new Set(puzzle.states).size === 1) add($("fills"), "button", { value: "uniform" }, "All the same");
 }
 
-on("fills", "click", (value) => value && change({ goal: value === "uniform" ? value : Number(value) }), (button) => button.value);
+on(
+  "fills",
+  "click",
+  (value) => value && change({ goal: value === "uniform" ? value : Number(value) }),
+  (button) => button.value,
+);

@@ -1,6 +1,7 @@
 // Practice: a game apart from the path, in which a click presses a switch and the presses are scored.
 //
-// It adds to the game: `from`, the id of the game that it was opened from; and `hint`, the answer from the present board.
+// It adds to the game: `from`, the id of the game that it was opened from; and `hint`, the answer from the present
+// board.
 
 import { $, plural, say, write } from "../dom.js";
 import { begin, game, kept, moveTo, placed, played, pressed, puzzle, switchOf, takeUp, update } from "../game.js";
@@ -39,7 +40,10 @@ export default {
     return move === null ? say(noMoveAt(node)) : update({ ...(await pressed([[move, 1]])), hint: null });
   },
   undo: () => game.runs.length && (() => replay(game.runs.slice(0, -1))),
-  status: () => [score(), isWon() ? win() : game.hint ? hint() : !game.missed && `The lights are right, but ${game.shortfall}.`].filter(Boolean).join("\n"),
+  status: () =>
+    [score(), isWon() ? win() : game.hint ? hint() : !game.missed && `The lights are right, but ${game.shortfall}.`]
+      .filter(Boolean)
+      .join("\n"),
   isWon,
   second: () => ["Start over", () => replay([])],
   main: () => (isWon() ? ["Next level", newLevel] : ["Hint", askForHint]),
@@ -96,11 +100,17 @@ async function findPars() {
 }
 
 function searchForLevel(wantedPar, use) {
-  later("Making a level…", (signal) => ask("level", { ...game.source, par: wantedPar }, signal), ({ board }) => use(board));
+  later(
+    "Making a level…",
+    (signal) => ask("level", { ...game.source, par: wantedPar }, signal),
+    ({ board }) => use(board),
+  );
 }
 
 function newLevel() {
-  searchForLevel($("par").value ? Number($("par").value) : null, async (board) => moveTo("practice", await placed(game.source, board)));
+  searchForLevel($("par").value ? Number($("par").value) : null, async (board) =>
+    moveTo("practice", await placed(game.source, board)),
+  );
 }
 
 // Practise on the player's own board, or on a new level if there is nothing to do on that.
@@ -113,4 +123,6 @@ export async function practise() {
 
 $("par").addEventListener("focus", findPars);
 on("level", "submit", newLevel);
-on("leave", "click", () => (kept(game.from) ? takeUp(kept(game.from), true) : begin(game.source, game.start, { step: "board" }, true)));
+on("leave", "click", () =>
+  kept(game.from) ? takeUp(kept(game.from), true) : begin(game.source, game.start, { step: "board" }, true),
+);

@@ -11,10 +11,12 @@ export function moveAt(node, { isBackward, notch }) {
   return (distance ? distance * ownStep < 0 : isBackward) ? ~pressedSwitch : pressedSwitch;
 }
 
-export const noMoveAt = (node) => (puzzle.pieces.length ? "The piece does not fit there." : `${node.name} is a light, not a switch.`);
+export const noMoveAt = (node) =>
+  puzzle.pieces.length ? "The piece does not fit there." : `${node.name} is a light, not a switch.`;
 
 // The number of the piece that the move puts down; -1 in a puzzle without pieces.
-export const pieceOf = (move) => puzzle.pieces.findIndex(({ places }) => Object.values(places).includes(switchOf(move)));
+export const pieceOf = (move) =>
+  puzzle.pieces.findIndex(({ places }) => Object.values(places).includes(switchOf(move)));
 
 // Whether pressing the switch forward moves its own slider up.
 export function isSlider(pressedSwitch) {
@@ -33,7 +35,9 @@ export function called(pressedSwitch) {
 export function instruction([move, times]) {
   const [name, often] = [called(switchOf(move)), times > 1 ? ` (${times} times)` : ""];
   if (isSlider(switchOf(move))) return `move ${name} ${move < 0 ? "down" : "up"}${often}`;
-  const what = puzzle.pieces.length ? `put down ${puzzle.pieces[pieceOf(move)].name} where it is ringed` : `press ${name}`;
+  const what = puzzle.pieces.length
+    ? `put down ${puzzle.pieces[pieceOf(move)].name} where it is ringed`
+    : `press ${name}`;
   return `${what}${move < 0 ? " backward" : ""}${often}`;
 }
 

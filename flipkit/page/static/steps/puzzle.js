@@ -2,7 +2,7 @@
 
 import { GOAL_LOST, change, goalKind, switchTo } from "../changes.js";
 import { $, offer, say, sentences } from "../dom.js";
-import { game, puzzle } from "../game.js";
+import { game, isUntaught, puzzle } from "../game.js";
 import { go } from "../path.js";
 import { point } from "../preview.js";
 import { ask, recall } from "../server.js";
@@ -14,12 +14,12 @@ const ARRANGEMENT = ["rows", "columns", "buttons"];
 const controls = [...$("rules").querySelectorAll("[name]")];
 let shown = null;
 
-const isUntaught = () => puzzle.unseen.length === puzzle.switches.length;
-
 export default {
   prompt() {
-    if (isUntaught()) return "Fill in the form for your game: its lights, their states, and whether things turn back or jam.";
-    if (puzzle.pieces.length) return "Set your game's size and states, and draw its pieces. A click on the board only shows where the chosen piece would lie.";
+    if (isUntaught())
+      return "Fill in the form for your game: its lights, their states, and whether things turn back or jam.";
+    if (puzzle.pieces.length)
+      return "Set your game's size and states, and draw its pieces. A click on the board only shows where the chosen piece would lie.";
     const mend = puzzle.effects ? "change the rules, or choose Teach mine" : "change the rules";
     return `Set your game's size. Press a switch there, and click the same one here: that only shows what it changes. If they differ, ${mend}.`;
   },
@@ -31,7 +31,9 @@ export default {
   },
   status() {
     const { reversible, ends } = puzzle.controls;
-    return isUntaught() ? `${puzzle.facts}. ${reversible ? "Things turn" : "Nothing turns"} back, and ${ends ? "things jam" : "nothing jams"}.` : "";
+    return isUntaught()
+      ? `${puzzle.facts}. ${reversible ? "Things turn" : "Nothing turns"} back, and ${ends ? "things jam" : "nothing jams"}.`
+      : "";
   },
   second: () => Boolean(puzzle.effects) && !isUntaught() && ["Teach mine", forget],
   main: () => ["Next: the goal", () => (check(), go("goal"))],
@@ -46,7 +48,8 @@ export default {
       const value = puzzle.controls[control.name];
       control.closest("label").hidden = value === null;
       if (isNew) control.setCustomValidity("");
-      if (control.type === "checkbox") Object.assign(control, { checked: value === true, indeterminate: value === "some" });
+      if (control.type === "checkbox")
+        Object.assign(control, { checked: value === true, indeterminate: value === "some" });
       else if (control.type !== "text" || (isNew && !control.isBeingTyped)) control.value = value;
     }
     $("glossary").hidden = puzzle.controls.rows === null;
@@ -86,10 +89,10 @@ async function use({ control, ...asked }) {
   });
 }
 
-function asked(control) {
+function changeOf(control) {
   control.isBeingTyped = false;
   return { control, name: control.name, value: control.type === "checkbox" ? control.checked : control.value.trim() };
 }
 
-on("rules", "change", use, asked);
+on("rules", "change", use, changeOf);
 $("rules").addEventListener("input", ({ target }) => (target.isBeingTyped = true));

@@ -1,7 +1,8 @@
 // Teaching: the player presses a switch in their game, and shows the board after it. A click changes one light of that.
 //
-// It adds to the game: `pupil`, the switch; `isPressedBackward`; `seen`, the board after the press, or null while that is
-// still the start; `jams`, the switch of each press that has jammed on this board; and `news`, what came of the last press.
+// It adds to the game: `pupil`, the switch; `isPressedBackward`; `seen`, the board after the press, or null while that
+// is still the start; `jams`, the switch of each press that has jammed on this board; and `news`, what came of the last
+// press.
 
 import { $, offer, plural, sentences } from "../dom.js";
 import { edit, game, placed, puzzle, update } from "../game.js";
@@ -69,12 +70,20 @@ export default {
 
 function confirm() {
   if (changes()) return learn();
-  throw new Error(`First click the lights that changed in your game. If none did, choose "${canJam() ? "It jammed" : "No change"}".`);
+  throw new Error(
+    `First click the lights that changed in your game. If none did, choose "${canJam() ? "It jammed" : "No change"}".`,
+  );
 }
 
 // The next switch is asked for only once it is known to be needed, since a press too many would spoil the answer.
 function learn() {
-  const press = { ...game.source, switch: game.pupil, backward: game.isPressedBackward, board: game.start, after: seen() };
+  const press = {
+    ...game.source,
+    switch: game.pupil,
+    backward: game.isPressedBackward,
+    board: game.start,
+    after: seen(),
+  };
   async function question(signal) {
     const start = await placed(await ask("observe", press), press.after);
     return { start, answer: await ask("solve", { ...start.source, board: start.board }, signal) };
@@ -87,16 +96,31 @@ function learn() {
   });
 }
 
-// A jammed press shows nothing of the switch. It is tried the other way if it has one, and then waits for the board to move on.
+// A jammed press shows nothing of the switch. It is tried the other way if it has one, and then waits for the board to
+// move on.
 function skip() {
   const jams = [...game.jams, game.pupil];
   const isStuck = (each) => jams.filter((jam) => jam === each).length > (puzzle.reversible[each] ? 1 : 0);
-  if (!isStuck(game.pupil)) return edit({ jams, isPressedBackward: !isOwnLight() && !game.isPressedBackward, news: "Try the other way." });
+  if (!isStuck(game.pupil))
+    return edit({ jams, isPressedBackward: !isOwnLight() && !game.isPressedBackward, news: "Try the other way." });
   const pupil = [...puzzle.unseen, ...puzzle.switches.keys()].find((each) => !isStuck(each));
-  if (pupil === undefined) throw new Error("Every switch has jammed, so this board cannot be moved. Reset your game, and copy it again in the step Board.");
+  if (pupil === undefined)
+    throw new Error(
+      "Every switch has jammed, so this board cannot be moved. Reset your game, and copy it again in the step Board.",
+    );
   const news = puzzle.unseen.includes(pupil) ? "That one can wait." : "The rest are stuck until the board moves on.";
   return edit({ jams, pupil, isPressedBackward: false, news });
 }
 
-on("pupil", "change", (pupil) => update({ pupil, isPressedBackward: false, news: "" }), (select) => Number(select.value));
-on("pressed-backward", "change", (isPressedBackward) => update({ isPressedBackward }), (box) => box.checked);
+on(
+  "pupil",
+  "change",
+  (pupil) => update({ pupil, isPressedBackward: false, news: "" }),
+  (select) => Number(select.value),
+);
+on(
+  "pressed-backward",
+  "change",
+  (isPressedBackward) => update({ isPressedBackward }),
+  (box) => box.checked,
+);
