@@ -1,11 +1,13 @@
 // The game in hand. The server makes every press; this only keeps what it answered.
 //
-// Each game has its own entry in the browser's history, so Back and Forward find it as it was left, even after a reload.
+// Each game has its own entry in the browser's history, so Back and Forward find it as it was left, even after a
+// reload.
+//
 // A game is never changed in place. It holds:
 //   id, step           its entry, and where the player is: puzzle, goal, board, teach, answer or practice
 //   source             the puzzle, as the server takes it
 //   start, text        the board that the player gave, as states and as text
-//   runs, board        the moves made since, as [move, times], and where they led; a move is a switch, or ~switch for backward
+//   runs, board        the moves made since, as [move, times], and where they led; a backward move is ~switch
 //   missed, shortfall  how many lights are then wrong, and which quota asks for more presses
 //   edits, isBackward  what Undo can restore in this step, and whether its clicks go backward
 //   piece, isTaught    the number of the piece in hand, and whether the path has the step Teach
