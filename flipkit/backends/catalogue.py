@@ -16,7 +16,7 @@ from flipkit.backends.enumerate.table import MOST_BOARDS, entries
 from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.method import Estimate, Method, imported
 from flipkit.backends.shared.prover import Prover
-from flipkit.backends.shared.tools import Tool
+from flipkit.backends.shared.tools import COMPILER, Tool
 from flipkit.backends.shared.tuning import FEW_STATES, Tuning
 from flipkit.model.features import LINEAR, MOVE_BY_MOVE, UNORDERED, Feature
 from flipkit.model.problem import Problem
@@ -89,7 +89,7 @@ BUCKETS = PuzzleMethod(
     _guess_buckets,
     handles=LINEAR,
     obstacle=_too_dense,
-    needs=frozenset({Tool.NUMBA, Tool.THREADS}),
+    needs=COMPILER,
 )
 
 
@@ -209,7 +209,6 @@ TIGHTENING = PuzzleMethod(
     _guess_tightening,
     handles=UNORDERED,
     obstacle=_too_many_clauses,
-    needs=frozenset({Tool.THREADS}),
 )
 
 
@@ -222,7 +221,6 @@ A_STAR = PuzzleMethod(
     lambda _, tuning: Estimate(tuning.first_turn, tuning.quick_lock, tuning.suited, "the order of presses matters"),
     handles=MOVE_BY_MOVE,
     obstacle=lambda problem, _: "" if problem.ordered else "it is for puzzles in which the order of presses matters",
-    needs=frozenset({Tool.NUMBA, Tool.THREADS}),
 )
 
 

@@ -39,6 +39,13 @@ def test_every_back_end_matches_brute_force(game):
             assert first_solutions(route, game.puzzle, game.board) == game.solutions(), route
 
 
+@given(games(), st.integers(0, 30))
+def test_sat_and_paths_need_no_tools(game, ticks):
+    route = "paths" if problem_of(game.puzzle).ordered else "sat", game.puzzle, game.board
+    assert first_solutions(*route, tools=frozenset()) == game.solutions()
+    assert_claims_no_more_than_is_true(solve_by(*route, ticks=ticks, tools=frozenset()), game.solutions(most=1))
+
+
 @given(games().filter(lambda game: problem_of(game.puzzle).most_cost is not None))
 def test_a_table_that_stores_only_what_it_reaches_matches_brute_force(game):
     with pytest.MonkeyPatch.context() as patch:

@@ -34,6 +34,12 @@ def test_every_back_end_matches_brute_force(lock):
         assert method.refusal(problem_of(lock[0]), Limits()) or first_solutions((method,), *lock) == expected
 
 
+@given(locks())
+def test_sat_and_paths_need_no_tools(lock):
+    backend = "paths" if problem_of(lock[0]).ordered else "sat"
+    assert first_solutions(backend, *lock, tools=frozenset()) == brute_force(*lock)
+
+
 @given(locks().filter(lambda lock: "algebra" in able(lock[0])), st.sampled_from(list(SEARCHES)))
 def test_every_search_matches_brute_force(lock, route):
     assert first_solutions(route, *lock, tuning={"most_ties": 2}) == brute_force(*lock)

@@ -18,7 +18,7 @@ from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.method import Estimate, Method
 from flipkit.backends.shared.portfolio import applicable, favourite
 from flipkit.backends.shared.prover import TooLarge
-from flipkit.backends.shared.tools import Tool
+from flipkit.backends.shared.tools import COMPILER
 from flipkit.backends.shared.tuning import Tuning
 from flipkit.model.layout import Array
 
@@ -52,7 +52,7 @@ FIRST_STEPS: list[Method[System, "Chase | None"]] = [
         "chase",
         _chase,
         lambda _, tuning: Estimate(tuning.numba_loading, tuning.numba_loading),
-        needs=frozenset({Tool.NUMBA, Tool.THREADS}),
+        needs=COMPILER,
     ),
 ]
 

@@ -3,12 +3,14 @@
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from pysat.solvers import Cadical153
 
 from flipkit.backends.sat.cnf import Clause
 from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.progress import Stats
+from flipkit.backends.shared.tools import Tool
 
 SLICE_SECONDS = 0.1  # the time to aim at between checks of the limits
 
@@ -19,7 +21,7 @@ class Oracle:
     def __init__(self, limits: Limits, stats: Stats) -> None:
         self._solver, self._limits, self._stats = Cadical153(), limits, stats
         # On the main thread python-sat takes over SIGINT, raises an error of its own, and leaves the signal blocked.
-        self._worker = ThreadPoolExecutor(1)
+        self._worker = ThreadPoolExecutor(1) if Tool.THREADS in limits.tools else None
         self.add: Callable[[Clause], object] = self._solver.add_clause
         self._conflicts_per_slice = 100
         self._conflicts_counted = 0
@@ -45,7 +47,8 @@ class Oracle:
         """Whether the assumptions can hold; None if that takes more conflicts."""
         self._limits.check()
         self._solver.conf_budget(conflicts)
-        verdict: bool | None = self._worker.submit(self._solver.solve_limited, assumptions).result()
+        solve: Callable[[], bool | None] = partial(self._solver.solve_limited, assumptions)
+        verdict = self._worker.submit(solve).result() if self._worker else solve()
         total_conflicts = self._solver.accum_stats()["conflicts"]
         self._stats.count(total_conflicts - self._conflicts_counted)
         self._conflicts_counted = total_conflicts

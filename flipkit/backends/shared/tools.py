@@ -12,6 +12,9 @@ class Tool(Enum):
     CP_SAT = "CP-SAT"
 
 
+COMPILER = frozenset({Tool.NUMBA, Tool.THREADS})  # a loop is compiled on a thread, so that a limit holds meanwhile
+
+
 @cache
 def tools_here() -> frozenset[Tool]:
     """The tools that this Python has. None of them is imported to find out."""

@@ -19,6 +19,7 @@ from flipkit.backends.algebra.search.catalogue import METHODS
 from flipkit.backends.algebra.search.part_search import PartSearch
 from flipkit.backends.shared.limits import GaveUp, Limits
 from flipkit.backends.shared.progress import Progress, Stats
+from flipkit.backends.shared.tools import Tool
 from flipkit.model.layout import Array
 
 QUICK_TABLE = 2**26  # the work up to which a table of every effect is preferred to a search over profiles
@@ -98,7 +99,7 @@ class Hardest:
         """Raise the cost by a local search. Then lower the bound in steps: costs far too high are quickly ruled out."""
         stats.begin("tabu")
         self._search_locally(profiles, limits)
-        while self.cost < self.bound:
+        while self.cost < self.bound and Tool.CP_SAT in limits.tools:
             stats.begin("cp-sat")
             least = self.bound - (self.bound - self.cost) // 4
             if (hardest := profiles.hardest_from(least, limits, stats)) is None:

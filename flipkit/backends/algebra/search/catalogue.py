@@ -15,7 +15,7 @@ from flipkit.backends.algebra.search.best import Best
 from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.method import Estimate, Method, imported
 from flipkit.backends.shared.portfolio import Search
-from flipkit.backends.shared.tools import Tool
+from flipkit.backends.shared.tools import COMPILER
 from flipkit.backends.shared.tuning import Tuning
 
 PartMethod = Method[Part, Search[Best]]
@@ -96,7 +96,7 @@ FOLD = PartMethod(
     _search("fold.method.Fold"),
     _guess_fold,
     obstacle=_small_part_obstacle,
-    needs=frozenset({Tool.NUMBA, Tool.THREADS}),
+    needs=COMPILER,
     resumes=True,
 )
 DESCENT = PartMethod(
