@@ -6,6 +6,7 @@ search within `algebra` are listed in `algebra/search/catalogue.py`.
 
 import math
 import operator
+import sys
 from collections.abc import Sequence
 
 import numpy as np
@@ -231,8 +232,10 @@ def _press_vectors(problem: Problem) -> float:
     """How many vectors of counts enumeration would try; infinite if that is more than the limit."""
     count = 1
     for switch in np.flatnonzero(~problem.locked).tolist():
-        count *= len(problem.distinct_counts(switch))
-        if count > MOST_VECTORS:
+        counts = problem.distinct_counts(switch)
+        choices = counts.stop - counts.start  # `len` fails beyond sys.maxsize, which in a browser is 2^31 - 1
+        count *= choices
+        if count > MOST_VECTORS or choices > sys.maxsize:
             return math.inf
     return count
 

@@ -156,14 +156,14 @@ def states_of(layout: Layout, given: Any) -> Array:
     elif isinstance(given, str) and "," in given:
         listed = given.strip("[] ").split(",")
     elif isinstance(given, str) or not isinstance(given, Iterable):
-        return np.full(len(names), whole_number(given, "states", 2, MOST_STATES))
+        return np.full(len(names), whole_number(given, "states", 2, MOST_STATES), np.int64)
     else:
         listed = list(given)
     if len(listed) != len(names):
         found = f"{plural(len(listed), 'number')} of states for {plural(len(names), 'light')}"
         raise PuzzleError(f"{found}; give one for each light, or one for all", given)
     try:
-        return np.array([whole_number(states, "states", 2, MOST_STATES) for states in listed])
+        return np.array([whole_number(states, "states", 2, MOST_STATES) for states in listed], np.int64)
     except PuzzleError as error:
         if error.source:
             raise

@@ -1,7 +1,8 @@
 """Sums of whole numbers that are exact however large they grow.
 
 NumPy's `bincount` adds weights as floats, and its integers wrap round in silence. These sums use 64 bits where that is
-proved to be enough, and Python's own integers otherwise.
+proved to be enough, and Python's own integers otherwise. The width is always named, because in a browser NumPy's
+default integer has only 32 bits.
 """
 
 import numpy as np

@@ -50,7 +50,7 @@ def _turns(points: Array) -> Iterator[Array]:
     """
     centred = 2 * points - points.min(axis=0) - points.max(axis=0)
     base = 2 * int(abs(centred).max()) + 1
-    place_values = base ** np.arange(3)
+    place_values = base ** np.arange(3, dtype=np.int64)
     is_flat = ~centred.any(axis=0)  # what becomes of a flat axis makes no difference, so it is tried only once
     turned_place_values = {
         tuple(0 if is_flat[axis] else signs[axis] * place_values[targets[axis]] for axis in range(3))

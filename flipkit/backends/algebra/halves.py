@@ -30,7 +30,7 @@ class Keys:
 
     def __init__(self, rows: int, k: int) -> None:
         self._k, self._carry_bit = k, (k - 1).bit_length()
-        self._field_units = 1 << np.arange(0, 63 - self._carry_bit, self._carry_bit + 1)
+        self._field_units = 1 << np.arange(0, 63 - self._carry_bit, self._carry_bit + 1, dtype=np.int64)
         self._ones = int(self._field_units.sum())  # a 1 in every field
         self._weights = np.random.default_rng(0).integers(k, size=(rows, len(self._field_units)))
 

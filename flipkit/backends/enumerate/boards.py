@@ -96,7 +96,7 @@ class Boards:
         `count` is told how many boards each step dealt with. After GaveUp, another call goes on from where it stopped.
         """
         for numbers in self._ends:
-            self._improve(numbers, self._penalty * missed(self._problem, self.states(numbers)))
+            self._improve(numbers, self._penalty * missed(self._problem, self.states(numbers)).astype(np.int64))
             limits.check()
         while self._waiting or self._improved:
             if not self._waiting:
@@ -119,7 +119,7 @@ class Boards:
         """Lower each entry to its distance, unless it is that low already or its board is avoided."""
         better = np.flatnonzero(distances < self._distances[numbers])
         for lights, patterns in self._problem.avoided.by_lights if len(better) else ():
-            places = np.array(self._places)[lights]
+            places = np.array(self._places, np.int64)[lights]
             better = better[~np.isin(self.states(numbers[better])[:, lights] @ places, patterns @ places)]
         if self._problem.quotas:  # an entry may come twice, as a tally stays at its top, so the nearer is written last
             better = better[np.argsort(-distances[better])]
@@ -198,7 +198,7 @@ class Boards:
         jammed = -2 * self._tallies.size  # leaves the number negative, whatever the other lights add
         changes = []
         for light, step in zip(*problem.effect(move), strict=True):
-            old = np.arange(self._shape[light])
+            old = np.arange(self._shape[light], dtype=np.int64)
             unwrapped = old - step if undo else old + step
             new = unwrapped % len(old)
             jams = (unwrapped != new) & problem.stops
@@ -209,7 +209,7 @@ class Boards:
         """The numbers of the boards at which a solution may end, in slices."""
         problem = self._problem
         if problem.uniform and not problem.closest:
-            return iter([np.arange(problem.modulus) * sum(self._places)])
+            return iter([np.arange(problem.modulus, dtype=np.int64) * sum(self._places)])
         lights = zip(problem.goal.tolist(), self._shape, strict=True)
         end_states = [np.arange(k) if goal == ANY or problem.closest else np.array([goal]) for goal, k in lights]
         numbers = every_number(end_states, self._places)

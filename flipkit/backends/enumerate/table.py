@@ -1,6 +1,7 @@
 """The size and the storage of the table of distances, which has an entry for each board with each set of tallies."""
 
 import math
+import sys
 
 import numpy as np
 
@@ -9,7 +10,8 @@ from flipkit.model.problem import Problem
 from flipkit.model.symbols import ANY
 
 NEVER = 2**62  # the distance of an entry that is not known to have a solution
-MOST_BOARDS = 2**25  # entries, in a table that has room for all
+# Entries, in a table that has room for all. A browser's Python has 32 bits, and a phone would not grant it 256 MB.
+MOST_BOARDS = 2**25 if sys.maxsize > 2**32 else 2**22
 MOST_STORED = 2**22  # entries, in a table that stores only those with a solution
 MOST_NUMBER = 2**52  # of an entry
 
@@ -61,5 +63,5 @@ def every_number(digits: list[Array], places: list[int]) -> Array:
     """Every number that has one of the given digits at each place."""
     numbers = np.zeros(1, np.int64)
     for choices, place in zip(digits, places, strict=True):
-        numbers = np.add.outer(numbers, place * choices).ravel()
+        numbers = np.add.outer(numbers, place * choices.astype(np.int64)).ravel()
     return numbers

@@ -36,7 +36,7 @@ def reduced(rows: list[Equation], unknowns: int, limits: Limits) -> list[Equatio
         table = np.zeros((len(rows), unknowns + 1), np.int64)
         for line, row in zip(table, rows, strict=True):
             scale = q // gcd(q, row.modulus)  # times this, the row holds mod q
-            line[[*row.steps, -1]] = np.array([*row.steps.values(), row.target]) * scale % q
+            line[[*row.steps, -1]] = np.array([*row.steps.values(), row.target], np.int64) * scale % q
         _reduce(table, p, q, limits)
         for *steps, target in table[table.any(axis=1)].tolist():
             implied.append(Equation({unknown: step for unknown, step in enumerate(steps) if step}, target, q))

@@ -41,7 +41,7 @@ class Profiles:
         self._classes = classes_of(part)
         self._patterns = every_pattern(part)
         examples = [int(switches[0]) for switches in self._classes]
-        rows = np.array([part.prices.rows[switch] for switch in examples])
+        rows = np.array([part.prices.rows[switch] for switch in examples], np.int64)
         self._class, self._value = np.nonzero(rows >= 0)
         moved = (self._value[:, None] + self._patterns[:, examples].T[self._class]) % part.states
         self._prices = rows[self._class[:, None], moved]  # of a switch in each entry, after each pattern
