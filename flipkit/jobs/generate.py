@@ -16,6 +16,7 @@ from flipkit.model.puzzle import Puzzle, problem_of
 from flipkit.model.values import whole_number
 
 MOST_AT_ONCE = 2**20  # entries of a table that is filled in about a second
+MOST_FOR_ANY_PAR = 2**16  # the same where any level will do, so that a random walk serves as well
 
 
 def generate(
@@ -68,7 +69,7 @@ def generate(
 def practice_level(puzzle: Puzzle, par: int | None, time_limit: float) -> Board:
     """One level for a player who is waiting. It need not be drawn uniformly, so no large table is filled for it."""
     request = Request(_par_range(par), unique=False, unsolvable=False, up_to_symmetry=False, spread=False)
-    return next(_levels(puzzle, request, None, time_limit, MOST_AT_ONCE).first(1))
+    return next(_levels(puzzle, request, None, time_limit, MOST_AT_ONCE if par else MOST_FOR_ANY_PAR).first(1))
 
 
 def _par_range(par: int | tuple[int, int] | None) -> tuple[int, int] | None:
