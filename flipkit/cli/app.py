@@ -48,6 +48,7 @@ COMMANDS = {
         "lights-out --to json -o tables.json",
     ),
     "play": ("browsing.play", "", "lights-out", "arrow-hex --port 8000 --no-browser"),
+    "site": ("browsing.site", "www/solver", "www/door door.yaml"),
     "list": ("browsing.list_puzzles",),
 }
 

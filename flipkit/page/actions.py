@@ -1,6 +1,7 @@
 """What the page can ask, as functions from JSON to JSON. Every rule of play is applied here, never in the browser."""
 
 import io
+import sys
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -17,18 +18,18 @@ from flipkit.model.play import Jam, follow
 from flipkit.model.problem import switch_of
 from flipkit.model.puzzle import Puzzle, layout_of, notation_of, problem_of
 from flipkit.model.quotas import NO_MOST
-from flipkit.model.result import Result, evidence_of
+from flipkit.model.result import PROVED, Result, evidence_of
 from flipkit.model.text.boards import SIZE_HINT
 from flipkit.model.values import whole_number
 from flipkit.page import teaching
 from flipkit.page.builder import PuzzleBuilder, source_of
 from flipkit.page.description import describe, picture
-from flipkit.page.notes import caveat
+from flipkit.page.notes import caveat, file_name, too_much
 from flipkit.page.request import Json, Request
 from flipkit.page.screenshots import screenshot
 from flipkit.views.jams import cause_of, shortfall
 
-TIME_LIMIT = 10
+TIME_LIMIT = 20 if sys.platform == "emscripten" else 10  # seconds. On a site, the browser is the slower solver
 PARS_TIME_LIMIT = 3
 
 Action = Callable[[Request], Json]
@@ -97,6 +98,7 @@ def solve(request: Request) -> Json:
         "missed": evidence.missed or [],
         "weights": list(evidence.weights or ()),
         "sentence": flipkit.explain(result) + caveat(result.puzzle),
+        "advice": "" if result.status in PROVED else too_much(request.puzzle(), bool(request.get("closest"))),
     }
 
 
@@ -108,7 +110,11 @@ def _result(request: Request) -> Result:
     puzzle = request.puzzle().replace(closest=True) if request.get("closest") else request.puzzle()
     if earlier := request.earlier():
         puzzle = _with_quotas_left(puzzle, earlier)
-    return flipkit.solve(puzzle, list(request.board()), time_limit=TIME_LIMIT)
+    board = list(request.board())
+    try:
+        return flipkit.solve(puzzle, board, time_limit=TIME_LIMIT)
+    except (PuzzleError, MemoryError):  # the puzzle and the board are sound, so no method here has room for them
+        raise PuzzleError(too_much(request.puzzle(), bool(request.get("closest")))) from None
 
 
 def _with_quotas_left(puzzle: Puzzle, runs: list[tuple[int, int]]) -> Puzzle:
@@ -147,7 +153,8 @@ def pars(request: Request) -> Json:
 
 def save(request: Request) -> Json:
     """The puzzle's file, with the board as its start."""
-    return {"text": flipkit.export(request.puzzle(), request.board(), to="yaml")}
+    puzzle = request.puzzle()
+    return {"name": file_name(puzzle), "text": flipkit.export(puzzle, request.board(), to="yaml")}
 
 
 def decode(request: Request) -> Json:

@@ -148,6 +148,9 @@ def _require_safe_graph(graph: dict[str, Any]) -> None:
 
 def _require_small(nodes: float, edges: float, most_edges: int = MOST_EDGES) -> None:
     if nodes > MOST_NODES:
-        raise PuzzleError(f"the puzzle is too large for a page: the limit is {MOST_NODES:,} lights or switches")
-    if edges > most_edges:
-        raise PuzzleError(f"the puzzle is too large for a page: the limit is {most_edges:,} edges from switch to light")
+        limit = f"{MOST_NODES:,} lights or switches"
+    elif edges > most_edges:
+        limit = f"{most_edges:,} edges from switch to light"
+    else:
+        return
+    raise PuzzleError(f"the puzzle is too large for a page: the limit is {limit}; use the command flipkit solve")

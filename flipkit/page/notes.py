@@ -1,5 +1,7 @@
 """The sentences in which the page explains a puzzle."""
 
+import re
+
 from flipkit.model.errors import plural, quote
 from flipkit.model.puzzle import Puzzle, layout_of, problem_of, rules_of
 from flipkit.model.settings import RULES_OF_PLAY
@@ -51,4 +53,19 @@ def caveat(puzzle: Puzzle) -> str:
         f" That is with only the {plural(switches - untaught, 'switch')} seen so far, of {switches}."
         if untaught
         else ""
+    )
+
+
+def file_name(puzzle: Puzzle) -> str:
+    """The name under which the page saves the puzzle. It needs no quotes in a command."""
+    words = re.findall(r"[^\W_]+", (puzzle.name or "").lower())
+    return f"{'-'.join(words) or 'puzzle'}.yaml"
+
+
+def too_much(puzzle: Puzzle, is_closest: bool) -> str:
+    """What to do about a board that the page could not settle."""
+    command = f"flipkit solve {file_name(puzzle)}{' --closest' if is_closest else ''}"
+    return (
+        'This is too much for the page in a browser. For a full search, choose "Save as a file", '
+        f'and run "{command}" where flipkit is installed.'
     )

@@ -102,3 +102,9 @@ def test_a_bad_question_is_told_its_fault(address, action, body, cause):
 )
 def test_a_rule_is_described_as_it_is(address, puzzle, words):
     assert words in str(ask(address, "/api/describe", {"puzzle": puzzle})[1])
+
+
+def test_a_puzzle_that_no_method_takes_names_the_command(address):
+    changes = {"size": "100", "states": 65521, "toggles": "row+column", "name": "My $(door)", "closest": False}
+    status, answer = ask(address, "/api/solve", {"puzzle": "lights-out", "changes": changes, "board": "1"})
+    assert status == 422 and 'run "flipkit solve my-door.yaml"' in answer["error"]

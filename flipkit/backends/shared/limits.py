@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from flipkit.backends.shared.tools import Tool, tools_here
 from flipkit.backends.shared.tuning import Tuning
@@ -18,8 +18,15 @@ if TYPE_CHECKING:
 POLL_SECONDS = 0.05  # between checks, while waiting for work on another thread
 COMPILING = "compiling"  # the name prefix of Numba's compile threads, the only ones that may outlive a time limit
 
-# A server sets this for each request. All the work that begins in that context stops when the event is set.
-ABANDONED = ContextVar[threading.Event | None]("abandoned", default=None)
+
+class Flag(Protocol):
+    """What tells work to stop, such as a `threading.Event`."""
+
+    def is_set(self) -> bool: ...
+
+
+# The page sets this for each request. All the work that begins in that context stops when the flag is set.
+ABANDONED = ContextVar[Flag | None]("abandoned", default=None)
 
 
 class GaveUp(Exception):
@@ -50,7 +57,7 @@ class Limits:
     tools: frozenset[Tool] = field(default_factory=tools_here)
     tuning: Tuning = field(default_factory=Tuning)
     pauses: tuple[Callable[[], None], ...] = ()  # what happens at each check: a wait for this work's turn, or a save
-    abandoned: threading.Event | None = None  # set once nobody waits for the result
+    abandoned: Flag | None = None  # set once nobody waits for the result
 
     def from_now(self, seconds: float | None) -> "Limits":
         """The same limits, for work that begins now and may take `seconds`, or any time if that is None."""

@@ -2,7 +2,7 @@
 
 import { say, sentences } from "./dom.js";
 import { blank, edit, game, placed, puzzle } from "./game.js";
-import { recall } from "./server.js";
+import { recall } from "./ask.js";
 
 export const GOAL_LOST = "The goal no longer fits, so it was reset.";
 

@@ -1,4 +1,4 @@
-// Draws a puzzle in an SVG element, from the places that the server worked out.
+// Draws a puzzle in an SVG element, from the places that flipkit worked out.
 
 import { add } from "./dom.js";
 

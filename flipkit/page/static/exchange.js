@@ -2,8 +2,8 @@
 
 import { $, say } from "./dom.js";
 import { frame } from "./framing.js";
-import { begin, game, moveTo, placed, puzzle } from "./game.js";
-import { ask, encoded } from "./server.js";
+import { begin, game, moveTo, placed } from "./game.js";
+import { ask, encoded } from "./ask.js";
 import { step } from "./steps/index.js";
 import { act, on } from "./turns.js";
 
@@ -55,13 +55,7 @@ async function copy() {
 
 async function save() {
   step().check?.();
-  const { text } = await ask("save", { ...game.source, board: game.start });
-  const download = `${
-    puzzle.name
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu)
-      ?.join("-") ?? "puzzle"
-  }.yaml`;
+  const { name: download, text } = await ask("save", { ...game.source, board: game.start });
   Object.assign(document.createElement("a"), {
     download,
     href: `data:application/yaml,${encodeURIComponent(text)}`,

@@ -1,12 +1,12 @@
 // The dialog in which a board is read from a picture: the player checks the grid and the colours.
 //
-// The browser decodes the picture, and the server reads its pixels. It adds to the game: `picture`, the key of one that
+// The browser decodes the picture, and flipkit reads its pixels. It adds to the game: `picture`, the key of one that
 // is kept here; and `colours`, what each state looked like, so that the next picture is read alike.
 
 import { goalKind } from "./changes.js";
 import { $, add, offer, say, sentences } from "./dom.js";
 import { game, puzzle } from "./game.js";
-import { ask, encoded } from "./server.js";
+import { ask, encoded } from "./ask.js";
 import { act, on } from "./turns.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -16,7 +16,7 @@ const MOST_LABELLED = 400; // cells
 
 const pictures = new Map(); // too large for the browser's storage, so a reload drops them
 let picture = null; // in the dialog: its url, width, height and pixels
-let reading = null; // the server's, with the player's changes to `box` and `states`
+let reading = null; // flipkit's, with the player's changes to `box` and `states`
 let take = null; // what is to get the board
 
 export const pictureOf = ({ picture: key }) => pictures.get(key);

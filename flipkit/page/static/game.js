@@ -1,11 +1,11 @@
-// The game in hand. The server makes every press; this only keeps what it answered.
+// The game in hand. flipkit makes every press, in Python; this only keeps what it answered.
 //
 // Each game has its own entry in the browser's history, so Back and Forward find it as it was left, even after a
 // reload.
 //
 // A game is never changed in place. It holds:
 //   id, step           its entry, and where the player is: puzzle, goal, board, teach, answer or practice
-//   source             the puzzle, as the server takes it
+//   source             the puzzle, as flipkit takes it
 //   start, text        the board that the player gave, as states and as text
 //   runs, board        the moves made since, as [move, times], and where they led; a backward move is ~switch
 //   missed, shortfall  how many lights are then wrong, and which quota asks for more presses
@@ -14,14 +14,14 @@
 // The steps add fields of their own.
 
 import { addressOf } from "./address.js";
-import { ask, recall } from "./server.js";
+import { ask, recall } from "./ask.js";
 
 const KEY = "flipkit games by id";
 const MOST_GAMES = 20;
 const MOST_EDITS = 200;
 
 export let game = null;
-export let puzzle = null; // the game's, as the server describes it
+export let puzzle = null; // the game's, as flipkit describes it
 
 const games = new Map(stored());
 

@@ -8,7 +8,7 @@ import { begin, game, kept, puzzle, takeUp, update } from "./game.js";
 import { go } from "./path.js";
 import { showPicker } from "./picker.js";
 import { point } from "./preview.js";
-import { ask } from "./server.js";
+import { ask } from "./ask.js";
 import { step } from "./steps/index.js";
 import { practise } from "./steps/practice.js";
 import { act, on } from "./turns.js";
@@ -48,6 +48,7 @@ const leaving = (action) => (given) => (step().check?.(), action(given));
 
 on("pick", "click", () => pick("pushState", PICKER));
 on("resume", "click", () => takeUp(game, true));
+on("cancel", "click", () => say("Cancelled."));
 on("practise", "click", leaving(practise));
 on(
   "path",
@@ -78,6 +79,7 @@ listen({
   point: (node, how) => step().moveAt && point(node, how),
 });
 
+$("unstarted").remove();
 addEventListener("redraw", draw);
 addEventListener("resize", draw);
 addEventListener("popstate", arrive);

@@ -2,7 +2,7 @@
 
 import { say } from "./dom.js";
 import { game, moveTo, placed, played, puzzle } from "./game.js";
-import { ask } from "./server.js";
+import { ask } from "./ask.js";
 import { later } from "./turns.js";
 
 // Teaching goes on from the board that the player's game shows, which after an answer is where its presses led.

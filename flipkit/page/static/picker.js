@@ -3,7 +3,7 @@
 import { $, add } from "./dom.js";
 import { picture } from "./drawing.js";
 import { begin } from "./game.js";
-import { ask, recall } from "./server.js";
+import { ask, recall } from "./ask.js";
 import { act } from "./turns.js";
 
 // The games in which players meet a puzzle. These come first.

@@ -7,7 +7,7 @@ import { redraw } from "./turns.js";
 const MOST_NAMED = 12;
 
 let pointed = null; // a node, and how it would be clicked
-let known = {}; // a game and a move, and then what the server says of it
+let known = {}; // a game and a move, and then what flipkit says of it
 
 // With no node, stop pointing.
 export function point(node, how) {
@@ -15,7 +15,7 @@ export function point(node, how) {
   redraw();
 }
 
-// The steps by light, and a sentence. They are empty until the server has answered.
+// The steps by light, and a sentence. They are empty until flipkit has answered.
 export function preview(step) {
   const isCurrent = pointed?.puzzle === puzzle && pointed.step === game.step;
   const move = isCurrent ? (step.moveAt?.(pointed.node, pointed.how) ?? null) : null;

@@ -5,6 +5,8 @@
 
 import { $, say } from "./dom.js";
 
+const MOMENT_MILLISECONDS = 300;
+
 let queue = Promise.resolve();
 let search = new AbortController();
 let waiting = 0;
@@ -38,7 +40,15 @@ export function later(message, question, use) {
     inTurn((answer) => (say(""), use(answer))),
     inTurn(report),
   );
-  busy(Promise.race([used, new Promise((end) => signal.addEventListener("abort", end))]));
+  busy(cancellable(Promise.race([used, new Promise((end) => signal.addEventListener("abort", end))])));
+}
+
+// Offer the button Cancel while the search lasts, unless it is over in a moment.
+async function cancellable(searching) {
+  const offering = setTimeout(() => ($("cancel").hidden = false), MOMENT_MILLISECONDS);
+  await searching;
+  clearTimeout(offering);
+  $("cancel").hidden = true;
 }
 
 // Make an event on an element an action. `read` takes what the action needs at once, since it may have to wait its

@@ -1,13 +1,13 @@
 // The last step: the answer, as marks on the board and as steps to tick off. A click on a ringed switch makes its
 // press.
 //
-// It adds to the game: `answer`, as the server gave it; and `working`, its text once that has been asked for.
+// It adds to the game: `answer`, as flipkit gave it; and `working`, its text once that has been asked for.
 
 import { $, add, say, sentences, write } from "../dom.js";
 import { foreseen, game, played, pressed, puzzle, switchOf, update } from "../game.js";
 import { go, solve } from "../path.js";
 import { drawPiece } from "../pieces.js";
-import { ask } from "../server.js";
+import { ask } from "../ask.js";
 import { later, on, redraw } from "../turns.js";
 import { badgeOf, instruction, isSlider, pieceOf } from "./presses.js";
 
@@ -105,6 +105,7 @@ export default {
     if (coming.game !== game) foresee();
     if (listed !== answer) list((listed = answer));
     write("verdict", answer.sentence);
+    write("advice", answer.advice ?? "");
     write("how", how(answer));
     write("working", game.working);
     $("show-working").hidden = Boolean(game.working);
@@ -149,8 +150,6 @@ function how(answer) {
   return sentences(
     answer.weights.length && "Diamonds mark the lights that the proof counts.",
     isWeighted(answer) && "A badge is its light's weight.",
-    answer.status === "unknown" &&
-      "Try again, since the first search of its kind is slow. For a longer search, save the puzzle and give the file to flipkit solve.",
     answer.runs.some(([, times]) => times > 1) && "A badge counts the presses left.",
     answer.runs.some(([move]) => move < 0) && "A − means backward.",
     answer.runs.length && puzzle.lattice && /\d,\d+$/.test(puzzle.switches[0]) && "2,3 means row 2, column 3.",

@@ -3,9 +3,9 @@
 // It adds to the game: `from`, the id of the game that it was opened from; and `hint`, the answer from the present
 // board.
 
-import { $, plural, say, write } from "../dom.js";
+import { $, plural, say, sentences, write } from "../dom.js";
 import { begin, game, kept, moveTo, placed, played, pressed, puzzle, switchOf, takeUp, update } from "../game.js";
-import { ask, recall } from "../server.js";
+import { ask, recall } from "../ask.js";
 import { later, on, redraw } from "../turns.js";
 import { badgeOf, instruction, moveAt, noMoveAt, pieceOf } from "./presses.js";
 
@@ -70,8 +70,8 @@ function win() {
 }
 
 function hint() {
-  const { runs, sentence } = game.hint;
-  if (!runs.length) return `No hint. ${sentence}`;
+  const { runs, sentence, advice } = game.hint;
+  if (!runs.length) return sentences("No hint.", sentence, advice);
   const more = pressesIn(runs) - 1;
   return `Hint: ${instruction([hinted(), 1])}. ${more ? `That is only the first of ${more + 1} presses.` : "That is the last press."}`;
 }

@@ -5,7 +5,7 @@ import { $, offer, say, sentences } from "../dom.js";
 import { game, isUntaught, puzzle } from "../game.js";
 import { go } from "../path.js";
 import { point } from "../preview.js";
-import { ask, recall } from "../server.js";
+import { ask, recall } from "../ask.js";
 import { showSketch } from "../sketch.js";
 import { on } from "../turns.js";
 import { moveAt, noMoveAt } from "./presses.js";

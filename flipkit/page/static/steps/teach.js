@@ -7,7 +7,7 @@
 import { $, offer, plural, sentences } from "../dom.js";
 import { edit, game, placed, puzzle, update } from "../game.js";
 import { isEnough, showAnswer } from "../path.js";
-import { ask } from "../server.js";
+import { ask } from "../ask.js";
 import { later, on } from "../turns.js";
 import { backwardClicks, howToClick, stateAfter } from "./lights.js";
 import { called, isSlider } from "./presses.js";

@@ -1,24 +1,14 @@
-// Questions to the server. A source is { puzzle, changes }, and goes with every question about a puzzle.
+// Questions to flipkit. A source is { puzzle, changes }, and goes with every question about a puzzle.
+
+import { send } from "./link.js";
 
 const MOST_REMEMBERED = 50;
 const remembered = new Map();
 
 export async function ask(action, given = {}, signal = null) {
-  const request = {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(given),
-    signal,
-  };
-  const response = await fetch(`api/${action}`, request).catch(() => {
-    throw new Error(
-      `flipkit is not answering. Your game is kept: run flipkit play --port ${location.port}, and try again.`,
-    );
-  });
-  const answer = await response.json().catch(() => null);
-  if (response.ok && answer) return answer;
-  const cause = answer?.error ?? `flipkit could not answer (error ${response.status}); reload the page, and try again`;
-  throw new Error(`${cause[0].toUpperCase()}${cause.slice(1)}${cause.endsWith("?") ? "" : "."}`);
+  const { error, ...answer } = await send(action, JSON.stringify(given), signal);
+  if (error) throw new Error(`${error[0].toUpperCase()}${error.slice(1)}${/[.?]$/.test(error) ? "" : "."}`);
+  return answer;
 }
 
 // For a question whose answer never changes: the same object each time, from one request.

@@ -1,0 +1,144 @@
+"""A site that is really built, served from a path of a plain web server, and used in a browser."""
+
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+from support.browsing import board, click, marked, saved, settle, shows, tap
+from support.constraints import random_game
+from support.locks import random_lock
+from support.screenshots import screenshot
+
+import flipkit
+from flipkit import Puzzle
+from flipkit.page import actions
+from flipkit.page.builder import PuzzleBuilder
+
+ASK = "async ([action, given]) => (await import('./ask.js')).ask(action, given)"
+# Asks a worker of its own for a search that would take minutes, and revokes the flag.
+ABANDON = """() => new Promise((resolve) => {
+    const [worker, flag] = [new Worker("worker.js", { type: "module" }), URL.createObjectURL(new Blob())];
+    const body = JSON.stringify({ puzzle: "lights-out", changes: { size: "61" }, board: "1" });
+    worker.onmessage = ({ data }) => (data.isReady ? URL.revokeObjectURL(flag) : data.answer && resolve(data.answer));
+    worker.postMessage({ action: "solve", body, flag });
+})"""
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("www") / "games" / "solver"
+    command = [sys.executable, "-m", "flipkit", "site", folder, "pilots", "--size", "6"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode and not os.environ.get("CI") and (not shutil.which("npm") or "could not fetch" in done.stderr):
+        pytest.skip("no npm, or no connection, so no site is built")
+    assert done.returncode == 0, done.stderr
+    return folder
+
+
+@pytest.fixture
+def host(browser, site):
+    """A host that knows no types but those of plain pages. It refuses the files that are named in `host.broken`."""
+
+    class Handler(SimpleHTTPRequestHandler):
+        def guess_type(self, path):
+            return super().guess_type(path) if path.endswith((".html", ".css", ".js")) else "application/octet-stream"
+
+        def do_GET(self):
+            return self.send_error(503) if self.path.endswith(server.broken) else super().do_GET()
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=site.parents[1])) as server:
+        server.broken, server.address = (), f"http://127.0.0.1:{server.server_port}/games/solver/"
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def test_a_site_is_small_and_carries_its_licences(site):
+    assert sum(path.stat().st_size for path in site.rglob("*")) < 30e6
+    licences = {path.name.split("-")[0].removesuffix(".txt"): path.read_text("utf-8") for path in site.glob("lic*/*")}
+    assert "Mozilla Public License" in licences["pyodide"]
+    for name in "python", "networkx", "numpy", "python_sat", "pyyaml", "rich", "six", "threadpoolctl":
+        assert "copyright" in licences[name].lower(), name
+
+
+def questions():
+    """Every bundled puzzle, random rules, and numbers that would overflow the browser's default integers."""
+    for name in flipkit.bundled():
+        yield name, list(next(iter(flipkit.random_boards(flipkit.load(name), 1, seed=1))))
+    yield "lights-out-lit", "1"
+    yield "grid: 5\nquotas: [{exactly: 17}]\n", "1"
+    yield "lights: [a, b, c]\nstates: [360, 361, 65521]\nswitches: {x: [a, b, c]}\n", "359 360 65520"
+    yield "grid: 4\nstates: 3\npieces: [xx, x/x, xxx/.x.]\nquotas: [{each: piece, exactly: 1}]\n", "1"
+    dear = Puzzle.from_grid("1x3", states=101, reversible=True, closest=True, costs={"1,1": 1000}, avoid=["1 1 1"])
+    drawn = [(dear.replace(locked=["1,2", "1,3"]), [50, 7, 9]), *map(random_lock, range(40))]
+    for puzzle, start in drawn + [(game.puzzle, game.board) for game in map(random_game, range(40))]:
+        yield flipkit.export(puzzle, to="yaml"), list(start)
+
+
+def test_the_browser_gives_the_same_answers(visit, host):
+    page, builder = visit(at=host.address), PuzzleBuilder(None, is_changed=False)
+    for puzzle, start in questions():
+        question = {"puzzle": puzzle, "board": start}
+        here, there = actions.answer(actions.solve, builder, question), page.evaluate(ASK, ["solve", question])
+        for key in "status", "cost", "runs", "missed":
+            assert there[key] == json.loads(json.dumps(here[key])), question
+    for name in "pilots", "lights-out", "sliders":
+        question = {"puzzle": name, "board": "1"}
+        assert page.evaluate(ASK, ["working", question]) == actions.answer(actions.working, builder, question)
+    assert "between" in page.evaluate(ASK, ["pars", {"puzzle": "lights-out-2000"}])["sentence"]
+
+
+def test_a_visitor_goes_from_a_picture_to_the_answer(visit, host, folder):
+    page = visit(at=host.address)
+    shows(page, "#facts", "size 6x6")  # the puzzle that the site was built with
+    lights = [[random.Random(row).getrandbits(6) >> column & 1 for column in range(6)] for row in range(6)]
+    screenshot(np.array(lights)).picture.save("shot.png")
+    page.set_input_files("#picture-file", "shot.png")
+    expect(page.locator("#framing")).to_be_visible()
+    settle(page)
+    click(page, "Use this board", "Solve")
+    puzzle = flipkit.load("pilots", size=6)
+    result = flipkit.solve(puzzle, *flipkit.read_boards(puzzle, "shot.png"))
+    shows(page, "#verdict", flipkit.explain(result))
+    assert marked(page) == [f"{row},{column}" for row, column in result.presses]
+    assert flipkit.solve(flipkit.load(saved(page, folder))).presses == result.presses
+
+
+def test_a_search_can_be_cancelled_and_holds_up_no_press(visit, host):
+    page = visit("lights-out", "1", at=host.address, size="39")
+    page.get_by_role("button", name="Solve", exact=True).click()
+    click(page, "Cancel")
+    shows(page, "#message", "Cancelled")
+    click(page, "Practise")  # which looks for the par in the background, and would show it once that ended
+    tap(page, "1,1")
+    assert board(page).count("0") == 3 and page.locator("#status").text_content() == "1 press"
+    assert "the request was abandoned" in page.evaluate(ABANDON)
+
+
+def test_a_puzzle_that_is_too_much_names_the_command(visit, host):
+    page = visit("lights-out-lit", "1", at=host.address, size="46")
+    click(page, "Solve")
+    shows(page, "#advice", 'run "flipkit solve lit-only-lights-out-changed.yaml"')
+
+
+def test_the_picker_needs_no_solver_and_a_failed_download_is_tried_again(visit, host):
+    host.broken = "packages.zip"
+    page = visit(at=f"{host.address}#puzzles")
+    assert page.locator("#gallery button").count() == len(flipkit.bundled())
+    click(page, "Lights Out")
+    shows(page, "#message", "The solver could not be loaded (packages.zip gave error 503)")
+    host.broken = ()
+    click(page, "Lights Out")
+    shows(page, "#facts", "size 5x5")
