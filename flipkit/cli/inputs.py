@@ -99,7 +99,8 @@ class PuzzleArguments(_SettingFlags):  # type: ignore[misc]
 
     def load_with_start(self) -> Puzzle:
         """The puzzle with its own start, unless an override changes the layout that the start was written for."""
-        return self.load(start=not (self.size or self.graph))
+        keeps_layout = not self.graph and self._size_word in ("", "auto")
+        return self.load(start=keeps_layout)
 
     def sizing(self, *, start: bool = False) -> Sizing:
         """The puzzle after the overrides, and how it takes its size from boards."""

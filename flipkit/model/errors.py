@@ -99,7 +99,8 @@ def magnitude(number: int) -> str:
     if number < 10**24:
         return f"{number:,}"
     exponent, fraction = divmod(math.log10(number), 1)
-    return f"about {10**fraction:.1f} x 10^{exponent:.0f}"
+    mantissa, carry = f"{10**fraction:.1e}".split("e")  # 9.99 rounds up to the next power
+    return f"about {mantissa} x 10^{int(exponent) + int(carry)}"
 
 
 def duration(seconds: float) -> str:

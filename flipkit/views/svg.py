@@ -236,7 +236,7 @@ def _badges(result: Result) -> dict[int, str]:
         elif move < 0:
             text = f"-{times}"
         else:
-            text = "" if has_two_states else str(times)
+            text = "" if has_two_states and times == 1 else str(times)
         badges.setdefault(switch_of(move), text)
     return badges
 

@@ -367,3 +367,8 @@ def test_stats_name_the_methods_for_each_board(run):
 def test_python_reads_the_analysis_of_a_large_puzzle(run):
     facts = json.loads(run("analyze", "lights-out", "--size", "123", "--format", "json").stdout)
     assert facts["solutions"] == 2**80 and facts["solvable"] is None  # OEIS A159257
+
+
+def test_a_size_taken_from_the_start_keeps_that_start(run):
+    done = run("export", "p.yaml", "--size", "auto", "--to", "yaml", files={"p.yaml": "grid: 5\nstart: 101/010\n"})
+    assert "grid: 2x3" in done.stdout and "start:" in done.stdout

@@ -180,3 +180,9 @@ def test_bad_input_is_refused_with_its_cause(run, folder, args, cause):
         Image.new("1", (7100, 7100)).save("vast.png")
     done = run("solve", *args.split())
     assert (done.exit_code, done.stdout) == (2, "") and cause in done.stderr
+
+
+def test_the_white_cells_of_flip_game_are_w():
+    screenshot(CORNER[:4, :4], seed=GOLD_ON_SLATE).picture.save("b.png")
+    (board,) = flipkit.read_boards(flipkit.load("flip-game"), "b.png")
+    assert str(board).split() == ["wwbb", "wbbb", "bbbb", "bbbb"]

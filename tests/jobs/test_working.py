@@ -255,3 +255,8 @@ def test_the_tables_of_long_lines_leave_out_their_hubs(monkeypatch):
 def test_tables_that_would_mislead_are_refused(name, changes, board, cause):
     with pytest.raises(PuzzleError, match=cause):
         flipkit.export(flipkit.load(name, **changes), board, to="json")
+
+
+def test_a_puzzle_with_no_switches_has_a_working(load):
+    puzzle = load("lights: [a, b]\nswitches: {}\nstates: 3\n")
+    assert "Already solved." in flipkit.explain(flipkit.solve(puzzle, "0 0"), working=True)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import flipkit
+from flipkit.model.errors import magnitude
 from flipkit.views.geometry import geometry
 from flipkit.views.svg import shades
 
@@ -41,3 +42,12 @@ def test_a_summary_does_not_call_the_closest_solved(run, folder):
     (folder / "pack.txt").write_text("10/00\n\n11/00\n")
     done = run("solve", "berlekamp", "pack.txt", "--size", "2", "--format", "pretty")
     assert "2 boards: 1 solved, 0 unsolvable, 1 out of reach.\nOut of reach: 1\n" in done.stdout
+
+
+def test_a_switch_of_two_states_shows_how_often_it_is_pressed():
+    result = flipkit.solve(flipkit.Puzzle.from_grid("1x2", quotas=[{"exactly": 3}]), "11")
+    assert "3" in [text.text for text in ElementTree.fromstring(flipkit.draw(result)).findall(".//{*}text")]
+
+
+def test_a_large_number_is_rounded_into_the_next_power():
+    assert [magnitude(2**485), magnitude(2**100)] == ["about 1.0 x 10^146", "about 1.3 x 10^30"]

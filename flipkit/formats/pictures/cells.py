@@ -6,7 +6,7 @@ from flipkit.formats.pictures.raster import Box
 from flipkit.formats.pictures.sorting import Sorted, sort_cells
 from flipkit.model.errors import PuzzleError
 from flipkit.model.layout import Array
-from flipkit.model.puzzle import Puzzle, layout_of
+from flipkit.model.puzzle import Puzzle, layout_of, zero_is_lit
 
 
 def is_pictured(puzzle: Puzzle) -> bool:
@@ -30,7 +30,7 @@ def working_side(puzzle: Puzzle) -> int:
 def sorted_cells(puzzle: Puzzle, pixels: Array, box: Box, colours: Array | None) -> Sorted:
     """The groups of cells in the box. Without colours, the darkest is state 0, unless that is the puzzle's lit one."""
     found = sort_cells(pixels, box, cells_of(puzzle), len(puzzle.symbols), colours)
-    return found._replace(states=found.states[::-1]) if colours is None and layout_of(puzzle).zero_is_lit else found
+    return found._replace(states=found.states[::-1]) if colours is None and zero_is_lit(puzzle) else found
 
 
 def css(colour: Array) -> str:

@@ -94,7 +94,7 @@ def _goal(sheet: Sheet) -> str:
 def _other_rules(sheet: Sheet) -> list[str]:
     problem = sheet.problem
     rules = []
-    if problem.modulus > 2 or problem.stops or problem.quotas:
+    if problem.switches and (problem.modulus > 2 or problem.stops or problem.quotas):
         rules.append(f"We write {sheet.move(0, 2)} for 2 presses of switch {sheet.switch(0)}.")
     if len(locked := np.flatnonzero(problem.locked)):
         rules.append(f"No press is allowed on {listed(map(sheet.switch, locked), len(locked))}.")
