@@ -14,7 +14,7 @@ import pytest
 from support.locks import sizes
 
 import flipkit
-from flipkit.model.values import name_of
+from flipkit.model.labels import name_of
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]

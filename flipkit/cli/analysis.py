@@ -20,7 +20,8 @@ from flipkit.cli.console import (
     rich_console,
     share_done,
 )
-from flipkit.cli.inputs import FormatOption, PuzzleArguments
+from flipkit.cli.options import FormatOption
+from flipkit.cli.puzzle_arguments import PuzzleArguments
 from flipkit.model.errors import magnitude, plural, printable
 from flipkit.model.puzzle import problem_of
 
@@ -43,7 +44,7 @@ def analyze(
 ) -> Exit:
     """Show the quiet patterns and the share of boards that can be solved."""
     from flipkit.jobs.analyze import analyze_within
-    from flipkit.jobs.solver import checked_time_limit
+    from flipkit.jobs.user_limits import checked_time_limit
 
     puzzle = arguments.load()
     format = chosen_format(format)
@@ -88,7 +89,7 @@ def _plain_value(value: object) -> str:
 def _report(analysis: "Analysis", width: int) -> Iterator["RenderableType"]:
     from rich.text import Text
 
-    from flipkit.views import terminal
+    from flipkit.views.summary import histogram
 
     puzzle, problem = analysis.puzzle, problem_of(analysis.puzzle)
     yield Text(printable(f"{puzzle.name}: {problem}" if puzzle.name else str(problem)), "bold")
@@ -98,7 +99,7 @@ def _report(analysis: "Analysis", width: int) -> Iterator["RenderableType"]:
         yield from _group_report(analysis, width)
     if analysis.distances:
         yield Text("\nSolvable boards by least cost", "bold")
-        yield terminal.histogram({cost: boards for cost, boards in enumerate(analysis.distances) if boards})
+        yield histogram({cost: boards for cost, boards in enumerate(analysis.distances) if boards})
     if analysis.hardest is not None:
         if analysis.worst == analysis.worst_bound:
             heading = f"The worst case is {analysis.worst:,}. A board that attains it:"

@@ -9,7 +9,7 @@ import typer
 
 import flipkit
 from flipkit.cli.console import Exit, note
-from flipkit.cli.inputs import PuzzleArguments
+from flipkit.cli.puzzle_arguments import PuzzleArguments
 from flipkit.model.errors import PuzzleError
 from flipkit.model.puzzle import Puzzle
 

@@ -11,17 +11,19 @@ from typing import Annotated, Any
 import typer
 
 import flipkit
+from flipkit.cli.board_arguments import BoardArguments
 from flipkit.cli.console import EXIT_BY_STATUS, Exit, Ticker, note, one_line, printable_rows
-from flipkit.cli.inputs import BoardArguments, PuzzleArguments, Seed, TimeLimit
-from flipkit.cli.solving import Solvers, progress_line
+from flipkit.cli.options import Seed, TimeLimit
+from flipkit.cli.puzzle_arguments import PuzzleArguments
+from flipkit.cli.solvers import Solvers, progress_line
 from flipkit.formats.files import write_whole
 from flipkit.jobs.export import TAKES_NO_BOARD
 from flipkit.jobs.solver import Solver
 from flipkit.model.board import Board
 from flipkit.model.errors import Place, PuzzleError, plural
-from flipkit.model.puzzle import Puzzle
+from flipkit.model.labels import name_of
+from flipkit.model.puzzle import Puzzle, nodes_of
 from flipkit.model.result import PROVED, evidence_of
-from flipkit.model.values import name_of
 
 Target = StrEnum("Target", ["cnf", "wcnf", "graphml", "yaml", "json"])
 PackFormat = StrEnum("PackFormat", ["plain", "json"])
@@ -100,7 +102,7 @@ def draw(
     if output and output.suffix.lower() not in (".svg", ""):
         raise PuzzleError("draw writes SVG; name the file .svg", Place(str(output)))
     pack = board_arguments.load(arguments)
-    svg.require_drawable(sum(count * svg.size_of(puzzle) for puzzle, count in pack.counts.items()))
+    svg.require_drawable(sum(count * nodes_of(puzzle) for puzzle, count in pack.counts.items()))
     if no_presses:
         _save(flipkit.draw(*((puzzle, board) for puzzle, boards in pack.runs() for board in boards)), output)
         return Exit.OK

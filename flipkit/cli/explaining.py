@@ -5,9 +5,11 @@ from typing import Annotated
 
 import typer
 
+from flipkit.cli.board_arguments import BoardArguments
 from flipkit.cli.console import EXIT_BY_STATUS, Exit, Ticker, board_name
-from flipkit.cli.inputs import BoardArguments, PuzzleArguments, TimeLimit
-from flipkit.cli.solving import BackendName, Solvers, progress_line
+from flipkit.cli.options import TimeLimit
+from flipkit.cli.puzzle_arguments import PuzzleArguments
+from flipkit.cli.solvers import BackendName, Solvers, progress_line
 from flipkit.jobs.solver import Solver
 
 WorkingFormat = StrEnum("WorkingFormat", ["pretty", "plain", "json"])

@@ -9,6 +9,7 @@ import typer
 
 import flipkit
 from flipkit.backends.catalogue import BACKENDS
+from flipkit.cli.board_arguments import STDIN, BoardArguments, readable
 from flipkit.cli.console import (
     Exit,
     Format,
@@ -18,8 +19,9 @@ from flipkit.cli.console import (
     one_line,
     printable_rows,
 )
-from flipkit.cli.inputs import STDIN, BoardArguments, FormatOption, PuzzleArguments, Seed, TimeLimit, readable
-from flipkit.cli.solving import progress_line
+from flipkit.cli.options import FormatOption, Seed, TimeLimit
+from flipkit.cli.puzzle_arguments import PuzzleArguments
+from flipkit.cli.solvers import progress_line
 from flipkit.formats.answers import Answers, heading
 from flipkit.formats.files import lines_of
 from flipkit.model.board import Board

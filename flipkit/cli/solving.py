@@ -4,15 +4,13 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from enum import StrEnum
-from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from flipkit.backends.catalogue import BACKENDS
 from flipkit.backends.shared.progress import Stats
+from flipkit.cli.board_arguments import BoardArguments
 from flipkit.cli.console import (
     EXIT_BY_STATUS,
     Exit,
@@ -23,39 +21,19 @@ from flipkit.cli.console import (
     note,
     rendered,
     rich_console,
-    share_done,
 )
-from flipkit.cli.inputs import BoardArguments, FormatOption, PuzzleArguments, TimeLimit
+from flipkit.cli.options import FormatOption, TimeLimit
+from flipkit.cli.puzzle_arguments import PuzzleArguments
+from flipkit.cli.solvers import BackendName, Solvers, progress_line
 from flipkit.formats.answers import Answers, count_rows
 from flipkit.formats.pack import Pack
-from flipkit.jobs.solver import Solver, checked_limits
-from flipkit.model.board import Board
+from flipkit.jobs.solver import Solver
+from flipkit.jobs.user_limits import checked_limits
 from flipkit.model.errors import Place, PuzzleError
 from flipkit.model.puzzle import Puzzle
 from flipkit.model.result import Result
 
-BackendName = StrEnum("BackendName", ["auto", *BACKENDS])  # type: ignore[misc]
 Numbered = tuple[int, int, Result]  # the board's number, the solution's number (0 without --all), and the result
-
-
-class Solvers:
-    """A solver for each puzzle of a pack. `current` is the one for the board that was last taken from it."""
-
-    def __init__(self, pack: Pack, solver_for: Callable[[Puzzle], Solver]) -> None:
-        self._pack = pack
-        self._solvers = {puzzle: solver_for(puzzle) for puzzle in pack.counts}
-        self.current = next(iter(self._solvers.values()))
-
-    def boards(self) -> Iterator[Board]:
-        return chain.from_iterable(self._runs())
-
-    def results(self) -> Iterator[Result]:
-        return chain.from_iterable(self.current.results(boards) for boards in self._runs())
-
-    def _runs(self) -> Iterator[Iterator[Board]]:
-        for puzzle, boards in self._pack.runs():
-            self.current = self._solvers[puzzle]
-            yield boards
 
 
 def solve(
@@ -99,7 +77,7 @@ def _report(pack: Pack, solvers: Solvers, results: Iterator[Numbered], format: F
     writers = {puzzle: _writer(puzzle, format, len(pack)) for puzzle in pack.counts}
     summary = None
     if len(pack) > 1 and (format == Format.PRETTY or sys.stderr.isatty()):
-        from flipkit.views.terminal import Summary
+        from flipkit.views.summary import Summary
 
         summary = Summary()
     code = Exit.OK
@@ -121,19 +99,6 @@ def _report(pack: Pack, solvers: Solvers, results: Iterator[Numbered], format: F
         sys.stdout.flush()
         console.file.write("\n" + rendered(console, summary.lines()))
     return code
-
-
-def progress_line(solver: Solver, done: int, total: int) -> str:
-    """What the ticker says of a solve: the best cost and bound so far, and how many boards are done."""
-    found = solver.progress
-    if found.missed or found.missed_bound:
-        state = f"best misses {found.missed:,}, bound {found.missed_bound:,}" if found.missed else "working"
-    elif found.cost is None:
-        state = f"bound {found.bound:,}" if found.bound else "working"
-    else:
-        state = f"best cost {found.cost:,}, bound {found.bound:,}"
-    state = ", ".join(filter(None, [state, share_done(found.stats)]))
-    return state if total == 1 else f"{done:,} of {total:,} boards done, {state}"
 
 
 def _numbered(solvers: Solvers, every: bool, limit: int | None, one_by_one: bool) -> Iterator[Numbered]:

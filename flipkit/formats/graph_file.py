@@ -16,8 +16,9 @@ from flipkit.formats.files import read_text
 from flipkit.formats.pasted import unfenced
 from flipkit.model.declaration import Declaration
 from flipkit.model.errors import Place, PuzzleError, quote, warn
+from flipkit.model.labels import name_of
 from flipkit.model.network import Network, label_of
-from flipkit.model.values import name_of, unfloated
+from flipkit.model.values import unfloated
 
 GRAPH6 = ".g6", ".graph6"
 EDGE_LISTS = ".edgelist", ".edges", ".txt", ".csv", ".tsv", ".el", ""

@@ -11,8 +11,9 @@ from flipkit.formats.generators import generate
 from flipkit.formats.yaml_values import QUOTE_CELLS
 from flipkit.model.declaration import Declaration
 from flipkit.model.errors import PuzzleError, quote, suggest
+from flipkit.model.labels import Label
 from flipkit.model.network import Network, each_once, label_of
-from flipkit.model.values import Label, items, mapping, text, truth
+from flipkit.model.values import items, mapping, text, truth
 
 # The keys that say where a graph comes from, each with the other keys that may stand beside it.
 SOURCES = {"edges": ("nodes", "directed"), "generator": ("args", "seed"), "file": ("nodes", "directed")}

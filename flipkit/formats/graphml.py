@@ -14,11 +14,11 @@ from flipkit.formats.files import opened
 from flipkit.model.board import lay_out
 from flipkit.model.declaration import SIZED, Declaration
 from flipkit.model.errors import PuzzleError, printable, quote
+from flipkit.model.labels import cell_of, name_of
 from flipkit.model.layout import Layout, PressRule
 from flipkit.model.network import Network, Rewired, Switches, toggle_graph
 from flipkit.model.puzzle import Puzzle, declaration_of, layout_of, notation_of, problem_of, rules_of
 from flipkit.model.settings import rule_of
-from flipkit.model.values import cell_of, name_of
 
 # The graph attribute that holds, as JSON, what is not on a node or an edge.
 MARK = "flipkit"

@@ -16,13 +16,14 @@ from flipkit.formats.kinds import are_levels
 from flipkit.formats.sizing import Sizing
 from flipkit.model.board import Board, text_lines
 from flipkit.model.errors import Place, PuzzleError, quote
+from flipkit.model.frozen import packed
 from flipkit.model.puzzle import Puzzle, notation_of
 from flipkit.model.text import boards
 from flipkit.model.text.lines import Script, Titled
 from flipkit.model.text.size_lines import sized_boards, starts_with_numbers
 from flipkit.model.text.sizes import each_board
 from flipkit.model.text.unwrap import unwrapped
-from flipkit.model.values import packed, whole_number
+from flipkit.model.values import whole_number
 
 IN_MEMORY = 2**20  # bytes that a spool holds before it moves to a temporary file
 LIGHTS_PER_BLOCK = 2**16

@@ -10,7 +10,7 @@ from typing import Any
 
 from flipkit.formats.yaml_values import LINE_BREAK, QUOTE_CELLS, Fields, Items, Scalar, scalars, touches
 from flipkit.model.errors import Place, PuzzleError, quote
-from flipkit.model.values import cell_of
+from flipkit.model.labels import cell_of
 
 PICTURES = "shape", "stencil"
 BOARDS = "start", "goal"

@@ -24,14 +24,15 @@ from flipkit.backends.shared.limits import GaveUp, Limits
 from flipkit.backends.shared.progress import Stats
 from flipkit.backends.shared.prover import TooLarge
 from flipkit.jobs.sampling import boards_before
-from flipkit.jobs.solver import checked_time_limit
+from flipkit.jobs.user_limits import checked_time_limit
 from flipkit.model.board import Board
 from flipkit.model.errors import magnitude
+from flipkit.model.frozen import Frozen, packed
+from flipkit.model.labels import Label
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 from flipkit.model.puzzle import Puzzle, notation_of, problem_of
 from flipkit.model.symbols import ANY
-from flipkit.model.values import Frozen, Label, packed
 
 Patterns = Callable[[], list[list[int]]]  # gives counts for every switch, a row for each invariant factor
 

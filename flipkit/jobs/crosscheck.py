@@ -10,14 +10,16 @@ from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.prover import TooLarge
 from flipkit.jobs.sampling import Sampler
 from flipkit.jobs.solve import board_of, require_several
-from flipkit.jobs.solver import Solver, checked_time_limit
+from flipkit.jobs.solver import Solver
+from flipkit.jobs.user_limits import checked_time_limit
 from flipkit.model.board import Board, BoardLike
 from flipkit.model.check import WrongAnswer
 from flipkit.model.errors import PuzzleError
 from flipkit.model.features import require_handled
+from flipkit.model.frozen import Frozen, packed
 from flipkit.model.puzzle import Puzzle, notation_of, problem_of
 from flipkit.model.result import PROVED, Result, evidence_of
-from flipkit.model.values import Frozen, items, one_of, packed, whole_number
+from flipkit.model.values import items, one_of, whole_number
 
 DEFAULT_BACKENDS = ["enumerate", "sat", "algebra"]  # for a puzzle that algebra takes; any other is offered to all
 

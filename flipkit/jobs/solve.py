@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, TypeVar
 
-from flipkit.jobs.solver import Solver, checked_limits
+from flipkit.jobs.solver import Solver
+from flipkit.jobs.user_limits import checked_limits
 from flipkit.model.board import Board, BoardLike
 from flipkit.model.errors import PuzzleError
 from flipkit.model.puzzle import Puzzle, notation_of, require_puzzle

@@ -1,13 +1,10 @@
 """Runs one back end on one puzzle within the limits, checks each of its answers, and turns them into Results."""
 
-import math
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import cached_property
 from itertools import compress, islice, repeat
-from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,23 +15,20 @@ from flipkit.backends.catalogue import BACKENDS, PuzzleMethod, methods_of, refus
 from flipkit.backends.shared.limits import GaveUp, Limits
 from flipkit.backends.shared.progress import Progress
 from flipkit.backends.shared.prover import Bulk, Outcome
+from flipkit.jobs.user_limits import checked_time_limit
+from flipkit.jobs.without_search import quick_lower_bound
 from flipkit.model import check
 from flipkit.model.board import Board, as_array
-from flipkit.model.errors import PuzzleError, quote
+from flipkit.model.errors import PuzzleError
+from flipkit.model.frozen import packed
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 from flipkit.model.puzzle import Puzzle, constraints_of, problem_of
 from flipkit.model.result import Evidence, Result, with_trail
-from flipkit.model.values import one_of, packed, whole_number
+from flipkit.model.values import one_of
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
-    from flipkit.backends.algebra.reduction import Reduction
-    from flipkit.backends.shared.watched_executor import WatchedExecutor
     from flipkit.jobs.blame import Blame
-
-MOST_THREADS = 1024
 
 
 class Solver:
@@ -239,54 +233,3 @@ def backend_for(problem: Problem, backend: str | tuple[PuzzleMethod, ...], limit
         advice = f"use {' or '.join(able)}" if able else "no back end can"
         raise PuzzleError(f"{name} cannot take this puzzle: {reason}; {advice}")
     return Backend(name, methods, problem, limits)
-
-
-def checked_limits(threads: int | None, executor: "Executor | None") -> Limits:
-    """Limits with no deadline, from what a user gave."""
-    limits = Limits(executor=None if executor is None else _watched(executor))
-    return limits if threads is None else replace(limits, threads=whole_number(threads, "threads", 1, MOST_THREADS))
-
-
-def _watched(executor: "Executor") -> "WatchedExecutor":
-    from flipkit.backends.shared.watched_executor import WatchedExecutor
-
-    if not callable(getattr(executor, "submit", None)):
-        raise PuzzleError(f"an executor is a concurrent.futures.Executor, not {quote(executor)}")
-    return WatchedExecutor(executor)
-
-
-def checked_time_limit(time_limit: object) -> float | None:
-    """A user's time limit in seconds. An integer that is too large for a float becomes infinity."""
-    if time_limit is None:
-        return None
-    if not (isinstance(time_limit, Real) and time_limit > 0):  # type: ignore[operator]
-        raise PuzzleError(f"a time limit is a number of seconds above 0, not {quote(time_limit)}")
-    return math.inf if time_limit > sys.float_info.max else float(time_limit)  # type: ignore[operator]
-
-
-def quick_lower_bound(problem: Problem, board: Array) -> int:
-    """A lower bound on the cost of reaching the goal, which takes no search.
-
-    Every wrong light must change. A switch that touches r of them pays at least cost / r for each that it changes, so
-    no solution costs less than the number of wrong lights times the best such rate.
-    """
-    (wrong,) = check.missed(problem, board[None])
-    # A uniform goal may be met at another state than the commonest, so there any light may be one that must change.
-    may_change = wrong | problem.uniform
-    switch, light, _ = problem.wiring.listed
-    touched = np.bincount(switch[may_change[light]], minlength=problem.switches)
-    touched = (touched + problem.wiring.along_lines(may_change[None])).ravel()
-    useful = (touched > 0) & ~problem.locked
-    if not useful.any():
-        return 0
-    bounds = -(-wrong.sum() * problem.costs[useful] // touched[useful])  # the division rounds up
-    return int(bounds.min())
-
-
-def which_are_unsolvable(reduction: "Reduction", boards: Array, limits: Limits) -> Array:
-    """A mask of the boards that have a certificate. This takes only elimination, and no search."""
-    _, weights = reduction.solve(boards, limits)
-    unsolvable = np.asarray(weights.any(axis=1))
-    if not check.certificates_hold(reduction.problem, boards[unsolvable], weights[unsolvable]):
-        raise check.WrongAnswer("the certificate that elimination found proves nothing")
-    return unsolvable

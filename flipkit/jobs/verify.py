@@ -13,16 +13,19 @@ from flipkit.backends.algebra.system import reducible
 from flipkit.backends.shared.limits import GaveUp
 from flipkit.formats.claims import Claim, Presses, read_claims
 from flipkit.jobs.solve import board_of
-from flipkit.jobs.solver import Solver, which_are_unsolvable
+from flipkit.jobs.solver import Solver
+from flipkit.jobs.without_search import which_are_unsolvable
 from flipkit.model import check
 from flipkit.model.board import Board, BoardLike, as_array
 from flipkit.model.errors import Place, PuzzleError, plural, quote
+from flipkit.model.frozen import packed
+from flipkit.model.labels import Label
 from flipkit.model.moves import Backward
 from flipkit.model.play import Jam, follow
 from flipkit.model.problem import switch_of
 from flipkit.model.puzzle import Puzzle, moves_of, notation_of
 from flipkit.model.result import Result, evidence_of
-from flipkit.model.values import Label, items, packed, whole_number
+from flipkit.model.values import items, whole_number
 from flipkit.views.jams import cause_of, shortfall
 
 Ruling = Literal["cheapest", "tie", "costly", "wrong", "unproved"]

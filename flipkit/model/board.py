@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from flipkit.model.errors import Place, PuzzleError, place_of, plural, quote
+from flipkit.model.frozen import Packed, packed
 from flipkit.model.layout import Array, Layout
 from flipkit.model.symbols import ANY, Symbols
 from flipkit.model.text import boards as board_text
 from flipkit.model.text.lines import Line, Script, Titled
 from flipkit.model.text.rows import rows_of, script_of, split_rows
 from flipkit.model.text.unwrap import plain
-from flipkit.model.values import Packed, items, packed
+from flipkit.model.values import items
 
 BoardLike = str | int | Mapping[Any, Any] | Iterable[Any]
 NUMBERS = int, float, np.number, np.bool_  # the types in which a state may be given

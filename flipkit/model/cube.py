@@ -6,8 +6,9 @@ from itertools import product
 
 import numpy as np
 
+from flipkit.model.labels import Label
 from flipkit.model.layout import MOST_NODES, Array, Edges, Layout, Neighbourhood, require_size
-from flipkit.model.values import Label, whole_number
+from flipkit.model.values import whole_number
 
 # Each face's column and row in the unfolded cross.
 FACES = {"U": (1, 0), "L": (0, 1), "F": (1, 1), "R": (2, 1), "B": (3, 1), "D": (1, 2)}

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from flipkit.model.errors import PuzzleError, quote
+from flipkit.model.labels import Label, name_of
 from flipkit.model.layout import require_size
 from flipkit.model.symbols import ALIASES, words_of
-from flipkit.model.values import Label, name_of
 
 Effects = tuple[dict[Label, Any], list[Label]]
 

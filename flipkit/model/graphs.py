@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from flipkit.model.errors import PuzzleError, quote
+from flipkit.model.labels import Label, name_of
 from flipkit.model.layout import MOST_STEP
-from flipkit.model.values import Label, name_of, unfloated, whole_number
+from flipkit.model.values import unfloated, whole_number
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from flipkit.model.errors import PuzzleError, quote, written
+from flipkit.model.labels import Label
 from flipkit.model.layout import MOST_NODES, Array, Edges, Layout, Pairs, PressRule, require_size
 from flipkit.model.pieces import Pieces
-from flipkit.model.values import Label, one_of, picture, size_of
+from flipkit.model.values import one_of, picture, size_of
 
 Offset = tuple[int, int]  # rows down, columns right
 Wrap = tuple[bool, bool]  # whether top meets bottom, and whether left meets right

@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from flipkit.model.labels import Label
 from flipkit.model.layout import MOST_NODES, Array, Edges, Layout, Neighbourhood, require_size
-from flipkit.model.values import Label, whole_number
+from flipkit.model.values import whole_number
 
 
 class Hexagon(Neighbourhood):

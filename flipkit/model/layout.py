@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flipkit.model.errors import PuzzleError, Text, place_of, quote, suggest, written
-from flipkit.model.values import Frozen, Label, name_of, one_of
+from flipkit.model.frozen import Frozen
+from flipkit.model.labels import Label, name_of
+from flipkit.model.values import one_of
 
 Array = NDArray[Any]
 Pairs = tuple[Array, Array]

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from flipkit.model.errors import PuzzleError, quote
+from flipkit.model.labels import Label, name_of
 from flipkit.model.layout import Array, Layout
-from flipkit.model.values import Label, name_of
 
 
 @dataclass(frozen=True)

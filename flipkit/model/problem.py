@@ -19,9 +19,8 @@ from flipkit.model.errors import plural
 from flipkit.model.features import LINEAR, Feature, Features
 from flipkit.model.layout import Array, Edges
 from flipkit.model.quotas import NO_MOST, Quotas
-from flipkit.model.sums import wide_enough
+from flipkit.model.sums import product_of, wide_enough
 from flipkit.model.symbols import ANY
-from flipkit.model.values import product_of
 from flipkit.model.wiring import Wiring
 
 

@@ -11,9 +11,11 @@ from flipkit.model.cube import Cube
 from flipkit.model.declaration import Changes, Declaration, with_changes
 from flipkit.model.effects import of_matrix
 from flipkit.model.errors import PuzzleError, quote, suggest, written
+from flipkit.model.frozen import Frozen
 from flipkit.model.graphs import frozen_graph
 from flipkit.model.grid import Grid, Shape
 from flipkit.model.hexagon import Hexagon
+from flipkit.model.labels import Label
 from flipkit.model.layout import Array, Layout
 from flipkit.model.moves import Moves
 from flipkit.model.network import Network, Switches, toggle_graph
@@ -21,7 +23,7 @@ from flipkit.model.pieces import Pieces
 from flipkit.model.problem import Problem
 from flipkit.model.settings import RULES_OF_PLAY, SETTINGS, Setting, Settings, problem_from, rule_of, states_of
 from flipkit.model.symbols import ANY, Symbols
-from flipkit.model.values import Frozen, Label, text
+from flipkit.model.values import text
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -436,3 +438,8 @@ def moves_of(puzzle: Puzzle) -> Moves:
 def zero_is_lit(puzzle: Puzzle) -> bool:
     """Whether state 0 is drawn bright: in a game of Flip, and where the symbols stand for white and black."""
     return len(puzzle.symbols) == 2 and (layout_of(puzzle).zero_is_lit or puzzle.symbols == ("w", "b"))
+
+
+def nodes_of(puzzle: Puzzle) -> int:
+    """The number of lights or of switches, whichever is greater. Limits on size go by it."""
+    return max(len(puzzle.lights), len(puzzle.switches))

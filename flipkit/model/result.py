@@ -9,8 +9,9 @@ from typing import Literal, NamedTuple
 
 from flipkit.model.board import Board
 from flipkit.model.errors import PuzzleError, quote
+from flipkit.model.frozen import Frozen, Packed
+from flipkit.model.labels import Label
 from flipkit.model.puzzle import Puzzle, moves_of
-from flipkit.model.values import Frozen, Label, Packed
 
 Status = Literal["optimal", "unsolvable", "feasible", "unknown"]
 PROVED = "optimal", "unsolvable"

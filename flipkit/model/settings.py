@@ -10,12 +10,13 @@ from flipkit.model.avoided import Avoided
 from flipkit.model.board import BoardLike, Notation
 from flipkit.model.conditions import Conditions
 from flipkit.model.errors import PuzzleError, plural, quote
+from flipkit.model.labels import Label
 from flipkit.model.layout import Array, Layout, PressRule
 from flipkit.model.network import Listed
 from flipkit.model.problem import Problem
 from flipkit.model.quotas import Quotas
 from flipkit.model.rules import Lowered, avoid, quotas, simple, when
-from flipkit.model.values import Label, whole_number
+from flipkit.model.values import whole_number
 from flipkit.model.wiring import Wiring
 
 MOST_STATES = 2**16

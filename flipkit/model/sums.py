@@ -1,9 +1,12 @@
-"""Sums of whole numbers that are exact however large they grow.
+"""Sums and products of whole numbers that are exact however large they grow.
 
 NumPy's `bincount` adds weights as floats, and its integers wrap round in silence. These sums use 64 bits where that is
 proved to be enough, and Python's own integers otherwise. The width is always named, because in a browser NumPy's
 default integer has only 32 bits.
 """
+
+import math
+from typing import Any
 
 import numpy as np
 
@@ -23,3 +26,8 @@ def sums_by(groups: Array, values: Array, count: int) -> Array:
     slots = np.arange(len(values))[:, None] * count + groups  # each row has its own `count` slots
     np.add.at(sums, slots.ravel(), values.ravel())
     return sums.reshape(len(values), count)
+
+
+def product_of(numbers: Any) -> int:
+    """The exact product of an array of small whole numbers, however long."""
+    return math.prod(number ** int(times) for number, times in enumerate(np.bincount(numbers)) if times)

@@ -1,61 +1,17 @@
 """Settings as people give them: Python values, or the text of a puzzle file or a flag."""
 
-import math
 import re
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import pairwise
 from numbers import Integral
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from flipkit.model.errors import PuzzleError, place_of, quote, suggest, written
 
-Label = Hashable
-Packed = bytes | tuple[int, ...]
-K = TypeVar("K")
-V = TypeVar("V")
-
-CELL = re.compile(r"([1-9][0-9]{0,8})(?: *, *| +)([1-9][0-9]{0,8})")
 FLOAT = re.compile(r"[-+]?[0-9]{1,9}([.][0-9]{0,20})?([eE][-+]?[0-9]{1,2})?")
-
-
-class Frozen(Mapping[K, V]):
-    """A mapping that cannot be changed and, unlike a mapping proxy, can be pickled."""
-
-    def __init__(self, items: Iterable[tuple[K, V]]) -> None:
-        self._items = dict(items)
-
-    def __getitem__(self, key: K) -> V:
-        return self._items[key]
-
-    def __iter__(self) -> Iterator[K]:
-        return iter(self._items)
-
-    def __len__(self) -> int:
-        return len(self._items)
-
-    def __repr__(self) -> str:
-        return repr(self._items)
-
-
-def name_of(label: Label) -> str:
-    """How a light or switch is written: (2, 3) is `2,3`."""
-    if not isinstance(label, tuple):
-        return label if type(label) is str else written(label)
-    if len(label) == 2 and type(label[0]) is type(label[1]) is int:  # a fast path, as a grid may have millions
-        try:
-            return f"{label[0]},{label[1]}"
-        except ValueError:
-            pass  # `written` says why
-    return ",".join(map(name_of, label))
-
-
-def cell_of(name: str) -> tuple[int, int] | None:
-    """The row and column in a name such as `2,3` or `2 3`."""
-    match = ("," in name or " " in name) and CELL.fullmatch(name)
-    return (int(match[1]), int(match[2])) if match else None
 
 
 def whole_number(value: object, what: str, least: int, most: int) -> int:
@@ -163,17 +119,3 @@ def picture(value: object, what: str) -> list[str]:
     if len(cells_touch) > 1:  # some touch and some do not
         raise PuzzleError(f"{what} has spaces inside a row; write '{what}: |' and then one row a line", value)
     return ["".join(line.split()) for line in lines]
-
-
-def product_of(numbers: Any) -> int:
-    """The exact product of an array of small whole numbers, however long."""
-    return math.prod(number ** int(times) for number, times in enumerate(np.bincount(numbers)) if times)
-
-
-def packed(numbers: Any) -> Packed:
-    """Whole numbers as bytes if they all fit, and otherwise as a tuple. Equal numbers give equal results."""
-    listed = numbers.tolist() if isinstance(numbers, np.ndarray) and numbers.dtype != np.uint8 else numbers
-    try:
-        return bytes(listed)
-    except ValueError:
-        return tuple(listed)

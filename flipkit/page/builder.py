@@ -20,9 +20,8 @@ from flipkit.model.declaration import Declaration
 from flipkit.model.effects import STEPS
 from flipkit.model.errors import PuzzleError, quote, suggest
 from flipkit.model.identity import identity
-from flipkit.model.puzzle import Puzzle, declaration_of, declared, problem_of
+from flipkit.model.puzzle import Puzzle, declaration_of, declared, nodes_of, problem_of
 from flipkit.model.settings import SETTINGS
-from flipkit.views.svg import size_of
 
 MOST_CHARACTERS = 2**19
 MOST_NODES = 10_000
@@ -76,7 +75,7 @@ class PuzzleBuilder:
         if changes.keys() & {"size", "states", "symbols"}:
             changes["start"] = None  # it may no longer fit
         puzzle = declared((layout, settings), changes)
-        _require_small(size_of(puzzle), problem_of(puzzle).wiring.size)
+        _require_small(nodes_of(puzzle), problem_of(puzzle).wiring.size)
         if "name" in changes:
             return puzzle.replace(description=None)
         return _retitled(puzzle) if changes else puzzle
@@ -98,7 +97,7 @@ def _retitled(puzzle: Puzzle) -> Puzzle:
 
 def _text_for(puzzle: Puzzle) -> str:
     """The puzzle as a file's text, or a stand-in with its digest if it has none that a request could carry."""
-    _require_small(size_of(puzzle), 0)
+    _require_small(nodes_of(puzzle), 0)
     with suppress(PuzzleError):
         text = flipkit.export(puzzle, to="yaml")
         if len(text) <= MOST_CHARACTERS:

@@ -12,10 +12,9 @@ import numpy as np
 from flipkit.model.board import Board
 from flipkit.model.errors import PuzzleError
 from flipkit.model.network import Switches
-from flipkit.model.puzzle import Puzzle, declaration_of, declared, layout_of, problem_of, rules_of
+from flipkit.model.puzzle import Puzzle, declaration_of, declared, layout_of, nodes_of, problem_of, rules_of
 from flipkit.model.values import whole_number
 from flipkit.views.geometry import MOST_IN_A_ROW
-from flipkit.views.svg import size_of
 
 MOST_TAUGHT = 100  # lights, or switches
 
@@ -53,7 +52,7 @@ def is_teachable(puzzle: Puzzle) -> bool:
     """Whether the puzzle is small, and would be drawn the same if it were rewritten as a list of switches."""
     layout = layout_of(puzzle)
     has_own_buttons = bool(layout.pieces) or layout.switch_centres() is not None
-    return layout.kind in ("grid", "switches") and not has_own_buttons and size_of(puzzle) <= MOST_TAUGHT
+    return layout.kind in ("grid", "switches") and not has_own_buttons and nodes_of(puzzle) <= MOST_TAUGHT
 
 
 def effects_of(puzzle: Puzzle) -> Effects:

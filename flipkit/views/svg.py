@@ -11,7 +11,7 @@ import numpy as np
 from flipkit.model.board import BoardLike
 from flipkit.model.errors import PuzzleError, printable
 from flipkit.model.problem import switch_of
-from flipkit.model.puzzle import Puzzle, layout_of, notation_of, problem_of, require_puzzle, zero_is_lit
+from flipkit.model.puzzle import Puzzle, layout_of, nodes_of, notation_of, problem_of, require_puzzle, zero_is_lit
 from flipkit.model.result import Result, evidence_of
 from flipkit.views.geometry import Geometry, Node, geometry
 from flipkit.views.miniatures import HOLE, Miniature, in_hand, placed
@@ -69,7 +69,7 @@ def draw(*subjects: Subject) -> str:
         raise PuzzleError("draw takes one or more results, puzzles, or pairs of a puzzle and a board")
     panels = [_panel(subject, number) for number, subject in enumerate(subjects, 1)]
     puzzles = [panel.puzzle for panel in panels]
-    require_drawable(sum(map(size_of, puzzles)))
+    require_drawable(sum(map(nodes_of, puzzles)))
     geometries = {puzzle: geometry(puzzle, with_buttons=not layout_of(puzzle).pieces) for puzzle in set(puzzles)}
 
     # The panels fill a grid of equal cells, which is somewhat wider than it is tall.
@@ -111,11 +111,7 @@ def draw(*subjects: Subject) -> str:
 def preview(subject: Puzzle | Result) -> str | None:
     """What a notebook shows: a picture, unless it would be too large to take in."""
     puzzle = subject.puzzle if isinstance(subject, Result) else subject
-    return draw(subject) if size_of(puzzle) <= MOST_PREVIEWED else None
-
-
-def size_of(puzzle: Puzzle) -> int:
-    return max(len(puzzle.lights), len(puzzle.switches))
+    return draw(subject) if nodes_of(puzzle) <= MOST_PREVIEWED else None
 
 
 def require_drawable(nodes: int) -> None:

@@ -6,7 +6,8 @@ import pytest
 
 import flipkit
 from flipkit import Puzzle, PuzzleError
-from flipkit.cli.inputs import BoardArguments, PuzzleArguments
+from flipkit.cli.board_arguments import BoardArguments
+from flipkit.cli.puzzle_arguments import PuzzleArguments
 
 PLUS, WIDE = [0, 1, 0, 1, 1, 1, 0, 1, 0], [1, 1, 0, 1, 0, 0]
 PLUS_TEXT, WIDE_TEXT = "010/111/010", "110/100"

@@ -21,7 +21,7 @@ from flipkit.backends.sat.oracle import Oracle
 from flipkit.backends.shared.limits import GaveUp
 from flipkit.formats.working import as_json
 from flipkit.jobs.working import working_of
-from flipkit.model.values import name_of
+from flipkit.model.labels import name_of
 
 
 def working(puzzle, board, **options):

@@ -14,7 +14,7 @@ from flipkit.backends.algebra.part import Part, independent_parts, mixed_radix
 from flipkit.backends.algebra.system import System
 from flipkit.backends.shared.limits import Limits
 from flipkit.model.layout import Array
-from flipkit.model.values import product_of
+from flipkit.model.sums import product_of
 
 if TYPE_CHECKING:
     from flipkit.backends.algebra.chase import Chase

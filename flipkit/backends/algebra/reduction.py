@@ -19,9 +19,9 @@ from flipkit.backends.algebra.system import System
 from flipkit.backends.shared.limits import Limits
 from flipkit.model.layout import Array, Edges
 from flipkit.model.problem import Problem
+from flipkit.model.sums import product_of
 from flipkit.model.symbols import ANY
 from flipkit.model.symmetry import symmetries
-from flipkit.model.values import product_of
 
 HUBS_FROM = 2**18  # edges; fewer are eliminated faster as they are
 

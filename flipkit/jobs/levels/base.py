@@ -13,11 +13,11 @@ from flipkit.jobs.sampling import Sampler
 from flipkit.jobs.solver import Solver
 from flipkit.model.board import Board, as_array
 from flipkit.model.errors import PuzzleError, plural
+from flipkit.model.frozen import packed
 from flipkit.model.layout import Array
 from flipkit.model.puzzle import notation_of
 from flipkit.model.result import PROVED, Result, evidence_of
 from flipkit.model.symmetry import symmetries
-from flipkit.model.values import packed
 
 UNLIMITED = 10**15  # the greatest par or count that can be asked for, which also stands for no limit
 

@@ -25,13 +25,14 @@ from flipkit.backends.algebra.search.ball import Ball, ball_size
 from flipkit.backends.shared.progress import Stats
 from flipkit.backends.shared.prover import TooLarge
 from flipkit.jobs.levels.base import Levels, Pile
-from flipkit.jobs.sampling import PressSampler
-from flipkit.jobs.solver import which_are_unsolvable
+from flipkit.jobs.levels.press_sampler import PressSampler
+from flipkit.jobs.without_search import which_are_unsolvable
 from flipkit.model import check
 from flipkit.model.board import Board
+from flipkit.model.frozen import packed
 from flipkit.model.layout import Array
 from flipkit.model.result import evidence_of
-from flipkit.model.values import packed, product_of
+from flipkit.model.sums import product_of
 
 MOST_LISTED = 2**17  # press vectors; up to this many are listed and shuffled, which avoids repeats
 PATIENCE = 0.3  # seconds without a new level, after which the boards are counted in case none is left

@@ -9,10 +9,11 @@ import numpy as np
 from flipkit.model.board import Notation
 from flipkit.model.conditions import Conditions
 from flipkit.model.errors import PuzzleError, quote
+from flipkit.model.labels import Label
 from flipkit.model.layout import Array, Layout
 from flipkit.model.problem import Problem
 from flipkit.model.rules import Lowered
-from flipkit.model.values import Label, items, mapping, one_of, truth, whole_number
+from flipkit.model.values import items, mapping, one_of, truth, whole_number
 
 MOST_COST = 1000
 TIE_BREAKS = "presses", "counts", "any"

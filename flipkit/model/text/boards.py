@@ -5,18 +5,18 @@ then again with floats and words such as TRUE for cells. The first reading that 
 the one that got furthest explains why.
 """
 
-import re
 import sys
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple, Protocol, TypeVar
 
-from flipkit.model.errors import Place, plural, quote
+from flipkit.model.errors import Place, plural
 from flipkit.model.layout import Layout
 from flipkit.model.symbols import Symbols
-from flipkit.model.text.cells import Cells, mistaken_letter
-from flipkit.model.text.lines import Fault, Line, Row, Script, Titled
+from flipkit.model.text.cells import Cells
+from flipkit.model.text.headings import broken_promise, check_last_title, header_of, no_row, second_title
+from flipkit.model.text.lines import Fault, Line, Script, Titled
 
 T = TypeVar("T")
 
@@ -81,28 +81,6 @@ def _plans(layout: Layout) -> list[Plan]:
     on_one_line = [Plan([b"".join(rows)], alone=True)] if len(rows) > 1 else []
     with_gaps_anywhere = [Plan(plan.rows, range(sys.maxsize), alone=True) for plan in plans]
     return plans + on_one_line + with_gaps_anywhere
-
-
-def header_of(row: Row) -> list[int]:
-    """The row as a header: [count] or [rows, columns], or [] if it cannot be one."""
-    match = re.fullmatch(r"([1-9][0-9]{0,8})(?:[\s,;xX]+([1-9][0-9]{0,8}))?", row.text)
-    return [int(number) for number in match.groups() if number] if match else []
-
-
-def broken_promise(number: int, promised: int, count: int) -> Fault:
-    return Fault(number, f"the first line promises {plural(promised, 'board')}, but the text holds {count:,}")
-
-
-def no_row(title: Line, symbols: Symbols, but: str) -> Fault:
-    """The fault for a line that was taken for a title where none can stand. `but` says why none can."""
-    number, text = title[0], str(title[1])
-    return Fault(number, f"{quote(text)} is not a row of the symbols {symbols}{mistaken_letter(text, symbols) or but}")
-
-
-def check_last_title(title: Line | None, symbols: Symbols) -> None:
-    """Refuse a title with no board after it, unless it is the word `end`."""
-    if title and str(title[1]).lower() != "end":
-        raise no_row(title, symbols, ", and no board follows")
 
 
 class _Reader:
@@ -242,9 +220,3 @@ class _Reader:
             return f"{above + rows:,} rows stand together, but a board has {wanted}, {left}{self._size_hint}"
         found = plural(rows, "row") if wanted else plural(lights, "light")
         return f"the board has {found}, but the puzzle has {wanted or len(self._layout.lights)}{self._size_hint}"
-
-
-def second_title(line: Line, first: Line | None, symbols: Symbols) -> Fault:
-    """The fault for two titles in a row. It blames the first if that looks like a mistyped row."""
-    blamed = first if first and mistaken_letter(str(first[1]), symbols) else line
-    return no_row(blamed, symbols, ", and a board has one title at most; start a comment with //")

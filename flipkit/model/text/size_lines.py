@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from flipkit.model.errors import Place, plural, quote
 from flipkit.model.symbols import Symbols
-from flipkit.model.text.boards import broken_promise, check_last_title, header_of, no_row, second_title
+from flipkit.model.text.headings import broken_promise, check_last_title, header_of, no_row, second_title
 from flipkit.model.text.lines import Fault, Line, Row, Script
 from flipkit.model.text.sizes import Size
 

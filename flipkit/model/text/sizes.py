@@ -7,8 +7,8 @@ from itertools import dropwhile, islice
 
 from flipkit.model.errors import Place
 from flipkit.model.symbols import Symbols
-from flipkit.model.text.boards import broken_promise, check_last_title, header_of, no_row, second_title
 from flipkit.model.text.cells import mistaken_letter
+from flipkit.model.text.headings import broken_promise, check_last_title, header_of, no_row, second_title
 from flipkit.model.text.lines import Content, Fault, Line, Script
 
 Size = tuple[int, int]
