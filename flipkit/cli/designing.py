@@ -17,7 +17,7 @@ from flipkit.cli.options import Seed, TimeLimit
 from flipkit.cli.puzzle_arguments import PuzzleArguments
 from flipkit.cli.solvers import Solvers, progress_line
 from flipkit.formats.files import write_whole
-from flipkit.jobs.export import TAKES_NO_BOARD
+from flipkit.jobs.export import FORMATS, TAKES_NO_BOARD
 from flipkit.jobs.solver import Solver
 from flipkit.model.board import Board
 from flipkit.model.errors import Place, PuzzleError, plural
@@ -25,7 +25,7 @@ from flipkit.model.labels import name_of
 from flipkit.model.puzzle import Puzzle, nodes_of
 from flipkit.model.result import PROVED, evidence_of
 
-Target = StrEnum("Target", ["cnf", "wcnf", "graphml", "yaml", "json"])
+Target = StrEnum("Target", FORMATS)  # type: ignore[misc]
 PackFormat = StrEnum("PackFormat", ["plain", "json"])
 Output = Annotated[
     Path | None, typer.Option("--output", "-o", metavar="FILE", help="By default, standard output.", readable=False)

@@ -41,6 +41,7 @@ def explain(
                 ticker.write(as_json(working, done))
             else:
                 heading = "B" + board_name(done, result.board)[1:] if len(pack) > 1 else None
-                ticker.write("\n\n" * (done > 1) + text_of(working, heading))
+                gap = "\n\n" if done > 1 else ""
+                ticker.write(gap + text_of(working, heading))
             code = max(code, EXIT_BY_STATUS[result.status])
     return code

@@ -1,7 +1,6 @@
 """The commands that judge answers: `crosscheck` judges those of the back ends, and `verify` somebody else's."""
 
-import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import repeat
 from typing import Annotated
 
@@ -22,7 +21,7 @@ from flipkit.cli.console import (
 from flipkit.cli.options import FormatOption, Seed, TimeLimit
 from flipkit.cli.puzzle_arguments import PuzzleArguments
 from flipkit.cli.solvers import progress_line
-from flipkit.formats.answers import Answers, heading
+from flipkit.formats.answers import Answers, heading, json_line, json_members
 from flipkit.formats.files import lines_of
 from flipkit.model.board import Board
 from flipkit.model.errors import Place, PuzzleError, plural, printable
@@ -88,21 +87,12 @@ def _comparison_json(number: int, comparison: "flipkit.Comparison", answers: Ans
         "refused": dict(comparison.refused),
         "faulty": dict(comparison.faulty),
     }
-    return _json_line(
+    return json_line(
         heading(number, comparison.board.title),
-        _json_members({"agree": comparison.outcome == "agree"}),
+        json_members({"agree": comparison.outcome == "agree"}),
         f'"results": {{{results}}}',
-        _json_members(rest),
+        json_members(rest),
     )
-
-
-def _json_members(values: Mapping[str, object]) -> str:
-    """A JSON object without its braces, which is the form that `heading` and `Answers.fields` give."""
-    return json.dumps(values)[1:-1]
-
-
-def _json_line(*members: str) -> str:
-    return "{" + ", ".join(members) + "}\n"
 
 
 def _comparison_text(number: int, comparison: "flipkit.Comparison") -> str:
@@ -161,7 +151,7 @@ def verify(
 def _verdict_json(number: int, verdict: "flipkit.Verdict") -> str:
     fields = {"verdict": verdict.status, "reason": verdict.reason, "cost": verdict.cost, "excess": verdict.excess}
     fields["leaves"] = None if verdict.leaves is None else printable(one_line(verdict.leaves))
-    return _json_line(heading(number, verdict.board.title), _json_members(fields))
+    return json_line(heading(number, verdict.board.title), json_members(fields))
 
 
 def _verdict_text(number: int, verdict: "flipkit.Verdict") -> str:

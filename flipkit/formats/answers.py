@@ -1,6 +1,7 @@
 """Results as text for programs and judges: plain, grid and json."""
 
 import json
+from collections.abc import Mapping
 from functools import cached_property
 
 from flipkit.model.board import lay_out
@@ -68,7 +69,7 @@ class Answers:
         return _framed(result, lay_out(cells, rows, ".", " ") + "\n")
 
     def json(self, result: Result, number: int) -> str:
-        return f"{{{heading(number, result.board.title)}, {self.fields(result)}}}\n"
+        return json_line(heading(number, result.board.title), self.fields(result))
 
     def fields(self, result: Result) -> str:
         """The inside of a result's JSON object."""
@@ -99,3 +100,12 @@ def _framed(result: Result, presses: str) -> str:
     if evidence.missed:
         presses = f"missed {len(evidence.missed)}\n{presses}"
     return presses if result.status == "optimal" else f"unproved\n{presses}"
+
+
+def json_members(values: Mapping[str, object]) -> str:
+    """A JSON object without its braces, which is the form that `heading` and `Answers.fields` give."""
+    return json.dumps(values)[1:-1]
+
+
+def json_line(*members: str) -> str:
+    return "{" + ", ".join(members) + "}\n"

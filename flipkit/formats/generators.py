@@ -33,28 +33,34 @@ def generators() -> dict[str, Estimator]:
     return dict.fromkeys(fixed, lambda: (0, 0)) | sized
 
 
-def generate(name: object, args: Sequence[Any], seed: object) -> "nx.Graph[Any]":
-    """Call a generator with arguments given as text."""
+def estimate(name: object, args: Sequence[Any]) -> tuple[float, float, float]:
+    """The nodes, the work and the edges of a call of a generator, whose arguments are given as text."""
     known = generators()
     if (key := text(name, "a generator's name").strip()) not in known:
         raise PuzzleError(f"{quote(name)} is not a graph generator that flipkit can call; {suggest(name, known)}", name)
-    function = getattr(nx, key)
-    size = known[key]
     values = [_argument(arg) for arg in args]
+    try:
+        nodes, *counts = map(float, known[key](*map(_magnitude, values)))
+    except OverflowError:
+        return math.inf, math.inf, math.inf
+    except (TypeError, ValueError):
+        parameters = list(inspect.signature(getattr(nx, key)).parameters)
+        wanted = ", ".join(parameters[: len(inspect.signature(known[key]).parameters)]) or "no arguments"
+        raise PuzzleError(f"{key} takes {wanted}; change its args", name) from None
+    return nodes, counts[0], counts[-1]
+
+
+def generate(name: object, args: Sequence[Any], seed: object) -> "nx.Graph[Any]":
+    """Call a generator with arguments given as text."""
+    nodes, work, edges = estimate(name, args)
+    key, values = str(name).strip(), [_argument(arg) for arg in args]
+    function = getattr(nx, key)
     parameters = inspect.signature(function).parameters
     if "seed" in parameters and seed is None:
         raise PuzzleError(f"{key} is random, so it needs a seed: 'seed: 1' in a file, or seed=1 in --graph", name)
     if "seed" not in parameters and seed is not None:
         raise PuzzleError(f"{key} is not random, so a seed has no meaning for it; remove the seed", seed)
     seeded = {"seed": whole_number(seed, "a seed", 0, 2**32 - 1)} if "seed" in parameters else {}
-    try:
-        nodes, *counts = map(float, size(*map(_magnitude, values)))
-    except OverflowError:
-        nodes, counts = math.inf, [math.inf]
-    except (TypeError, ValueError):
-        wanted = ", ".join(list(parameters)[: len(inspect.signature(size).parameters)]) or "no arguments"
-        raise PuzzleError(f"{key} takes {wanted}; change its args", name) from None
-    work, edges = counts[0], counts[-1]
     require_size(nodes, 2 * work, name)
     if edges > MOST_BUILT:
         raise PuzzleError(f"the graph is too large: the limit for a generator is {MOST_BUILT:,} edges", name)

@@ -54,7 +54,7 @@ class LevelBoards:
         symbols = self._sizing.notation.symbols
         if isinstance(given, str):
             in_rows = "[" in given or bool(ROW_BREAK.search(given.strip()))
-            return None if in_rows else len(symbols.with_values(clear=True, on_off=True).cells(given))
+            return None if in_rows else len(symbols.with_values(whole_rows=True, on_off=True).cells(given))
         is_one = symbols.with_values(on_off=True).is_one
         in_rows = any(isinstance(item, list) or (isinstance(item, str) and not is_one(item)) for item in given)
         return None if in_rows else len(given)

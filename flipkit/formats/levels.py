@@ -57,7 +57,7 @@ def read_levels(text: Iterable[Numbered], key: str | None, symbols: Symbols, pla
             titles = fields.values_for(*TITLE_KEYS)
             title = next((str(title) for title in titles if type(title) in (str, int, float) and title != ""), None)
             boards = {name: fields[name] for name in _board_keys(fields, key, symbols)}
-            yield Level(boards, _sizes(fields), title, Place(place.source, place.line and fields.line))
+            yield Level(boards, _sizes(fields), title, place.at_line(fields.line))
     except Fault as fault:
         raise fault.error(place) from None
 

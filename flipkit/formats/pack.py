@@ -208,7 +208,7 @@ def _with_or_without_size_lines(script: Script, place: Place, sizing: Sizing) ->
     def after_size_lines() -> Iterator[tuple[Puzzle, Titled]]:
         nonlocal last_size_line
         for size, line, board_script in sized_boards(script, sizing.notation.symbols, place):
-            puzzle = sizing.puzzle_of(size, Place(place.source, place.line and line))
+            puzzle = sizing.puzzle_of(size, place.at_line(line))
             yield puzzle, notation_of(puzzle).only_board(board_script, "the text", place)
             last_size_line = line
 

@@ -14,7 +14,7 @@ from flipkit.model.identity import identity
 from flipkit.model.layout import Layout
 from flipkit.model.network import Listed, Network
 from flipkit.model.puzzle import Puzzle, declaration_of, declared, layout_of, notation_of, problem_of, rules_of
-from flipkit.model.settings import RULES_OF_PLAY, toggles_of
+from flipkit.model.settings import RULES_OF_PLAY, toggles_of, wrap_of
 from flipkit.model.values import picture
 
 
@@ -62,8 +62,7 @@ def _layout_fields(puzzle: Puzzle) -> dict[str, Any]:
         fields["stencil"] = "\n".join(picture(settings["stencil"], "stencil")) + "\n"
     else:
         fields["toggles"] = toggles_of(settings)
-    wrap = str(settings.get("wrap", "false")).strip().lower()
-    return fields | {"wrap": {"true": True, "false": False}.get(wrap, wrap)}
+    return fields | {"wrap": wrap_of(settings)}
 
 
 def _graph(layout: Network) -> dict[str, Any] | None:

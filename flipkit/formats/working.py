@@ -1,10 +1,8 @@
 """The working as JSON, for programs."""
 
-import json
-
 import numpy as np
 
-from flipkit.formats.answers import Answers, heading
+from flipkit.formats.answers import Answers, heading, json_line, json_members
 from flipkit.model.layout import Array
 from flipkit.model.puzzle import moves_of, problem_of
 from flipkit.model.result import trail_of
@@ -22,13 +20,13 @@ def as_json(working: Working, number: int) -> str:
         solutions = zip(working.cheapest, costs, strict=True)
         parts["solutions"] = [{"presses": _presses(counts, names), "cost": cost} for counts, cost in solutions]
     if table := working.chase:
-        entries = zip(*table.in_full() if len(table.keys) <= MOST_KEYS else (table.bottoms, table.tops), strict=True)
+        bottoms, tops = table.in_full() if len(table.keys) <= MOST_KEYS else (table.bottoms, table.tops)
+        entries = zip(bottoms, tops, strict=True)
         parts["chase"] = [{"bottom": _digits(bottom), "top": _digits(top)} for bottom, top in entries]
     if result.backend == "sat":
         parts["rounds"] = [{"at_most": each.at_most, "cost": each.found} for each in trail_of(result).cost_rounds]
     fields = [heading(number, result.board.title), Answers(result.puzzle).fields(result)]
-    fields += (f'"{key}": {json.dumps(part)}' for key, part in parts.items())
-    return f"{{{', '.join(fields)}}}\n"
+    return json_line(*fields, json_members(parts)) if parts else json_line(*fields)
 
 
 def _presses(counts: Array, names: list[str]) -> list[str]:

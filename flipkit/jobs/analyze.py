@@ -75,12 +75,12 @@ class Analysis:
     """
 
     puzzle: Puzzle
-    quiet: int | None
-    invariant_factors: tuple[int, ...] | None
-    solutions: int | None
-    one_in: int | None
-    distances: tuple[int, ...] | None
-    hardest: Board | None
+    quiet: int | None = None
+    invariant_factors: tuple[int, ...] | None = None
+    solutions: int | None = None
+    one_in: int | None = None
+    distances: tuple[int, ...] | None = None
+    hardest: Board | None = None
     worst: int | None = None
     worst_bound: int | None = None
     _solvable: int | None = None
@@ -93,7 +93,9 @@ class Analysis:
     @cached_property
     def solvable(self) -> int:
         """The number of solvable boards."""
-        return problem_of(self.puzzle).boards // (self.one_in or 1) if self._solvable is None else self._solvable
+        if self._solvable is not None:
+            return self._solvable
+        return problem_of(self.puzzle).boards // (self.one_in or 1)
 
     @cached_property
     def patterns(self) -> tuple[Mapping[Label, int], ...] | None:
@@ -136,12 +138,12 @@ def analyze_within(puzzle: Puzzle, distances: bool, worst: bool, limits: Limits,
     """As `analyze`, within any limits, and with `stats` to show its progress by."""
     problem = replace(problem_of(puzzle), closest=False)
     reduction = Reduction(problem) if reducible(problem) else None
-    analysis = Analysis(puzzle, None, None, None, None, None, None)
+    analysis = Analysis(puzzle)
     try:
         if reduction and len(problem.distinct_states) == 1:
             analysis = _with_group_by_elimination(analysis, reduction, limits)
         elif problem.linear:
-            analysis = _with_group_of_mixed_states(analysis, problem, limits)
+            analysis = _with_group_by_periods(analysis, problem, limits)
         if problem.linear and not (distances or worst):
             return analysis
         if reduction is None:
@@ -183,13 +185,11 @@ def _with_group_by_elimination(analysis: Analysis, reduction: Reduction, limits:
 def _generators(reduction: Reduction) -> list[list[int]]:
     """The generators of the kernel, as counts for every switch of the puzzle."""
     generators = reduction.equations.elimination(Limits()).generators(Limits())
-    counts = np.zeros((len(generators), reduction.problem.switches), np.uint8)
-    counts[:, reduction.switches] = generators[:, : len(reduction.switches)]
-    return list(counts.tolist())
+    return list(reduction.on_every_switch(generators).tolist())
 
 
-def _with_group_of_mixed_states(analysis: Analysis, problem: Problem, limits: Limits) -> Analysis:
-    """Fill in the group of quiet patterns where the lights have unequal numbers of states."""
+def _with_group_by_periods(analysis: Analysis, problem: Problem, limits: Limits) -> Analysis:
+    """Fill in the group of quiet patterns where the lights' states are unequal, or too many for a System."""
     quiet_group.require_small(problem.lights, problem.switches)
     matrix = np.zeros((problem.lights, problem.switches), np.int64)
     matrix[problem.edges.light, problem.edges.switch] = problem.edges.step

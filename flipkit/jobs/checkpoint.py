@@ -23,7 +23,7 @@ from flipkit.model.problem import Problem
 
 VERSION_KEY = "flipkit checkpoint"
 VERSION = 1
-SECONDS_BETWEEN_SAVES = 20.0  # seconds between saves
+SECONDS_BETWEEN_SAVES = 20.0
 MOST_BYTES = 2**28
 
 

@@ -9,7 +9,7 @@ from flipkit.model import check
 from flipkit.model.features import MOVE_BY_MOVE, require_handled
 from flipkit.model.layout import Array
 from flipkit.model.play import follow
-from flipkit.model.problem import Problem, switch_of
+from flipkit.model.problem import Problem, switch_of, switches_of
 from flipkit.model.quotas import Quotas
 from flipkit.model.symbols import ANY
 from flipkit.model.values import whole_number
@@ -98,7 +98,7 @@ class Sampler:
         """The moves that the quotas still allow, in random order, but with those that meet some least first."""
         problem = self._problem
         moves = np.array(problem.moves, np.int64)
-        switches = np.maximum(moves, ~moves)
+        switches = switches_of(moves)
         is_asked_for = quotas.greatest_leasts(problem.switches)[switches] > 0
         order = np.argsort(self.rng.random(len(moves)) - is_asked_for, kind="stable")
         is_allowed = quotas.smallest_mosts(problem.switches)[switches] > 0

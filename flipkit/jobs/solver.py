@@ -22,7 +22,7 @@ from flipkit.model.board import Board, as_array
 from flipkit.model.errors import PuzzleError
 from flipkit.model.frozen import packed
 from flipkit.model.layout import Array
-from flipkit.model.problem import Problem
+from flipkit.model.problem import Problem, switches_of
 from flipkit.model.puzzle import Puzzle, constraints_of, problem_of
 from flipkit.model.result import Evidence, Result, with_trail
 from flipkit.model.values import one_of
@@ -198,7 +198,7 @@ class Solver:
             ends = check.end_of_order(problem, starts[0], order)
             counts = problem.counts_of(order)[None]
             orders = [tuple(order.tolist())]
-            costs = [int(problem.costs[np.maximum(order, ~order)].sum())]
+            costs = [int(problem.costs[switches_of(order)].sum())]
         else:
             ends = check.end_of_counts(problem, starts, solutions)
             counts = solutions

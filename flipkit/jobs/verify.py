@@ -158,9 +158,7 @@ class Judge:
         problem, boards = self._problem, as_array([board])
         if not problem.linear:
             return follow(problem, boards[0], runs)
-        counts = np.zeros(problem.switches, np.int64)
-        for move, times in runs:
-            counts[switch_of(move)] += -times if move < 0 else times
+        counts = problem.counts_of(*np.array(runs, np.int64).reshape(-1, 2).T)
         return check.replay(problem, boards, counts[None])[0], None
 
     def _jam_fault(self, jam: Jam) -> str:

@@ -9,7 +9,7 @@ from flipkit.model.hexagon import Hexagon
 from flipkit.model.layout import Layout
 from flipkit.model.network import Listed, Network
 from flipkit.model.settings import Settings, states_of
-from flipkit.model.symbols import listed
+from flipkit.model.symbols import symbols_in
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -41,6 +41,6 @@ def with_changes(layout: Layout, settings: dict[str, Any], changes: dict[str, An
         settings |= dict.fromkeys(WHAT_A_PRESS_DOES)
     if "states" in changes and settings.get("symbols") is not None:
         states = states_of(layout, 2 if changes["states"] is None else changes["states"])
-        if len(listed(settings["symbols"])) != states.max():
+        if len(symbols_in(settings["symbols"])) != states.max():
             settings["symbols"] = None
     return layout, settings | changes

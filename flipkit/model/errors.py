@@ -16,6 +16,10 @@ class Place(NamedTuple):
     def __str__(self) -> str:
         return self.source if self.line is None else f"{self.source}, line {self.line}"
 
+    def at_line(self, line: int | None) -> "Place":
+        """The same source at another line. A source that has no lines, such as a flag, stays without one."""
+        return Place(self.source, line) if self.line else self
+
 
 class Text(str):
     """A string that remembers where it was written, so that an error about it can say so."""

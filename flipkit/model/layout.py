@@ -149,11 +149,15 @@ class Layout(ABC):
             entries[name] = name, switches, value
         return sorted(entries.values(), key=lambda entry: entry[0] not in self.pieces)
 
+    def is_cell(self) -> Array:
+        """The rows as one array, with False at each hole. They must be equally long, as a hexagon's are not."""
+        return np.frombuffer(b"".join(self.rows), bool).reshape(len(self.rows), -1)
+
     def centres(self) -> Array | None:
         """Where each light is drawn, as x and y with neighbours 1 apart; None if the layout does not say."""
         if not self.rows:
             return None
-        y, x = np.nonzero(np.frombuffer(b"".join(self.rows), bool).reshape(len(self.rows), -1))
+        y, x = np.nonzero(self.is_cell())
         return np.column_stack([x, y]).astype(float)
 
     def points(self) -> Array | None:

@@ -108,7 +108,7 @@ class Problem:
         return self.features <= LINEAR
 
     def unconstrained(self) -> "Problem":
-        """The same with no conditions, avoided boards or quotas. Every solution of this one is a solution of that."""
+        """A relaxation: the same with no conditions, avoided boards or quotas. Any solution solves that too."""
         conditions = Conditions.none(int(self.states.max()))
         return replace(self, conditions=conditions, avoided=Avoided.none(self.lights), quotas=Quotas.none())
 
@@ -160,7 +160,7 @@ class Problem:
     def counts_of(self, moves: Array, times: Array | int = 1) -> Array:
         """Each switch's count, after each of the moves is made so many times."""
         counts = np.zeros(self.switches, np.int64)
-        np.add.at(counts, np.maximum(moves, ~moves), np.where(moves < 0, -times, times))
+        np.add.at(counts, switches_of(moves), np.where(moves < 0, -times, times))
         return counts
 
     def cost_of(self, counts: Array) -> Array:
@@ -239,3 +239,7 @@ class Problem:
 
 def switch_of(move: int) -> int:
     return max(move, ~move)
+
+
+def switches_of(moves: Array) -> Array:
+    return np.asarray(np.maximum(moves, ~moves))

@@ -13,7 +13,7 @@ import numpy as np
 from flipkit.model.layout import Array, starts_of
 from flipkit.model.sums import wide_enough
 
-# The most of a quota that has none. `identity` keeps only its low 32 bits, which still differ from any real most.
+# Stands in `most` for a quota with no upper limit. `identity` keeps its low 32 bits, which no real limit equals.
 NO_MOST = 2**62 - 1
 
 
@@ -74,8 +74,10 @@ class Quotas:
 
     def after(self, runs: Iterable[tuple[int, int]]) -> "Quotas":
         """What is left of the quotas once each move has been made so many times."""
+        if not self:
+            return self
         least, most = self.least.copy(), self.most.copy()
-        for move, times in runs if self else ():
+        for move, times in runs:
             for quota in self.of(max(move, ~move)):
                 least[quota] = max(int(least[quota]) - times, 0)
                 most[quota] = NO_MOST if most[quota] == NO_MOST else max(int(most[quota]) - times, 0)

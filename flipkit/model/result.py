@@ -55,6 +55,9 @@ class Round(NamedTuple):
     found: int | None  # None if there is no such solution
 
 
+WITH_TRAIL = "sat", "enumerate"  # the back ends that leave one
+
+
 class Trail(NamedTuple):
     """What `sat` or `enumerate` did on the way to a result, which nothing else could tell afterwards."""
 

@@ -144,6 +144,12 @@ def toggles_of(settings: Mapping[str, Any]) -> str:
     return "".join(str(settings.get("toggles", "self+adjacent")).lower().split())
 
 
+def wrap_of(settings: Mapping[str, Any]) -> bool | str:
+    """Which edges meet, in the plainest spelling: true, false, or the name of one axis."""
+    wrap = str(settings.get("wrap", False)).strip().lower()
+    return {"true": True, "false": False}.get(wrap, wrap)
+
+
 def states_of(layout: Layout, given: Any) -> Array:
     """Each light's number of states, from one number, a list in light order, or a mapping."""
     names = layout.light_names

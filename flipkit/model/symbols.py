@@ -45,15 +45,15 @@ class Symbols:
         self._digits_run_together = states <= 10 and (self.run_together or not uses_digits)
         self._with_values: dict[tuple[bool, bool], Symbols] = {}
 
-    def with_values(self, *, clear: bool = False, on_off: bool = False) -> "Symbols":
+    def with_values(self, *, whole_rows: bool = False, on_off: bool = False) -> "Symbols":
         """These symbols, and whole numbers written as floats, and TRUE and FALSE.
 
-        With `clear`, a row is read so only if it has several cells and all look so: without a size, `1.` alone is two
-        cells. `on_off` adds those two words, which could otherwise be a title.
+        With `whole_rows`, a row is read so only if it has several cells and all look so: without a size, `1.` alone is
+        two cells. `on_off` adds those two words, which could otherwise be a title.
         """
-        if (clear, on_off) not in self._with_values:
-            self._with_values[clear, on_off] = _WithValues(self, clear, TRUTH | ON_OFF if on_off else TRUTH)
-        return self._with_values[clear, on_off]
+        if (whole_rows, on_off) not in self._with_values:
+            self._with_values[whole_rows, on_off] = _WithValues(self, whole_rows, TRUTH | ON_OFF if on_off else TRUTH)
+        return self._with_values[whole_rows, on_off]
 
     def are_values(self, words: Sequence[str]) -> bool:
         """Whether each word is one value, and no run of cells."""
@@ -63,7 +63,7 @@ class Symbols:
         """Whether the character is part of a symbol that the puzzle chose."""
         return char in self._characters
 
-    def spell(self, row: str) -> bool:
+    def is_row(self, row: str) -> bool:
         """Whether a row has cells, and each is a state."""
         cells = set(self.cells(row))
         return bool(cells) and None not in map(self.state, cells)
@@ -125,12 +125,12 @@ class Symbols:
 class _WithValues(Symbols):
     """Symbols that also read what spreadsheets and programs write, such as 1.0 and TRUE. See `with_values`."""
 
-    def __init__(self, symbols: Symbols, clear: bool, words: dict[str, int]) -> None:
+    def __init__(self, symbols: Symbols, whole_rows: bool, words: dict[str, int]) -> None:
         super().__init__(len(symbols.names), symbols.given)
-        self._clear, self._words = clear, words
+        self._whole_rows, self._words = whole_rows, words
 
     def are_values(self, words: Sequence[str]) -> bool:
-        if self._clear:
+        if self._whole_rows:
             return len(words) > 1 and all(self._is_value(self._unquoted(word)) for word in words)
         cells = set(map(self._unquoted, set(words)))
         return bool(cells) and all(self._is_value(cell) or self.state(cell) is not None for cell in cells)
@@ -163,13 +163,13 @@ def words_of(text: str) -> list[str]:
     return text.replace(",", " ").replace(";", " ").split()
 
 
-def listed(given: object) -> list[object]:
+def symbols_in(given: object) -> list[object]:
     """The symbols one by one: the characters of a string, or the items of a list."""
     return list(given) if isinstance(given, str) else items(given, "symbols")
 
 
 def _checked(given: object, states: int) -> tuple[str, ...]:
-    symbols = listed(given)
+    symbols = symbols_in(given)
     for symbol in symbols:
         if not isinstance(symbol, str | int) or not re.fullmatch(r"[^\s?/,;\[\]]+", str(symbol)):
             raise PuzzleError(

@@ -83,7 +83,7 @@ class PuzzleBuilder:
 
 def source_of(puzzle: Puzzle) -> dict[str, Any]:
     """What a request sends for a puzzle that the page has rewritten. Its name is a change, so that it is kept."""
-    has_borrowed_name = puzzle.description or (puzzle.name or "").endswith(CHANGED)
+    has_borrowed_name = puzzle.description or puzzle.name.endswith(CHANGED)
     if has_borrowed_name:
         puzzle = puzzle.replace(name="My puzzle", description=None)
     return {"puzzle": flipkit.export(puzzle, to="yaml"), "changes": {"name": puzzle.name}}
@@ -124,25 +124,17 @@ def _read(text: str) -> Declaration:
 
 def _require_safe_graph(graph: dict[str, Any]) -> None:
     """Refuse a graph that reading would fetch from a file, or take long to make."""
-    from flipkit.formats.generators import generators
-
-    def sizes(args: Any) -> Any:
-        """The generator's arguments as magnitudes, nested as they were."""
-        if isinstance(args, list):
-            return tuple(map(sizes, args))
-        number = {"true": 1, "false": 0}.get(str(args).lower(), args)
-        return abs(float(number))
+    from flipkit.formats.generators import estimate
 
     if "file" in graph:
         raise PuzzleError("the page reads no graph file; open this puzzle with flipkit play FILE", graph["file"])
     args = graph.get("args", [])
     try:
-        size = generators()[str(graph.get("generator")).strip()]
-        nodes, *edges = size(*sizes(args if isinstance(args, list) else [args]))
-    except (KeyError, TypeError, ValueError, OverflowError):
-        return  # no generator, or one that reading refuses before it runs
-    _require_small(nodes, edges[0])
-    _require_small(0, edges[-1], MOST_GENERATED)
+        nodes, work, edges = estimate(graph.get("generator"), args if isinstance(args, list) else [args])
+    except PuzzleError:
+        return  # there is no generator, or reading will refuse it before it runs
+    _require_small(nodes, work)
+    _require_small(0, edges, MOST_GENERATED)
 
 
 def _require_small(nodes: float, edges: float, most_edges: int = MOST_EDGES) -> None:

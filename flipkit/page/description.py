@@ -8,7 +8,7 @@ from flipkit.model.layout import Layout
 from flipkit.model.network import Listed
 from flipkit.model.pieces import Pieces
 from flipkit.model.puzzle import Puzzle, declaration_of, layout_of, problem_of, rules_of
-from flipkit.model.settings import toggles_of
+from flipkit.model.settings import toggles_of, wrap_of
 from flipkit.page.notes import notes
 from flipkit.page.request import Json
 from flipkit.page.teaching import Arrangement, arrangement_of, effects_of, is_teachable, unseen
@@ -88,9 +88,9 @@ def _lattice(puzzle: Puzzle) -> Json | None:
     """For reading pictures: the board's size, each light's row and column, and the side to shrink a picture to."""
     if not is_pictured(puzzle):
         return None
-    rows = layout_of(puzzle).rows
-    cells = np.argwhere(list(map(list, rows))).tolist()
-    return {"rows": len(rows), "columns": len(rows[0]), "cells": cells, "side": working_side(puzzle)}
+    is_cell = layout_of(puzzle).is_cell()
+    rows, columns = is_cell.shape
+    return {"rows": rows, "columns": columns, "cells": np.argwhere(is_cell).tolist(), "side": working_side(puzzle)}
 
 
 def _controls(puzzle: Puzzle) -> Json:
@@ -100,24 +100,23 @@ def _controls(puzzle: Puzzle) -> Json:
     has_rule = layout.kind != "switches" and not has_pieces and "stencil" not in settings
     toggles = toggles_of(settings)
     rules = RULES | (SQUARE_RULES if is_square else {})
-    wrap = str(settings.get("wrap", False)).strip().lower()
     reversible = problem_of(puzzle).reversible
     quotas = rules_of(puzzle).get("quotas", [])
     arrangement = arrangement_of(puzzle)
     return {
         **(arrangement._asdict() if arrangement else dict.fromkeys(Arrangement._fields)),
-        "name": puzzle.name or "",
+        "name": puzzle.name,
         "symbols": " ".join(puzzle.symbols) if arrangement and len(puzzle.symbols) in NAMED_STATES else None,
         "size": _size(layout),
         "toggles": toggles if has_rule else None,
         "rules": rules | {toggles: rules.get(toggles, toggles)},
-        "wrap": {"true": True, "false": False}.get(wrap, wrap) if is_square else None,
+        "wrap": wrap_of(settings) if is_square else None,
         "states": ",".join(map(str, puzzle.states)) if isinstance(puzzle.states, tuple) else str(puzzle.states),
         "reversible": "some" if reversible.any() and not reversible.all() else bool(reversible.any()),
         "ends": puzzle.ends == "stop",
         "lit_only": puzzle.lit_only if layout_of(puzzle).cells_are_switches or puzzle.lit_only else None,
         "closest": puzzle.closest,
-        "once": bool(quotas) if has_pieces and list(map(dict, quotas)) in ([], EACH_PIECE_ONCE) else None,
+        "once": bool(quotas) if has_pieces and quotas in ([], EACH_PIECE_ONCE) else None,
     }
 
 

@@ -42,7 +42,7 @@ def notes(puzzle: Puzzle, has_tracks: bool) -> list[str]:
 def _backward_note(puzzle: Puzzle) -> str:
     is_reversible = problem_of(puzzle).reversible
     names = (name for name, goes_back in zip(layout_of(puzzle).switch_names, is_reversible, strict=True) if goes_back)
-    which = "Any switch" if is_reversible.all() else f"Only {constraints.listed(names, ' and ')}"
+    which = "Any switch" if is_reversible.all() else f"Only {constraints.joined(names, ' and ')}"
     return f"{which} can also be pressed backward, which undoes a press."
 
 
@@ -58,7 +58,7 @@ def caveat(puzzle: Puzzle) -> str:
 
 def file_name(puzzle: Puzzle) -> str:
     """The name under which the page saves the puzzle. It needs no quotes in a command."""
-    words = re.findall(r"[^\W_]+", (puzzle.name or "").lower())
+    words = re.findall(r"[^\W_]+", puzzle.name.lower())
     return f"{'-'.join(words) or 'puzzle'}.yaml"
 
 

@@ -40,7 +40,7 @@ def quota_text(puzzle: Puzzle, quota: int) -> str:
 
 
 def states_text(puzzle: Puzzle, states: Iterable[int]) -> str:
-    return listed((puzzle.symbols[state] for state in states), " or ")
+    return joined((puzzle.symbols[state] for state in states), " or ")
 
 
 def board_text(puzzle: Puzzle, pattern: Iterable[int]) -> str:
@@ -72,10 +72,10 @@ def _presses(least: int, most: int) -> str:
 
 
 def _together(names: list[str]) -> str:
-    return names[0] if len(names) == 1 else f"{listed(names, ' and ')} together"
+    return names[0] if len(names) == 1 else f"{joined(names, ' and ')} together"
 
 
-def listed(names: Iterable[str], joint: str) -> str:
+def joined(names: Iterable[str], joint: str) -> str:
     """The names with a word between them, cut short if there are many."""
     shown = list(islice(names, MOST_LISTED + 1))
     return joint.join(shown if len(shown) <= MOST_LISTED else [*shown[:MOST_LISTED], "..."])

@@ -103,7 +103,7 @@ def geometry(puzzle: Puzzle, with_buttons: bool = True) -> Geometry:
         labels = dict.fromkeys(range(lights), (0.0, TRACK[1] + 0.45 if tracks else 0.68))
     else:
         centres = _untangled(len(names), pairs)
-        labels = _labels(centres, pairs, range(len(names)))
+        labels = _labels(centres, pairs)
     for button in buttons:
         if len(names[button]) <= 4:  # it fits inside the button
             labels[button] = (0.0, 0.0)
@@ -195,7 +195,7 @@ def _frames(layout: Layout, points: list[Point]) -> list[Frame]:
     return frames
 
 
-def _labels(centres: Array, pairs: list[tuple[int, int]], named: range) -> dict[int, Point]:
+def _labels(centres: Array, pairs: list[tuple[int, int]]) -> dict[int, Point]:
     """Each name goes where it is furthest from the node's links, and below if nothing is in the way."""
     sides = np.array(SIDES) / np.linalg.norm(SIDES, axis=1, keepdims=True)
     # For each node and side, the cosine of the angle to the nearest link. Anything up to 0.6 counts as clear.
@@ -203,7 +203,7 @@ def _labels(centres: Array, pairs: list[tuple[int, int]], named: range) -> dict[
     for a, b in pairs:
         towards = sides @ (centres[b] - centres[a]) / math.dist(centres[a], centres[b])
         blocked[a], blocked[b] = np.maximum(blocked[a], towards), np.maximum(blocked[b], -towards)
-    return {node: SIDES[blocked[node].argmin()] for node in named}
+    return {node: SIDES[side] for node, side in enumerate(blocked.argmin(axis=1))}
 
 
 def _links(centres: Array, pairs: list[tuple[int, int]], is_row: bool) -> dict[tuple[int, int], Array]:

@@ -25,7 +25,7 @@ def placed(result: Result) -> list[Miniature]:
     layout, problem = layout_of(result.puzzle), problem_of(result.puzzle)
     if not layout.pieces:
         return []
-    is_cell = np.array(list(map(list, layout.rows)), bool)
+    is_cell = layout.is_cell()
     miniatures = []
     for number, (move, times) in enumerate(islice(evidence_of(result).runs(), MOST_CELLS // is_cell.size), 1):
         lights, steps = problem.effect(move)

@@ -62,7 +62,9 @@ def _side_by_side(miniatures: list[Miniature], width: int) -> Iterator[Text]:
     ]
     step = max((line.cell_len for block in blocks for line in block), default=width) + 2
     across = width // step
-    for first in range(0, len(blocks), across) if across else ():
+    if not across:
+        return
+    for first in range(0, len(blocks), across):
         yield Text()
         for lines in zip(*blocks[first : first + across], strict=True):
             yield Text.assemble("  ", *(line + " " * (step - line.cell_len) for line in lines[:-1]), lines[-1])

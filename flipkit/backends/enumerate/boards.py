@@ -118,7 +118,9 @@ class Boards:
     def _improve(self, numbers: Array, distances: Array) -> None:
         """Lower each entry to its distance, unless it is that low already or its board is avoided."""
         better = np.flatnonzero(distances < self._distances[numbers])
-        for lights, patterns in self._problem.avoided.by_lights if len(better) else ():
+        for lights, patterns in self._problem.avoided.by_lights:
+            if not len(better):
+                break
             places = np.array(self._places, np.int64)[lights]
             better = better[~np.isin(self.states(numbers[better])[:, lights] @ places, patterns @ places)]
         if self._problem.quotas:  # an entry may come twice, as a tally stays at its top, so the nearer is written last

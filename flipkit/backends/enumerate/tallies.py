@@ -27,7 +27,9 @@ class Tallies:
 
     def moved(self, numbers: Array, sources: Array, switch: int, undo: bool) -> tuple[Array, Array]:
         """The numbers with the tallies as they can be after a press, or before it. `sources` go with their numbers."""
-        for quota in self._quotas.of(switch) if self._quotas else ():
+        if not self._quotas:
+            return numbers, sources
+        for quota in self._quotas.of(switch):
             place, top = self._places.get(quota, 1), self._tops[quota]
             tallies = numbers // place % (top + 1)
             steps = tallies < top if undo else tallies > 0

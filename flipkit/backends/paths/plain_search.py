@@ -14,7 +14,7 @@ from flipkit.backends.paths.rules import Rules
 from flipkit.backends.shared.limits import GaveUp, Limits
 from flipkit.backends.shared.progress import Progress
 from flipkit.model.layout import Array
-from flipkit.model.problem import Problem
+from flipkit.model.problem import Problem, switches_of
 
 MOST_BYTES = 400 * 2**20
 MOST_ENTRIES = 2**22  # moves times digits, which one addition handles
@@ -61,7 +61,7 @@ class _Moves:
         tests = problem.conditions
         self._first_tests = np.flatnonzero(np.diff(tests.switch, prepend=-1) | np.diff(tests.alternative, prepend=-1))
         self._is_free = ~np.isin(np.arange(problem.switches), tests.switch)
-        self._switches = np.array([max(move, ~move) for move in problem.moves], np.intp)
+        self._switches = switches_of(np.array(problem.moves, np.intp))
         self._is_judged = rules.goal >= 0
 
     def children(self, row: Array, spent: int, ceiling: int) -> Iterator[_Child]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from flipkit.backends.paths.relaxation import Sums
 from flipkit.model.layout import Array, starts_of
-from flipkit.model.problem import Problem
+from flipkit.model.problem import Problem, switches_of
 from flipkit.model.symbols import ANY
 
 
@@ -48,7 +48,7 @@ class Rules(NamedTuple):
 def kernel_rules(problem: Problem, sums: Sums, aimed: bool) -> Rules:
     """The Problem as arrays. Unless the search is `aimed`, the gap to the goal adds nothing to a bound."""
     moves = np.array(problem.moves, np.int64)
-    switches = np.maximum(moves, ~moves)
+    switches = switches_of(moves)
     signs = np.where(moves < 0, -1, 1)
     costs = problem.costs[switches]
 

@@ -19,7 +19,7 @@ def cells_of(puzzle: Puzzle) -> Array:
     """The board's rows and columns, with False at each hole."""
     if not is_pictured(puzzle):
         raise PuzzleError("only a grid or a shape can be read from a picture; type this puzzle's board as text")
-    return np.array(list(map(list, layout_of(puzzle).rows)), bool)
+    return layout_of(puzzle).is_cell()
 
 
 def working_side(puzzle: Puzzle) -> int:

@@ -72,7 +72,7 @@ class Levels(ABC):
 
     def __init__(self, solver: Solver, sampler: Sampler, request: Request) -> None:
         self.solver, self.sampler, self.request = solver, sampler, request
-        self.found: set[Board] = set()  # the levels so far, and with `up_to_symmetry` their turns and reflections
+        self._seen: set[Board] = set()  # the levels so far, and with `up_to_symmetry` their turns and reflections
         self._permutations = []  # of the lights, one for each symmetry
         if request.up_to_symmetry:
             self._permutations = [symmetry.lights for symmetry in symmetries(solver.problem)]
@@ -111,9 +111,9 @@ class Levels(ABC):
         """The pile's draws, without repeats."""
         self.restart_clock()
         for board in self.draws(pile):
-            if board not in self.found:
+            if board not in self._seen:
                 alike = self.look_alikes(board)
-                self.found |= alike
+                self._seen |= alike
                 pile.found += len(alike)
                 yield board
                 self.restart_clock()
@@ -145,7 +145,7 @@ class Levels(ABC):
 
     def is_unique_enough(self, board: Board) -> bool:
         """False if one cheapest solution was asked for and the board has more. A repeat is not solved again."""
-        if not self.request.unique or board in self.found:
+        if not self.request.unique or board in self._seen:
             return True
         return len(list(self.settled(self.solver.cheapest(board, 2, self.limits)))) == 1
 

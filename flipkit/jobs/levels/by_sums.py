@@ -138,7 +138,7 @@ class FromSums(Levels):
         return Worst(self._reduction.equations, self.limits)
 
     def _count(self) -> None:
-        """Settle the worst case, and count the targets by least cost if that is feasible. Only the first call works."""
+        """Settle the worst case, and count the targets by least cost if that is feasible. Later calls do nothing."""
         if self._tried_counting:
             return
         self._tried_counting = True

@@ -113,7 +113,7 @@ class _Reader:
             raise Fault(number, "no header")
         assert not isinstance(first, str)
         # A line of states is more likely a broken row than a header, unless a whole board follows it.
-        doubtful = len(first[0].cells) > 1 and self._symbols.spell(first[0].text)
+        doubtful = len(first[0].cells) > 1 and self._symbols.is_row(first[0].text)
         rows = self._layout.rows
         self.progress = 0.5  # a header counts for less than a row
         if doubtful:

@@ -59,8 +59,8 @@ class Cells:
 
     def _advice(self, cell: str, row: Row) -> str:
         """The end of the message for a cell that is no state, or "" if there is no likely mend."""
-        if letter := mistaken_letter(row.text, self._symbols):
-            return letter
+        if advice := lookalike_advice(row.text, self._symbols):
+            return advice
         if re.search(r"[^\W\d_]{2}", row.text[:GLANCE]) and self._symbols.run_together:
             return "; if this line is a comment, start it with //"
         return "; separate the cells" if len(cell) > 1 and cell.isdigit() else ""
@@ -71,11 +71,11 @@ class Cells:
         return b"".join(b"\1" * len(self._symbols.cells(field)) or b"\0" for field in fields).strip(b"\0")
 
 
-def mistaken_letter(text: str, symbols: Symbols) -> str:
+def lookalike_advice(text: str, symbols: Symbols) -> str:
     """The end of a message, if the text would be a row but for letters that look like digits; otherwise ""."""
     start = text[:GLANCE]
     letters = {char: LOOKALIKES[char] for char in start if char in LOOKALIKES and symbols.state(char) is None}
-    if not letters or not symbols.spell(start.translate(str.maketrans(letters))):
+    if not letters or not symbols.is_row(start.translate(str.maketrans(letters))):
         return ""
     letter, digit = next(iter(letters.items()))
     return f"; {quote(letter)} is a letter, not the digit {digit}"

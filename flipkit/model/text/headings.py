@@ -4,7 +4,7 @@ import re
 
 from flipkit.model.errors import plural, quote
 from flipkit.model.symbols import Symbols
-from flipkit.model.text.cells import mistaken_letter
+from flipkit.model.text.cells import lookalike_advice
 from flipkit.model.text.lines import Fault, Line, Row
 
 
@@ -21,7 +21,7 @@ def broken_promise(number: int, promised: int, count: int) -> Fault:
 def no_row(title: Line, symbols: Symbols, but: str) -> Fault:
     """The fault for a line that was taken for a title where none can stand. `but` says why none can."""
     number, text = title[0], str(title[1])
-    return Fault(number, f"{quote(text)} is not a row of the symbols {symbols}{mistaken_letter(text, symbols) or but}")
+    return Fault(number, f"{quote(text)} is not a row of the symbols {symbols}{lookalike_advice(text, symbols) or but}")
 
 
 def check_last_title(title: Line | None, symbols: Symbols) -> None:
@@ -32,5 +32,5 @@ def check_last_title(title: Line | None, symbols: Symbols) -> None:
 
 def second_title(line: Line, first: Line | None, symbols: Symbols) -> Fault:
     """The fault for two titles in a row. It blames the first if that looks like a mistyped row."""
-    blamed = first if first and mistaken_letter(str(first[1]), symbols) else line
+    blamed = first if first and lookalike_advice(str(first[1]), symbols) else line
     return no_row(blamed, symbols, ", and a board has one title at most; start a comment with //")

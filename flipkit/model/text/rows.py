@@ -52,7 +52,7 @@ class _Splitter:
         rows = plain(bare, self._symbols)
         if self._symbols.is_title(bare):
             # Full-width characters or a table's bars can make a row look like a title.
-            is_disguised_row = rows != bare and self._symbols.spell(rows.replace("/", " "))
+            is_disguised_row = rows != bare and self._symbols.is_row(rows.replace("/", " "))
             if not is_disguised_row:
                 return bare
         self._check_empty_cell(rows, 0)

@@ -31,7 +31,7 @@ def starts_with_numbers(script: Script, symbols: Symbols) -> bool:
 
 def sized_boards(script: Script, symbols: Symbols, place: Place) -> Iterator[SizedBoard]:
     """Split the pack into its boards. Blank lines mean nothing, since each size says where its board ends."""
-    lines = script.lines(symbols.with_values(clear=True, on_off=True))
+    lines = script.lines(symbols.with_values(whole_rows=True, on_off=True))
     try:
         yield from _boards((line for line in lines if line[1]), symbols)
     except Fault as fault:

@@ -7,7 +7,7 @@ from itertools import dropwhile, islice
 
 from flipkit.model.errors import Place
 from flipkit.model.symbols import Symbols
-from flipkit.model.text.cells import mistaken_letter
+from flipkit.model.text.cells import lookalike_advice
 from flipkit.model.text.headings import broken_promise, check_last_title, header_of, no_row, second_title
 from flipkit.model.text.lines import Content, Fault, Line, Script
 
@@ -20,12 +20,12 @@ def settled(script: Script, symbols: Symbols) -> Script:
     With no size to go by, only a row's look can say whether `1.` is one float or two cells. A line such as `On Off` is
     a title if the text has other rows, and otherwise a row.
     """
-    clear = symbols.with_values(clear=True)
+    with_values = symbols.with_values(whole_rows=True)
     with suppress(Fault):  # it is raised again when the text is read in full
-        rows = (row for _, content in script.lines(clear) if not isinstance(content, str) for row in content)
-        if not any(None not in map(clear.state, set(row.cells)) for row in rows):
-            clear = symbols.with_values(clear=True, on_off=True)
-    return script._replace(lines=lambda _: script.lines(clear))
+        rows = (row for _, content in script.lines(with_values) if not isinstance(content, str) for row in content)
+        if not any(None not in map(with_values.state, set(row.cells)) for row in rows):
+            with_values = symbols.with_values(whole_rows=True, on_off=True)
+    return script._replace(lines=lambda _: script.lines(with_values))
 
 
 def first_size(script: Script, symbols: Symbols, place: Place) -> Size:
@@ -43,7 +43,7 @@ def first_size(script: Script, symbols: Symbols, place: Place) -> Size:
         if not header:
             return without_header
         # The first line could be a size or a count. It is a row if it is made of states and as wide as the next.
-        is_states = symbols.spell(first.text)
+        is_states = symbols.is_row(first.text)
         if is_states and len(set(widths[:2])) == 1:
             return without_header
         if len(header) == 2:
@@ -66,7 +66,7 @@ def _refuse_broken_row(line: Line, width: int, symbols: Symbols) -> None:
         return
     fields = re.split("[,;\t]", title)
     has_bad_cell = len(fields) == width and 2 * sum(symbols.is_one(field) for field in fields) > width
-    has_letter_o = "O" in title and len(symbols.cells(title)) == width and mistaken_letter(title, symbols)
+    has_letter_o = "O" in title and len(symbols.cells(title)) == width and lookalike_advice(title, symbols)
     if has_bad_cell or has_letter_o:
         raise no_row(line, symbols, ", but it looks like one; mend it, or start it with // if it is a comment")
 
@@ -114,7 +114,7 @@ def each_board(script: Script, symbols: Symbols, place: Place) -> Iterator[Scrip
 def _count_line(lines: Iterable[Line], symbols: Symbols) -> tuple[int, int]:
     """The line number and value of a first line that can only be a count of boards; otherwise zeros."""
     number, first = next((line for line in lines if line[1]), (0, ""))
-    if isinstance(first, str) or len(first) > 1 or len(first[0].cells) > 1 or symbols.spell(first[0].text):
+    if isinstance(first, str) or len(first) > 1 or len(first[0].cells) > 1 or symbols.is_row(first[0].text):
         return 0, 0
     header = header_of(first[0])
     return (number, header[0]) if len(header) == 1 else (0, 0)

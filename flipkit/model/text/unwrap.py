@@ -54,4 +54,4 @@ def _table_cells(line: str, symbols: Symbols) -> list[str]:
 def _is_fence(line: str, symbols: Symbols) -> bool:
     """Whether the line is a code fence, and cannot be a row."""
     fence = FENCE.fullmatch(line)
-    return fence is not None and not symbols.uses(line[0]) and not symbols.spell(fence[2] or "")
+    return fence is not None and not symbols.uses(line[0]) and not symbols.is_row(fence[2] or "")

@@ -4,6 +4,7 @@ Each module writes one step of it on a `Sheet`. A step explains each term where 
 of this puzzle, and says what it leaves out.
 """
 
+from flipkit.model.result import WITH_TRAIL
 from flipkit.model.working import Refuted, Solved, Working
 from flipkit.views.working import certificate, chasing, deciders, equations, opening, searches, solutions, steps
 from flipkit.views.working.answer import write_answer
@@ -15,7 +16,7 @@ def text_of(working: Working, heading: str | None = None) -> str:
     result, eliminated = working.result, working.eliminated
     sheet = Sheet(result)
     opening.write_puzzle(sheet, heading or result.board.title or result.puzzle.name)
-    is_by_algebra = not working.obstacle and result.backend not in ("sat", "enumerate")
+    is_by_algebra = not working.obstacle and result.backend not in WITH_TRAIL
     if is_by_algebra:
         equations.write_equations(sheet)
         equations.write_elimination(sheet, eliminated)

@@ -10,7 +10,7 @@ from flipkit.model.layout import Array
 from flipkit.model.result import PROVED, evidence_of
 from flipkit.model.symbols import ANY
 from flipkit.model.working import Refuted, Solved
-from flipkit.views.working.sheet import Sheet, listed
+from flipkit.views.working.sheet import Sheet, first_few
 from flipkit.views.working.sums import Equation, parity, summed
 
 MOST_WRITTEN = 12  # equations, if that is all of them
@@ -101,7 +101,7 @@ def _outcome(sheet: Sheet, eliminated: Solved | Refuted | None) -> str:
     if not (free := eliminated.free):
         return f"Here the equations turn out to agree, and to leave some choice: there are {solutions} solutions."
     fixed = unknowns - len(free)
-    names = listed(map(sheet.switch, free), len(free))
+    names = first_few(map(sheet.switch, free), len(free))
     outcome = f"Here it leaves {plural(len(free), 'switch')} free to choose: {names}."
     if fixed:
         outcome += " Once that choice is made, the equations fix the rest."
@@ -125,7 +125,8 @@ def _example(sheet: Sheet) -> list[tuple[str, str]]:
         if second.modulus == k and remainders[0] and not remainders.all():
             times = int(remainders.argmin())
             left = Equation(second.factors - times * first.factors, second.total - times * first.total, k)
-            name = "their sum" if k == 2 else f"second - {f'{times} x ' * (times > 1)}first"
+            multiple = f"{times} x " if times > 1 else ""
+            name = "their sum" if k == 2 else f"second - {multiple}first"
             named = (f"light {sheet.light(lights[0])}", first), (f"light {sheet.light(light)}", second), (name, left)
             return [(name, equation.written(sheet)) for name, equation in named]
     return []
@@ -137,11 +138,13 @@ def _has_pictures(sheet: Sheet) -> bool:
 
 def _lights_with_equations(sheet: Sheet) -> Array:
     """With a uniform goal, the first light is the one that the others are compared with."""
-    return np.flatnonzero(sheet.problem.goal != ANY)[int(sheet.problem.uniform) :]
+    lights = np.flatnonzero(sheet.problem.goal != ANY)
+    return lights[1:] if sheet.problem.uniform else lights
 
 
 def _equation(sheet: Sheet, light: int) -> Equation:
     weights = np.zeros(sheet.problem.lights, np.int64)
-    weights[0] = -int(sheet.problem.uniform)
+    if sheet.problem.uniform:
+        weights[0] = -1
     weights[light] = 1
     return summed(sheet, weights, int(sheet.problem.states[light]))

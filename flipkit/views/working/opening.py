@@ -6,7 +6,7 @@ from flipkit.model.errors import printable
 from flipkit.model.symbols import ANY
 from flipkit.views.constraints import notes
 from flipkit.views.terminal import SQUARE
-from flipkit.views.working.sheet import INDENT, MOST_EDGES, WIDTH, Figure, Sheet, listed, wrapped
+from flipkit.views.working.sheet import INDENT, MOST_EDGES, WIDTH, Figure, Sheet, first_few, wrapped
 
 MOST_SHOWN = 12  # switches or pieces
 
@@ -66,15 +66,16 @@ def _names(sheet: Sheet) -> str:
 def _effect(sheet: Sheet, is_marked: bool) -> str:
     problem = sheet.problem
     if problem.modulus == 2 and not problem.stops:
-        return f"Pressing a switch flips some lights{f', such as those marked {SQUARE}' * is_marked}."
+        example = f", such as those marked {SQUARE}" if is_marked else ""
+        return f"Pressing a switch flips some lights{example}."
     most = problem.distinct_states[-1]
     if len(problem.distinct_states) > 1:
-        states = listed((f"{sheet.light(at)}={k}" for at, k in enumerate(problem.states)), problem.lights)
+        states = first_few((f"{sheet.light(at)}={k}" for at, k in enumerate(problem.states)), problem.lights)
         counted = f"The lights differ in how many states they have: {states}."
     elif all(sheet.state(state) == str(state) for state in range(most)):
         counted = f"A light has the states 0 to {most - 1:,}."
     else:
-        counted = f"A light has {most:,} states: {listed(map(sheet.state, range(most)), most)}."
+        counted = f"A light has {most:,} states: {first_few(map(sheet.state, range(most)), most)}."
     ends = "but never past their first or last" if problem.stops else "and after the last comes the first again"
     return f"{counted} Pressing a switch adds steps to the states of some lights, {ends}."
 
@@ -95,16 +96,16 @@ def _other_rules(sheet: Sheet) -> list[str]:
     problem = sheet.problem
     rules = []
     if problem.switches and (problem.modulus > 2 or problem.stops or problem.quotas):
-        rules.append(f"We write {sheet.move(0, 2)} for 2 presses of switch {sheet.switch(0)}.")
+        rules.append(f"We write {sheet.presses(0, 2)} for 2 presses of switch {sheet.switch(0)}.")
     if len(locked := np.flatnonzero(problem.locked)):
-        rules.append(f"No press is allowed on {listed(map(sheet.switch, locked), len(locked))}.")
+        rules.append(f"No press is allowed on {first_few(map(sheet.switch, locked), len(locked))}.")
     if problem.reversible.any():
         which = "A switch" if problem.reversible.all() else "Some switches"
         rules.append(f"{which} can also be pressed backward, which subtracts; that is written with a ' or a minus.")
     if sheet.puzzle.lit_only:
         rules.append("A switch can be pressed only while its own light is lit.")
     if len(dear := np.flatnonzero(problem.costs != 1)):
-        costs = listed((f"{sheet.switch(switch)}={problem.costs[switch]:,}" for switch in dear), len(dear))
+        costs = first_few((f"{sheet.switch(switch)}={problem.costs[switch]:,}" for switch in dear), len(dear))
         rules.append(f"A press costs 1, except for these switches: {costs}.")
     else:
         rules.append("The cheapest solution is the one with the fewest presses.")

@@ -106,12 +106,13 @@ class Sheet:
     def state(self, state: int) -> str:
         return "?" if state == ANY else short(self._states[state])
 
-    def move(self, switch: SupportsIndex, count: int) -> str:
-        return repeated(self.switch(switch) + "'" * (count < 0), abs(count))
+    def presses(self, switch: SupportsIndex, count: int) -> str:
+        mark = "'" if count < 0 else ""
+        return repeated(self.switch(switch) + mark, abs(count))
 
     def run(self, move: int, times: int) -> str:
         """One of the evidence's runs: a move that is made `times` over."""
-        return self.move(switch_of(move), -times if move < 0 else times)
+        return self.presses(switch_of(move), -times if move < 0 else times)
 
     def price(self, cost: int) -> str:
         return plural(cost, "press") if self.has_unit_costs else f"cost {cost:,}"
@@ -164,7 +165,7 @@ class Sheet:
         if self.layout.cells_are_switches and (picture := self._picture(counts, cell)):
             return Figure(caption, picture)
         pressed = np.flatnonzero(counts)
-        return _list(caption, (self.move(switch, int(counts[switch])) for switch in pressed), len(pressed))
+        return _list(caption, (self.presses(switch, int(counts[switch])) for switch in pressed), len(pressed))
 
     def _picture(self, values: Array, cell: Callable[[int], str]) -> list[str] | None:
         """A cell for each light's value, at its place. None if the lights have no places, or it would not fit."""
@@ -235,7 +236,7 @@ def short(name: str) -> str:
     return printable(name if len(name) <= MOST_NAME else f"{name[: MOST_NAME - len(CUT)]}{CUT}")
 
 
-def listed(names: Iterable[str], count: int) -> str:
+def first_few(names: Iterable[str], count: int) -> str:
     """The first few of `count` names, for a sentence. No commas part them, since the names of cells have their own."""
     shown = list(islice(names, MOST_LISTED))
     last = f"{count - len(shown):,} more" if count > len(shown) else shown.pop()

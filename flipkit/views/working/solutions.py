@@ -6,6 +6,7 @@ from math import prod
 
 from flipkit.model.errors import magnitude, plural
 from flipkit.model.layout import Array
+from flipkit.model.result import WITH_TRAIL
 from flipkit.model.symbols import ANY
 from flipkit.model.working import Solved
 from flipkit.views.words import TIMES
@@ -69,7 +70,7 @@ def write_ranking(sheet: Sheet, cheapest: Array, orders: list[int]) -> None:
         return
     is_all = len(cheapest) == solutions
     which = f"all {solutions}" if is_all else f"the {len(cheapest)} cheapest of the {magnitude(solutions)}"
-    source = "For comparison, algebra lists" if sheet.result.backend in ("sat", "enumerate") else "Here are"
+    source = "For comparison, algebra lists" if sheet.result.backend in WITH_TRAIL else "Here are"
     sheet.say(f"{source} {which} solutions, cheapest first:")
     figures = (sheet.press_figure(sheet.price(cost), counts) for cost, counts in zip(costs, cheapest, strict=True))
     shown = sheet.show(figures, most_lines=MOST_RANKING_LINES)
