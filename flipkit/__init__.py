@@ -6,7 +6,7 @@ Only the names in `__all__` are public, and of their attributes only those witho
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 if TYPE_CHECKING:
     from flipkit._api import *  # noqa: F403
