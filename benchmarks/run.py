@@ -1,8 +1,9 @@
 """Time flipkit beside other solvers, check that the costs agree, and rewrite the figures in docs/performance.md.
 
-    pip install '.[bench]' && python benchmarks/run.py [comparison] [locks] [workloads]
+    pip install '.[bench]' && python benchmarks/run.py [comparison] [locks] [workloads] [site]
 
-With no table named it makes them all, which takes over a quarter of an hour. It needs Linux for the memory figures.
+With no table named it makes them all, which takes over a quarter of an hour. It needs Linux for the memory figures,
+and npm and Chromium for the site.
 """
 
 import json
@@ -18,6 +19,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from hosted import site_table
 from locks import LOCKS, Lock
 from matplotlib.figure import Figure
 from problems import FAMILIES, WORKLOADS, Problem
@@ -178,7 +180,7 @@ def machine() -> str:
     return f"Measured on {cores}, with Python {platform.python_version()}, {packages}."
 
 
-TABLES = {"comparison": comparison_table, "locks": lock_table, "workloads": workload_table}
+TABLES = {"comparison": comparison_table, "locks": lock_table, "workloads": workload_table, "site": site_table}
 
 
 def rewrite(name: str, text: str) -> None:
