@@ -5,13 +5,13 @@ A record is never edited. A later release adds its own, and what a record left o
 
 import inspect
 import json
-import os
 import shlex
 import shutil
 from functools import reduce
 
 import networkx as nx
 from support.released import RECORDS, STORED, recorded
+from typer import rich_utils
 
 import flipkit
 
@@ -57,8 +57,9 @@ def test_attributes(name, old):
 
 
 @recorded("flags")
-def test_flags(start, name, old):
-    shown, _ = start(name, "--help", env=os.environ | {"COLUMNS": "200"}).communicate()
+def test_flags(run, monkeypatch, name, old):
+    monkeypatch.setattr(rich_utils, "MAX_WIDTH", 200)
+    shown = run(name, "--help").stdout
     assert set(old) <= set(shown.replace(",", " ").split())
 
 

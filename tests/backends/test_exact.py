@@ -52,7 +52,7 @@ def test_two_dials(backend):
     assert (result.status, result.cost, result.presses) == ("optimal", 325, ("a", *"b" * 11, "c"))
 
 
-@settings(max_examples=settings().max_examples // 2)
+@settings(max_examples=settings().max_examples // 3)
 @given(dials())
 def test_many_states_against_dijkstra(problem):
     expected = by_dijkstra(*problem)

@@ -63,18 +63,18 @@ def test_a_decision_splits_the_group_and_leaves_no_empty_pattern(k, rows):
     assert sorted(counted) == sorted(span(patterns, k))
 
 
-@pytest.mark.parametrize("depth", [0, 6, 9, 12])
 @pytest.mark.parametrize("dear", [1, 1000])
-def test_transform_leaves_match_enumerate(depth, dear):
-    rng = random.Random(depth)
+def test_transform_leaves_match_enumerate(dear):
+    rng = random.Random(dear)
     for tie_break in ["presses", "counts"] * 3:
         effects = {j: rng.sample(range(7), 3) for j in range(25)}
         costs = {j: rng.choice([dear, (dear + 1) // 2]) for j in effects}
         puzzle = Puzzle.from_switches(effects, lights=range(7), costs=costs, tie_break=tie_break)
         board = after(puzzle, [0] * 7, rng.sample(range(25), 9))
         expected = answers(puzzle, board, route="enumerate")
-        with patch.object(fold_tasks, "_leaf_depth", lambda levels: depth if depth < len(levels) - 1 else 0):
-            assert answers(puzzle, board, "kernel", tuning={"most_ties": 3}) == expected
+        for depth in 0, 6, 9, 12:
+            with patch.object(fold_tasks, "_leaf_depth", lambda levels, at=depth: at if at < len(levels) - 1 else 0):
+                assert answers(puzzle, board, "kernel", tuning={"most_ties": 3}) == expected
 
 
 def test_the_answer_is_the_same_on_any_thread_count():

@@ -213,16 +213,15 @@ def test_a_late_fault_in_a_pack_prints_no_answers(run):
 
 
 @pytest.mark.parametrize("name", flipkit.bundled())
-@pytest.mark.parametrize("format", ["plain", "grid", "json"])
-def test_generate_feeds_solve_and_solve_feeds_verify(run, name, format):
+def test_generate_feeds_solve_and_solve_feeds_verify(run, name):
     pack = run("generate", name, "--count", "3", "--seed", "1", *["--par", "4"] * (name == "lights-out-lit")).stdout
-    solved = run("solve", name, "--format", format, stdin=pack)
-    if format == "grid" and flipkit.load(name).ordered:
-        assert (solved.exit_code, "order" in solved.stderr) == (2, True)
-        return
-    answers = solved.stdout
-    done = run("verify", name, "--presses", "a.txt", "--exact", stdin=pack, files={"a.txt": answers})
-    assert (done.exit_code, done.stdout.count("cheapest")) == (0, 3)
+    for format in "plain", "grid", "json":
+        solved = run("solve", name, "--format", format, stdin=pack)
+        if format == "grid" and flipkit.load(name).ordered:
+            assert (solved.exit_code, "order" in solved.stderr) == (2, True)
+            continue
+        done = run("verify", name, "--presses", "a.txt", "--exact", stdin=pack, files={"a.txt": solved.stdout})
+        assert (done.exit_code, done.stdout.count("cheapest")) == (0, 3), format
 
 
 def test_verify_exit_codes(run):

@@ -38,10 +38,18 @@ def browser():
         yield browser
 
 
+@pytest.fixture(scope="module")
+def phone(browser):
+    """A window that stays open, since a new tab is much quicker. The page stores nothing beyond its own tab."""
+    with browser.new_context(viewport={"width": 360, "height": 700}, has_touch=True) as window:
+        window.new_page()
+        yield window
+
+
 @pytest.fixture
-def visit(browser, address):
-    """Open the page at phone width. It must raise no error and ask no other host for anything."""
-    page = browser.new_page(viewport={"width": 360, "height": 700}, has_touch=True)
+def visit(phone, address):
+    """Open the page in a new tab. It must raise no error and ask no other host for anything."""
+    page = phone.new_page()
     page.set_default_timeout(15_000)
     errors, hosts = [], set()
     page.on("pageerror", lambda error: errors.append(error))

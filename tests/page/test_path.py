@@ -41,10 +41,8 @@ def test_every_bundled_puzzle_is_solved_by_its_rings_with_all_on_the_screen(visi
     while "last press" not in page.locator("#status").inner_text():
         for selector in "#board", "#status":
             expect(page.locator(selector)).to_be_in_viewport(ratio=0.99)
-        assert (
-            page.locator("#board").bounding_box()["y"] + page.locator("#board").bounding_box()["height"]
-            <= page.locator("#bar").bounding_box()["y"]
-        )
+        box = page.locator("#board").bounding_box()
+        assert box["y"] + box["height"] <= page.locator("#bar").bounding_box()["y"]
         page.locator("#board .node:has(.ring)").first.press("Enter")
         settle(page)
     states = [puzzle.symbols.index(symbol) for symbol in page.locator("#board .symbol").all_text_contents()]
