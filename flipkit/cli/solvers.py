@@ -5,9 +5,7 @@ from enum import StrEnum
 from itertools import chain
 
 from flipkit.backends.catalogue import BACKENDS
-from flipkit.cli.console import (
-    share_done,
-)
+from flipkit.cli.console import share_done
 from flipkit.formats.pack import Pack
 from flipkit.jobs.solver import Solver
 from flipkit.model.board import Board

@@ -108,10 +108,11 @@ class _Game:
 
     def _rooms(self, press: _Press) -> Iterable[tuple[int, Literal["end", "quota"], int]]:
         """Each limit on how often the press can now be made: that number, its cause, and the light or the quota."""
-        for light, step, states in press.effect:
-            if step and self._problem.stops:
-                distance = states - 1 - self._states[light] if step > 0 else self._states[light]
-                yield distance // abs(step), "end", light
+        if self._problem.stops:
+            for light, step, states in press.effect:
+                if step:
+                    distance = states - 1 - self._states[light] if step > 0 else self._states[light]
+                    yield distance // abs(step), "end", light
         for quota, most in press.mosts:
             yield most - self._tallies[quota], "quota", quota
 

@@ -108,7 +108,7 @@ class Problem:
         return self.features <= LINEAR
 
     def unconstrained(self) -> "Problem":
-        """A relaxation: the same with no conditions, avoided boards or quotas. Any solution solves that too."""
+        """The same Problem with no conditions, avoided boards or quotas. Dropping them loses no solution."""
         conditions = Conditions.none(int(self.states.max()))
         return replace(self, conditions=conditions, avoided=Avoided.none(self.lights), quotas=Quotas.none())
 

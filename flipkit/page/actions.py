@@ -1,7 +1,6 @@
 """What the page can ask, as functions from JSON to JSON. Every rule of play is applied here, never in the browser."""
 
 import io
-import sys
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 import numpy as np
 
 import flipkit
+from flipkit.backends.shared.tools import IN_BROWSER
 from flipkit.formats.files import lines_of
 from flipkit.jobs.generate import practice_level
 from flipkit.jobs.sampling import Sampler
@@ -29,7 +29,7 @@ from flipkit.page.request import Json, Request
 from flipkit.page.screenshots import screenshot
 from flipkit.views.jams import cause_of, shortfall
 
-TIME_LIMIT = 20 if sys.platform == "emscripten" else 10  # seconds. On a site, the browser is the slower solver
+TIME_LIMIT = 20 if IN_BROWSER else 10  # seconds; a browser solves more slowly
 PARS_TIME_LIMIT = 3
 
 Action = Callable[[Request], Json]
@@ -98,7 +98,7 @@ def solve(request: Request) -> Json:
         "missed": evidence.missed or [],
         "weights": list(evidence.weights or ()),
         "sentence": flipkit.explain(result) + caveat(result.puzzle),
-        "advice": "" if result.status in PROVED else too_much(request.puzzle(), bool(request.get("closest"))),
+        "advice": "" if result.status in PROVED else _advice(request),
     }
 
 
@@ -114,7 +114,11 @@ def _result(request: Request) -> Result:
     try:
         return flipkit.solve(puzzle, board, time_limit=TIME_LIMIT)
     except (PuzzleError, MemoryError):  # the puzzle and the board are sound, so no method here has room for them
-        raise PuzzleError(too_much(request.puzzle(), bool(request.get("closest")))) from None
+        raise PuzzleError(_advice(request)) from None
+
+
+def _advice(request: Request) -> str:
+    return too_much(request.puzzle(), is_closest=bool(request.get("closest")))
 
 
 def _with_quotas_left(puzzle: Puzzle, runs: list[tuple[int, int]]) -> Puzzle:

@@ -74,7 +74,7 @@ def unseen(puzzle: Puzzle) -> list[int]:
 def arrangement_of(puzzle: Puzzle) -> Arrangement | None:
     """None unless the puzzle is a list of switches whose number can change, as no rule of it names one of them."""
     layout, problem, rules = layout_of(puzzle), problem_of(puzzle), rules_of(puzzle)
-    lists_reversible = rules.get("reversible", True) is not True  # it holds names, unless all the switches are
+    lists_reversible = rules.get("reversible", True) is not True  # True means all the switches, and names none
     names_some = lists_reversible or bool(rules.keys() & {"when", "avoid", "quotas", "costs"})
     if (
         layout.kind != "switches"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flipkit.backends.paths.rules import Rules
+from flipkit.backends.paths.rules import NO_CEILING, Rules
 from flipkit.backends.shared.limits import GaveUp, Limits
 from flipkit.backends.shared.progress import Progress
 from flipkit.model.layout import Array
@@ -20,18 +20,22 @@ MOST_BYTES = 400 * 2**20
 MOST_ENTRIES = 2**22  # moves times digits, which one addition handles
 NODE_BYTES = 300  # that Python spends on a node, besides its digits
 DIGIT = np.dtype(np.uint16)
-NO_CEILING = 2**61
 UNBOUNDED = 2**30  # above any digit
 DEAD_END = -1  # what a node has as its cost from the start, once it is known that no cheapest walk goes through it
 
 
-class _Child(NamedTuple):
-    """A node, and the move that leads to it. In the heap the least bound is first, and among equals the dearest."""
+class _Node(NamedTuple):
+    """In the heap, the node with the least bound comes first, and among equals the one that has spent most."""
 
-    bound: int
+    bound: int  # on the cost of a whole solution through this node
     minus_spent: int
     row: bytes
-    move: int  # its position among the Problem's moves
+    move: int  # the one that led here, by its position among the Problem's moves
+
+    @property
+    def spent(self) -> int:
+        """The cost of the moves from the start."""
+        return -self.minus_spent
 
 
 class _Moves:
@@ -64,7 +68,7 @@ class _Moves:
         self._switches = switches_of(np.array(problem.moves, np.intp))
         self._is_judged = rules.goal >= 0
 
-    def children(self, row: Array, spent: int, ceiling: int) -> Iterator[_Child]:
+    def children(self, row: Array, spent: int, ceiling: int) -> Iterator[_Node]:
         """The nodes that a move leads to, in the order of the moves, unless their bound is above `ceiling`."""
         rows = row + self._effects
         can_move = self._meet_conditions(row) & ((rows >= 0) & (rows <= self._highest)).all(axis=1)
@@ -76,7 +80,7 @@ class _Moves:
         children = zip(bounds.tolist(), (-spents).tolist(), rows.astype(DIGIT), moves.tolist(), strict=True)
         for bound, minus_spent, digits, move in children:
             if bound <= ceiling and not (avoided and digits[:lights] in avoided):
-                yield _Child(bound, minus_spent, digits.tobytes(), move)
+                yield _Node(bound, minus_spent, digits.tobytes(), move)
 
     def missed(self, row: Array) -> int:
         """How many lights are not at the goal; or one more than all, if a quota's least is not yet met."""
@@ -120,7 +124,7 @@ class PlainSearch:
     ) -> None:
         self._moves, self._limits, self._progress = _Moves(problem, rules), limits, progress
         tallies = np.zeros(len(rules.leasts), DIGIT)
-        self._start = _Child(0, 0, np.concatenate([board, tallies, sums]).astype(DIGIT).tobytes(), move=-1)
+        self._start = _Node(0, 0, np.concatenate([board, tallies, sums]).astype(DIGIT).tobytes(), move=-1)
         self._key = slice((len(board) + len(tallies)) * DIGIT.itemsize)  # the part of a row that tells nodes apart
         self._spent = {self._start.row[self._key]: 0}  # the least cost found from the start
 
@@ -133,16 +137,16 @@ class PlainSearch:
         fewest, cost = UNBOUNDED, 0
         while heap:
             node = heapq.heappop(heap)
-            if -node.minus_spent > self._spent[node.row[self._key]]:  # a cheaper way to it has been found since
+            if node.spent > self._spent[node.row[self._key]]:  # a cheaper way to it has been found since
                 continue
             self._progress.proved(node.bound)
             if (missed := self._missed(node)) < fewest:
-                fewest, cost = missed, -node.minus_spent
+                fewest, cost = missed, node.spent
             if fewest <= enough:
                 break
             for child in self._children(node, NO_CEILING if ceiling is None else ceiling):
-                if -child.minus_spent < self._spent.get(key := child.row[self._key], NO_CEILING):
-                    self._spent[key] = -child.minus_spent
+                if child.spent < self._spent.get(key := child.row[self._key], NO_CEILING):
+                    self._spent[key] = child.spent
                     heapq.heappush(heap, child)
         return fewest, cost
 
@@ -158,20 +162,20 @@ class PlainSearch:
                 trail.pop()
                 if walks == walks_before:
                     self._spent[node.row[self._key]] = DEAD_END
-            elif -child.minus_spent <= self._spent.get(key := child.row[self._key], NO_CEILING):
-                self._spent[key] = -child.minus_spent
+            elif child.spent <= self._spent.get(key := child.row[self._key], NO_CEILING):
+                self._spent[key] = child.spent
                 if self._missed(child) <= missed:
                     walks += 1
                     yield np.array([*(step.move for step, _, _ in trail[1:]), child.move])
                 else:
                     trail.append((child, self._children(child, cost), walks))
 
-    def _missed(self, node: _Child) -> int:
+    def _missed(self, node: _Node) -> int:
         return self._moves.missed(np.frombuffer(node.row, DIGIT))
 
-    def _children(self, node: _Child, ceiling: int) -> Iterator[_Child]:
+    def _children(self, node: _Node, ceiling: int) -> Iterator[_Node]:
         self._limits.check()
         if self.reached * (NODE_BYTES + 2 * len(node.row)) > MOST_BYTES:
             raise GaveUp(f"the search filled its {MOST_BYTES >> 20:,} MB of memory")
         self._progress.stats.count(1)
-        return self._moves.children(np.frombuffer(node.row, DIGIT), -node.minus_spent, ceiling)
+        return self._moves.children(np.frombuffer(node.row, DIGIT), node.spent, ceiling)

@@ -11,6 +11,8 @@ from flipkit.model.layout import Array, starts_of
 from flipkit.model.problem import Problem, switches_of
 from flipkit.model.symbols import ANY
 
+NO_CEILING = 2**61  # above any cost
+
 
 class Rules(NamedTuple):
     """The Problem and its relaxation, as arrays that the kernels only read."""

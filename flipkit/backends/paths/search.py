@@ -11,7 +11,7 @@ import numpy as np
 
 from flipkit.backends.paths import kernel
 from flipkit.backends.paths.kernel import BOUND, DEPTH, FEWEST, NEAREST, NEXT_MOVE, NODES, WAITING, WALKS, Store
-from flipkit.backends.paths.rules import Rules, packed
+from flipkit.backends.paths.rules import NO_CEILING, Rules, packed
 from flipkit.backends.shared.compiler import prepare
 from flipkit.backends.shared.limits import GaveUp, Limits
 from flipkit.backends.shared.progress import Progress
@@ -22,7 +22,6 @@ FIRST_NODES = 2**12
 SLICE = 2**22  # elementary operations between checks of the limits
 HASH_WORK = 8  # the operations that one look-up in the hash table counts as, besides reading the board
 SLOT_BYTES = 16  # of the hash table, at most, for each node
-NO_CEILING = 2**61
 NO_TRAIL = np.zeros((0, 3), np.int64)
 
 

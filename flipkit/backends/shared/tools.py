@@ -5,6 +5,8 @@ from enum import Enum
 from functools import cache
 from importlib.util import find_spec
 
+IN_BROWSER = sys.platform == "emscripten"
+
 
 class Tool(Enum):
     THREADS = "threads"
@@ -19,7 +21,7 @@ COMPILER = frozenset({Tool.NUMBA, Tool.THREADS})  # a loop is compiled on a thre
 def tools_here() -> frozenset[Tool]:
     """The tools that this Python has. None of them is imported to find out."""
     present = {
-        Tool.THREADS: sys.platform != "emscripten",
+        Tool.THREADS: not IN_BROWSER,
         Tool.NUMBA: find_spec("numba") is not None,
         Tool.CP_SAT: find_spec("ortools") is not None,
     }
