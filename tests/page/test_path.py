@@ -36,6 +36,7 @@ def test_from_the_picker_to_the_pilots_six_presses(visit):
 def test_every_bundled_puzzle_is_solved_by_its_rings_with_all_on_the_screen(visit, name):
     puzzle = flipkit.load(name)
     (level,) = flipkit.generate(puzzle, par=(1, 6) if name == "shapeshifter" else 2, seed=0)
+    flipkit.solve(puzzle, level)  # a first compile happens here, and not within the page's time limit
     page = visit(name, str(level))
     click(page, "Solve")
     while "last press" not in page.locator("#status").inner_text():
