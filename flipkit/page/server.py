@@ -24,7 +24,7 @@ from starlette.routing import Route
 from flipkit.backends.shared.limits import ABANDONED
 from flipkit.model.errors import PuzzleError
 from flipkit.model.puzzle import Puzzle
-from flipkit.page import actions, released
+from flipkit.page import actions
 from flipkit.page.builder import MOST_CHARACTERS, PuzzleBuilder
 from flipkit.page.request import Json
 
@@ -49,16 +49,10 @@ def application(puzzle: Puzzle | None, is_changed: bool) -> Starlette:
         f"/{path.relative_to(STATIC).as_posix()}": path for path in STATIC.rglob("*") if path.suffix in MEDIA_TYPES
     }
     routes = [Route(url, _constant(path.read_bytes(), MEDIA_TYPES[path.suffix])) for url, path in files.items()]
-    for name, action in (actions.ACTIONS | released.API_ACTIONS).items():
+    for name, action in actions.ACTIONS.items():
         most_bytes = MOST_SCREENSHOT_BYTES if name == "screenshot" else MOST_BYTES
         endpoint = _posted(partial(actions.answer, action, builder), most_bytes)
         routes.append(Route(f"/api/{name}", endpoint, methods=["POST"]))
-    if puzzle is not None:
-        routes.append(Route("/puzzle", _constant(json.dumps(released.describe(puzzle)).encode(), "application/json")))
-        for name, released_action in released.ACTIONS.items():
-            routes.append(
-                Route(f"/{name}", _posted(partial(released_action, puzzle), released.MOST_BYTES), methods=["POST"])
-            )
     hosts = Middleware(TrustedHostMiddleware, allowed_hosts=[HOST, "localhost"], www_redirect=False)
     return Starlette(routes=routes, middleware=[hosts])
 

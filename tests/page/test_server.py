@@ -6,7 +6,6 @@ from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pytest
-from support.released import recorded
 
 
 def ask(address, path, body=None, **headers):
@@ -20,21 +19,9 @@ def ask(address, path, body=None, **headers):
         return response.status, json.loads(text) if "json" in response.headers["Content-Type"] else None
 
 
-def test_the_released_routes_answer_for_the_named_puzzle_and_the_new_for_their_own(serve):
-    address = serve("pilots")
-    assert {"effects", "goalText", "nodes", "shades", "start"} <= ask(address, "/puzzle")[1].keys()
-    board = ask(address, "/convert", '"-+--/----/----/-+--"')[1]["states"]
-    assert ask(address, "/solve", board)[1]["counts"] == [1, 0, 1, 1, *[0] * 8, 1, 0, 1, 1]
-    assert len(ask(address, "/level", "2")[1]["states"]) == 16
-    assert [ask(address, "/solve", body)[0] for body in ("[7]", "null", "0" * (2**18 + 1))] == [422, 422, 413]
-    assert ask(address, "/api/solve", {"puzzle": "grid: 4", "board": "1100/1000/0000/0000"})[1]["runs"] == [[0, 1]]
-
-
-@recorded("routes")
-def test_a_released_route_still_answers(address, name, old):
-    question, keys = old
-    status, answer = ask(address, name, json.dumps(question))
-    assert status == 200 and set(keys) <= answer.keys()
+def test_a_request_is_about_its_own_puzzle_and_not_the_one_that_was_opened(serve):
+    question = {"puzzle": "grid: 4", "board": "1100/1000/0000/0000"}
+    assert ask(serve("pilots"), "/api/solve", question)[1]["runs"] == [[0, 1]]
 
 
 def test_the_server_refuses_what_the_page_would_not_send(address):
@@ -42,6 +29,7 @@ def test_the_server_refuses_what_the_page_would_not_send(address):
     assert ask(address, "/", Host="elsewhere.example")[0] == 400
     assert ask(address, "/api/first", "{}", **{"Content-Type": "text/plain"})[0] == 415
     assert [ask(address, "/api/solve", body)[0] for body in ("{", "[" * 9999, "[7]", "{}")] == [400, 400, 422, 422]
+    assert ask(address, "/api/solve", "0" * (2**21 + 1))[0] == 413
     assert [ask(address, path)[0] for path in ("/server.py", "/../pyproject.toml")] == [404, 404]
     for runs in [[25, 1]], [[0, 0]], [0], "a":
         assert ask(address, "/api/play", {"puzzle": "lights-out", "board": "0", "runs": runs})[0] == 422
