@@ -11,6 +11,7 @@ from flipkit.backends.shared.portfolio import Portfolio, Search
 from flipkit.backends.shared.progress import Progress, Stats
 from flipkit.backends.shared.prover import Bulk, Outcome, TooLarge
 from flipkit.backends.shared.turns import Attempt, Turns
+from flipkit.model.check import WrongAnswer
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 
@@ -79,6 +80,8 @@ class Backend:
                     raise
                 limits.check()  # if the limit was only this method's own, the others go on without it
             if (verdict := attempt.verdict) is not None:
+                if uncertified is not None and verdict.solution is not None:
+                    raise WrongAnswer(f"{uncertified.backend} claimed that there is no solution, but one was found")
                 # A method that gives certificates has the last word on an unsolvable board.
                 portfolio.running.remove(choice.method)
                 certifiers = [method for method in portfolio.running if method.certifies]

@@ -133,7 +133,11 @@ class Solver:
     def _proved(self, board: Board, outcome: Outcome, limits: Limits) -> Result:
         """The checked Result for a back end's final outcome."""
         if outcome.solution is not None:
-            return next(self._solved([board], outcome.solution[None], outcome.backend))
+            result = next(self._solved([board], outcome.solution[None], outcome.backend))
+            self._require_consistent(result)
+            return result
+        if self.progress.best is not None:
+            raise check.WrongAnswer(f"{outcome.backend} claimed that there is no solution, but one was found")
         (states,) = as_array([board])
         if self.problem.closest and check.may_press_nothing(self.problem, states):
             raise check.WrongAnswer(f"{outcome.backend} found no closest board")
@@ -144,6 +148,14 @@ class Solver:
             return next(self._refuted([board], certificate[None], outcome.backend))
         evidence = Evidence(reason=outcome.reason, is_solvable_unconstrained=is_solvable_unconstrained)
         return Result("unsolvable", None, None, outcome.backend, board, self.puzzle, evidence)
+
+    def _require_consistent(self, result: Result) -> None:
+        """Raise WrongAnswer if a solution that was found earlier beats this one, or if this one beats a bound."""
+        progress, cost, missed = self.progress, result.cost or 0, len(result.missed or ())
+        if progress.cost is not None and (progress.missed, progress.cost) < (missed, cost):
+            raise check.WrongAnswer(f"{result.backend} claimed the best solution, but a better one was found")
+        if missed < progress.missed_bound or (cost < progress.bound and not self.problem.closest):
+            raise check.WrongAnswer(f"the solution that {result.backend} found is below a bound that was claimed")
 
     @cached_property
     def _blame(self) -> "Blame":
@@ -169,10 +181,13 @@ class Solver:
         # The quick bound is on the cost of reaching the goal, so it says nothing of a solution that misses lights.
         is_cheapest = missed == progress.missed_bound and cost <= (progress.bound if missed else bound)
         if is_cheapest and problem.tie_break == "any":
-            return Result("optimal", cost, cost, backend, board, self.puzzle, evidence)
-        missed_bound = progress.missed_bound if problem.closest else None
-        evidence = evidence._replace(reason=reason, missed_bound=missed_bound, only_tie_is_open=is_cheapest)
-        return Result("feasible", cost, None if problem.closest else bound, backend, board, self.puzzle, evidence)
+            result = Result("optimal", cost, cost, backend, board, self.puzzle, evidence)
+        else:
+            missed_bound = progress.missed_bound if problem.closest else None
+            evidence = evidence._replace(reason=reason, missed_bound=missed_bound, only_tie_is_open=is_cheapest)
+            result = Result("feasible", cost, None if problem.closest else bound, backend, board, self.puzzle, evidence)
+        self._require_consistent(result)
+        return result
 
     def _in_bulk(self, boards: list[Board], bulk: Bulk) -> Iterator[Result]:
         """Solve a batch at once. The solutions and the certificates are checked apart, and merged back in order."""

@@ -14,6 +14,9 @@ from flipkit.backends.algebra import elimination
 from flipkit.backends.catalogue import VECTORS
 from flipkit.backends.enumerate.prover import Enumeration
 from flipkit.backends.enumerate.vectors import Vectors
+from flipkit.backends.shared import cp_sat
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.prover import Outcome
 from flipkit.jobs.solve import board_of
 from flipkit.model.check import WrongAnswer
 
@@ -61,6 +64,30 @@ def test_verify_calls_it_a_fault_when_an_answer_beats_the_optimum(run, monkeypat
     assert (done.exit_code, "fault in flipkit" in done.stderr) == (1, True)
     with pytest.raises(WrongAnswer):
         flipkit.verify(flipkit.load("p.yaml"), None, ["c"])
+
+
+@pytest.mark.parametrize(
+    ("found", "bound", "verdict"),
+    [([0, 0, 1], 0, None), ([0, 0, 1], 0, [1, 1, 1]), (None, 2, [0, 0, 1])],
+    ids=["no solution", "a dearer one", "one below the bound"],
+)
+def test_a_verdict_that_contradicts_the_work_so_far_is_a_fault(run, monkeypatch, found, bound, verdict):
+    class Contradicts(Enumeration):
+        def outcomes(self, board, limits, progress):
+            progress.proved(bound)
+            if found:
+                progress.found(self.backend, np.array(found), sum(found))
+            yield Outcome(self.backend, verdict and np.array(verdict))
+
+    method = replace(VECTORS, prepare=lambda problem, _: Contradicts(problem, Vectors))
+    monkeypatch.setattr("flipkit.jobs.solver.methods_of", lambda *_: [method])
+    done = run("solve", "p.yaml", files={"p.yaml": "switches: {a: [x], b: [x], c: [y]}\nstart: 0 1"})
+    assert (done.exit_code, done.stdout, "fault in flipkit" in done.stderr) == (1, "", True)
+
+
+def test_cp_sat_is_given_the_deadline_and_skips_its_faulty_presolve():
+    parameters = cp_sat._parameters(True, Limits(deadline=7, clock=lambda: 2))
+    assert 5 < parameters.max_time_in_seconds < 6 and parameters.presolve_inclusion_work_limit == 0
 
 
 def test_verify_minds_a_stated_cost():

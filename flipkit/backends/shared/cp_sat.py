@@ -17,6 +17,7 @@ from ortools.sat.python import cp_model_helper as native
 
 from flipkit.backends.shared.limits import POLL_SECONDS, GaveUp, Limits
 from flipkit.backends.shared.progress import Stats
+from flipkit.model.check import WrongAnswer
 
 Values = list[int]  # for each variable of a model, by its index
 Terms = dict[int, int]  # a sum: the coefficient of each variable, by its index
@@ -92,8 +93,11 @@ class Model:
         response = self._solve(limits, stats, report)
         if response.status == native.OPTIMAL:
             return list(response.solution)
-        if response.status == native.INFEASIBLE and start is None:
+        if response.status == native.INFEASIBLE:
+            if start is not None:
+                raise WrongAnswer("CP-SAT called a program infeasible, though a solution of it is known")
             return None
+        limits.check()
         raise GaveUp(f"CP-SAT stopped with the status {response.status.name}")
 
     def _set_objective(self, objective: Terms, start: Values | None) -> None:
@@ -109,7 +113,7 @@ class Model:
         """CP-SAT runs on a thread of its own, so that this one can heed the limits and Ctrl-C."""
         solver = native.SolveWrapper()
         newest = _NewestSolution()
-        solver.set_parameters(_parameters(self.presolves))
+        solver.set_parameters(_parameters(self.presolves, limits))
         solver.add_solution_callback(newest)
         with ThreadPoolExecutor(1) as thread:
             solving = thread.submit(solver.solve, self.proto)
@@ -128,12 +132,18 @@ class Model:
         return response
 
 
-def _parameters(presolves: bool) -> Any:
+def _parameters(presolves: bool, limits: Limits) -> Any:
     parameters = native.SatParameters()
     parameters.num_workers = 1  # on two cores, one worker is faster than several
     parameters.absolute_gap_limit = 0
     parameters.catch_sigint_signal = False
     parameters.cp_model_presolve = presolves
+    # This step of the presolve adds coefficients in 32 bits, and can then call a feasible model infeasible:
+    # https://github.com/google/or-tools/issues/5293
+    parameters.presolve_inclusion_work_limit = 0
+    # On a large model CP-SAT heeds a request to stop seconds late, but keeps to a limit of its own. That comes just
+    # after flipkit's, so that the stop is reported as time running out.
+    parameters.max_time_in_seconds = max(0, limits.deadline - limits.clock()) + 2 * POLL_SECONDS
     return parameters
 
 
