@@ -74,9 +74,8 @@ def _written(analysis: "Analysis", format: Format) -> str:
         if not analysis.distances:
             facts["worst_bound"] = analysis.worst_bound
     if format == Format.JSON:
-        if analysis.solvable >= 10**MOST_JSON_DIGITS:
-            facts["solvable"] = None
-        return json.dumps(facts) + "\n"
+        too_long = [key for key, value in facts.items() if isinstance(value, int) and value >= 10**MOST_JSON_DIGITS]
+        return json.dumps(facts | dict.fromkeys(too_long)) + "\n"
     return "".join(f"{key}: {_plain_value(value)}".rstrip() + "\n" for key, value in facts.items())
 
 

@@ -1,6 +1,7 @@
 """The `flipkit` command: its subcommands, and how each way of ending becomes an exit code."""
 
 import dataclasses
+import errno
 import inspect
 import os
 import sys
@@ -171,7 +172,7 @@ def _guarded(command: Callable[[], int]) -> int:
         return Exit.BAD_INPUT
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries the write again at exit
-        if isinstance(error, BrokenPipeError):
+        if isinstance(error, BrokenPipeError) or (sys.platform == "win32" and error.errno == errno.EINVAL):
             return Exit.CLOSED_PIPE
         note(f"error: {error}")
         return Exit.BAD_INPUT

@@ -1,10 +1,15 @@
 """Full disks, closed pipes and signals: a clear error or the right answer."""
 
+import errno
+import json
 import os
 import signal
+from types import SimpleNamespace
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
+
+from flipkit.cli import app
 
 resource = pytest.importorskip("resource", reason="needs POSIX signals and limits")
 
@@ -118,3 +123,25 @@ def test_help_shows_no_value_for_a_flag(run, command):
 def test_a_missing_argument_is_named_and_explained(run):
     assert "Missing argument" in run("solve").stderr
     assert "A YAML file" in run("solve", "--help").stdout
+
+
+def test_without_numbas_compiler_other_methods_solve(start):
+    args = "solve", "lights-out", "--size", "30", "--board", "1"
+    process = start(*args, env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
+    assert (process.communicate()[0].split()[0], process.returncode) == ("376", 0)
+
+
+@pytest.mark.parametrize(("platform", "code"), [("win32", 141), ("linux", 2)])
+def test_on_windows_a_closed_pipe_is_an_invalid_argument(folder, monkeypatch, platform, code):
+    def write():
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    with (folder / "out").open("w") as out, monkeypatch.context() as patch:
+        patch.setattr(app, "sys", SimpleNamespace(platform=platform, stdout=out))
+        assert app._guarded(write) == code
+
+
+def test_pythons_reader_takes_every_number_that_analyze_writes(start, folder):
+    (folder / "p.yaml").write_text("graph: {generator: empty_graph, args: 2000}\ntoggles: adjacent\nstates: 256")
+    facts = json.loads(start("analyze", "p.yaml", "--format", "json").stdout.read())
+    assert [facts[key] for key in ("quiet", "solutions", "one_in", "solvable")] == [None, None, None, 1]

@@ -1,5 +1,6 @@
 """What a method may need that some places lack. A browser has none of these."""
 
+import os
 import sys
 from enum import Enum
 from functools import cache
@@ -20,9 +21,10 @@ COMPILER = frozenset({Tool.NUMBA, Tool.THREADS})  # a loop is compiled on a thre
 @cache
 def tools_here() -> frozenset[Tool]:
     """The tools that this Python has. None of them is imported to find out."""
+    may_compile = os.environ.get("NUMBA_DISABLE_JIT", "").strip() in ("", "0")
     present = {
         Tool.THREADS: not IN_BROWSER,
-        Tool.NUMBA: find_spec("numba") is not None,
+        Tool.NUMBA: may_compile and find_spec("numba") is not None,
         Tool.CP_SAT: find_spec("ortools") is not None,
     }
     return frozenset(tool for tool in Tool if present[tool])
