@@ -115,8 +115,8 @@ def solve_all(
         executor: A `concurrent.futures.Executor` that runs the tasks of a long search, in place of threads.
 
     Yields:
-        A `Result` for each cheapest solution, in tie-break order, or one `unsolvable` result. If time runs out after
-        some solutions were listed, a last result with the status `unknown` says that there may be more.
+        A `Result` for each cheapest solution, in tie-break order, and none for an unsolvable board. If time runs out,
+        the last result is `feasible` or `unknown`, to say that there may be more.
 
     Raises:
         PuzzleError: If an argument is invalid, or the back end cannot take the puzzle.
@@ -128,7 +128,8 @@ def solve_all(
         [((1, 1),), ((1, 2),)]
     """
     solver = Solver(_with_goal(puzzle, goal), backend, time_limit, checked_limits(threads, executor))
-    return solver.cheapest(board_of(solver.puzzle, board))
+    results = solver.cheapest(board_of(solver.puzzle, board))
+    return (result for result in results if result.status != "unsolvable")
 
 
 def _with_goal(puzzle: Puzzle, goal: BoardLike | None) -> Puzzle:

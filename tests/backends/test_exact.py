@@ -97,7 +97,7 @@ def test_any_tie_break_gives_one_of_the_cheapest(lock):
     loose, first = puzzle.replace(tie_break="any"), flipkit.solve(puzzle, board)
     for backend in able(puzzle):
         results = list(islice(flipkit.solve_all(loose, board, backend=backend), 30))
-        assert {(each.status, each.cost, len(each.missed or ())) for each in results} == {
+        assert {(each.status, each.cost, len(each.missed or ())) for each in results} <= {
             (first.status, first.cost, len(first.missed or ()))
         }
         assert len({each.presses for each in results}) == len(cheapest)

@@ -117,7 +117,7 @@ def pars_of(puzzle, levels):
 def test_spread_levels_are_as_even_as_the_pars_allow(lock, count, unique):
     puzzle = lock[0].replace(closest=None)
     cheapest = (list(islice(flipkit.solve_all(puzzle, board), 2)) for board in every_board(puzzle))
-    supply = Counter(first.cost for first, *others in cheapest if first.cost and not (unique and others))
+    supply = Counter(first.cost for first, *others in filter(None, cheapest) if first.cost and not (unique and others))
     levels = []
     with pytest.raises(Unattainable) if supply.total() < count else nullcontext():
         for level in flipkit.generate(puzzle, count, seed=1, unique=unique, spread=True):
