@@ -18,6 +18,9 @@ OTHER_COLUMNS = {"step", "steps", "weight", "cost", "value", "label", "type", "i
 EXCEL_HINT = re.compile(r"\Asep=[,;\t]$", re.MULTILINE)
 EXCEL_ERROR = re.compile(r"(^|[,;\t])#(N/A|[A-Z/0]+[!?])([,;\t]|$)")  # would pass for a comment or a name
 TUPLE = re.compile(r"\(([-\d, ]+)\)")  # a node such as (1, 2), which is read as 1,2
+NUMBER = re.compile(r"[-+]?\d[-+\d.,]*([eE][-+]?\d+)?")  # or a cell, such as 1,2
+DELIMITER = re.compile("[,;\t]")
+NAME_COLUMNS = "name the nodes' columns source and target"
 UNNAMED_COLUMN = re.compile(r'("")?[,;\t]')
 
 
@@ -37,7 +40,7 @@ class Record(NamedTuple):
 def read(text: str, place: Place, directed: bool | None, known: Collection[str]) -> "nx.Graph[Any]":
     """The graph of an edge list. `known` are names that the puzzle file gives as nodes, so they make no header."""
     graph: nx.Graph[Any] = nx.DiGraph() if directed else nx.Graph()
-    rows = list(_rows(text, place))
+    rows = _without_title(list(_rows(text, place)), known)
     if rows and (header := _header(rows[0], rows[1:], known)):
         if directed is None:
             _point_out_arrows(rows[0], rows[1:])
@@ -89,6 +92,35 @@ def _columns(line: str, delimiter: str) -> list[str]:
     return [field.strip() for field in next(csv.reader([line], delimiter=delimiter or " ", skipinitialspace=True), [])]
 
 
+def _without_title(rows: list[Record], known: Collection[str]) -> list[Record]:
+    """The rows less a title: a first line of words, unlike the next in form, above a header or above only numbers."""
+    if len(rows) < 2 or not _has_only_new_words(rows[0], rows[1:], known):
+        return rows
+    first, second, *rest = rows
+    is_one_field = len(first.fields) == 1 or not DELIMITER.search(first.line)
+    is_unlike = len(first.fields) != len(second.fields) or DELIMITER.search(second.line)
+    if not (is_one_field and is_unlike):
+        return rows
+    has_header = any({name.lower() for name in second.fields} >= set(pair) for pair in NODE_COLUMNS)
+    if not (has_header or _are_numbers(rows[1:]) or (_has_only_new_words(second, rest, known) and _are_numbers(rest))):
+        return rows
+    if len(first.fields) == 2 and any(map(NUMBER.fullmatch, first.fields)):
+        mend = "start it with # if it is a title, or write it like the other edges"
+        raise PuzzleError(f"{quote(first.line)} may be a title or an edge; {mend}", first.line)
+    return rows[1:]
+
+
+def _has_only_new_words(row: Record, rest: list[Record], known: Collection[str]) -> bool:
+    """Whether the row has words, and none of them is a node elsewhere."""
+    words = {field for field in row.fields if not NUMBER.fullmatch(field)}
+    return bool(words) and not row.attributes and words.isdisjoint(chain(known, *(other.fields for other in rest)))
+
+
+def _are_numbers(rows: list[Record]) -> bool:
+    """Whether the rows have numbers in the two columns where nodes would be."""
+    return bool(rows) and all(NUMBER.fullmatch(field) for row in rows for field in row.fields[:2])
+
+
 def _header(first: Record, rest: list[Record], known: Collection[str]) -> list[str] | None:
     """If the first row is a header, its names for the source, the target and any step."""
     if first.attributes:
@@ -106,21 +138,28 @@ def _header(first: Record, rest: list[Record], known: Collection[str]) -> list[s
             if sum(name.lower() in names for name in first.fields) > len(names):
                 raise PuzzleError(f"{quote(first.line)} names a column twice; keep one", first.line)
             return [written[name] for name in names]
-    if not looks_like_edge:
-        _refuse_lone_node_column(first, has_more_rows=bool(rest))
+    if looks_like_edge:
+        return None
+    names_in_order = [name.lower() for name in first.fields]
+    _refuse_lone_node_column(first)
+    is_words = len(first.fields) > 1 and not any(map(NUMBER.fullmatch, first.fields))
+    if is_words and rest and (_are_numbers(rest) or names_in_order[:2] == ["u", "v"]):
+        if len(set(names_in_order[:2]) - OTHER_COLUMNS) < 2:
+            raise PuzzleError(f"the header {quote(first.line)} does not show the nodes; {NAME_COLUMNS}", first.line)
+        return [*first.fields[:2], *(name for name in first.fields[2:] if name.lower() == "step")]
+    has_usual_name = not set(names_in_order).isdisjoint(chain(*NODE_COLUMNS))  # but a node may be called `source`
+    is_above_most_numbers = is_words and 2 * sum(_are_numbers([row]) for row in rest) > len(rest)
+    if may_be_edge and rest and (has_usual_name or is_above_most_numbers):
+        warn(f"{quote(first.line)} is read as an edge; if it is a header, {NAME_COLUMNS}", first.line.place)
     return None
 
 
-def _refuse_lone_node_column(first: Record, has_more_rows: bool) -> None:
-    """Refuse a header that names only one column of nodes. A node may be called `source`, so a doubt only warns."""
+def _refuse_lone_node_column(first: Record) -> None:
+    """Refuse a header that names only one column of nodes."""
     names = {name.lower() for name in first.fields}
-    usual = set(chain(*NODE_COLUMNS))
-    mend = "name the nodes' columns source and target"
     has_node_column = not names.isdisjoint(chain(*NODE_COLUMNS, *COLUMNS_OR_NODES))
-    if has_node_column and (names & OTHER_COLUMNS or len(names & usual) > 1):
-        raise PuzzleError(f"the header {quote(first.line)} lacks a column of nodes; {mend}", first.line)
-    if names & usual and has_more_rows and len(first.fields) == 2:
-        warn(f"{quote(first.line)} is read as an edge; if it is a header, {mend}", first.line.place)
+    if has_node_column and (names & OTHER_COLUMNS or len(names & set(chain(*NODE_COLUMNS))) > 1):
+        raise PuzzleError(f"the header {quote(first.line)} lacks a column of nodes; {NAME_COLUMNS}", first.line)
 
 
 def _edges_below(header: Record, names: list[str], rows: list[Record]) -> Iterator[Record]:

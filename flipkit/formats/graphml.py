@@ -27,6 +27,7 @@ MOST_BYTES = 128 * 2**20  # more than for other files, because an edge takes som
 SHORTEST_EDGE = len('<edge source="a" target="b"><data key="step">1</data></edge>')
 NAMESPACE = f"{{{GraphMLReader.NS_GRAPHML}}}"
 ON_NODES = "costs", "locked", "reversible"  # the rules that are written as attributes of the switches
+TRUTHS = {"true": True, "1": True, "false": False, "0": False}  # as XML writes them
 # The attributes that count, and what each stands on.
 SCOPES = {"step": "edge", "cost": "node", "locked": "node", "reversible": "node"}
 
@@ -74,6 +75,22 @@ def _size(layout: Layout) -> object:
     return len(rows[0]) if rows else None  # the side of a hexagon or a cube
 
 
+class _Reader(GraphMLReader):
+    """An edge may say itself whether it is directed. networkx passes over that if it is written as 1 or 0."""
+
+    def make_graph(self, graph_xml: Any, *args: Any) -> Any:
+        by_default = str(graph_xml.get("edgedefault") == "directed").lower()
+        written = {edge.attrib.pop("directed", by_default).strip() for edge in graph_xml.findall(f"{NAMESPACE}edge")}
+        if unknown := written - TRUTHS.keys():
+            raise PuzzleError(f"an edge has directed={quote(min(unknown))}; write true or false")
+        kinds = {TRUTHS[truth] for truth in written}
+        if len(kinds) > 1:
+            raise PuzzleError("the graph mixes directed and undirected edges; write each undirected one as two arrows")
+        if kinds:
+            graph_xml.set("edgedefault", "directed" if True in kinds else "undirected")
+        return super().make_graph(graph_xml, *args)  # type: ignore[no-untyped-call]
+
+
 @uncollected()
 def read(path: Path) -> "nx.Graph[Any]":
     """The file's one graph. networkx would take the first of many, and leave defaults unapplied."""
@@ -83,7 +100,7 @@ def read(path: Path) -> "nx.Graph[Any]":
     if b"<!ENTITY" in data.replace(b"\0", b""):
         raise PuzzleError("a graph file may not define XML entities; save it as plain GraphML")
     # With no keys, parallel edges stay apart even if they share an id.
-    reader: Any = GraphMLReader(edge_key_type=lambda _: None)
+    reader: Any = _Reader(edge_key_type=lambda _: None)
     graphs = list(reader(string=data.replace(b"<graphml>", f'<graphml xmlns="{reader.NS_GRAPHML}">'.encode(), 1)))
     if len(graphs) != 1:
         raise PuzzleError(f"the file holds {len(graphs)} GraphML graphs; give one")

@@ -49,6 +49,8 @@ def refuse_traps(fields: Fields, text: str) -> None:
             _refuse_split_cells(names, switches_are_cells)
         for names in fields.get("lights"), *switches.values():
             _refuse_split_cells(names, switches_are_cells and "lights" not in fields)
+    if isinstance(switches, Fields) and re.search(r"(?m)^[ -]*- [^\n,]*,", text):
+        _refuse_joined_lights(switches, fields.get("lights"))
     if isinstance(graph, Fields):
         _refuse_split_cells(graph.get("nodes"), expect_cells=False)
 
@@ -124,3 +126,13 @@ def _refuse_split_cells(names: object, expect_cells: bool) -> None:
         if any(joints) and (expect_cells or (in_pairs and len(joints) > 1)):
             first = joints.index(True)
             raise PuzzleError(f"YAML split {names[first]},{names[first + 1]} at the comma; {QUOTE_CELLS}", names[first])
+
+
+def _refuse_joined_lights(switches: Fields, declared: object) -> None:
+    """`- x, y` was meant as two lights, unless it is a cell or the key `lights` has that very name."""
+    known = set(scalars(declared)) if isinstance(declared, Items) else set()
+    for lights in switches.values():
+        for light in lights if isinstance(lights, Items) else ():
+            if isinstance(light, Scalar) and "," in light and not (light.style or cell_of(light) or light in known):
+                mend = "give each light its own '- ', or put quotes round a name with a comma"
+                raise PuzzleError(f"YAML took {quote(light)} for one light; {mend}", light)
