@@ -1,6 +1,6 @@
 """The public surface. What is listed here keeps working in every later release."""
 
-from flipkit.formats.pack import parse_boards, read_boards
+from flipkit.formats.pack import parse_boards, read_boards, read_levels
 from flipkit.formats.puzzle_file import bundled, load
 from flipkit.jobs.analyze import Analysis, analyze
 from flipkit.jobs.crosscheck import Comparison, crosscheck, random_boards
@@ -38,6 +38,7 @@ __all__ = [
     "parse_boards",
     "random_boards",
     "read_boards",
+    "read_levels",
     "solve",
     "solve_all",
     "solve_many",

@@ -1,27 +1,30 @@
 """The arguments that say where a command's boards come from."""
 
+import io
 import os
 import re
 import select
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import astuple, dataclass
 from functools import partial
-from typing import IO, Annotated
+from itertools import chain
+from typing import Annotated
 
 import typer
 
 from flipkit.cli.console import Ticker, note
 from flipkit.cli.options import flag_items
 from flipkit.cli.puzzle_arguments import PuzzleArguments
-from flipkit.formats.files import is_picture, lines_of, opened
-from flipkit.formats.pack import IS_PICTURE, IS_TEXT, Pack, Source, read_pack, refuse_unused, rereadable
+from flipkit.formats.files import contents, decoded, is_picture, opened
+from flipkit.formats.pack import IS_PICTURE, IS_TEXT, Pack, boards_in_text, refuse_unused
 from flipkit.formats.sizing import Sizing
 from flipkit.formats.yaml_values import Items
-from flipkit.model.board import Board, text_lines
+from flipkit.model.board import Board
 from flipkit.model.errors import Place, PuzzleError, Text
 from flipkit.model.puzzle import Puzzle, notation_of
+from flipkit.model.text.lines import Titled
 
 STDIN = "standard input"
 
@@ -36,7 +39,9 @@ class BoardArguments:
             metavar="BOARDS", help="A file of boards, a picture of one, or -. By default the start, or standard input."
         ),
     ] = None
-    board: Annotated[str | None, typer.Option(metavar="TEXT", help="A board, with / between its rows.")] = None
+    board: Annotated[
+        list[str] | None, typer.Option(metavar="TEXT", help="A board, with / between its rows; repeat for more.")
+    ] = None
     board_key: Annotated[str | None, typer.Option(metavar="KEY", help="In JSON levels, the key of the board.")] = None
     lit_from: Annotated[
         str | None, typer.Option(metavar="0|1", help="JSON levels list the positions of lit lights, from this number.")
@@ -59,14 +64,15 @@ class BoardArguments:
             puzzle = arguments.load(start=True)
             if _is_piped():
                 note("warning: using the puzzle's start, not standard input; to read that, add - after the puzzle")
-            return _pack_of_one(puzzle, notation_of(puzzle).board(puzzle.start or ()))
-        if (text := self.board) is not None:
-            return self._read_text(arguments, text_lines(text), Place("--board", 1 if "\n" in text else None))
+            return Pack([_entry(puzzle, notation_of(puzzle).board(puzzle.start or ()))])
+        sizing = arguments.sizing()
+        if self.board is not None:
+            return self._read_texts(sizing, self.board, _flag_places(self.board))
         source = self._source()
-        with readable(self.boards or "-") as file:
-            if is_picture(file):
-                return self._read_picture(arguments.sizing(), file, Place(source))
-            return self._read_text(arguments, partial(lines_of, file, source), Place(source, 1))
+        data = bytes_of(self.boards or "-")
+        if is_picture(data):
+            return self._read_picture(sizing, data, Place(source))
+        return self._read_texts(sizing, [decoded(data, source)], [Place(source, 1)])
 
     def _source(self) -> str:
         """What messages call the file of boards. A user who is to type them is told so."""
@@ -81,33 +87,34 @@ class BoardArguments:
             note(f"Type or paste the board, then press {end}. Or give it with --board.")
         return source
 
-    def _read_text(self, arguments: PuzzleArguments, lines: Callable[[], Iterable[str]], place: Place) -> Pack:
-        refuse_unused(IS_TEXT, Place(place.source), colours=self.colours, box=self.box)
+    def _read_texts(self, sizing: Sizing, texts: list[str], places: list[Place]) -> Pack:
+        refuse_unused(IS_TEXT, Place(places[0].source), colours=self.colours, box=self.box)
         with Ticker(lambda: "reading"):
-            sizing = arguments.sizing()
-            is_text = self.board_key is None and self.lit_from is None
-            if self.board is not None and is_text and sizing.notation.symbols.is_one(self.board):
-                # A single symbol fills the whole board.
-                puzzle = sizing.puzzle_for(sizing.notation.script_of(lines), place)
-                return _pack_of_one(puzzle, notation_of(puzzle).board(Text.at(self.board, place)))
-            lit_from = self.lit_from and Text.at(self.lit_from, Place("--lit-from"))
-            pack = read_pack(Source(lines, place, self.board_key, lit_from), sizing)
+            pack = Pack(chain.from_iterable(map(partial(self._boards_in, sizing), texts, places)))
         if len(pack) > 1:
             note(f"read {len(pack)} boards")
         return pack
 
-    def _read_picture(self, sizing: Sizing, file: IO[bytes], place: Place) -> Pack:
+    def _boards_in(self, sizing: Sizing, text: str, place: Place) -> Iterable[tuple[Puzzle, Titled]]:
+        is_flag = self.board is not None and self.board_key is None and self.lit_from is None
+        if is_flag and notation_of(sizing.puzzle()).symbols.is_one(text):  # one symbol fills the board
+            puzzle = sizing.puzzle((1, 1))
+            return [_entry(puzzle, notation_of(puzzle).board(Text.at(text, place)))]
+        lit_from = self.lit_from and Text.at(self.lit_from, Place("--lit-from"))
+        return boards_in_text(text, place, sizing, self.board_key, lit_from)
+
+    def _read_picture(self, sizing: Sizing, data: bytes, place: Place) -> Pack:
         from flipkit.formats.pictures.reading import read_picture
 
         refuse_unused(IS_PICTURE, place, board_key=self.board_key, lit_from=self.lit_from)
         if sizing.is_open:
             raise PuzzleError("a board is found in a picture by its size; give rows and columns", Place("--size"))
         board, report = read_picture(
-            sizing.puzzle, file, place, _parts(self.colours, "--colours"), _parts(self.box, "--box")
+            sizing.puzzle(), io.BytesIO(data), place, _parts(self.colours, "--colours"), _parts(self.box, "--box")
         )
         for line in report:
             note(line)
-        return _pack_of_one(sizing.puzzle, board)
+        return Pack([_entry(sizing.puzzle(), board)])
 
 
 def _parts(text: str | None, flag: str) -> Items | None:
@@ -115,20 +122,24 @@ def _parts(text: str | None, flag: str) -> Items | None:
     return None if text is None else flag_items(re.split(r",(?![^()]*\))", text), flag)
 
 
-def _pack_of_one(puzzle: Puzzle, board: Board) -> Pack:
-    return Pack.of(puzzle, [(list(board), board.title)])
+def _flag_places(texts: list[str]) -> list[Place]:
+    """What messages call each --board. Only one of several lines has line numbers."""
+    names = [f"--board number {number}" for number in range(1, len(texts) + 1)] if len(texts) > 1 else ["--board"]
+    return [Place(name, 1 if "\n" in text else None) for name, text in zip(names, texts, strict=True)]
 
 
-@contextmanager
-def readable(path: str) -> Iterator[IO[bytes]]:
-    """A file, or standard input for `-`, that can be read more than once."""
+def _entry(puzzle: Puzzle, board: Board) -> tuple[Puzzle, Titled]:
+    return puzzle, (list(board), board.title)
+
+
+def bytes_of(path: str) -> bytes:
+    """The contents of a file, or of standard input for `-`."""
     if path != "-":
-        with opened(path) as file, rereadable(file) as copy:
-            yield copy
-    elif sys.stdin is None:
+        with opened(path) as file:
+            return contents(file, path)
+    if sys.stdin is None:
         raise PuzzleError("standard input is closed; give a file")
-    else:
-        yield rereadable(sys.stdin.buffer)
+    return contents(sys.stdin.buffer, STDIN)
 
 
 def _is_piped() -> bool:

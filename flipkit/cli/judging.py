@@ -8,7 +8,7 @@ import typer
 
 import flipkit
 from flipkit.backends.catalogue import BACKENDS
-from flipkit.cli.board_arguments import STDIN, BoardArguments, readable
+from flipkit.cli.board_arguments import STDIN, BoardArguments, bytes_of
 from flipkit.cli.console import (
     Exit,
     Format,
@@ -22,7 +22,7 @@ from flipkit.cli.options import FormatOption, Seed, TimeLimit
 from flipkit.cli.puzzle_arguments import PuzzleArguments
 from flipkit.cli.solvers import progress_line
 from flipkit.formats.answers import Answers, heading, json_line, json_members
-from flipkit.formats.files import lines_of
+from flipkit.formats.files import decoded
 from flipkit.model.board import Board
 from flipkit.model.errors import Place, PuzzleError, plural, printable
 from flipkit.model.puzzle import Puzzle
@@ -126,8 +126,7 @@ def verify(
     if presses == board_arguments.boards == "-":
         raise PuzzleError("the boards and --presses cannot both come from standard input; put one in a file")
     source = STDIN if presses == "-" else presses
-    with readable(presses) as file:
-        text = "\n".join(lines_of(file, source))
+    text = decoded(bytes_of(presses), source)
     pack = board_arguments.load(arguments)
     puzzles = list(pack.puzzles())
     claims = read_claims(puzzles, text, Place(source, 1))

@@ -12,8 +12,8 @@ from flipkit.formats.sizing import Sizing
 from flipkit.formats.yaml_values import parse
 from flipkit.model.declaration import Declaration
 from flipkit.model.errors import Place, PuzzleError, Text, place_of
-from flipkit.model.puzzle import Puzzle, declared
-from flipkit.model.settings import RULES_OF_PLAY, SETTINGS, Setting
+from flipkit.model.puzzle import Puzzle
+from flipkit.model.settings import SETTINGS, Setting
 
 PANEL = "Change the puzzle"
 ONE_ITEM_FLAGS = {setting.name: setting.one_item for setting in SETTINGS if setting.one_item}
@@ -73,13 +73,13 @@ class PuzzleArguments(_SettingFlags):  # type: ignore[misc]
             )
         sizing = self.sizing(start=start)
         if self._size_word != "auto":
-            return sizing.puzzle
+            return sizing.puzzle()
         board = self.declared_start
         if not isinstance(board, str | list):
             raise PuzzleError("there is no board to take the size from; give rows and columns", Place("--size"))
         place = place_of(board) or Place("start")
-        with blaming(self.puzzle):
-            return sizing.puzzle_for(sizing.notation.script(board, place), place)
+        puzzle, _ = next(sizing.boards(sizing.split(board, place), place))
+        return puzzle
 
     def load_with_start(self) -> Puzzle:
         """The puzzle with its own start, unless an override changes the layout that the start was written for."""
@@ -90,23 +90,13 @@ class PuzzleArguments(_SettingFlags):  # type: ignore[misc]
         """The puzzle after the overrides, and how it takes its size from boards."""
         changes = self._changes(start)
         if self._size_word not in ("auto", "each"):
-            return Sizing(self._declared(changes))
-        layout, _ = self.declaration
-        if layout.kind != "grid":
-            raise PuzzleError("only a grid can take its size from a board; give a number", changes["size"])
-        # Boards are first read with a 1x1 puzzle, which must drop every setting that may depend on the size.
-        unsized = dict.fromkeys(["start", "goal", "pieces", *(rule.name for rule in RULES_OF_PLAY)]) | {"size": 1}
-        smallest = self._declared(changes | unsized)
-        sized_by_each_board = self._size_word == "each"
-        return Sizing(smallest, lambda size: self._declared(changes | {"size": size}), sized_by_each_board)
+            return Sizing(self.declaration, changes, "", self.puzzle)
+        del changes["size"]
+        return Sizing(self.declaration, changes, "each" if self._size_word == "each" else "auto", self.puzzle)
 
     @property
     def _size_word(self) -> str:
         return (self.size or "").strip().lower()
-
-    def _declared(self, changes: dict[str, Any]) -> Puzzle:
-        with blaming(self.puzzle):
-            return declared(self.declaration, changes)
 
     def _changes(self, start: bool) -> dict[str, Any]:
         """The settings that flags override. Each value remembers its flag, so that an error can name it."""

@@ -1,6 +1,5 @@
 """Somebody else's answers, in the plain, grid or json format."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -8,10 +7,12 @@ from itertools import chain, compress, islice, repeat
 from typing import Literal, NamedTuple
 
 from flipkit.formats.answers import CountRows, count_rows, plain_names
+from flipkit.formats.json_objects import documents
+from flipkit.formats.kinds import holds_objects
 from flipkit.formats.pasted import unfenced
 from flipkit.model.errors import Place, PuzzleError, plural, quote
 from flipkit.model.puzzle import Puzzle, layout_of, moves_of, problem_of
-from flipkit.model.text.lines import Fault
+from flipkit.model.text.lines import Fault, written_at
 from flipkit.model.values import items
 
 
@@ -19,15 +20,15 @@ class Presses(NamedTuple):
     """The presses that an answer gives, and what it says of them."""
 
     runs: list[tuple[int, int]]  # each move in turn, and how often it is made
-    cost: object = None  # as the answer states it, if it does
-    missed: int | list[int] | None = None  # likewise: how many lights, or which
+    costs: Sequence[tuple[str, object]] = ()  # each key under which the answer states its cost, and that cost
+    missed: int | list[int] | None = None  # how many lights, or which, if the answer says
 
 
 # Presses, or the claim that there is no solution, or no claim.
 Claim = Presses | Literal["impossible", "unknown"]
 Lines = Iterator[tuple[int, str]]
 
-NUMBER = re.compile("[0-9]{1,9}")
+NUMBER = re.compile("0|[1-9][0-9]{0,8}")
 COUNT = re.compile("-?[0-9]{1,15}")
 MISSED = re.compile(r"missed\s+([0-9]{1,9})", re.IGNORECASE)
 WORDS: dict[str, Claim] = {"impossible": "impossible", "unsolvable": "impossible", "unknown": "unknown"}
@@ -37,29 +38,37 @@ def read_claims(puzzles: Sequence[Puzzle], text: str, place: Place) -> list[Clai
     """The answers, each read for its own puzzle. The last puzzle serves for all that are left."""
     text = unfenced(text)
     lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-    try:
-        if re.match(r"\s*(\[\s*)?{", text):
+    with written_at(place):
+        if holds_objects(text):
             return list(_from_json(puzzles, text))
-        try:
-            return list(_from_lines(puzzles, iter(lines), grid=False))
-        except Fault as not_plain:
-            if any(puzzle.ordered for puzzle in puzzles):
-                raise
-            try:
-                return list(_from_lines(puzzles, iter(lines), grid=True))
-            except Fault as not_grid:
-                is_plain = _opens_with_one_word(lines) and not_grid.line <= not_plain.line
-                raise (not_plain if is_plain else not_grid) from None
-    except Fault as fault:
-        raise fault.error(place) from None
+        return list(_from_lines(puzzles, iter(lines), _are_grids(puzzles, [line.lower() for _, line in lines])))
 
 
-def _opens_with_one_word(lines: list[tuple[int, str]]) -> bool:
-    """Whether the first line that is not a status is one word, as the plain format's number of presses is."""
-    for _, line in lines:
-        if line.lower() not in (*WORDS, "unproved") and not MISSED.match(line):
-            return len(line.split()) == 1
-    return False
+def _are_grids(puzzles: Sequence[Puzzle], lines: list[str]) -> bool:
+    """Whether the answers are grids of counts. In the plain format, each starts with its number of presses.
+
+    A row of counts with nothing between them, such as `110`, looks like such a number. The answers are then grids if
+    all their lines are rows of that kind, and just as many as the boards need.
+    """
+    lines = [line for line in lines if line != "unproved" and not MISSED.fullmatch(line)]
+    first = next((line for line in lines if line not in WORDS), "0")
+    if any(puzzle.ordered for puzzle in puzzles):
+        return False
+    if not NUMBER.fullmatch(first):
+        return True
+    rest, rows_for = iter(lines), cache(count_rows)
+    for puzzle in puzzles:
+        if (line := next(rest, "")) not in WORDS:
+            masks, _ = rows_for(puzzle)
+            rows = [line, *islice(rest, len(masks) - 1)]
+            if len(rows) < len(masks) or not all(map(_is_row_of_digits, rows, masks)):
+                return False
+    return next(rest, None) is None
+
+
+def _is_row_of_digits(line: str, mask: bytes) -> bool:
+    is_one_count = mask.count(1) == 1 and COUNT.fullmatch(line)
+    return bool(is_one_count or (re.fullmatch("[0-9._]+", line) and len(line) in (len(mask), mask.count(1))))
 
 
 def _in_turn(puzzles: Sequence[Puzzle]) -> Iterator[Puzzle]:
@@ -82,7 +91,7 @@ def _from_lines(puzzles: Sequence[Puzzle], lines: Lines, grid: bool) -> Iterator
             continue
         elif grid:
             yield Presses(_grid(puzzle, rows_for(puzzle), (number, line), lines), missed=missed)
-        elif not NUMBER.fullmatch(line) or line != str(int(line)):
+        elif not NUMBER.fullmatch(line):
             raise Fault(number, f"expected the number of presses or 'impossible', not {quote(line)}")
         else:
             presses = list(islice(lines, int(line)))
@@ -133,21 +142,12 @@ def _grid(puzzle: Puzzle, laid_out: CountRows, first: tuple[int, str], rest: Lin
 
 
 def _from_json(puzzles: Sequence[Puzzle], text: str) -> Iterator[Claim]:
-    decoder = json.JSONDecoder()
-    object_start = re.compile(r"[^\s,\[\]]")  # brackets and commas are skipped, as the objects may stand in a list
-    in_turn = _in_turn(puzzles)
-    start = end = 0  # of the latest object in the text
-    line = 1  # on which it starts
-    number = 0
-    while match := object_start.search(text, end):
-        line += text.count("\n", start, match.start())
-        start = match.start()
-        try:
-            answer, end = decoder.raw_decode(text, start)
-        except (ValueError, RecursionError) as error:
-            raise Fault(getattr(error, "lineno", line), "this is not valid JSON; write one object a line") from None
-        number += 1
-        puzzle = next(in_turn)
+    answers = (
+        (getattr(answer, "line", line), answer)
+        for line, document in documents(text)
+        for answer in (document if isinstance(document, list) else [document])
+    )
+    for number, ((line, answer), puzzle) in enumerate(zip(answers, _in_turn(puzzles), strict=False), 1):
         fields = answer if isinstance(answer, dict) else {}
         if fields.get("board", number) not in (number, str(number)):
             raise Fault(
@@ -158,7 +158,8 @@ def _from_json(puzzles: Sequence[Puzzle], text: str) -> Iterator[Claim]:
                 raise Fault(line, 'this answer lists "presses" but says that there are none; keep one')
             names = (tuple(name) if isinstance(name, list) else name for name in presses)
             runs = [(_move(puzzle, name, line), 1) for name in names]
-            yield Presses(runs, fields.get("cost"), _missed(puzzle, fields.get("missed"), line))
+            costs = [(key, fields[key]) for key in ("cost", "par") if fields.get(key) is not None]
+            yield Presses(runs, costs, _missed(puzzle, fields.get("missed"), line))
         elif (status := str(fields.get("status"))) in WORDS:
             yield WORDS[status]
         else:

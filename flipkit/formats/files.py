@@ -1,34 +1,26 @@
 """Text files as people save them, and output that is written whole or not at all."""
 
-import codecs
-import io
+import math
 import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import chain
 from pathlib import Path
 from typing import IO
 
 from flipkit.model.errors import Place, PuzzleError
 
-MOST_BYTES = 32 * 2**20  # in a puzzle file, a graph file, or one line of boards
+MOST_BYTES = 32 * 2**20  # in a puzzle file, a graph file, or one JSON document
 PICTURE = rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0"
 NOT_TEXT = {  # by how such files begin
     rb"PK\x03\x04|\xd0\xcf\x11\xe0": "this is a workbook or an archive, not text; save it as CSV or plain text",
     PICTURE: "this is a picture, not text; only a board can be a picture, as in flipkit solve lights-out board.png",
     rb"....ftyp(hei[cx]|mif1|avif)|II\*\0|MM\0\*": "flipkit reads no picture of this kind; save it as PNG or JPEG",
     rb"%PDF-": "this is a PDF, not text; copy what it says into a plain text file",
+    rb"\0{8}": "this is not text; save it as plain text",
 }
-
-
-def _as_windows(error: UnicodeError) -> tuple[str, int]:
-    """Bytes that are not UTF-8 are most likely from a Windows editor."""
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("flipkit.windows", _as_windows)
+WIDE = ["utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]  # these write a zero byte with each ASCII character
+NARROW = ["utf_8", "cp1252", "latin_1"]
 
 
 @contextmanager
@@ -43,63 +35,46 @@ def opened(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
         yield file
 
 
-def read_bytes(path: str | os.PathLike[str]) -> bytes:
+def read_text(path: str | os.PathLike[str]) -> str:
+    """The text of a file that may hold at most MOST_BYTES."""
     with opened(path) as file:
         data = file.read(MOST_BYTES + 1)
     if len(data) > MOST_BYTES:
         raise PuzzleError(f"the file is too large: the limit is {MOST_BYTES >> 20} MB", Place(str(path)))
-    return data
+    return decoded(data, str(path))
 
 
-def read_text(path: str | os.PathLike[str]) -> str:
-    return "\n".join(lines_of(io.BytesIO(read_bytes(path)), str(path)))
-
-
-def is_picture(file: IO[bytes]) -> bool:
-    """Whether a file that is at its start, and is left there, begins like a picture."""
+def contents(file: IO[bytes], source: str) -> bytes:
+    """All that is left in a file of text or a picture. Any other kind is refused by its start, and not read on."""
     head = file.read(16)
-    file.seek(0)
-    return re.match(PICTURE, head, re.DOTALL) is not None
+    if not is_picture(head):
+        _require_text(head, source)
+    return head + file.read() if len(head) == 16 else head  # a terminal would wait for a second end of input
 
 
-def lines_of(file: IO[bytes], source: str) -> Iterator[str]:
-    """A seekable file's lines from its start, whatever its encoding, and without their line breaks."""
-    return chain.from_iterable(_blocks_of_lines(file, source))
+def is_picture(data: bytes) -> bool:
+    return re.match(PICTURE, data, re.DOTALL) is not None
 
 
-def _blocks_of_lines(file: IO[bytes], source: str) -> Iterator[list[str]]:
-    """Decode the file a block at a time, and give the lines that each block completes."""
-    file.seek(0)
-    head = file.read(4096)
+def _require_text(data: bytes, source: str) -> None:
     for signature, cause in NOT_TEXT.items():
-        if re.match(signature, head, re.DOTALL):
+        if re.match(signature, data, re.DOTALL):
             raise PuzzleError(cause, Place(source))
-    encoding = _encoding(head)
-    decoder = codecs.getincrementaldecoder(encoding)("flipkit.windows" if encoding == "utf-8" else "replace")
-    newlines = io.IncrementalNewlineDecoder(decoder, translate=True)
-    file.seek(0)
-    unfinished = ""
-    while True:
-        block = file.read(2**16 + len(unfinished))  # blocks grow with a long line, so joining it stays linear
-        decoded = newlines.decode(block, final=not block).replace("\ufeff", "")
-        *lines, unfinished = (unfinished + decoded).split("\n")
-        yield lines
-        if len(unfinished) > MOST_BYTES:
-            raise PuzzleError(f"a line is too long: the limit is {MOST_BYTES >> 20} MB", Place(source))
-        if not block:
-            yield [unfinished]
-            return
 
 
-def _encoding(head: bytes) -> str:
-    """Tell the encoding from a byte order mark, or from the zero byte that UTF-16 gives an ASCII character."""
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith(codecs.BOM_UTF16_LE) or head[1:2] == b"\0":
-        return "utf-16-le"
-    if head.startswith(codecs.BOM_UTF16_BE) or head[:1] == b"\0":
-        return "utf-16-be"
-    return "utf-8"
+def decoded(data: bytes, source: str) -> str:
+    """A file's text, with `\\n` for every line break and no byte order mark."""
+    from charset_normalizer import from_bytes
+
+    _require_text(data, source)
+    # The library ranks its readings by how much they look like prose, and by that a board in ASCII can be better
+    # Chinese in UTF-16. So it is held to a few encodings, and the reading with the fewest odd characters is taken.
+    encodings = ["utf_16", "utf_32", *(WIDE if 0 in data else NARROW)]
+    readings = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
+    if not readings:
+        raise PuzzleError("this is not text; save it as plain text, in UTF-8", Place(source))
+    text = min(map(str, readings), key=lambda text: len(text) - len(text.encode("ascii", "ignore")) + text.count("\0"))
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
 
 
 def write_whole(path: Path, text: str) -> None:

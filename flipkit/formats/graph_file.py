@@ -3,16 +3,16 @@
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-from unicodedata import normalize
 
 import networkx as nx
 
 from flipkit.formats import edge_list, graphml
 from flipkit.formats.files import read_text
+from flipkit.formats.lookalikes import point_out_lookalikes
 from flipkit.formats.pasted import unfenced
 from flipkit.model.declaration import Declaration
 from flipkit.model.errors import Place, PuzzleError, quote, warn
@@ -41,9 +41,10 @@ def read(path: Path, nodes: list[str] | None = None, directed: bool | None = Non
         graph = _with_direction(graph, directed, place)
     if nodes is not None:
         graph = _in_order(graph, nodes)
-    _point_out_lookalikes(map(name_of, graph), place)
     with _parsing(path):
-        return Network(graph, place), {}
+        layout = Network(graph, place)
+    point_out_lookalikes(layout, place)
+    return layout, {}
 
 
 @contextmanager
@@ -67,12 +68,19 @@ def _parsed(path: Path) -> "nx.Graph[Any]":
     elif suffix == ".gml":
         graph = _from_gml(read_text(path), Place(str(path)))
     elif suffix in GRAPH6:
-        graph = nx.read_graph6(io.BytesIO(read_text(path).encode()))
+        graph = _from_graph6(read_text(path))
     else:
         raise PuzzleError("unknown kind of graph file; name it .graphml, .gml, .edgelist or .g6")
     if isinstance(graph, list):
         raise PuzzleError(f"the file holds {len(graph)} graphs; keep one")
     return graph
+
+
+def _from_graph6(text: str) -> Any:
+    """networkx checks only the upper end of the format's range of characters."""
+    if stray := re.search(r"[^?-~\n]", re.sub(r"(?m)^>>graph6<<|^[ \t]+|[ \t]+$", "", text)):
+        raise PuzzleError(f"graph6 has only the characters from '?' to '~', and not {quote(stray[0])}; save it again")
+    return nx.read_graph6(io.BytesIO(text.encode()))
 
 
 def _from_gml(text: str, place: Place) -> "nx.Graph[Any]":
@@ -133,14 +141,3 @@ def _point_out_numbers(nodes: list[str], place: Place) -> None:
 
 def _first_few(names: list[str]) -> str:
     return ", ".join(names if len(names) <= 12 else [*names[:12], "..."])
-
-
-def _point_out_lookalikes(names: Iterable[str], place: Place) -> None:
-    """Names that differ only in letter case, spacing or Unicode form are most likely one node, typed twice."""
-    first_with_look: dict[str, str] = {}
-    for name in names:
-        look = re.sub(r"[\s\N{ZERO WIDTH SPACE}]", "", normalize("NFKC", normalize("NFKD", name).casefold()))
-        if (twin := first_with_look.setdefault(look, name)) != name:
-            how = ", in different Unicode forms" if normalize("NFC", twin) == normalize("NFC", name) else ""
-            warn(f"{quote(twin)} and {quote(name)} are two nodes{how}; if they are one, write them alike", place)
-            return

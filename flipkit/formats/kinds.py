@@ -1,10 +1,8 @@
 """Tell what kind of text this is from its first characters, so that only the reader for that kind is imported."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import islice
 
-from flipkit.model.text.lines import Numbered
+NOT_JSON = re.compile(r"^[ \t]*(?://.*|(?:```|~~~)[\w+`~-]*\s*?)$", re.MULTILINE)  # a line of comment, or a code fence
 
 
 def is_game_id(source: str) -> bool:
@@ -16,12 +14,7 @@ def is_saved_game(text: str) -> bool:
     return text.lstrip().startswith("SAVEFILE:")
 
 
-def are_levels(text: Iterable[Numbered]) -> bool:
+def holds_objects(text: str) -> bool:
     """Whether the text opens like a JSON object, or a list of them."""
-    first_lines = islice(without_blanks_or_comments(text), 3)  # `[`, `{` and the first key may each have a line
-    opening = "".join(line.lstrip()[:1000] for _, line in first_lines)
-    return "".join(opening.split()).startswith(('{"', '[{"'))
-
-
-def without_blanks_or_comments(text: Iterable[Numbered]) -> Iterator[Numbered]:
-    return ((number, line) for number, line in text if (bare := line.strip()) and not bare.startswith("//"))
+    gap = rf"(?:{NOT_JSON.pattern}|\s)*+"
+    return bool(re.match(rf'{gap}(\[{gap})?{{{gap}"', text.removeprefix("\ufeff"), re.MULTILINE))

@@ -1,227 +1,170 @@
-"""A game's levels in JSON: a list of objects, an object that holds one such list, or an object a line."""
+"""A JSON level as a puzzle and a board: its own goal and rules, and its cells or the positions of its lit lights."""
 
 import json
+import math
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from itertools import chain, islice, product
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
-from flipkit.formats.files import MOST_BYTES
-from flipkit.formats.kinds import without_blanks_or_comments
-from flipkit.model.errors import Place, PuzzleError, quote
-from flipkit.model.symbols import Symbols
-from flipkit.model.text.lines import Fault, Numbered
-from flipkit.model.text.sizes import Size
-from flipkit.model.values import size_of, unfloated
+from flipkit.formats.json_objects import JsonObject, either
+from flipkit.formats.level_keys import BOARD_KEYS, TITLE_KEYS, board_key, is_list_or_text, levels_in, stated_sizes
+from flipkit.formats.puzzle_file import blaming, changes_from
+from flipkit.formats.sizing import Sizing
+from flipkit.formats.yaml_values import as_if_typed
+from flipkit.model.errors import Place, PuzzleError, plural, quote, warn
+from flipkit.model.identity import identity
+from flipkit.model.labels import cell_of
+from flipkit.model.puzzle import Puzzle, layout_of, notation_of, problem_of
+from flipkit.model.text.boards import size_of_rows
+from flipkit.model.text.grammar import other_size
+from flipkit.model.text.lines import Size, Titled, written_at
+from flipkit.model.values import unfloated
 
-DEEPEST = 20
-MOST_SIDE = 10**30  # no limit: a size that is too large is refused where it is used
-BOARD_KEYS = "start", "board"
-TITLE_KEYS = "title", "name", "id"
-SIDE_KEYS = (("rows",), ("columns", "cols")), (("height",), ("width",))
-ANSWER_KEYS = "presses", "missed"  # lists that flipkit writes, and that can look like rows
-TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]')
-ROW_BREAK = re.compile(r"[/|\n]")
-CHOOSE = "name the board's key with --board-key"
+GIVE_SIZE = "put 'size', or 'rows' and 'columns', beside it, or give --size RxC"
 
 
-class JsonObject(dict[str, Any]):
-    """A JSON object, and the line on which it opens."""
+class Levels:
+    """Reads the levels of one pack.
 
-    line = 0
-
-    def keys_for(self, *names: str) -> list[str]:
-        """The keys that are these names in any letter case, with exact matches first."""
-        others = [key for name in names for key in self if key.lower() == name.lower() and key not in names]
-        return [name for name in names if name in self] + others
-
-    def values_for(self, *names: str) -> list[Any]:
-        return [self[key] for key in self.keys_for(*names)]
-
-
-class Level(NamedTuple):
-    """One level, before its board is read."""
-
-    boards: dict[str, str | list[Any]]  # by key; the first that can be read is the board
-    sizes: list[Size]  # those that it states, each once
-    title: str | None
-    place: Place
-
-
-def read_levels(text: Iterable[Numbered], key: str | None, symbols: Symbols, place: Place) -> Iterator[Level]:
-    """The levels in a text. `key` is the one that holds each board, or None to work that out."""
-    try:
-        for fields in _objects(without_blanks_or_comments(text), key):
-            titles = fields.values_for(*TITLE_KEYS)
-            title = next((str(title) for title in titles if type(title) in (str, int, float) and title != ""), None)
-            boards = {name: fields[name] for name in _board_keys(fields, key, symbols)}
-            yield Level(boards, _sizes(fields), title, place.at_line(fields.line))
-    except Fault as fault:
-        raise fault.error(place) from None
-
-
-def _objects(lines: Iterator[Numbered], key: str | None) -> Iterator[JsonObject]:
-    """The object of each level. With an object a line they are read as they come, so any number will do."""
-    head = list(islice(lines, 2))
-    if len(head) == 2 and all(line.lstrip().startswith("{") for _, line in head) and not _opens_list(head[0][1]):
-        documents: Iterable[list[Numbered]] = ([line] for line in chain(head, lines))
-    else:
-        documents = [_within_limit(chain(head, lines))]
-    for document in documents:
-        for number, level in enumerate(_levels_in(_parsed(document), key), 1):
-            if not isinstance(level, JsonObject):
-                raise Fault(document[0][0], f"level {number} is {quote(json.dumps(level))}; write each as an object")
-            yield level
-
-
-def _opens_list(line: str) -> bool:
-    """Whether the line ends inside a list, so that an object on the next is one of its items."""
-    tokens = Counter(TOKEN.findall(line))
-    return tokens["["] > tokens["]"] and line.rstrip().endswith(("[", ","))
-
-
-def _within_limit(lines: Iterable[Numbered]) -> list[Numbered]:
-    kept = []
-    size = 0
-    for number, line in lines:
-        size += len(line)
-        if size > MOST_BYTES:
-            raise Fault(number, f"the JSON is too large: the limit is {MOST_BYTES >> 20} MB; write an object a line")
-        kept.append((number, line))
-    return kept
-
-
-def _parsed(lines: list[Numbered]) -> Any:
-    """Parse one JSON document, and give each object the number of the line on which it opens.
-
-    The json module reports no positions, but it builds objects in the order of their closing braces. A second pass over
-    the brackets meets them in the same order, and knows where each one opened.
+    `key` is the one that holds each board, or None to work that out. With `lit_from`, lists hold the positions of the
+    lit lights, counted from there. `may_change_puzzle` is false for a caller who is given the boards alone.
     """
-    text = "\n".join(line.rstrip() for _, line in lines).replace("\N{NO-BREAK SPACE}", " ")
-    closed: list[tuple[JsonObject, list[tuple[str, Any]]]] = []  # in the order of their closing braces
 
-    def fields(pairs: list[tuple[str, Any]]) -> JsonObject:
-        closed.append((JsonObject(pairs), pairs))
-        return closed[-1][0]
+    def __init__(self, sizing: Sizing, key: str | None, lit_from: int | None, may_change_puzzle: bool) -> None:
+        self._sizing, self._key, self._lit_from, self._may_change_puzzle = sizing, key, lit_from, may_change_puzzle
+        self._sizings: dict[str, Sizing] = {}  # for the levels with rules of their own, by those rules as JSON
+        self._has_warned = False
 
-    too_deep = Fault(lines[0][0], f"the JSON is nested too deeply: the limit is {DEEPEST} levels")
-    try:
-        value = json.loads(text, object_pairs_hook=fields)
-    except RecursionError:
-        raise too_deep from None
-    except ValueError as error:
-        cause = getattr(error, "msg", "a number is too long").removesuffix(" at").lower()
-        raise Fault(lines[getattr(error, "lineno", 1) - 1][0], f"this is not valid JSON: {cause}") from None
-    opened: list[int] = []  # the line of each bracket that is still open
-    objects = iter(closed)
-    for (number, _), line in zip(lines, text.split("\n"), strict=True):
-        for token in TOKEN.findall(line):
-            if token in "[{":
-                opened.append(number)
-                if len(opened) > DEEPEST:
-                    raise too_deep
-            elif token == "]":
-                opened.pop()
-            elif token == "}":
-                _finish_object(*next(objects), opened.pop())
-    return value
+    def read(self, text: str, place: Place) -> Iterator[tuple[Puzzle, Titled]]:
+        with written_at(place):
+            for level in levels_in(text, self._key):
+                titles = level.values_for(*TITLE_KEYS)
+                title = next((str(title) for title in titles if type(title) in (str, int, float) and title != ""), None)
+                try:
+                    puzzle, (states, inner_title) = self._level(level, place.at_line(level.line))
+                except PuzzleError as error:
+                    if error.source and error.source not in ("goal", "puzzle", *level):  # the fault is not the level's
+                        raise
+                    name = f" of level {quote(title)}" if title else ""
+                    where = f"in {quote(error.source)}{name}, " if error.source else ""
+                    raise PuzzleError(where + error.cause, place.at_line(level.line)) from None
+                yield puzzle, (states, title or inner_title)
 
+    def _level(self, level: JsonObject, place: Place) -> tuple[Puzzle, Titled]:
+        """An error from here has, as its source, the key of the value that is at fault."""
+        rules = self._rules(level)
+        goal = rules.get("goal")
+        has_goal_positions = self._lit_from is not None and isinstance(goal, list) and list not in map(type, goal)
+        sizing = self._sizing_under(rules | {"goal": 0} if has_goal_positions else rules)
+        sizes = stated_sizes(level) or stated_sizes(JsonObject(size=rules.get("grid")))
+        key = board_key(level, self._key, sizing)
+        with blaming(key):
+            if self._lit_from is None:
+                puzzle, board = self._from_cells(level[key], sizing, sizes, key, place)
+            else:
+                puzzle = _sized(sizing, sizes)
+                board = self._from_positions(level[key], puzzle), None
+        if has_goal_positions:
+            with blaming("goal"):
+                states = self._from_positions(rules["goal"], puzzle)
+            puzzle = _sized(self._sizing_under(rules | {"goal": states}), sizes)
+        if self._may_change_puzzle or puzzle is self._sizing.puzzle():
+            return puzzle, board
+        if _what_is_played(puzzle) != _what_is_played(self._sizing.puzzle()):
+            raise PuzzleError("this level has its own goal or puzzle, which a board alone cannot hold; use read_levels")
+        return self._sizing.puzzle(), board
 
-def _finish_object(fields: JsonObject, pairs: list[tuple[str, Any]], line: int) -> None:
-    """Record the object's line, and refuse a repeated key, of which json would silently keep the last."""
-    fields.line = line
-    if len(fields) < len(pairs):
-        ((twice, _),) = Counter(name for name, _ in pairs).most_common(1)
-        raise Fault(line, f"the key {quote(twice)} is given twice; keep one")
+    def _rules(self, level: JsonObject) -> dict[str, Any]:
+        """The keys of a puzzle file that the level sets. A `start` among them is moved to the level."""
+        own = _only(level, "puzzle")
+        rules = dict(own) if isinstance(own, dict) else {}
+        if (start := rules.pop("start", None)) is not None:
+            if any(map(is_list_or_text, level.values_for(*([self._key] if self._key else BOARD_KEYS)))):
+                raise PuzzleError("the level has a board, and its 'puzzle' has a 'start' too; keep one")
+            level["start"] = start
+        goal = None if (self._key or "").lower() == "goal" else _only(level, "goal")
+        if isinstance(goal, str | list) or (isinstance(goal, dict) and any(map(self._is_light, goal))):
+            if "goal" in rules:
+                raise PuzzleError("the level has a 'goal', and its 'puzzle' has one too; keep one")
+            rules["goal"] = goal
+        return rules
 
+    def _is_light(self, name: str) -> bool:
+        return bool(cell_of(name)) or name in layout_of(self._sizing.puzzle()).light_names
 
-def _levels_in(value: Any, key: str | None) -> list[Any]:
-    """The levels in a document: the items of a list, the object itself, or the one list of objects in it."""
-    if not isinstance(value, JsonObject):
-        return value if isinstance(value, list) and value else [value]
-    lists = [name for name, held in value.items() if _holds_objects(held)]
-    if not lists or _has_own_board(value, [value[name][0] for name in lists], [key] if key else BOARD_KEYS):
-        return [value]
-    if key:
-        lists = [name for name in lists if _has_key(value[name][0], key)] or lists
-    if len(lists) > 1:
-        raise Fault(value.line, f"the levels may be under {_either(lists)}; keep one list, or {CHOOSE}")
-    return list(value[lists[0]])
+    def _sizing_under(self, rules: dict[str, Any]) -> Sizing:
+        if not rules:
+            return self._sizing
+        if (written := json.dumps(rules)) not in self._sizings:
+            fields = as_if_typed({key: value for key, value in rules.items() if key != "goal"}, Place("puzzle"))
+            with blaming("puzzle"):
+                layout, settings = changes_from(fields)
+            goal = {"goal": rules["goal"]} if "goal" in rules else {}  # in it, as in a board, integers are states
+            self._sizings[written] = self._sizing.for_level(layout, settings | goal, "puzzle")
+        return self._sizings[written]
 
+    def _from_cells(
+        self, given: str | list[Any], sizing: Sizing, sizes: list[Size], key: str, place: Place
+    ) -> tuple[Puzzle, Titled]:
+        text = sizing.split(given, Place(key))
+        rows = text.rows()
+        is_nested = re.search(r"[\[/|]", given) if isinstance(given, str) else given and isinstance(given[0], list)
+        length = rows[0].columns if len(rows) == 1 and not is_nested else 0  # of a flat board
+        if length and sizes and layout_of(sizing.puzzle()).kind in ("grid", "shape"):
+            (height, width), *_ = sizes
+            if (
+                len(sizes) == 1
+                and length != height * width
+                and (sizing.is_open or length != len(sizing.puzzle().lights))
+            ):
+                found = f"there are {plural(length, 'cell')}, but its size, {height}x{width}, has {height * width:,}"
+                raise PuzzleError(f"{found}; mend one of them")
+            puzzle = _sized(sizing, sizes)
+            return puzzle, notation_of(puzzle).read(given, key)
+        side = math.isqrt(length)
+        if sizing.is_open and side > 1 and side * side == length and not self._has_warned:
+            self._has_warned = True
+            found = f"a flat list of {length:,} cells with no size is read as one row"
+            warn(f"{found}; if it is {side}x{side}, {GIVE_SIZE}", place)
+        board, *more = sizing.boards(text, Place(key))
+        if more:
+            raise PuzzleError(f"the text holds {plural(1 + len(more), 'board')}; give one, of the puzzle's size")
+        return board
 
-def _has_own_board(fields: JsonObject, inner_objects: list[Any], keys: Sequence[str]) -> bool:
-    """Whether an object that holds lists of objects is itself a level. A pack may have a `Start` that is no board."""
-    if any(_may_be_board(fields.get(key)) for key in keys):
-        return True
-    boards = filter(_may_be_board, fields.values_for(*keys))
-    has_rows = any(isinstance(board, list) or ROW_BREAK.search(board) for board in boards)
-    return has_rows and not any(_has_key(inner, *keys) for inner in inner_objects)
-
-
-def _has_key(value: object, *keys: str) -> bool:
-    return isinstance(value, JsonObject) and bool(value.keys_for(*keys))
-
-
-def _holds_objects(value: object) -> bool:
-    return isinstance(value, list) and any(isinstance(item, JsonObject) for item in value)
-
-
-def _may_be_board(value: object) -> bool:
-    return isinstance(value, str | list) and not _holds_objects(value)
-
-
-def _board_keys(fields: JsonObject, key: str | None, symbols: Symbols) -> list[str]:
-    """The keys under which to look for the level's board. A broken board is never passed over for another list."""
-    if key is not None:
-        if not (keys := fields.keys_for(key)):
-            raise Fault(fields.line, f"this level has no key {quote(key)}; choose {_either(fields)}")
-        if not _may_be_board(fields[keys[0]]):
-            raise Fault(fields.line, f"{quote(key)} holds no board; a board is a list of cells or rows, or its text")
-        return keys[:1]
-    usable = {name: value for name, value in fields.items() if _may_be_board(value) and not _is_size(name, value)}
-    lists = [name for name, value in usable.items() if isinstance(value, list) and name not in ANSWER_KEYS]
-    named = [name for name in fields.keys_for(*BOARD_KEYS) if name in usable]
-    if likely := [name for name in named if name in lists or _looks_like_rows(name, usable[name], symbols)]:
-        return likely[:1] if likely[0] in lists else likely
-    if len(lists) > 1:
-        raise Fault(fields.line, f"the board may be {_either(lists)}; {CHOOSE}")
-    if not lists and not named:
-        raise Fault(fields.line, f"this level has no board under 'start' or 'board', and no list of cells; {CHOOSE}")
-    return lists or named
-
-
-def _looks_like_rows(key: str, text: str, symbols: Symbols) -> bool:
-    """Whether a string is board text. Games use keys such as `Start` for other things too, so those must show it."""
-    if symbols.is_one(text):
-        return False
-    if ROW_BREAK.search(text):
-        return True
-    if key in BOARD_KEYS:
-        return not symbols.is_title(text)
-    cells = symbols.cells(text)
-    return 2 * sum(map(symbols.is_one, cells)) > len(cells)
-
-
-def _is_size(key: str, value: object) -> bool:
-    """Whether this is a `size` with a pair of numbers, which is never a board."""
-    is_pair = isinstance(value, list) and len(value) == 2 and all(type(side) in (int, float) for side in value)
-    return is_pair and key.lower() == "size"
-
-
-def _sizes(fields: JsonObject) -> list[Size]:
-    """The different sizes that a level states. A value that is no size, as in `"size": "large"`, is ignored."""
-    stated = fields.values_for("size")
-    for down, across in SIDE_KEYS:
-        stated += map(list, product(fields.values_for(*down), fields.values_for(*across)))
-    sizes = []
-    for given in stated:
-        with suppress(PuzzleError):
-            sides = list(map(unfloated, given)) if isinstance(given, list) else unfloated(given)
-            sizes.append(size_of(sides, MOST_SIDE**2))
-    return list(dict.fromkeys(sizes))
+    def _from_positions(self, given: str | list[Any], puzzle: Puzzle) -> list[int]:
+        first = self._lit_from or 0
+        if isinstance(given, str):
+            raise PuzzleError("--lit-from reads a list of positions, and this is text; drop it, or use --board-key")
+        states = [0] * len(puzzle.lights)
+        for position in map(unfloated, given):
+            if type(position) is not int or not 0 <= position - first < len(states):
+                allowed = f"with --lit-from {first}, those run from {first} to {first + len(states) - 1}"
+                raise PuzzleError(f"{quote(position)} is no position; {allowed}")
+            if states[position - first]:
+                raise PuzzleError(f"the position {position} is given twice; if these are cells, drop --lit-from")
+            states[position - first] = 1
+        return states
 
 
-def _either(keys: Iterable[str]) -> str:
-    return " or ".join(map(quote, islice(keys, 16))) or "a level that has keys"
+def _only(level: JsonObject, name: str) -> Any:
+    """The value of a key that may stand only once, in any letter case; or None."""
+    if len(keys := level.keys_for(name)) > 1:
+        raise PuzzleError(f"the key {quote(name)} is given twice; keep {either(keys)}")
+    return level[keys[0]] if keys else None
+
+
+def _sized(sizing: Sizing, sizes: list[Size]) -> Puzzle:
+    """The puzzle of the stated size."""
+    if len(sizes) > 1:
+        raise PuzzleError(f"the size is given as both {' and '.join(f'{r}x{c}' for r, c in sizes)}; keep one")
+    if not sizes and sizing.is_open:
+        raise PuzzleError(f"positions do not say how large the board is; {GIVE_SIZE}")
+    puzzle = sizing.puzzle(*sizes)
+    layout = layout_of(puzzle)
+    if layout.kind in ("grid", "shape") and sizes not in ([], [size_of_rows(layout)]):
+        raise PuzzleError(other_size(sizes[0], layout))
+    return puzzle
+
+
+def _what_is_played(puzzle: Puzzle) -> list[object]:
+    return [puzzle.lights, puzzle.switches, puzzle.symbols, identity(problem_of(puzzle))]

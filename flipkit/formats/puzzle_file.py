@@ -4,16 +4,18 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
 from flipkit.formats.collector import uncollected
 from flipkit.formats.files import read_text
 from flipkit.formats.kinds import is_game_id, is_saved_game
+from flipkit.formats.lookalikes import point_out_lookalikes
 from flipkit.formats.pasted import unfenced, with_plain_spaces
 from flipkit.formats.yaml_traps import refuse_broken_picture, refuse_traps
 from flipkit.formats.yaml_values import Fields, parse
 from flipkit.model.declaration import SIZED, Changes, Declaration
 from flipkit.model.errors import Place, PuzzleError, quote, suggest
+from flipkit.model.layout import Layout
 from flipkit.model.network import Switches
 from flipkit.model.puzzle import Puzzle, declared
 from flipkit.model.settings import SETTINGS
@@ -22,6 +24,7 @@ FORMAT = "1"
 LAYOUTS = [*SIZED, "graph", "switches"]
 SETTING_NAMES = {setting.key: setting.name for setting in SETTINGS}
 KEYS = [*LAYOUTS, "lights", *SETTING_NAMES, "format"]
+GIVE_ONE_LAYOUT = f"give exactly one of {', '.join(LAYOUTS)}"
 
 # A wheel carries the folder inside the package; a checkout has it at the top.
 BUNDLE = next(folder for up in Path(__file__).parents[1:3] if (folder := up / "puzzles").is_dir())
@@ -84,50 +87,88 @@ def declaration(source: str | os.PathLike[str]) -> Declaration:
         from flipkit.formats import flip_id
 
         return flip_id.read(source)
-    path = Path(name)
-    if name in bundled() and not path.is_file():
-        path = BUNDLE / f"{name}.yaml"
-    elif not os.path.lexists(path) and not path.suffix and path.name == name:
+    path = path_of(name)
+    if not os.path.lexists(path) and not path.suffix and path.name == name:
         raise PuzzleError(f"no file or bundled puzzle has this name; {suggest(name, bundled())}", Place(name[:200]))
     if path.suffix.lower() == ".graphml":
         from flipkit.formats import graph_file
 
         return graph_file.read(path)
-    if is_saved_game(text := unfenced(read_text(path))):
+    text = unfenced(read_text(path)) if path == Path(name) else path.read_text("utf-8")  # a bundled file is UTF-8
+    if is_saved_game(text):
         from flipkit.formats import flip_save
 
         return flip_save.read(text, str(path))
     with uncollected():
-        return from_yaml(with_plain_spaces(text), path)
+        return from_yaml(with_plain_spaces(text), path, is_typed=True)
 
 
-def from_yaml(text: str, path: Path) -> Declaration:
+def path_of(name: str) -> Path:
+    """The file of this name or, if there is none, that of the bundled puzzle."""
+    return BUNDLE / f"{name}.yaml" if name in bundled() and not Path(name).is_file() else Path(name)
+
+
+def from_yaml(text: str, path: Path, is_typed: bool = False) -> Declaration:
+    """`is_typed` says that a person wrote the text, so that names which look alike are worth a warning."""
     try:
         fields = parse(text, str(path))
     except PuzzleError:
+        _refuse_other_kind(path)
         refuse_broken_picture(text, str(path))
         raise
     if not isinstance(fields, Fields):
+        _refuse_other_kind(path)
         raise PuzzleError("a puzzle file is a list of keys and values, such as 'grid: 5x5'", Place(str(path), 1))
+    if not fields.keys() & KEYS:
+        _refuse_other_kind(path)
+    _require_known_keys(fields)
+    refuse_traps(fields, text)
+    layout, settings = _layout_and_settings(fields, path.parent)
+    if layout is None:
+        raise PuzzleError(f"no layout is given; {GIVE_ONE_LAYOUT}", fields)
+    if is_typed and ("switches" in fields or "edges" in fields.get("graph", ())):
+        point_out_lookalikes(layout, Place(str(path)))
+    return layout, settings
+
+
+def _refuse_other_kind(path: Path) -> None:
+    """For a file that is no puzzle in YAML, and is not named like one, say which kinds of file are read."""
+    if path.suffix.lower() not in ("", ".yaml", ".yml", ".json"):
+        kinds = "a puzzle is a YAML file, a .graphml file or a saved game of Flip"
+        graphs = f"name a .gml, .g6, GraphML or edge list file in YAML, as in 'graph: {{file: {path.stem}.gml}}'"
+        raise PuzzleError(f"this is not a puzzle file: {kinds}. For a graph, {graphs}", Place(str(path)))
+
+
+def changes_from(fields: Fields) -> tuple[Layout | None, dict[str, Any]]:
+    """The layout, if any, and the settings that a level gives with the keys of a puzzle file."""
+    _require_known_keys(fields)
+    if isinstance(graph := fields.get("graph"), Fields) and "file" in graph:
+        raise PuzzleError("a level cannot name a graph file; list its 'edges'", graph)
+    return _layout_and_settings(fields, Path())
+
+
+def _require_known_keys(fields: Fields) -> None:
     if (version := fields.get("format", FORMAT)) != FORMAT:
         mend = "upgrade flipkit" if str(version).isdigit() else f"write 'format: {FORMAT}'"
         raise PuzzleError(f"this flipkit reads format {FORMAT}, not {quote(version)}; {mend}", version)
     for key in fields:
         if key not in KEYS:
             raise PuzzleError(f"unknown key {quote(key)}; {suggest(key, KEYS)}", key)
-    refuse_traps(fields, text)
-    layouts = [key for key in fields if key in LAYOUTS]
-    if len(layouts) != 1:
-        cause = f"both {quote(layouts[0])} and {quote(layouts[1])} are given" if layouts else "no layout is given"
-        raise PuzzleError(f"{cause}; give exactly one of {', '.join(LAYOUTS)}", layouts[1] if layouts else fields)
-    kind, value = layouts[0], fields[layouts[0]]
+
+
+def _layout_and_settings(fields: Fields, folder: Path) -> tuple[Layout | None, dict[str, Any]]:
+    kind, *others = [key for key in fields if key in LAYOUTS] or [None]
+    if others:
+        raise PuzzleError(f"both {quote(kind)} and {quote(others[0])} are given; {GIVE_ONE_LAYOUT}", others[0])
     settings = {SETTING_NAMES[key]: given for key, given in fields.items() if key in SETTING_NAMES}
     if kind == "switches":
-        return Switches(value, fields.get("lights")), settings
+        return Switches(fields[kind], fields.get("lights")), settings
     if "lights" in fields:
-        raise PuzzleError(f"'lights' goes with 'switches', and a {kind} names its own; remove it", fields["lights"])
-    if kind in SIZED:
-        return SIZED[kind](value), settings
+        raise PuzzleError(
+            "'lights' goes with 'switches', and other layouts name their own; remove it", fields["lights"]
+        )
+    if kind != "graph":
+        return kind and SIZED[kind](fields[kind]), settings
     from flipkit.formats.graph_section import read
 
-    return read(value, settings, path.parent)
+    return read(fields[kind], settings, folder)

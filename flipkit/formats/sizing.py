@@ -1,72 +1,105 @@
-"""Which puzzle a board is for, where the boards may give a grid its size."""
+"""Which puzzle a board is for, where the board may give the size, and its level may change the rules."""
 
-from collections.abc import Callable
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self
 
+from flipkit.formats.puzzle_file import blaming
+from flipkit.model.board import Notation
+from flipkit.model.declaration import Declaration, with_changes, with_layout
 from flipkit.model.errors import Place, PuzzleError
-from flipkit.model.puzzle import Puzzle, layout_of, notation_of
-from flipkit.model.text.lines import Script, Titled
-from flipkit.model.text.sizes import Size, first_size, settled
+from flipkit.model.layout import Layout
+from flipkit.model.puzzle import Puzzle, declaration_of, declared, notation_of
+from flipkit.model.settings import RULES_OF_PLAY
+from flipkit.model.text import grammar
+from flipkit.model.text.lines import Passage, Size, Titled, written_at
+from flipkit.model.text.splitting import Splitter
+
+# Until a board gives the size, a 1x1 puzzle gives the symbols. It must drop every setting that may depend on the size.
+UNSIZED = dict.fromkeys(["start", "goal", "pieces", *(rule.name for rule in RULES_OF_PLAY)]) | {"size": 1}
 
 
+@dataclass
 class Sizing:
-    """Chooses the puzzle for each board of a text.
+    """Makes the puzzle for each board, once for each size.
 
-    Without `resized`, that is always `puzzle`. With it, the puzzle is `resized(size)` for the first board's size or,
-    with `each`, for each board's own.
+    `flags` are changes that win over the declaration. `size_from` is `auto` if the first board gives the size, and
+    `each` if every board gives its own. `source` is what errors call the declaration.
     """
 
-    def __init__(self, puzzle: Puzzle, resized: Callable[[Size], Puzzle] | None = None, each: bool = False) -> None:
-        self.puzzle = puzzle  # that of the latest board
-        self.notation = notation_of(puzzle)
-        self.each = each
-        self._resized = resized
-        self._by_size: dict[Size, Puzzle] = {}
-        self.is_open = resized is not None  # whether the next board sets the size
+    declaration: Declaration
+    flags: Mapping[str, Any]
+    size_from: Literal["auto", "each", ""]
+    source: str
+    first_size: list[Size] = field(default_factory=list)  # once `auto` has it. The copies for levels share this list
+    _puzzles: dict[Size | None, Puzzle] = field(default_factory=dict, init=False)
+    _splitters: dict[Notation, Splitter] = field(default_factory=dict, init=False)
+
+    @classmethod
+    def of(cls, puzzle: Puzzle) -> Self:
+        layout, settings = declaration_of(puzzle)
+        if layout.kind == "grid" and isinstance(goal := settings.get("goal"), tuple):
+            width = len(layout.rows[0])  # in rows, a goal cannot slip into a level's grid of another shape
+            settings["goal"] = [goal[first : first + width] for first in range(0, len(goal), width)]
+        self = cls((layout, settings), {}, "", "")
+        self._puzzles[None] = puzzle
+        return self
+
+    def for_level(self, layout: Layout | None, settings: Mapping[str, Any], source: str) -> Self:
+        """The same, with a level's own settings and perhaps its own layout. The flags still win."""
+        declaration, size_from = self.declaration, self.size_from
+        if layout is not None:
+            declaration = with_layout(declaration, layout)
+            size_from = "each" if size_from and layout.kind == "grid" else ""
+        with blaming(source):
+            declaration = with_changes(declaration[0], dict(declaration[1]), {**settings, "start": None})
+        return replace(self, declaration=declaration, size_from=size_from, source=source)
 
     @property
-    def is_grid(self) -> bool:
-        """Whether rows and columns are the puzzle's size, as they are not for a hexagon or a graph."""
-        return self.notation.layout.kind in ("grid", "shape")
+    def is_open(self) -> bool:
+        """Whether the next board gives the size."""
+        return self.size_from == "each" or (self.size_from == "auto" and not self.first_size)
 
-    def begin_again(self) -> None:
-        """Forget the first board's size, before the text is read in another way."""
-        self.is_open = self._resized is not None
+    def puzzle(self, size: Size | None = None) -> Puzzle:
+        """The puzzle for a board of this size, if the size is open. Without a size, one that has the right symbols."""
+        if not self.is_open:
+            size = self.first_size[0] if self.size_from else None
+        elif size and self.size_from == "auto":
+            self.first_size.append(size)
+        if size not in self._puzzles:
+            self._puzzles[size] = self._built(size)
+        return self._puzzles[size]
 
-    def settled(self, script: Script) -> Script:
-        """The script with one fixed way to split its rows, if the size is to come from them."""
-        return settled(script, self.notation.symbols) if self._resized else script
+    def _built(self, size: Size | None) -> Puzzle:
+        if self.size_from and self.declaration[0].kind != "grid":
+            raise PuzzleError("only a grid can take its size from a board; give a number", Place("--size"))
+        sized = {"size": size} if size else UNSIZED if self.size_from else {}
+        try:
+            with blaming(self.source):
+                return declared(self.declaration, {**self.flags, **sized})
+        except PuzzleError as error:
+            if size is None:
+                raise
+            cause = f"{error.cause}. The size {size[0]}x{size[1]} is that of a board"
+            raise PuzzleError(cause, Place(error.source or "", error.line)) from None
 
-    def puzzle_for(self, script: Script, place: Place) -> Puzzle:
-        """The puzzle for a text that starts with a board."""
-        if self.is_open:
-            self._resize(first_size(script, self.notation.symbols, place), place)
-        return self.puzzle
+    def split(self, given: str | list[Any], place: Place) -> Passage:
+        notation = notation_of(self.puzzle())
+        if notation not in self._splitters:  # one serves many levels, which have the same rows again and again
+            self._splitters[notation] = Splitter(notation.symbols, ()) if self.is_open else notation.splitter()
+        with written_at(place):
+            return notation.split(given, place, self._splitters[notation])
 
-    def puzzle_of(self, size: Size, place: Place) -> Puzzle:
-        """The puzzle for a board that states its size."""
-        if self.is_open:
-            self._resize(size, place)
-        rows = layout_of(self.puzzle).rows
-        if size != (len(rows), len(rows[0])):
-            found = f"the size {size[0]}x{size[1]} is not the puzzle's, {len(rows)}x{len(rows[0])}"
-            mend = "use --size each" if self.notation.layout.kind == "grid" else "mend it"
-            raise PuzzleError(f"{found}; {mend}", place)
-        return self.puzzle
+    def boards(self, text: Passage, place: Place) -> Iterator[tuple[Puzzle, Titled]]:
+        """The boards of a text that `split` gave, each with its puzzle."""
+        puzzle = self.puzzle()
 
-    def one_board(self, script: Script, place: Place, size: Size | None = None) -> tuple[Puzzle, Titled]:
-        """The puzzle and the only board of a script. `size` is the one that was stated for it, if any."""
-        puzzle = self.puzzle_for(script, place) if size is None else self.puzzle_of(size, place)
-        return puzzle, notation_of(puzzle).only_board(script, "the text", place)
+        def resized(size: Size) -> Notation:
+            nonlocal puzzle
+            puzzle = self.puzzle(size)
+            return notation_of(puzzle)
 
-    def _resize(self, size: Size, place: Place) -> None:
-        assert self._resized
-        if size not in self._by_size:
-            try:
-                self._by_size[size] = self._resized(size)
-            except PuzzleError as error:
-                whence = f"The size {size[0]}x{size[1]} is that of a board in {place.source}"
-                raise PuzzleError(
-                    f"{error.cause}. {whence}", error.source and Place(error.source, error.line)
-                ) from None
-        self.puzzle = self._by_size[size]
-        self.is_open = self.each
+        each = self.size_from == "each"
+        with written_at(place):
+            for board in grammar.read(text, notation_of(puzzle), resized=resized if self.is_open else None, each=each):
+                yield puzzle, board

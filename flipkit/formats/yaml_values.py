@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import yaml
 
 from flipkit.formats.files import MOST_BYTES
-from flipkit.model.errors import Place, PuzzleError, quote
+from flipkit.model.errors import Place, PuzzleError, Text, quote
 
 MOST_DEPTH = 20
 MOST_VALUES = 2_000_000
@@ -199,3 +199,16 @@ def touches(left: object, right: object) -> bool:
     if not (isinstance(left, Scalar) and isinstance(right, Scalar)) or left.style or right.style:
         return False
     return right.start.column == left.end.column + 1 and right.start.line == left.end.line and right.isdigit()
+
+
+def as_if_typed(value: Any, place: Place) -> Any:
+    """A value from JSON as `parse` would give it, with text for its numbers and truths. A null stays None."""
+    if not isinstance(value, list | dict):
+        return None if value is None else Text.at(str(value), place)
+    typed: Items | Fields
+    if isinstance(value, list):
+        typed = Items(as_if_typed(item, place) for item in value)
+    else:
+        typed = Fields((Text.at(key, place), as_if_typed(item, place)) for key, item in value.items())
+    typed.place = place
+    return typed

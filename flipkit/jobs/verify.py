@@ -25,7 +25,7 @@ from flipkit.model.play import Jam, follow
 from flipkit.model.problem import switch_of
 from flipkit.model.puzzle import Puzzle, moves_of, notation_of
 from flipkit.model.result import Result, evidence_of
-from flipkit.model.values import items, whole_number
+from flipkit.model.values import items, unfloated, whole_number
 from flipkit.views.jams import cause_of, shortfall
 
 Ruling = Literal["cheapest", "tie", "costly", "wrong", "unproved"]
@@ -133,8 +133,9 @@ class Judge:
         names = moves_of(self._puzzle).names
         runs = [(move, times) for move, times in claim.runs if times]
         cost = sum(int(problem.costs[switch_of(move)]) * times for move, times in runs)
-        if claim.cost not in (None, cost):
-            return Verdict("wrong", f"it says that it costs {quote(claim.cost)}, but it costs {cost}", board, cost)
+        for key, stated in claim.costs:
+            if str(unfloated(stated)) != str(cost):
+                return Verdict("wrong", f"it says that its {key} is {quote(stated)}, but it costs {cost}", board, cost)
         if locked := [move for move, _ in runs if problem.locked[switch_of(move)]]:
             return Verdict("wrong", f"it presses {names[switch_of(locked[0])]}, which is locked", board, cost)
         after, jam = self._replayed(board, runs)

@@ -1,6 +1,6 @@
 """Boards, and the ways to give one: text, a mapping, a sequence or an array."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from itertools import islice
 from numbers import Integral
@@ -12,10 +12,9 @@ from flipkit.model.errors import Place, PuzzleError, place_of, plural, quote
 from flipkit.model.frozen import Packed, packed
 from flipkit.model.layout import Array, Layout
 from flipkit.model.symbols import ANY, Symbols
-from flipkit.model.text import boards as board_text
-from flipkit.model.text.lines import Line, Script, Titled
-from flipkit.model.text.rows import rows_of, script_of, split_rows
-from flipkit.model.text.unwrap import plain
+from flipkit.model.text import grammar
+from flipkit.model.text.lines import Passage, Titled, written_at
+from flipkit.model.text.splitting import Splitter
 from flipkit.model.values import items
 
 BoardLike = str | int | Mapping[Any, Any] | Iterable[Any]
@@ -97,7 +96,7 @@ class Notation:
 
     def state_of(self, light: int, cell: object) -> int:
         """One light's state, given alone: an integer is a state, and a string is written as in a board."""
-        state = self.symbols.with_values(on_off=True).state(cell.strip()) if isinstance(cell, str) else cell
+        state = self.symbols.state(self.symbols.plain(cell).strip()) if isinstance(cell, str) else cell
         if isinstance(state, NUMBERS) and state in range(self.states[light]):
             return int(state)
         first, last = self.symbols.write([0, self.states[light] - 1])
@@ -110,9 +109,6 @@ class Notation:
             return " ".join(cells)
         hole = "_" if "." in self.symbols.names else "."
         return lay_out(cells, self.layout.rows, hole, "" if self.symbols.run_together else " ")
-
-    def script_of(self, text: Callable[[], Iterable[str]]) -> Script:
-        return script_of(text, holes=self.layout.kind == "shape")
 
     def board(self, given: BoardLike, what: str = "the board") -> Board:
         if isinstance(given, Board) and given._notation is self:
@@ -143,10 +139,8 @@ class Notation:
             given = items(given, what)
             if len(given) == len(self.layout.lights) and all(type(state) is int for state in given):
                 return [self._state(state, place, goal) for state in given], None
-        return self.only_board(self.script(given, place, goal), what, place, goal)
-
-    def only_board(self, script: Script, what: str, place: Place, goal: bool = False) -> Titled:
-        boards = board_text.read(script, self, place, list, goal)
+        with written_at(place):
+            boards = list(grammar.read(self.split(given, place, self.splitter(), goal), self, goal=goal))
         if len(boards) > 1:
             raise PuzzleError(f"{what} holds {plural(len(boards), 'board')}; give one, of the puzzle's size", place)
         return boards[0]
@@ -155,7 +149,7 @@ class Notation:
         """A cell given as a value: an integer is a state, and a string is a symbol."""
         if goal and (cell is None or (isinstance(cell, str) and cell == "?")):
             return ANY
-        state = self.symbols.state(cell) if isinstance(cell, str) else cell
+        state = self.symbols.state(self.symbols.plain(cell)) if isinstance(cell, str) else cell
         last = len(self.symbols.names) - 1
         if isinstance(state, NUMBERS) and state in range(last + 1):
             return int(state)
@@ -174,39 +168,26 @@ class Notation:
             raise PuzzleError(f"light {quote(missing)} has no state; give every light one", place)
         return [states[position] for position in range(len(names))]
 
-    def script(self, given: str | list[Any], place: Place, goal: bool = False) -> Script:
-        """A text, or a list of rows, ready to be read."""
-        if isinstance(given, str):
-            return self.script_of(text_lines(given))
-        return self._script_of_list(given, place, goal)
+    def splitter(self) -> Splitter:
+        return Splitter(self.symbols, self.layout.rows or [b"\1" * len(self.layout.lights)])
 
-    def _script_of_list(self, rows: list[Any], place: Place, goal: bool) -> Script:
-        """Write a flat or nested list as text, so that the reader of board text checks its shape."""
+    def split(self, given: str | list[Any], place: Place, splitter: Splitter, goal: bool = False) -> Passage:
+        """A text, or a flat or nested list, as lines of cells for the grammar to read."""
+        if isinstance(given, str):
+            return splitter.text(given)
 
         def word(cell: object) -> str:
-            if isinstance(cell, str):
-                return plain(cell, self.symbols)
-            return self.symbols.write([self._state(cell, place, goal)])[0]
+            return cell if isinstance(cell, str) else self.symbols.write([self._state(cell, place, goal)])[0]
 
-        def is_flat(row: object) -> bool:
-            return isinstance(row, str | Mapping) or not isinstance(row, Iterable)
+        def is_flat(item: object) -> bool:
+            return isinstance(item, str | Mapping) or not isinstance(item, Iterable)
 
-        def line_number(row: object) -> int:
-            row_place = place_of(row)
-            return row_place.line - place.line + 1 if row_place and row_place.line and place.line else 1
+        def line_number(item: object) -> int:
+            own = place_of(item)
+            return own.line - place.line + 1 if own and own.line and place.line else 1
 
-        def lines(symbols: Symbols) -> list[Line]:
-            if all(map(is_flat, rows)) and len(flat := rows_of(texts, symbols)) <= 1:
-                return [(1, tuple(flat))]
-            return [(line_number(row), tuple(split_rows(text, symbols))) for row, text in zip(rows, texts, strict=True)]
-
-        texts = [word(row) if is_flat(row) else " ".join(map(word, row)) for row in rows]
-        return Script(lines)
-
-
-def text_lines(text: str) -> Callable[[], list[str]]:
-    """A function that gives the text's lines afresh at each call, without byte order marks."""
-    return text.replace("\ufeff", "").splitlines
+        written = [word(item) if is_flat(item) else list(map(word, item)) for item in given]
+        return splitter.items(written, list(map(line_number, given)))
 
 
 def lay_out(cells: Iterable[str], rows: Sequence[bytes], hole: str, between: str) -> str:

@@ -33,8 +33,7 @@ def with_changes(layout: Layout, settings: dict[str, Any], changes: dict[str, An
     if "costs" in changes and isinstance(layout, Listed):
         layout = layout.without_costs()
     if "graph" in changes:
-        layout = Network(changes.pop("graph"))
-        settings |= {"wrap": None, "stencil": None, "pieces": None}
+        layout, settings = with_layout((layout, settings), Network(changes.pop("graph")))
     if "size" in changes:
         layout = layout.resized(changes.pop("size"))
     if any(changes.get(key) is not None for key in WHAT_A_PRESS_DOES):
@@ -44,3 +43,11 @@ def with_changes(layout: Layout, settings: dict[str, Any], changes: dict[str, An
         if len(symbols_in(settings["symbols"])) != states.max():
             settings["symbols"] = None
     return layout, settings | changes
+
+
+def with_layout(declaration: Declaration, layout: Layout) -> Declaration:
+    """Put another layout in the place of the declared one, and drop the settings that it has no use for."""
+    unused = [] if isinstance(layout, Shape) else ["wrap", "stencil", "pieces"]
+    if layout.kind == "switches":
+        unused.append("toggles")
+    return layout, declaration[1] | dict.fromkeys(unused)

@@ -12,6 +12,7 @@ from flipkit.model.errors import PuzzleError, quote
 from flipkit.model.labels import Label, name_of
 from flipkit.model.layout import require_size
 from flipkit.model.symbols import ALIASES, words_of
+from flipkit.model.values import INVISIBLE
 
 Effects = tuple[dict[Label, Any], list[Label]]
 
@@ -72,7 +73,7 @@ def _even_rows(name: str, picture: str, words_by_row: list[list[str]]) -> list[s
 
 
 def _words_by_row(picture: str) -> list[list[str]]:
-    lines = unicodedata.normalize("NFKC", picture).splitlines()
+    lines = unicodedata.normalize("NFKC", picture.translate(INVISIBLE)).splitlines()
     row_texts = [row for line in lines for row in ROW_END.split(line.strip())]
     return [words for words in map(words_of, row_texts) if words]
 

@@ -12,6 +12,8 @@ import numpy as np
 from flipkit.model.errors import PuzzleError, place_of, quote, suggest, written
 
 FLOAT = re.compile(r"[-+]?[0-9]{1,9}([.][0-9]{0,20})?([eE][-+]?[0-9]{1,2})?")
+# For `str.translate`, to drop the zero-width space, and the variation selectors that say how to draw an emoji.
+INVISIBLE = dict.fromkeys([0x200B, *range(0xFE00, 0xFE10)])
 
 
 def whole_number(value: object, what: str, least: int, most: int) -> int:
@@ -82,21 +84,21 @@ def size_of(value: object, most: int) -> tuple[int, int]:
 
 def _characters(row: object, what: str) -> Iterator[str]:
     for cell in items(row, f"a row of {what}"):
-        if len(written(cell)) != 1:
+        if len(character := written(cell).translate(INVISIBLE)) != 1:
             raise PuzzleError(f"{quote(cell)} in {what} is not one character; write one for each cell", cell)
-        yield str(cell)
+        yield character
 
 
 def picture(value: object, what: str) -> list[str]:
     """The rows of a picture, a character to a cell. Spaces may stand between all the cells."""
     if isinstance(value, str):
-        lines = [line.rstrip() for line in value.splitlines() if line.strip()]
+        lines = [line.rstrip() for line in value.translate(INVISIBLE).splitlines() if line.strip()]
         # On a single line, `/` parts the rows if that makes them equally long. Otherwise it is a cell.
         if len(lines) == 1 and len({len(part.strip()) for part in lines[0].split("/")}) == 1:
             lines = [part.strip() for part in lines[0].split("/")]
     else:
         rows = items(value, what)
-        lines = [row if isinstance(row, str) else "".join(_characters(row, what)) for row in rows]
+        lines = [row.translate(INVISIBLE) if isinstance(row, str) else "".join(_characters(row, what)) for row in rows]
     if not any(line.strip() for line in lines):
         raise PuzzleError(f"{what} is empty; draw its rows under '{what}: |'", value)
     words = [line.split() for line in lines]

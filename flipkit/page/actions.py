@@ -1,6 +1,5 @@
 """What the page can ask, as functions from JSON to JSON. Every rule of play is applied here, never in the browser."""
 
-import io
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -9,7 +8,7 @@ import numpy as np
 
 import flipkit
 from flipkit.backends.shared.tools import IN_BROWSER
-from flipkit.formats.files import lines_of
+from flipkit.formats.files import decoded
 from flipkit.jobs.generate import practice_level
 from flipkit.jobs.sampling import Sampler
 from flipkit.model import check
@@ -19,7 +18,7 @@ from flipkit.model.problem import switch_of
 from flipkit.model.puzzle import Puzzle, layout_of, notation_of, problem_of
 from flipkit.model.quotas import NO_MOST
 from flipkit.model.result import PROVED, Result, evidence_of
-from flipkit.model.text.boards import SIZE_HINT
+from flipkit.model.text.lines import SIZE_HINT
 from flipkit.model.values import whole_number
 from flipkit.page import teaching
 from flipkit.page.builder import PuzzleBuilder, source_of
@@ -163,7 +162,7 @@ def save(request: Request) -> Json:
 
 def decode(request: Request) -> Json:
     """The text of a file, in whatever encoding it was saved."""
-    return {"text": "\n".join(lines_of(io.BytesIO(request.data()), "the file"))}
+    return {"text": decoded(request.data(), "the file")}
 
 
 def forget(request: Request) -> Json:

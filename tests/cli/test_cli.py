@@ -137,9 +137,9 @@ def test_size_each(run, text, sizes):
     ("text", "cause"),
     [
         ("11\n\n10", "line 3: every row stands alone"),
-        ("11/10\n11", "line 2: it is unclear"),
+        ("11/10\n11", "line 1: '11/10' breaks into rows"),
         ("11\n10\n\n110\n10", "line 5: '10' has 2 cells"),
-        ("11\n10\n\nNaN,1,0\n1,1,1", "line 4: 'NaN,1,0' is not a row"),
+        ("11\n10\n\nNaN,1,0\n1,1,1", "line 4: 'NaN,1,0' looks like a row"),
         ("OO1\n011", "'O' is a letter"),
         ("3\n11\n10", "promises 3 boards"),
         ("11\n10\nNext", "no board follows"),
@@ -371,3 +371,43 @@ def test_python_reads_the_analysis_of_a_large_puzzle(run):
 def test_a_size_taken_from_the_start_keeps_that_start(run):
     done = run("export", "p.yaml", "--size", "auto", "--to", "yaml", files={"p.yaml": "grid: 5\nstart: 101/010\n"})
     assert "grid: 2x3" in done.stdout and "start:" in done.stdout
+
+
+def test_each_board_flag_is_a_board(run):
+    solve = "solve", "lights-out", "--format", "grid", "--board", "11/10", "--board"
+    assert run(*solve, "0", "--size", "auto").stdout == "1 0\n0 0\n\n0 0\n0 0\n"
+    assert "--board number 2: 'q'" in run(*solve, "11/1q", "--size", "2").stderr
+
+
+@pytest.mark.parametrize(("par", "code"), [(1, 0), (None, 0), (9, 5)])
+def test_verify_minds_a_stated_par(run, par, code):
+    files = {"l.jsonl": json.dumps({"start": "11/10", "par": par, "cost": 1, "presses": ["1,1"]})}
+    done = run("verify", "lights-out", "--size", "2", "l.jsonl", "--presses", "l.jsonl", files=files)
+    assert (done.exit_code, "its par is '9'" in done.stdout) == (code, bool(code))
+
+
+@pytest.mark.parametrize(
+    ("size", "boards", "answers"),
+    [("2", ["11/10"], "10\n00"), ("2x1", ["0"], "0\n0"), ("2x1", ["0", "0"], "0\n0"), ("2x1", ["1"], "1\n2 1")],
+)
+def test_counts_that_run_together_are_told_from_a_number_of_presses(run, size, boards, answers):
+    flags = [f"--board={board}" for board in boards]
+    assert run("verify", "lights-out", "--size", size, *flags, "--presses", "-", stdin=answers).exit_code == 0
+
+
+def test_an_unsolvable_board_has_no_solutions_to_list(run):
+    assert list(flipkit.solve_all(flipkit.Puzzle.from_grid("1x2"), "10")) == []
+    assert run("solve", "lights-out", "--size", "1x2", "--board", "10", "--all").stdout == "impossible\n"
+
+
+@pytest.mark.parametrize("output", ["net.csv", "./p.yaml", "link.svg", "b.txt"])
+def test_no_file_that_is_read_is_written(start, folder, output):
+    files = {"net.csv": "a,b\n", "p.yaml": "graph: {file: net.csv}", "b.txt": "1 1"}
+    for name, text in files.items():
+        (folder / name).write_text(text)
+    (folder / "link.svg").hardlink_to("net.csv")
+    for command in ("export", "--to", "yaml"), ("draw",):
+        with (folder / "b.txt").open() as boards:
+            process = start(*command, "p.yaml", "-", "-o", output, stdin=boards)
+        assert "is an input too" in process.stderr.read() and process.wait() == 2
+    assert {name: (folder / name).read_text() for name in files} == files

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 import flipkit
 from flipkit import Puzzle, PuzzleError
-from flipkit.formats.pack import Source, read_pack
-from flipkit.formats.puzzle_file import BUNDLE, KEYS
+from flipkit.formats.pack import Pack, boards_in_text
+from flipkit.formats.puzzle_file import BUNDLE, KEYS, declaration
 from flipkit.formats.sizing import Sizing
 from flipkit.model.errors import Place
 
@@ -128,9 +128,9 @@ def test_the_level_reader(puzzle, key, data):
 
 @given(mutated(["One\n11\n10\n\n110/100\n1.0 0.0\n", "2\n1 2\n10\n\n[[1],[0]]"]) | noise)
 def test_the_reader_of_several_sizes(text):
-    grid = Puzzle.from_grid(1)
+    sizing = Sizing(declaration("lights-out"), {}, "each", "lights-out")
     try:
-        pack = read_pack(Source(text.splitlines, Place("text", 1)), Sizing(grid, Puzzle.from_grid, each=True))
+        pack = Pack(boards_in_text(text, Place("text", 1), sizing, None, None))
         assert [len(board) for board in pack] == [len(puzzle.lights) for puzzle in pack.puzzles()]
     except PuzzleError as error:
         assert error.line and str(error).isprintable()

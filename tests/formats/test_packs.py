@@ -3,21 +3,14 @@
 import json
 
 import pytest
+from support.reading import read
 
 import flipkit
 from flipkit import Puzzle, PuzzleError
-from flipkit.cli.board_arguments import BoardArguments
-from flipkit.cli.puzzle_arguments import PuzzleArguments
 
 PLUS, WIDE = [0, 1, 0, 1, 1, 1, 0, 1, 0], [1, 1, 0, 1, 0, 0]
 PLUS_TEXT, WIDE_TEXT = "010/111/010", "110/100"
 TWO = "2 3\n110\n100\n3 3\n010\n111\n010\n"
-
-
-def read(given, size="each", states=None, **options):
-    """The boards as the commands read them."""
-    boards = BoardArguments(board=given if isinstance(given, str) else json.dumps(given), **options)
-    return [str(board).replace("\n", "/") for board in boards.load(PuzzleArguments("lights-out", size, states=states))]
 
 
 @pytest.mark.parametrize("size", ["each", "auto", "2x3"])
@@ -90,7 +83,7 @@ def test_positions_of_lit_lights(first):
         ({"size": 2, "on": [True]}, "1", "no position"),
         ({"size": 2, "on": [1, 0, 0, 1]}, "0", "twice"),
         ({"on": [1]}, "0", "how large"),
-        ({"board": "11/10"}, "0", "this is text"),
+        ({"size": 2, "board": "11/10"}, "0", "this is text"),
         ("1", "0", "board text"),
         ({"size": 2, "on": [2]}, "2", "--lit-from: .* from 0 to 1"),
     ],
@@ -119,8 +112,9 @@ def test_a_size_line_before_every_board(text):
     [
         ("2 3\n1 1 0\n1 0 0\n\n0 0\n", "each", None, [WIDE_TEXT]),
         ("1 1\n1 0\n\n0 0\n", "each", None, ["11/10", "00"]),
-        ("1 2\n1 0\n0 0\n", "each", "3", ["12/10/00"]),
-        ("2 2\n0 1\n1 0\n" * 2, "2", "3", ["22/01", "10/22", "01/10"]),
+        ("[1, 2]\n1 0\n0 0\n", "each", "3", ["12/10/00"]),
+        ("2x2\n0 1\n1 0\n" * 2, "2", "3", ["01/10"] * 2),
+        ("2 3\n1 0\n0 1\n", "auto", "4", ["23/10/01"]),
         ("2 2\n0 1\n1 0\n" * 3, "2", "3", ["01/10"] * 3),
         ("2 2\n01\n10\n" * 2 + "0 0", "auto", None, ["01/10"] * 2),
         ("2 2\n01\n10\n11\n00", "2", None, ["01/10", "11/00"]),
@@ -152,7 +146,8 @@ def test_a_broken_judges_pack(text, size, line, cause):
 def test_on_and_off_are_cells_or_else_a_title(size):
     words = [["on", "ON", "off"], ["On", "Off", "off"]]
     assert read("on on off\nON Off off\n", size) == read({"board": words}, size) == [WIDE_TEXT]
-    assert read("On On Off\n1.0 1.0 0.0\n1.0 0.0 0.0\n", size) == [WIDE_TEXT]
+    assert read("On Off\n1.0 1.0 0.0\n1.0 0.0 0.0\n", size) == [WIDE_TEXT]
+    assert read("On Off\nTRUE,TRUE,FALSE\nTRUE,FALSE,FALSE\n", size) == [WIDE_TEXT]
 
 
 def test_a_row_of_wrong_digits_is_not_taken_for_a_count():

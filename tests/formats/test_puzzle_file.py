@@ -306,3 +306,95 @@ def test_a_refusal_leaves_the_collector_running(load):
     with pytest.raises(PuzzleError):
         load("grid: [")
     assert gc.isenabled()
+
+
+@pytest.fixture
+def load_graph(load, folder):
+    def load_graph(name, text, beside=""):
+        (folder / name).write_text(text, "utf-8")
+        return load(f"graph: {{file: {name}{beside}}}")
+
+    return load_graph
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "u,v",
+        "Node A,Node B",
+        "Von;Nach",
+        "My graph",
+        "Rooms",
+        "Paths from home to the 3 rooms",
+        "My graph\nu,v",
+        "Rooms,\nfrom,to",
+    ],
+)
+def test_words_above_numbers_are_no_edge(load_graph, head):
+    assert load_graph("g.csv", f"{head}\n1,2\n2,3\n").lights == ("1", "2", "3")
+
+
+def test_words_that_are_nodes_stay_an_edge(load_graph):
+    assert len(load_graph("g.csv", "hub,1\n1,2").lights) == 3
+    assert len(load_graph("g.csv", "u,v\n1,2", ", nodes: [u, v, 1, 2]").lights) == 4
+    assert len(load_graph("g.csv", "a,b\nc,d\n1,2").lights) == 6
+    assert len(load_graph("g.csv", "u,v\na,b").lights) == 2
+    with pytest.raises(PuzzleError, match="a title or an edge"):
+        load_graph("g.csv", "Graph 1\n1,2")
+    assert len(load_graph("g.csv", "My rooms\nsource,target\na,b").lights) == 2
+
+
+def test_further_columns_under_any_header(load_graph):
+    assert load_graph("g.csv", "u,v,weight,step\n1,2,0.5,3").graph.edges["1", "2"]["step"] == 3
+    with pytest.raises(PuzzleError, match="does not show the nodes"):
+        load_graph("g.csv", "id,u,v\n0,1,2")
+
+
+def test_a_graphml_edge_says_itself_whether_it_is_directed(load_graph):
+    def edges(default, *own):
+        written = "".join(f'<edge source="a" target="{node}" {kind}/>' for node, kind in zip("bc", own, strict=False))
+        nodes = '<node id="a"/><node id="b"/><node id="c"/>'
+        graph = load_graph(
+            "g.graphml", f'<graphml><graph edgedefault="{default}">{nodes}{written}</graph></graphml>'
+        ).graph
+        return {tail + head for tail, head in graph.edges if tail != head}
+
+    assert edges("undirected", 'directed="1"') == edges("undirected", 'directed="true"') == {"ab"}
+    assert edges("directed", 'directed="0"') == {"ab", "ba"}
+    with pytest.raises(PuzzleError, match="mixes directed and undirected"):
+        edges("undirected", 'directed="1"', "")
+
+
+def test_graph6_keeps_to_its_characters(load_graph):
+    assert len(load_graph("g.g6", ">>graph6<<Bw\r\n").lights) == 3
+    with pytest.raises(PuzzleError, match="not '!'"):
+        load_graph("g.g6", "B!")
+
+
+@pytest.mark.parametrize(
+    ("text", "what"),
+    [
+        ("switches: {a: [Lamp], b: [lamp]}", "lights"),
+        ("switches: {Big red: [x], bigred: [y]}", "switches"),
+        ("graph: {edges: [[café, b], [b, cafe\u0301]]}", "nodes, in different Unicode forms"),
+    ],
+)
+def test_names_that_look_alike_are_pointed_out_once(load, caplog, text, what):
+    flipkit.export(load(text), to="yaml")
+    assert [f"are two {what};" in message for message in caplog.messages] == [True]
+
+
+def test_two_lights_in_one_item_are_refused(load):
+    with pytest.raises(PuzzleError, match="line 3: YAML took 'x, y' for one light"):
+        load("switches:\n  a:\n    - x, y")
+    assert len(load('switches:\n  a:\n    - "x, y"\n    - 1, 2').lights) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("g.mtx", "%%MatrixMarket matrix coordinate\n2 2 1\n1 2"), ("g.xml", '<?xml version="1.0"?>\n<a b="c: d"/>')],
+)
+def test_another_kind_of_file_is_told_which_are_read(folder, name, text):
+    (folder / name).write_text(text)
+    with pytest.raises(PuzzleError, match=r"a YAML file, a \.graphml file"):
+        flipkit.load(name)

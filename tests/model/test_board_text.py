@@ -8,7 +8,7 @@ from support.strategies import boards, puzzles
 
 import flipkit
 from flipkit import Puzzle, PuzzleError
-from flipkit.model.symbols import Symbols
+from flipkit.formats.files import decoded
 
 PILOTS = flipkit.load("pilots")
 ROWS = ["-+--", "----", "----", "-+--"]
@@ -16,6 +16,7 @@ SAMPLE = "\n".join(ROWS) + "\n"
 STATES = [0, 1, 0, 0] + [0] * 8 + [0, 1, 0, 0]
 TABLE = "".join(f"| {' | '.join(row)} |\n" for row in ROWS)
 VALUES = [("0.0", "1.0"), ("-0.", "1."), ("0.00E+00", "1.00E+00"), ("FALSE", '"TRUE"'), ("0", "1.0")]
+ENCODINGS = "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "utf-32-be", "cp1252"
 RING = Puzzle.from_shape(["ooo", "o.o", "ooo"])
 PATH = Puzzle.from_switches({"a": ["x", "y"], "b": ["y", "z"]})
 
@@ -67,12 +68,29 @@ def test_ways_to_write_a_board(text):
     assert read(PILOTS, text) == [STATES]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ENCODINGS)
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_files_as_they_are_saved(folder, encoding, newline):
     (folder / "b.txt").write_bytes(f"Le café\n{SAMPLE}".replace("\n", newline).encode(encoding))
     (board,) = flipkit.read_boards(PILOTS, "b.txt")
     assert (list(board), board.title) == (STATES, "Le café")
+
+
+@given(
+    st.sampled_from(ENCODINGS),
+    st.sampled_from(["Tür", "Niveau à côté", "“Easy” \N{EN DASH} one", "Level 1", "coding: latin-1 é"]),
+    st.lists(st.sampled_from([".\t#", "#;.", "-,-", "on/off", "\N{DEGREE SIGN} *"]), max_size=6),
+)
+def test_a_short_text_is_never_taken_for_another_script(encoding, title, rows):
+    for text in "\n".join([title, *rows]), "\n".join(rows):
+        assert decoded(text.encode(encoding), "the file") == text
+
+
+def test_an_emojis_variation_selector_is_no_cell():
+    dark, light = "\N{BLACK LARGE SQUARE}", "\N{WHITE LARGE SQUARE}\N{VARIATION SELECTOR-16}"
+    for symbols in dark + light, [dark, light], [dark, light[0]]:
+        puzzle = Puzzle.from_shape(f"{light}{light}/.{light}", symbols=symbols)
+        assert read(puzzle, f"{light}{dark}\n{light[0]}") == [[1, 0, 1]]
 
 
 @pytest.mark.parametrize(
@@ -123,11 +141,11 @@ def test_many_boards(text):
         ("-,,+,-,-\n----\n----\n-+--", 1, "empty"),
         (SAMPLE.replace("+", "?"), 1, "only in a goal"),
         (f"{SAMPLE}Level two", 5, "no board follows"),
-        (f"end\nLevel one\n{SAMPLE}", 2, "one title"),
+        (f"end\nLevel one\n{SAMPLE}", 1, "one title"),
         ("[[0,1,0,0],\n[0,0,0,0]", 1, "never closed"),
         ("+", 1, "1 cell"),
         (f"oooo/o+oo/oooo/oooo\n{SAMPLE}", 1, "'o'"),
-        ("wrong,0,0,0\n----\n----\n----", 1, "is not a row"),
+        ("wrong,0,0,0\n-,-,-,-\n-,-,-,-\n-,-,-,-", 1, "'wrong' is no state"),
     ],
 )
 def test_refusals_name_the_line_and_the_cause(text, line, cause):
@@ -136,7 +154,7 @@ def test_refusals_name_the_line_and_the_cause(text, line, cause):
     assert refusal.value.line == line
 
 
-def test_what_can_be_read_as_it_stands_is_never_read_as_values():
+def test_the_width_of_a_row_tells_a_value_from_a_run_or_a_title():
     assert read(Puzzle.from_grid(2), "1.\n1.") == [[1, 0, 1, 0]]
     assert read(Puzzle.from_grid("2x1"), "1.\n1.") == [[1, 1]]
     assert [board.title for board in flipkit.parse_boards(PILOTS, f"True\n{SAMPLE}")] == ["True"]
@@ -183,7 +201,7 @@ def test_above_ten_states_digits_never_run_together():
             read(puzzle, text)
 
 
-def test_a_first_line_is_a_header_only_if_nothing_else_works():
+def test_a_first_line_is_a_row_if_the_boards_are_whole_with_it():
     assert read(Puzzle.from_grid(2, states=3), "2 2\n0 1") == [[2, 2, 0, 1]]
     assert read(Puzzle.from_grid(2, states=3), "2 2\n0 1\n1 0") == [[0, 1, 1, 0]]
 
@@ -266,20 +284,6 @@ def test_empty_cells_must_stand_at_the_holes(between):
     for shape, text in (".oo", "1,,1"), ("oo.", "1,,1"), ("oo.o", "1,,1,0"), ("o..o", "1,,1"):
         with pytest.raises(PuzzleError, match="empty cells"):
             row(shape, text)
-
-
-def test_a_line_is_split_once_however_many_readings_are_tried(monkeypatch):
-    rows = []
-    cells = Symbols.cells
-
-    def recording_cells(self, row):
-        rows.append(row)
-        return cells(self, row)
-
-    monkeypatch.setattr(Symbols, "cells", recording_cells)
-    with pytest.raises(PuzzleError, match="'q'"):
-        read(PILOTS, "0 1 " * 100 + "q")
-    assert len(rows) == 1
 
 
 @pytest.mark.parametrize(

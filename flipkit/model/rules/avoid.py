@@ -12,7 +12,7 @@ from flipkit.model.errors import Place, PuzzleError, quote
 from flipkit.model.problem import Problem
 from flipkit.model.rules import Lowered
 from flipkit.model.symbols import ANY
-from flipkit.model.text.boards import SIZE_HINT
+from flipkit.model.text.lines import SIZE_HINT
 from flipkit.model.values import items
 
 MOST_BOARDS = 100_000

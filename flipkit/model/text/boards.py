@@ -1,222 +1,245 @@
-"""Rows gathered into boards of the puzzle's size.
+"""Gather rows into boards of the puzzle's size, and read their states."""
 
-A text is tried in each way that the layout allows: as it stands, then with its first line as a count or a size, and
-then again with floats and words such as TRUE for cells. The first reading that takes the whole text wins. If none does,
-the one that got furthest explains why.
-"""
-
-import sys
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+import re
+from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain
-from typing import NamedTuple, Protocol, TypeVar
+from itertools import compress, cycle, islice
+from typing import NamedTuple, Protocol
 
-from flipkit.model.errors import Place, plural
+from flipkit.model.errors import plural, quote
 from flipkit.model.layout import Layout
-from flipkit.model.symbols import Symbols
-from flipkit.model.text.cells import Cells
-from flipkit.model.text.headings import broken_promise, check_last_title, header_of, no_row, second_title
-from flipkit.model.text.lines import Fault, Line, Script, Titled
+from flipkit.model.symbols import ANY, Symbols
+from flipkit.model.text.lines import SIZE_HINT, Fault, Line, Passage, Row, Size, Titled
 
-T = TypeVar("T")
-
-SIZE_HINT = " (for another size, use --size)"
+LOOKALIKES = {"O": "0", "o": "0", "I": "1", "l": "1"}
+GLANCE = 1000  # characters or cells of a very long row that are enough to word an error
 
 
 class Lights(Protocol):
-    """What the reader needs to know of the puzzle. `Notation` provides it."""
+    """What the grammar needs to know of the puzzle. `Notation` provides it."""
 
     layout: Layout
-    symbols: Symbols
 
     def misfit(self, states: Sequence[int]) -> str: ...
 
 
-class Plan(NamedTuple):
-    """One way to write a board."""
+class Form(NamedTuple):
+    """How a text writes a board."""
 
-    rows: Sequence[bytes]  # as in Layout.rows; with none, row breaks are free
-    breaks: Container[int] = ()  # rows that may always follow a blank line
-    alone: bool = False  # whether it must be the only board in the text
-
-
-def read(
-    script: Script, lights: Lights, place: Place, collect: Callable[[Iterator[Titled]], T], goal: bool = False
-) -> T:
-    """The boards in the text, gathered by `collect`, which may be called again if a reading fails."""
-    faults: list[tuple[float, Fault]] = []
-    for symbols in _spellings(script, lights.symbols):
-        for way in _Reader.boards, _Reader.after_header:
-            for plan in _plans(lights.layout):
-                reader = _Reader(lights, symbols, plan, goal, script.may_state_size)
-                try:
-                    return collect(way(reader, script.lines(symbols)))
-                except Fault as fault:
-                    faults.append((reader.progress, fault))
-    raise max(faults, key=lambda entry: entry[0])[1].error(place)
+    masks: Sequence[bytes]  # as in Layout.rows; with none, a board is broken into lines anywhere
+    after_blank: Container[int] = ()  # the rows that may always follow a blank line
 
 
-def _spellings(script: Script, symbols: Symbols) -> Iterator[Symbols]:
-    """The ways to spell cells, in the order in which to try them."""
-    yield symbols
-    if script.may_hold_values():
-        yield symbols.with_values()
-        yield symbols.with_values(on_off=True)
+def size_of_rows(layout: Layout) -> Size:
+    return len(layout.rows), max(map(len, layout.rows), default=0)
 
 
-def _plans(layout: Layout) -> list[Plan]:
-    """The ways to lay out a board of this layout, in the order in which to try them."""
-    rows = layout.rows
-    plans = [Plan(rows)]
+def widths_of(layout: Layout) -> set[int]:
+    """The numbers of cells that a row may have. Where boards have no rows, a row is a whole board."""
+    return {width for mask in set(layout.rows) for width in (len(mask), mask.count(1))} or {len(layout.lights)}
+
+
+def form_of(text: Passage, layout: Layout) -> Form:
+    """The layout's own rows, unless the text shows one of the three other ways to write them."""
+    masks = layout.rows
+    first, last = text.next_row(), text.next_row(len(text.lines) - 1, -1)
+    if len(masks) <= 1 or last is None:
+        return Form(masks)
+    width = text.width(text.lines[last].rows[-1])
+    is_one_row = first == last and len(text.lines[last].rows) == 1
+    if is_one_row and (width > max(map(len, masks)) or width == len(layout.lights)):  # the only board, on one line
+        return Form([b"".join(masks)])
     if layout.kind == "cube":
-        side = len(rows[0])
-        face_under_face = Plan(rows, breaks=range(0, len(rows), side))
-        face_per_line = Plan([rows[0] * side] * 6)
-        plans = [face_under_face, face_per_line]
-    elif layout.kind == "shape" and not all(map(any, rows)):
-        # Rows that are all holes may be left out, or left blank.
-        filled = [index for index, row in enumerate(rows) if any(row)]
-        after_holes = frozenset(number for number, index in enumerate(filled) if index - 1 not in filled)
-        plans.append(Plan([rows[index] for index in filled], after_holes))
-    on_one_line = [Plan([b"".join(rows)], alone=True)] if len(rows) > 1 else []
-    with_gaps_anywhere = [Plan(plan.rows, range(sys.maxsize), alone=True) for plan in plans]
-    return plans + on_one_line + with_gaps_anywhere
+        side = len(masks[0])
+        return Form([masks[0] * side] * 6) if width == side * side else Form(masks, range(0, len(masks), side))
+    if layout.kind == "shape" and not all(map(any, masks)):  # rows that are all holes may be left out, or left blank
+        rows = text.rows()
+        marks = {cell for row, mask in zip(rows, cycle(masks)) if not any(mask) for cell in row.cells}
+        if len(rows) % len(masks) or not all(_marks_hole(cell, text.symbols) for cell in marks):
+            filled = [at for at, mask in enumerate(masks) if any(mask)]
+            return Form([masks[at] for at in filled], {row for row, at in enumerate(filled) if not any(masks[at - 1])})
+    return Form(masks)
 
 
-class _Reader:
-    """One attempt to read a text, with one spelling of the cells and one plan of the rows.
+def boards_in(text: Passage, layout: Layout) -> float:
+    """How many boards the text's rows come to, which may be a fraction."""
+    if masks := form_of(text, layout).masks:
+        return sum(len(line.rows) for line in text.lines) / len(masks)
+    return sum(map(text.width, text.rows())) / len(layout.lights)
 
-    `progress` ranks the attempts that fail, and the highest one's fault is reported. It counts the rows that were read,
-    adjusted by how likely it is that the text was meant this way; -1 means that it surely was not.
-    """
 
-    def __init__(self, lights: Lights, symbols: Symbols, plan: Plan, goal: bool, may_state_size: bool) -> None:
-        self._layout = lights.layout
-        self._misfit = lights.misfit
-        self._symbols = symbols
-        self._plan = plan
-        self._size_hint = SIZE_HINT if self._layout.kind in ("grid", "hex", "cube") else ""
-        self._states = lru_cache(maxsize=256)(Cells(symbols, goal, self._size_hint).states)
-        # Whether blank lines stand between "rows", and between "boards". The first case of each sets the rule.
-        self._has_gaps: dict[str, bool] = {}
-        self._may_state_size = may_state_size
-        self.progress = 0.0
-
-    def after_header(self, lines: Iterable[Line]) -> Iterator[Titled]:
-        """The boards of a text whose first line is their count or their size."""
-        self.progress = -1
-        rest = iter(lines)
-        number, first = next((line for line in rest if line[1]), (0, ""))
-        header = [] if isinstance(first, str) or len(first) > 1 else header_of(first[0])
-        following = next((line for line in rest if line[1]), None)
-        if not header or not following or (len(header) == 2 and not self._may_state_size):
-            raise Fault(number, "no header")
-        assert not isinstance(first, str)
-        # A line of states is more likely a broken row than a header, unless a whole board follows it.
-        doubtful = len(first[0].cells) > 1 and self._symbols.is_row(first[0].text)
-        rows = self._layout.rows
-        self.progress = 0.5  # a header counts for less than a row
-        if doubtful:
-            self.progress -= len(rows)
-        if len(header) == 2 and header != [len(rows), max(map(len, rows), default=0)]:
-            raise Fault(number, f"the size {header[0]}x{header[1]} is not the puzzle's{self._size_hint}")
-        count = 0
-        for count, board in enumerate(self.boards(chain([following], rest)), 1):  # noqa: B007
-            yield board
-        if len(header) == 1 and header[0] != count:
-            self.progress += 2  # every board was read, so the count is the best explanation
-            raise broken_promise(number, header[0], count)
-
-    def boards(self, lines: Iterable[Line]) -> Iterator[Titled]:
-        """The boards of a text with no header, each as soon as its last row is read."""
-        masks, breaks, alone = self._plan
-        height = len(masks)  # 0 if the layout has no rows, and then a board ends when every light has a state
-        size = len(self._layout.lights)
-        has_gaps, states_of = self._has_gaps, self._states
-        # The board that is being read: its states and rows so far, its title, and its first line.
-        states: list[int] = []
-        row = 0
-        title: Line | None = None
-        began = 0
-        count = 0  # of finished boards
-        above = 0  # the rows of earlier boards that no gap or title parts from this one
-        gap = False  # whether a blank line came after the last row
-        number = 0
-        for number, content in lines:
-            if not content:
-                gap = True
-                continue
-            if count and alone and not isinstance(content, str):
-                self.progress = -1
-                raise Fault(number, "only a board that is the whole text may be written in this way")
-            if isinstance(content, str):
-                if row or title:
-                    raise self._misplaced_title((number, content), title, row)
-                title = number, content
-                continue
+def assemble(text: Passage, lights: Lights, goal: bool) -> Iterator[Titled]:
+    """The boards, each as soon as its last row is read. With `goal`, a cell may be `?`."""
+    layout = lights.layout
+    masks, after_blank = form_of(text, layout)
+    height, size = len(masks), len(layout.lights)
+    hint = SIZE_HINT if layout.kind in ("grid", "hex", "cube") else ""
+    states_of = lru_cache(4096)(_Cells(text, layout, goal, hint).states)
+    gaps = _Gaps(height, hint) if boards_in(text, layout) > 1 else None  # in the only board, blank lines mean nothing
+    # The board that is being read: its states and rows so far, its title, and its first line.
+    states: list[int] = []
+    row = began = 0
+    title: Line | None = None
+    is_after_blank = is_after_board = False
+    for number, line in zip(text.numbers, text.lines, strict=True):
+        if line.title:
             if row:
-                if (gap or has_gaps.get("rows", True)) and row not in breaks:
-                    self._check_gap("rows", gap, number, row, above)
-            else:
-                began = number
-                follows_directly = count and not (gap or title)
-                above = above + height if follows_directly else 0
-                # A title sets a board apart, and so does writing it on one line. Otherwise the gaps must be even.
-                if count and not title and len(content) < (height or 1) and not (gap and has_gaps.get("boards")):
-                    self._check_gap("boards", gap, number, row, above)
-            for text in content:
-                if row == height and height:
-                    raise Fault(number, f"this line runs past the {plural(row, 'row')} of a board{self._size_hint}")
-                try:
-                    states += states_of(text, masks[row] if height else None)
-                except Fault as fault:
-                    if len(text.cells) > 1 and self._symbols.are_values(text.cells):
-                        self.progress += 0.25  # a row of floats is better explained as floats
-                    raise Fault(number, fault.cause) from None
-                row += 1
-                self.progress += 1
-            gap = False
-            if row == height or (not height and len(states) >= size):
-                if len(states) > size:
-                    raise Fault(began, self._wrong_size(len(states), row, 0))
-                if cause := self._misfit(states):
-                    raise Fault(began, cause)
-                yield states, str(title[1]) if title else None
-                count += 1
-                states, title, row = [], None, 0
-        if row:
-            cause = self._wrong_size(len(states), row, above)
-            if title:
-                raise no_row(title, self._symbols, f", and if it is a title, {cause}")
-            raise Fault(began, cause)
-        check_last_title(title, self._symbols)
-        if not count:
-            raise Fault(number, f"there is no board here; write its rows with the symbols {self._symbols}")
+                raise Fault(number, no_row(line, text.symbols, f"the board needs more than {plural(row, 'row')}"))
+            title = line
+        if not line.rows:
+            is_after_blank = True
+            continue
+        if not row:
+            began = number
+            if gaps and is_after_board:
+                gaps.before_board(number, is_after_blank, is_apart=bool(title) or len(line.rows) >= (height or 1))
+        elif gaps and row not in after_blank and is_after_blank != gaps.between_rows:
+            gaps.before_row(number, is_after_blank, row)
+        for written in line.rows:
+            if row == height > 0:
+                raise Fault(number, f"this line runs past the {plural(row, 'row')} of a board{hint}")
+            try:
+                states += states_of(written, masks[row] if height else None)
+            except Fault as fault:
+                raise Fault(number, fault.cause) from None
+            row += 1
+        is_after_blank = False
+        if row == height or (not height and len(states) >= size):
+            if len(states) > size:
+                break
+            if cause := lights.misfit(states):
+                raise Fault(began, cause)
+            yield states, title.title if title else None
+            states, row, title, is_after_board = [], 0, None, True
+    if row:
+        if gaps and gaps.rows_above:
+            raise Fault(began, gaps.left_over(row))
+        found = plural(row, "row") if height else plural(len(states), "light")
+        cause = f"the board has {found}, but the puzzle has {height or size}{hint}"
+        raise Fault(began, cause + (lookalike_advice(title.title, text.symbols) if title else ""))
+    if not is_after_board:
+        raise text.fault(-1, f"there is no board here; write its rows with the symbols {text.symbols}")
 
-    def _check_gap(self, between: str, gap: bool, number: int, row: int, above: int) -> None:
-        """Blank lines must stand between all rows or none, and between all boards or none."""
-        is_as_before = self._has_gaps.setdefault(between, gap) == gap
-        lacks_gap = not gap and self._has_gaps.get("rows")  # gaps between rows call for gaps between boards too
-        if is_as_before and not lacks_gap:
+
+class _Gaps:
+    """Blank lines stand between all rows, between all boards, or nowhere. The first case of each sets the rule."""
+
+    def __init__(self, height: int, hint: str) -> None:
+        self._height, self._hint = height, hint
+        self.between_rows: bool | None = None
+        self._between_boards: bool | None = None
+        self.rows_above = 0  # of the earlier boards that nothing parts from this one
+
+    def before_row(self, line: int, has_gap: bool, row: int) -> None:
+        if self.between_rows is not None:
+            raise Fault(line, self.left_over(row) if self.rows_above else self._uneven(has_gap, f"after row {row}"))
+        self.between_rows = has_gap
+
+    def before_board(self, line: int, has_gap: bool, is_apart: bool) -> None:
+        """`is_apart` says that the board has a title or is on one line, so that it needs no blank line."""
+        self.rows_above = 0 if has_gap else self.rows_above + self._height
+        if is_apart:
             return
-        if above and gap:
-            raise Fault(number, self._wrong_size(0, row, above))
-        where = f"after row {row}" if row else "before this board"
-        here = f"one {where}" if gap else f"none {where}"
-        surplus = f"the board above has more than {plural(above, 'row')}, or " if above and not row else ""
-        mend = f"put them between all boards, between all rows, or nowhere{self._size_hint}"
-        raise Fault(number, f"{surplus}the blank lines are uneven, with {here}; {mend}")
+        if self._between_boards is None:
+            self._between_boards = has_gap
+        if has_gap != self._between_boards or (self.between_rows and not has_gap):
+            surplus = f"the board above has more than {plural(self.rows_above, 'row')}, or " if self.rows_above else ""
+            raise Fault(line, surplus + self._uneven(has_gap, "before this board"))
 
-    def _misplaced_title(self, line: Line, title: Line | None, row: int) -> Fault:
-        if row:
-            return no_row(line, self._symbols, f", and the board needs more than {plural(row, 'row')}")
-        return second_title(line, title, self._symbols)
+    def left_over(self, rows: int) -> str:
+        together = f"{self.rows_above + rows:,} rows stand together, but a board has {self._height}"
+        return f"{together}, which leaves {plural(rows, 'row')} over{self._hint}"
 
-    def _wrong_size(self, lights: int, rows: int, above: int) -> str:
-        """The message for a board that ends with these lights and rows, under `above` rows with no gap between."""
-        wanted = len(self._plan.rows)
-        if above:
-            left = f"which leaves {plural(rows, 'row')} over"
-            return f"{above + rows:,} rows stand together, but a board has {wanted}, {left}{self._size_hint}"
-        found = plural(rows, "row") if wanted else plural(lights, "light")
-        return f"the board has {found}, but the puzzle has {wanted or len(self._layout.lights)}{self._size_hint}"
+    def _uneven(self, has_gap: bool, where: str) -> str:
+        mend = f"put them between all boards, between all rows, or nowhere{self._hint}"
+        return f"the blank lines are uneven, with {'one' if has_gap else 'none'} {where}; {mend}"
+
+
+class _Cells:
+    """Reads the rows of one text, which must keep to one spelling for each state."""
+
+    def __init__(self, text: Passage, layout: Layout, goal: bool, hint: str) -> None:
+        self._symbols, self._empty_is_zero = text.symbols, text.empty_is_zero
+        self._is_ragged = layout.kind in ("shape", "hex")
+        self._goal, self._hint = goal, hint
+        self._spellings: dict[int, str] = {}  # the alias that the text first used for each state
+
+    def states(self, row: Row, mask: bytes | None) -> list[int]:
+        """The row's states. `mask` has 1 at each cell and 0 at each hole; without one, any length will do."""
+        cells = self._with_empty_cells(row, mask)
+        found = len(cells)
+        if mask and found == len(mask) and 0 in mask:
+            for cell in compress(cells, (not is_cell for is_cell in mask)):
+                if not _marks_hole(cell, self._symbols):
+                    raise Fault(0, f"{quote(cell)} stands on a hole in {quote(row.text)}; write '.' there")
+            cells = list(compress(cells, mask))
+        # A bad cell explains more than a wrong length does, so look for one first, but not all along a huge row.
+        looked_at = islice(cells, len(mask) + GLANCE if mask else None)
+        states = {cell: self._state(cell, row) for cell in dict.fromkeys(looked_at)}
+        if mask is not None and found not in (len(mask), mask.count(1)):
+            if row.columns == len(mask) and not self._empty_is_zero:
+                raise _empty_cell(row)
+            wanted = f"{mask.count(1)}, or {len(mask)} with its holes" if 0 in mask else len(mask)
+            raise Fault(0, f"{quote(row.text)} has {plural(found, 'cell')}, but this row needs {wanted}{self._hint}")
+        return list(map(states.__getitem__, cells))
+
+    def _with_empty_cells(self, row: Row, mask: bytes | None) -> Sequence[str]:
+        """The row's cells, with the empty ones that are state 0 and without those that stand at holes."""
+        if not (self._is_ragged and mask):
+            return [*[""] * row.before, *row.cells, *[""] * row.after] if self._empty_is_zero else row.cells
+        filled = list(filter(None, row.cells))
+        if self._empty_is_zero and len(filled) < mask.count(1):
+            cells = [*[""] * min(row.before, len(mask)), *row.cells]
+            return cells + [""] * min(row.after, len(mask) - len(cells))
+        if len(filled) < len(row.cells) and bytes(map(bool, row.cells)) != mask.strip(b"\0"):
+            raise Fault(0, f"the empty cells of {quote(row.text)} are not at this row's holes; fill every other cell")
+        return filled
+
+    def _state(self, cell: str, row: Row) -> int:
+        symbols = self._symbols
+        if not cell:
+            if self._empty_is_zero:
+                return 0
+            raise _empty_cell(row)
+        if cell == "?":
+            if self._goal:
+                return ANY
+            raise Fault(0, "'?' may stand only in a goal; give every light its state")
+        if (state := symbols.state(cell)) is None:
+            cause = f"{quote(cell)} in {quote(row.text)} is no state; the symbols are {symbols}"
+            raise Fault(0, cause + self._advice(cell, row))
+        if symbols.has_aliases and len(cell) == 1:  # a float or a word is no alias
+            other = self._spellings.setdefault(state, cell.lower())
+            if other != cell.lower():
+                raise Fault(0, f"both {quote(other)} and {quote(cell)} stand for state {state}; keep to one pair")
+        return state
+
+    def _advice(self, cell: str, row: Row) -> str:
+        """The end of the message for a cell that is no state, or "" if there is no likely mend."""
+        if advice := lookalike_advice(row.text, self._symbols):
+            return advice
+        if re.search(r"[^\W\d_]{2}", row.text[:GLANCE]) and self._symbols.run_together:
+            return "; if this line is a title, end it with ':'"
+        return "; separate the cells" if len(cell) > 1 and cell.isdigit() else ""
+
+
+def _empty_cell(row: Row) -> Fault:
+    return Fault(0, f"a cell of {quote(row.text)} is empty; fill every cell, or leave all those of state 0 empty")
+
+
+def _marks_hole(cell: str, symbols: Symbols) -> bool:
+    return cell in ("", ".", "_", "?") or symbols.state(cell) == 0
+
+
+def no_row(title: Line, symbols: Symbols, why: str) -> str:
+    """The message for a title where none can stand. `why` says why none can."""
+    ending = lookalike_advice(title.title, symbols) or f", and {why}"
+    return f"{quote(title.title)} is not a row of the symbols {symbols}{ending}"
+
+
+def lookalike_advice(text: str, symbols: Symbols) -> str:
+    """The end of a message, if the text would be a row but for letters that look like digits; otherwise ""."""
+    strays = [char for char in text[:GLANCE] if not (char.isspace() or char in ",;/|") and symbols.state(char) is None]
+    if not strays or not symbols.are_states(LOOKALIKES.get(char, char) for char in strays):
+        return ""
+    return f"; {quote(strays[0])} is a letter, not the digit {LOOKALIKES[strays[0]]}"

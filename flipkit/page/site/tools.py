@@ -15,6 +15,7 @@ PYODIDE = "314.0.8"
 PYTHON = "3.14.2"
 LIBRARIES = {
     "pyemscripten_2026_0_wasm32": [
+        "charset-normalizer==3.5.3",
         "networkx==3.6.1",
         "numpy==2.6.0rc1",
         "python-sat==1.9.dev27",
