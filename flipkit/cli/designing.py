@@ -17,6 +17,7 @@ from flipkit.cli.options import Seed, TimeLimit
 from flipkit.cli.puzzle_arguments import PuzzleArguments
 from flipkit.cli.solvers import Solvers, progress_line
 from flipkit.formats.files import write_whole
+from flipkit.formats.puzzle_file import path_of
 from flipkit.jobs.export import FORMATS, TAKES_NO_BOARD
 from flipkit.jobs.solver import Solver
 from flipkit.model.board import Board
@@ -146,9 +147,25 @@ def export(
 
 
 def _refuse_to_overwrite(output: Path | None, arguments: PuzzleArguments, board_arguments: BoardArguments) -> None:
-    for name in filter(None, [arguments.puzzle, board_arguments.boards]):
-        if output and os.path.isfile(name) and os.path.isfile(output) and output.samefile(name):  # noqa: PTH113
-            raise PuzzleError("this file is an input too; name another for the output", Place(str(output)))
+    """Refuse an output that is the puzzle's file, its graph file, or the file of boards, under any name."""
+    if output is None or not os.path.isfile(output):  # noqa: PTH113
+        return
+    inputs: list[Path | str | int | None] = [
+        path_of(arguments.puzzle),
+        arguments.declaration[0].file,
+        board_arguments.boards,
+    ]
+    if board_arguments.boards in (None, "-") and board_arguments.board is None:
+        inputs.append(0)  # the descriptor of standard input
+    if any(_is_same_file(output, path) for path in inputs if path is not None):
+        raise PuzzleError("this file is an input too; name another for the output", Place(str(output)))
+
+
+def _is_same_file(output: Path, path: Path | str | int) -> bool:
+    try:
+        return os.path.samefile(output, path)  # noqa: PTH121
+    except (OSError, ValueError):  # such as a game ID, which names no file
+        return False
 
 
 def _save(text: str, output: Path | None) -> None:

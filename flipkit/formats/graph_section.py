@@ -36,6 +36,7 @@ def read(section: Any, settings: dict[str, Any], folder: Path) -> Declaration:
         if not os.path.lexists(path):
             raise PuzzleError(f"there is no file {path}; give its path from the puzzle file", section["file"])
         layout, exported_settings = graph_file.read(path, section.get("nodes"), directed)
+        layout.file = path
         return layout, exported_settings | settings
     if "edges" in section:
         return Network(_from_edges(section, nodes, bool(directed)), section), settings

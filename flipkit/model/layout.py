@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -108,6 +109,7 @@ class Layout(ABC):
     rows: Sequence[bytes] = ()
     zero_is_lit = False  # whether its player sees state 0 as the bright one
     pieces: Mapping[str, range] = Frozen(())  # the switches that are each piece's places
+    file: Path | None = None  # the graph file that it was read from, if a puzzle file names one
 
     @property
     @abstractmethod
