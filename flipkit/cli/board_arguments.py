@@ -50,7 +50,11 @@ class BoardArguments:
         str | None, typer.Option(metavar="C,C...", help="In a picture, each state's colour, such as navy,#ffd800.")
     ] = None
     box: Annotated[
-        str | None, typer.Option(metavar="L,T,R,B", help="In a picture, the board's left, top, right and bottom.")
+        str | None,
+        typer.Option(
+            metavar="L,T,R,B",
+            help="In a picture, the board's left, top, right and bottom; or X,Y of its corners, clockwise.",
+        ),
     ] = None
 
     @property

@@ -84,8 +84,10 @@ def read_boards(
     Args:
         puzzle: The puzzle that the boards are for.
         path: The file. All of it is checked before this returns.
-        colours: For a picture, a CSS colour for each state in order. By default the darker of two is state 0.
-        box: For a picture, the board's left, top, right and bottom, in pixels. By default it is looked for.
+        colours: For a picture, a CSS colour for each state in order. Without them, a picture must plainly show
+            which of two states is lit.
+        box: For a picture, the board's left, top, right and bottom, in pixels; or x and y of its four corners,
+            clockwise from the top left. By default it is looked for.
         board_key: For JSON levels, the key that holds each level's board. By default it is worked out.
         lit_from: For JSON levels that list the positions of the lit lights, the number of the first light: 0 or 1.
 

@@ -21,14 +21,14 @@ PALETTES = [
 GOLD_ON_SLATE = 2  # a seed that gives the first palette
 
 
-def _inset(box, share):
+def inset(box, share):
     left, top, right, bottom = box
     x, y = share * (right - left), share * (bottom - top)
     return [left + x, top + y, right - x, bottom - y]
 
 
 def tiles(pen, box, state, colour):
-    pen.rounded_rectangle(_inset(box, 0.05), (box[2] - box[0]) / 8, colour)
+    pen.rounded_rectangle(inset(box, 0.05), (box[2] - box[0]) / 8, colour)
 
 
 def ruled(pen, box, state, colour):
@@ -43,25 +43,25 @@ def bevelled(pen, box, state, colour):
     left, top, right, bottom = box
     pen.rectangle(box, "#444")
     pen.polygon([(left, bottom), (left, top), (right, top)], "#ccc")
-    pen.rectangle(_inset(box, 0.08), colour)
+    pen.rectangle(inset(box, 0.08), colour)
 
 
 def discs(pen, box, state, colour):
-    pen.ellipse(_inset(box, 0.12), colour, "#888", FINENESS)
+    pen.ellipse(inset(box, 0.12), colour, "#888", FINENESS)
 
 
 def lamps(pen, box, state, colour):
-    pen.ellipse(_inset(box, 0.2), colour)
-    pen.ellipse(_inset(box, 0.36), "white")
+    pen.ellipse(inset(box, 0.2), colour)
+    pen.ellipse(inset(box, 0.36), "white")
 
 
 def swelling(pen, box, state, colour):
-    pen.rounded_rectangle(_inset(box, 0.02 if state else 0.12), (box[2] - box[0]) / 10, colour)
+    pen.rounded_rectangle(inset(box, 0.02 if state else 0.12), (box[2] - box[0]) / 10, colour)
 
 
 def ticked(pen, box, state, colour):
-    pen.rectangle(_inset(box, 0.25), "white", "#555", FINENESS)
-    left, top, right, bottom = _inset(box, 0.32)
+    pen.rectangle(inset(box, 0.25), "white", "#555", FINENESS)
+    left, top, right, bottom = inset(box, 0.32)
     if state:
         tick = [(left, (top + bottom) / 2), ((2 * left + right) / 3, bottom), (right, top)]
         pen.line(tick, "black", round((right - left) / 4))
@@ -71,7 +71,7 @@ def handles(pen, box, state, colour):
     left, top, right, bottom = box
     x, y = (0.42, 0.15) if state else (0.15, 0.42)
     x, y = x * (right - left), y * (bottom - top)
-    pen.ellipse(_inset(box, 0.08), "#999")
+    pen.ellipse(inset(box, 0.08), "#999")
     pen.rectangle([left + x, top + y, right - x, bottom - y], colour)
 
 
@@ -140,3 +140,16 @@ def photographed(picture, seed=0):
     pixels += rng.normal(0, 4, pixels.shape)
     Image.fromarray(pixels.clip(0, 255).astype(np.uint8)).save(file := io.BytesIO(), "JPEG", quality=70)
     return Image.open(file)
+
+
+def tilted(shot):
+    """The board as a camera sees it from one side, and its corners there, clockwise from the top left."""
+    left, top, right, bottom = shot.box
+    corners = np.array([[90, 60], [420, 120], [400, 380], [50, 450]])
+    equations = [
+        equation
+        for (x, y), (u, v) in zip(corners, [(left, top), (right, top), (right, bottom), (left, bottom)], strict=True)
+        for equation in ([x, y, 1, 0, 0, 0, -u * x, -u * y, u], [0, 0, 0, x, y, 1, -v * x, -v * y, v])
+    ]
+    camera = np.linalg.solve(np.array(equations)[:, :8], np.array(equations)[:, 8])
+    return shot.picture.transform((500, 500), Image.Transform.PERSPECTIVE, camera, Image.Resampling.BILINEAR), corners

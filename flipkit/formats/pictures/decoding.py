@@ -6,26 +6,54 @@ from contextlib import contextmanager
 from typing import IO
 
 import numpy as np
-from PIL import Image, ImageColor, ImageOps
+from PIL import ExifTags, Image, ImageColor, PngImagePlugin
 
 from flipkit.model.errors import Place, PuzzleError, quote, suggest
 from flipkit.model.layout import Array
 
 FORMATS = "PNG", "JPEG", "WEBP", "GIF", "BMP"
 MOST_PIXELS = 50_000_000
+MOST_TEXT = 64 * 2**20  # bytes in one of a PNG's notes. Pillow's own limit of 1 MB is less than some editors write
 BACKDROP = "gray"  # behind what is transparent, so that both white and black show
+UPRIGHT = {  # for each orientation that EXIF numbers
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 
 def decoded(file: IO[bytes], place: Place) -> Image.Image:
     """The picture, turned upright as its camera noted."""
-    with _refusing_damage(place):
+    with _refusing_damage(place), _allowing_long_notes():
         picture = Image.open(file, formats=FORMATS)
         if picture.width * picture.height > MOST_PIXELS:
             raise Image.DecompressionBombError
         if picture.format != "MPO" and getattr(picture, "is_animated", False):  # MPO is a JPEG with its previews
             raise PuzzleError("this picture is an animation; save the frame that shows the board by itself", place)
-        ImageOps.exif_transpose(picture, in_place=True)
-    return picture
+        picture.load()
+        return _upright(picture)
+
+
+def _upright(picture: Image.Image) -> Image.Image:
+    """Pillow's `exif_transpose` also writes the EXIF block back, which fails if any tag in it is mistyped."""
+    try:
+        turn = UPRIGHT[picture.getexif()[ExifTags.Base.Orientation]]
+    except Exception:  # there is none, or the block is damaged, and then viewers show the picture as it is stored
+        return picture
+    return picture.transpose(turn)
+
+
+@contextmanager
+def _allowing_long_notes() -> Iterator[None]:
+    before, PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_CHUNK, MOST_TEXT
+    try:
+        yield
+    finally:
+        PngImagePlugin.MAX_TEXT_CHUNK = before
 
 
 @contextmanager

@@ -4,14 +4,13 @@ Cells repeat at one distance, the **pitch**, which shows as peaks in the autocor
 likely pitch is tried at every offset. The best few boxes are then nudged until the cells are centred in their tiles.
 """
 
-from collections.abc import Callable
 from functools import partial
 from itertools import product
 
 import numpy as np
 
 from flipkit.formats.pictures.raster import Box
-from flipkit.formats.pictures.tiling import Tiling
+from flipkit.formats.pictures.tiling import DOWN, RIGHT, Scene, Tiling
 from flipkit.model.errors import PuzzleError
 from flipkit.model.layout import Array
 
@@ -23,38 +22,47 @@ SURE_COUNT = 48  # with so many cells in a line, the strongest pitch is the righ
 FINALISTS = 5  # boxes that are nudged
 LEAST_LIKENESS, LEAST_TWINNING = 0.2, 0.55  # noise, text, and boxes of a wrong pitch stay below these
 SURELY_CELLS, SURELY_BLANK = 0.85, 0.55  # the twinning of a line of tiles, over that of a typical cell
-
-RIGHT, DOWN, WIDER, TALLER = np.array([[1, 0, 1, 0], [0, 1, 0, 1], [-1, 0, 1, 0], [0, -1, 0, 1]])
+PLAIN_LIKENESS = 0.5  # a second box with so much is a board, however good the first is
+AS_GOOD = 0.8  # with less, it is one if it has this share of the first box's
 
 
 def find_board(pixels: Array, is_cell: Array) -> Box:
     """Where the board is. If it is not found, the PuzzleError gives only the cause, and the caller adds the remedy."""
     size = "x".join(map(str, is_cell.shape))
-    if min(pixels.shape[:2]) >= LEAST_PITCH:
-        tiling = Tiling(pixels, is_cell)
-        box = max(map(partial(_nudged, tiling), _finalists(tiling)), key=partial(_merit, tiling), default=None)
-        if box and tiling.likeness(box) >= LEAST_LIKENESS and _twinning(tiling, box) >= LEAST_TWINNING:
-            if other_size := _other_size(tiling, box):
-                raise PuzzleError(f"the board in this picture seems {other_size} than the puzzle's {size}")
-            return box
-    raise PuzzleError(f"no {size} board was found in this picture")
+    tiling = Tiling(Scene(pixels), is_cell) if min(pixels.shape[:2]) >= LEAST_PITCH else None
+    if not tiling or not (box := _best_box(tiling, LEAST_LIKENESS)):
+        raise PuzzleError(f"no {size} board was found in this picture")
+    if other_size := _other_size(tiling, box):
+        raise PuzzleError(f"the board in this picture seems {other_size} than the puzzle's {size}")
+    rest = Tiling(Scene(pixels, without=box), is_cell)
+    if _best_box(rest, max(LEAST_LIKENESS, min(AS_GOOD * tiling.likeness(box), PLAIN_LIKENESS))):
+        raise PuzzleError(f"this picture seems to hold more than one {size} board")
+    return box
 
 
-def _finalists(tiling: Tiling) -> list[Box]:
+def _best_box(tiling: Tiling, least_likeness: float) -> Box | None:
+    boxes = [_nudged(tiling, box) for box in _finalists(tiling, least_likeness / 2)]
+    box = max(boxes, key=partial(_merit, tiling), default=None)
+    return box if box and tiling.likeness(box) >= least_likeness and _twinning(tiling, box) >= LEAST_TWINNING else None
+
+
+def _finalists(tiling: Tiling, least_score: float) -> list[Box]:
     """The best few boxes, each more than half a cell from the others."""
     placed = [tiling.best_offset(*pitch) for pitch in _pitches(tiling)]
     placed.sort(key=lambda entry: entry[0] * _preference(tiling, entry[1]), reverse=True)
     finalists: list[Box] = []
-    for _, box in placed:
-        if all(abs(np.subtract(box, other)).max() > min(tiling.pitch(box)) / 2 for other in finalists):
+    for score, box in placed:
+        is_new = all(abs(np.subtract(box, other)).max() > min(tiling.pitch(box)) / 2 for other in finalists)
+        if is_new and score >= least_score:
             finalists.append(box)
     return finalists[:FINALISTS]
 
 
 def _pitches(tiling: Tiling) -> list[tuple[float, float]]:
     """The likely pitches, across and down, at which the board would fit in the picture."""
-    _, height, width = tiling.edges.shape
-    across, down = _periods(tiling.edges[0], tiling.columns), _periods(tiling.edges[1].T, tiling.rows)
+    edges = tiling.scene.edges
+    _, height, width = edges.shape
+    across, down = _periods(edges[0], tiling.columns), _periods(edges[1].T, tiling.rows)
     squares = [(pitch, pitch) for pitch in across + down]
     oblongs = [(x, y) for x, y in product(across, down) if max(x / y, y / x) <= MOST_ASPECT]
     return [
@@ -91,18 +99,9 @@ def _nudged(tiling: Tiling, box: Box) -> Box:
     def covering(box: Box) -> float:
         return tiling.likeness(box) * _twinning(tiling, box) ** 2
 
-    # Each stage has its directions, the numbers of cells by which to try moving in each, and what it maximises.
-    stages: list[tuple[list[Array], Array, Callable[[Box], float]]] = [
-        ([RIGHT, DOWN], np.arange(-4, 5) / 8, centred),
-        ([RIGHT, DOWN], np.arange(-1, 2) / 16, centred),
-        ([RIGHT, DOWN], np.arange(-1, 2), covering),
-        ([WIDER, TALLER], np.arange(-2, 3) / 12, tiling.likeness),
-        ([RIGHT, DOWN, WIDER, TALLER], np.arange(-1, 2) / 24, tiling.likeness),
-    ]
-    for directions, amounts, score in stages:
-        for direction in directions:
-            box = max([tiling.moved(box, amount * direction) for amount in amounts], key=score)
-    return box
+    box = tiling.best_move(box, [RIGHT, DOWN], np.arange(-4, 5) / 8, centred)
+    box = tiling.best_move(box, [RIGHT, DOWN], np.arange(-1, 2) / 16, centred)
+    return tiling.adjusted(tiling.best_move(box, [RIGHT, DOWN], np.arange(-1, 2), covering))
 
 
 def _merit(tiling: Tiling, box: Box) -> float:
@@ -125,10 +124,14 @@ def _other_size(tiling: Tiling, box: Box) -> str:
     is_cell = np.pad(tiling.is_cell, 1)
     typical = np.median(twinning[is_cell])
     for quarter_turns in range(4):
-        beyond, outermost = np.rot90(twinning, quarter_turns)[:2]
-        at_cells = np.rot90(is_cell, quarter_turns)[1]
-        if at_cells.any() and beyond[at_cells].mean() > SURELY_CELLS * typical:
+        lines, at_cells = np.rot90(twinning, quarter_turns), np.rot90(is_cell, quarter_turns)
+        if not at_cells[1].any():
+            continue
+        beyond, outermost = lines[:2, at_cells[1]].mean(axis=1)
+        # A box that is half a cell out has half of each cell beyond one side, and half within the opposite one.
+        opposite = lines[-2, at_cells[-2]].mean() if at_cells[-2].any() else typical
+        if beyond > SURELY_CELLS * min(typical, opposite) and opposite >= SURELY_BLANK * typical:
             return "larger"
-        if at_cells.any() and outermost[at_cells].mean() < SURELY_BLANK * typical:
+        if outermost < SURELY_BLANK * typical:
             return "smaller"
     return ""

@@ -58,6 +58,12 @@ class Raster:
         return np.asarray(np.diff(np.diff(sums, axis=1), axis=2) / areas, np.float32)
 
 
+def symmetric(tiles: Array) -> Array:
+    """Each tile averaged with its mirror images."""
+    tiles = tiles + tiles[..., ::-1]
+    return np.asarray((tiles + tiles[..., ::-1, :]) / 4)
+
+
 def _inside(cuts: Array, length: int) -> Array:
     """The cuts moved to within 0 to `length`, and each a sliver beyond the last, so that no part is empty."""
     slivers = np.arange(len(cuts) + 1) * min(1e-3, 0.25 / len(cuts))

@@ -1,16 +1,18 @@
 """The board in a picture file, for the command line and for Python. What cannot be told for sure is refused."""
 
+import shlex
 from typing import IO, Any, NamedTuple
 
 import numpy as np
 
-from flipkit.formats.pictures.cells import cells_of, css, sorted_cells, working_side
+from flipkit.formats.pictures.cells import Cells, cells_of, read_cells, working_side
+from flipkit.formats.pictures.colours import css
+from flipkit.formats.pictures.corners import corners_of, go_clockwise
 from flipkit.formats.pictures.decoding import decoded, rgb_of, shrunk
 from flipkit.formats.pictures.finding import find_board
 from flipkit.formats.pictures.raster import Box
-from flipkit.formats.pictures.sorting import LEAST_GAP, Sorted
 from flipkit.model.board import Board
-from flipkit.model.errors import Place, PuzzleError, place_of, plural, quote, warn
+from flipkit.model.errors import Place, PuzzleError, place_of, plural, quote
 from flipkit.model.layout import Array
 from flipkit.model.puzzle import Puzzle, layout_of, notation_of
 from flipkit.model.values import items, unfloated, whole_number
@@ -24,7 +26,7 @@ class Reading(NamedTuple):
 
 
 def read_picture(puzzle: Puzzle, file: IO[bytes], place: Place, colours: Any, box: Any) -> Reading:
-    """`colours` and `box` are as the user gave them, or None. Doubts about the board are logged as warnings."""
+    """`colours` and `box` are as the user gave them, or None."""
     try:
         is_cell = cells_of(puzzle)
     except PuzzleError as error:
@@ -33,21 +35,19 @@ def read_picture(puzzle: Puzzle, file: IO[bytes], place: Place, colours: Any, bo
     picture = decoded(file, place)
     if box is None:
         pixels = shrunk(picture, working_side(puzzle))
-        within = _found(pixels, is_cell, place)
-        sides = _in_picture(within, pixels, *picture.size)
+        found = _found(pixels, is_cell, place)
+        numbers, corners = _in_picture(found, pixels, *picture.size), corners_of(found)
     else:
-        sides = _sides(box, *picture.size, is_cell)
-        pixels = shrunk(picture.crop(sides), working_side(puzzle))
-        within = Box(0, 0, pixels.shape[1], pixels.shape[0])
-    cells = sorted_cells(puzzle, pixels, within, given_colours)
-    if given_colours is None:
-        _require_plain(puzzle, cells, place)
-    if len(cells.doubtful) > max(2, len(cells.groups) / 4):
-        mend = "check the puzzle's size and states, give a sharper picture, or say where the board is with --box"
-        raise PuzzleError(f"the cells of this picture do not sort into clear colours; {mend}", place)
-    board = notation_of(puzzle).board(np.take(cells.states, cells.groups), place.source)
-    _warn_of_doubts(puzzle, cells, place)
-    heading = f"read this board in {place.source}, at --box {','.join(map(str, sides))}"
+        numbers = _numbers(box)
+        corners = _corners(numbers, *picture.size, is_cell, place_of(box))
+        start, end = corners.min(axis=0), corners.max(axis=0)
+        pixels = shrunk(picture.crop((*start.tolist(), *end.tolist())), working_side(puzzle))
+        corners = (corners - start) / (end - start) * pixels.shape[1::-1]
+    cells = read_cells(puzzle, pixels, corners, given_colours)
+    if doubt := _doubt_of_cells(puzzle, cells) or _doubt_of_states(puzzle, cells, colours is not None):
+        raise PuzzleError(doubt, place)
+    board = _board(puzzle, cells, cells.states)
+    heading = f"read this board in {place.source}, at --box {','.join(map(str, numbers))}"
     return Reading(board, [heading, *(f"  {row}" for row in str(board).split("\n")), *_legend(puzzle, cells)])
 
 
@@ -59,11 +59,10 @@ def _found(pixels: Array, is_cell: Array, place: Place) -> Box:
         raise PuzzleError(f"{error.cause}; {mend}", place) from None
 
 
-def _in_picture(box: Box, pixels: Array, width: int, height: int) -> tuple[int, int, int, int]:
+def _in_picture(box: Box, pixels: Array, width: int, height: int) -> list[int]:
     """A box in the shrunk pixels, as whole pixels within the picture itself."""
     scale = max(width, height) / max(pixels.shape[:2])
-    left, top, right, bottom = np.multiply(box, scale).clip(0, [width, height, width, height]).round().tolist()
-    return int(left), int(top), int(right), int(bottom)
+    return [round(side) for side in np.multiply(box, scale).clip(0, [width, height, width, height])]
 
 
 def _colours(puzzle: Puzzle, given: Any) -> Array:
@@ -76,44 +75,90 @@ def _colours(puzzle: Puzzle, given: Any) -> Array:
     return np.array(colours)
 
 
-def _sides(given: Any, width: int, height: int, is_cell: Array) -> tuple[int, int, int, int]:
-    """The sides of a box that lies within the picture, and has a pixel for each cell."""
-    sides, place = items(given, "the box"), place_of(given)
-    if len(sides) != 4:
-        raise PuzzleError(f"a box has 4 numbers, not {len(sides)}; give LEFT,TOP,RIGHT,BOTTOM in pixels", place)
-    left, top, right, bottom = (whole_number(unfloated(side), "a side of the box", 0, 10**9) for side in sides)
-    if right > width or bottom > height:
+def _numbers(box: Any) -> list[int]:
+    numbers = items(box, "the box")
+    if len(numbers) not in (4, 8):
+        mend = "give LEFT,TOP,RIGHT,BOTTOM in pixels, or X,Y of each corner, clockwise from the top left"
+        raise PuzzleError(f"a box has 4 numbers or 8, not {len(numbers)}; {mend}", place_of(box))
+    return [whole_number(unfloated(number), "a number of the box", 0, 10**9) for number in numbers]
+
+
+def _corners(numbers: list[int], width: int, height: int, is_cell: Array, place: Place | None) -> Array:
+    """The corners of a box that lies within the picture, and has a pixel for each cell."""
+    corners = corners_of(Box(*numbers)) if len(numbers) == 4 else np.reshape(numbers, (4, 2))
+    if (corners > [width, height]).any():
         raise PuzzleError(f"the box must lie within the picture, which is {width} wide and {height} high", place)
-    if bottom - top < is_cell.shape[0] or right - left < is_cell.shape[1]:
-        raise PuzzleError(
-            "the box has no room for the board; give LEFT,TOP,RIGHT,BOTTOM, not a width and height", place
+    if len(numbers) == 8 and not go_clockwise(corners):
+        raise PuzzleError("these corners do not go round a board; give them clockwise from its top left", place)
+    if len(numbers) == 4 and (corners[2] - corners[0] < is_cell.shape[::-1]).any():
+        mend = "give LEFT,TOP,RIGHT,BOTTOM, not a width and height"
+        raise PuzzleError(f"the box has no room for the board; {mend}", place)
+    return corners
+
+
+def _doubt_of_cells(puzzle: Puzzle, cells: Cells) -> str | None:
+    """Why the cells may be in the wrong groups, and what to do."""
+    if cells.other_size:
+        found, expected = ("x".join(map(str, size)) for size in (cells.other_size, cells_of(puzzle).shape))
+        cause = f"the board in this picture seems to be {found}, not the puzzle's {expected}. Check the size and --box"
+    elif cells.strange:
+        cause = (
+            f"the picture shows more kinds of cell than the {len(puzzle.symbols)} states explain, at "
+            f"{_names(puzzle, cells.strange)}. Cells may be missing or covered, or the puzzle's shape or states wrong"
         )
-    return left, top, right, bottom
+    elif cells.doubtful:
+        cause = (
+            f"the state is not clear at {_names(puzzle, cells.doubtful)}. A pointer or uneven light may be in the way, "
+            "or the grid misplaced, which --box would mend"
+        )
+    else:
+        return None
+    return f"{cause}. {_best_reading(puzzle, cells)}"
 
 
-def _require_plain(puzzle: Puzzle, cells: Sorted, place: Place) -> None:
-    """Refuse a board whose states cannot be told without colours."""
+def _doubt_of_states(puzzle: Puzzle, cells: Cells, has_colours: bool) -> str | None:
+    """Why the groups may have the wrong states, and the colours that would settle it."""
+    if cells.are_named:
+        return None
     found, states = list(map(css, cells.colours)), len(puzzle.symbols)
+    shown = f"every cell looks alike, {found[0]}" if len(found) == 1 else f"the cells show {len(found)} colours"
+    if has_colours and len(found) == 1:
+        return f"{shown}, and --colours does not settle which state that is. {_best_reading(puzzle, cells)}"
+    cause = f"{shown}, and {'those given do not fit them' if has_colours else 'nothing says which state is which'}"
     if states == len(found) == 2:
-        return
-    cause = f"every cell looks alike, {found[0]}" if len(found) == 1 else f"the cells show {len(found)} colours"
-    absent = ["ABSENT"] * min(states - len(found), MOST_NAMED)
-    mend = f"give a colour for each of the {states} states, in order"
-    if absent:
-        mend += ", naming your game's in place of ABSENT"
-    raise PuzzleError(f"{cause}; {mend}: --colours '{','.join(found + absent)}'", place)
+        choices = [
+            f"--colours '{','.join(found[state] for state in order)}' for {_as_flag(_board(puzzle, cells, order))}"
+            for order in (cells.states, cells.states[::-1])
+        ]
+        return f"{cause}. Give {choices[0]}, or {choices[1]}"
+    by_state = dict(zip(cells.states, found, strict=True))
+    colours = [by_state.get(state, "ABSENT") for state in range(min(states, len(found) + MOST_NAMED))]
+    mend = f"Put a colour for each of the {states} states in order"
+    if len(found) < states:
+        mend += ", with your game's in place of ABSENT"
+    mend += f": --colours '{','.join(colours)}'"
+    return f"{shown if len(found) == 1 else cause}. {mend}. {_best_reading(puzzle, cells)}"
 
 
-def _warn_of_doubts(puzzle: Puzzle, cells: Sorted, place: Place) -> None:
-    if cells.doubtful:
-        names = [layout_of(puzzle).light_names[cell] for cell in cells.doubtful[:MOST_NAMED]]
-        more = " ..." if len(cells.doubtful) > MOST_NAMED else ""
-        warn(f"{plural(len(cells.doubtful), 'doubtful cell')}: {' '.join(names)}{more}; check against your game", place)
-    if len(cells.colours) == 2 and np.ptp(cells.colours, axis=0).max() < LEAST_GAP:
-        warn("the two kinds of cell differ in pattern but hardly in colour; check that they are not swapped", place)
+def _names(puzzle: Puzzle, cells: list[int]) -> str:
+    names = [layout_of(puzzle).light_names[cell] for cell in cells[:MOST_NAMED]]
+    return " ".join(names) + (f" and {len(cells) - MOST_NAMED} more" if len(cells) > MOST_NAMED else "")
 
 
-def _legend(puzzle: Puzzle, cells: Sorted) -> list[str]:
+def _board(puzzle: Puzzle, cells: Cells, states: list[int]) -> Board:
+    return notation_of(puzzle).board(np.take(states, cells.groups))
+
+
+def _best_reading(puzzle: Puzzle, cells: Cells) -> str:
+    flag = _as_flag(_board(puzzle, cells, cells.states))
+    return f"Or mend this best reading, and give it in the picture's place: {flag}"
+
+
+def _as_flag(board: Board) -> str:
+    return "--board " + shlex.quote(str(board).replace("\n", "/"))
+
+
+def _legend(puzzle: Puzzle, cells: Cells) -> list[str]:
     """What each colour became."""
     entries = sorted(zip(cells.states, map(css, cells.colours), np.bincount(cells.groups).tolist(), strict=True))
     return [

@@ -4,9 +4,11 @@ Whatever their states, the cells of a board have much the same outline. So the p
 good box is one whose tiles of edges are alike.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
-from flipkit.formats.pictures.raster import Box, Raster
+from flipkit.formats.pictures.raster import SAMPLES, Box, Raster, symmetric
 from flipkit.model.layout import Array
 
 COARSE = 8  # samples along each side of a tile, while every offset is tried
@@ -14,41 +16,68 @@ FAINT_EDGE = 0.002  # added to the variance of edges, so that a blank area is li
 FAINT_COLOUR = 30.0  # added to the variance of colours, so that cells that are all alike count as centred
 MOST_LINES = 7  # rows, and columns, whose tiles are compared. They are spread evenly, from the first to the last
 
+RIGHT, DOWN, WIDER, TALLER = np.array([[1, 0, 1, 0], [0, 1, 0, 1], [-1, 0, 1, 0], [0, -1, 0, 1]])
 
-class Tiling:
-    """A picture, and the arrangement of a board's cells. `is_cell` has its rows and columns, with False at holes."""
 
-    def __init__(self, pixels: Array, is_cell: Array) -> None:
+class Scene:
+    """A picture's colours and edges."""
+
+    def __init__(self, pixels: Array, without: Box | None = None) -> None:
+        """The edges within the box `without` are left out."""
         colours = pixels.transpose(2, 0, 1).astype(np.float32, order="C")
         changes = [abs(np.gradient(colours, axis=axis)).max(axis=0) for axis in (2, 1)]
         # A layer for changes across, and one for changes down. The logarithm lets a faint outline count too.
         self.edges = np.log1p(np.stack(changes) / 2)
+        if without:
+            left, top, right, bottom = np.round(without).clip(0).astype(int)
+            self.edges[:, top:bottom, left:right] = 0
+        self.edge_raster, self.colour_raster = Raster(self.edges), Raster(colours)
+
+
+class Tiling:
+    """A scene, and the arrangement of a board's cells. `is_cell` has its rows and columns, with False at holes."""
+
+    def __init__(self, scene: Scene, is_cell: Array) -> None:
+        self.scene = scene
         self.shape = self.rows, self.columns = is_cell.shape
         self._lines = [np.linspace(0, count - 1, min(count, MOST_LINES)).round().astype(int) for count in self.shape]
         if not is_cell[np.ix_(*self._lines)].any():
             self._lines = list(map(np.arange, self.shape))
         self.is_cell = is_cell[np.ix_(*self._lines)]  # for the tiles that are compared
-        self._edge_raster, self._colour_raster = Raster(self.edges), Raster(colours)
 
     def pitch(self, box: Box) -> tuple[float, float]:
         """The distance from one cell to the next, across and down."""
         return (box.right - box.left) / self.columns, (box.bottom - box.top) / self.rows
 
-    def moved(self, box: Box, cells: Array) -> Box:
-        """The box with each of its four sides moved right, or down, by so many cells."""
-        return Box(*(box + cells * np.tile(self.pitch(box), 2)))
+    def best_move(self, box: Box, directions: list[Array], amounts: Array, score: Callable[[Box], float]) -> Box:
+        """The box moved in each direction in turn, by the number of cells among `amounts` that scores best."""
+        for direction in directions:
+            step = direction * np.tile(self.pitch(box), 2)
+            box = max([Box(*(box + amount * step)) for amount in sorted(amounts, key=abs)], key=score)
+        return box
+
+    def adjusted(self, box: Box) -> Box:
+        """A box that is nearly right, moved by a small part of a cell to where it fits best."""
+        box = self.best_move(box, [WIDER, TALLER], np.arange(-2, 3) / 12, self.likeness)
+        return self.best_move(box, [RIGHT, DOWN, WIDER, TALLER], np.arange(-2, 3) / 24, self.likeness)
 
     def likeness(self, box: Box) -> float:
         """From 0 to 1: the share of the tiles' edges that one symmetric outline explains."""
         outlines = self._outlines(box, self._lines)[self.is_cell]
-        explained = (_symmetric(outlines.mean(axis=0)) ** 2).mean(axis=(1, 2))
+        explained = (symmetric(outlines.mean(axis=0)) ** 2).mean(axis=(1, 2))
         return float(np.sqrt(np.prod(explained / ((outlines**2).mean(axis=(0, 2, 3)) + FAINT_EDGE))))
 
     def centring(self, box: Box) -> float:
         """From 0 to 1: it is low if tiles differ in lopsided ways, as they do when each holds parts of two cells."""
-        colours = self._colour_raster.tiles(box, self.shape, *self._lines)[self.is_cell]
+        colours = self.scene.colour_raster.tiles(box, self.shape, *self._lines)[self.is_cell]
         colours -= colours.mean(axis=0)
-        return float(((_symmetric(colours) ** 2).mean() + FAINT_COLOUR) / ((colours**2).mean() + FAINT_COLOUR))
+        return float(((symmetric(colours) ** 2).mean() + FAINT_COLOUR) / ((colours**2).mean() + FAINT_COLOUR))
+
+    def repetition(self, box: Box, times: int) -> float:
+        """Up to 1: how well the mean outline repeats so many times within a tile, both across and down."""
+        outline = self._outlines(box, self._lines)[self.is_cell].mean(axis=0)
+        matches = [(outline * np.roll(outline, SAMPLES // times, axis)).mean() for axis in (1, 2)]
+        return float(min(matches) / ((outline**2).mean() + FAINT_EDGE))
 
     def twinning(self, box: Box) -> Array:
         """From 0 to 1, for each compared tile and those in a ring around the box: how like the likest cell it is.
@@ -68,7 +97,7 @@ class Tiling:
 
     def best_offset(self, across: float, down: float) -> tuple[float, Box]:
         """The best box of this pitch, after its score. That is `likeness` at all offsets at once, without symmetry."""
-        raster, rows, columns = self._edge_raster, self.rows, self.columns
+        raster, rows, columns = self.scene.edge_raster, self.rows, self.columns
         x_step, y_step = across / COARSE, down / COARSE
         wide, high = int(raster.width / x_step) + COARSE, int(raster.height / y_step) + COARSE
         whole = Box(-across / 2, -down / 2, wide * x_step - across / 2, high * y_step - down / 2)
@@ -85,7 +114,7 @@ class Tiling:
 
     def _outlines(self, box: Box, lines: list[Array]) -> Array:
         """The tiles of edges, less the mean of each line of samples. That leaves little of stripes, such as text."""
-        edges = self._edge_raster.tiles(box, self.shape, *lines)
+        edges = self.scene.edge_raster.tiles(box, self.shape, *lines)
         edges[:, :, 0] -= edges[:, :, 0].mean(axis=3, keepdims=True)
         edges[:, :, 1] -= edges[:, :, 1].mean(axis=2, keepdims=True)
         return edges
@@ -96,9 +125,3 @@ def _comb(samples: Array, rows: int, columns: int, spacing: int = 1) -> Array:
     high, wide = samples.shape[-2] - (rows - 1) * spacing, samples.shape[-1] - (columns - 1) * spacing
     down = np.asarray(sum(samples[..., y : y + high, :] for y in range(0, rows * spacing, spacing)))
     return np.asarray(sum(down[..., x : x + wide] for x in range(0, columns * spacing, spacing)) / (rows * columns))
-
-
-def _symmetric(tiles: Array) -> Array:
-    """Each tile averaged with its mirror images."""
-    tiles = tiles + tiles[..., ::-1]
-    return np.asarray((tiles + tiles[..., ::-1, :]) / 4)
