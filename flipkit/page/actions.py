@@ -18,14 +18,13 @@ from flipkit.model.problem import switch_of
 from flipkit.model.puzzle import Puzzle, layout_of, notation_of, problem_of
 from flipkit.model.quotas import NO_MOST
 from flipkit.model.result import PROVED, Result, evidence_of
-from flipkit.model.text.lines import SIZE_HINT
-from flipkit.model.values import whole_number
 from flipkit.page import teaching
 from flipkit.page.builder import PuzzleBuilder, source_of
 from flipkit.page.description import describe, picture
-from flipkit.page.notes import caveat, file_name, too_much
+from flipkit.page.notes import caveat, file_name, in_plain_words, too_much
 from flipkit.page.request import Json, Request
-from flipkit.page.screenshots import screenshot
+from flipkit.page.screenshots import locate, recognise
+from flipkit.page.trials import next_trial
 from flipkit.views.jams import cause_of, shortfall
 
 TIME_LIMIT = 20 if IN_BROWSER else 10  # seconds; a browser solves more slowly
@@ -40,7 +39,7 @@ def answer(action: Action, builder: PuzzleBuilder, body: Any) -> Json:
     try:
         return action(Request(builder, body))
     except PuzzleError as error:
-        raise PuzzleError(str(error).replace(SIZE_HINT, " (the size is set in the step Puzzle)")) from None
+        raise PuzzleError(in_plain_words(str(error))) from None
 
 
 def first(request: Request) -> Json:
@@ -76,8 +75,8 @@ def play(request: Request) -> Json:
         "text": notation_of(puzzle).write(board.tolist()),
         "missed": np.flatnonzero(check.missed(problem, board[None])).tolist(),
         "steps": np.column_stack(problem.effect(runs[-1][0])).tolist() if runs else [],
-        "refusal": _refusal(puzzle, jam) if jam else None,
-        "shortfall": shortfall(puzzle, earlier + runs),
+        "refusal": in_plain_words(_refusal(puzzle, jam)) if jam else None,
+        "shortfall": in_plain_words(shortfall(puzzle, earlier + runs)),
     }
 
 
@@ -88,6 +87,7 @@ def _refusal(puzzle: Puzzle, jam: Jam) -> str:
 
 
 def solve(request: Request) -> Json:
+    """If the switches seen so far are too few, `trial` is the one to try next."""
     result = _result(request)
     evidence = evidence_of(result)
     return {
@@ -96,8 +96,9 @@ def solve(request: Request) -> Json:
         "runs": list(evidence.runs()),
         "missed": evidence.missed or [],
         "weights": list(evidence.weights or ()),
-        "sentence": flipkit.explain(result) + caveat(result.puzzle),
+        "sentence": in_plain_words(flipkit.explain(result)) + caveat(result.puzzle),
         "advice": "" if result.status in PROVED else _advice(request),
+        **(trial(request) if result.status == "unsolvable" else {}),
     }
 
 
@@ -175,15 +176,18 @@ def rearrange(request: Request) -> Json:
 
 
 def observe(request: Request) -> Json:
-    """The puzzle in which a press of `switch` turns `board` into `after`."""
-    puzzle = request.puzzle()
-    switch = whole_number(request.get("switch"), "the switch", 0, len(puzzle.switches) - 1)
-    is_backward = bool(request.get("backward"))
-    return source_of(teaching.observed(puzzle, switch, request.board(), request.board("after"), is_backward))
+    """The puzzle in which `move` turns `board` into `after`."""
+    move = request.move(request.get("move"))
+    return source_of(teaching.observed(request.puzzle(), move, request.board(), request.board("after")))
+
+
+def trial(request: Request) -> Json:
+    found = next_trial(request.puzzle(), tuple(request.board()), request.jams())
+    return {"trial": found and found._asdict()}
 
 
 ACTIONS: dict[str, Action] = {
     "describe": lambda request: describe(request.puzzle()),
     **{action.__name__: action for action in (first, gallery, play, solve, working, level, pars)},
-    **{action.__name__: action for action in (save, decode, screenshot, forget, rearrange, observe)},
+    **{action.__name__: action for action in (save, decode, locate, recognise, forget, rearrange, observe, trial)},
 }

@@ -74,7 +74,12 @@ class PuzzleBuilder:
         _require_small(cells, cells * edges_per_cell)
         if changes.keys() & {"size", "states", "symbols"}:
             changes["start"] = None  # it may no longer fit
-        puzzle = declared((layout, settings), changes)
+        if changes.get("lit_only") or (changes.get("ends") == "stop" and changes.get("reversible")):
+            settings = settings | {"tie_break": None}  # the order of presses now matters, and counts have none
+        try:
+            puzzle = declared((layout, settings), changes)
+        except PuzzleError as error:  # a change was made in a form, so a line of the puzzle's text would not help
+            raise PuzzleError(error.cause) if changes else error from None
         _require_small(nodes_of(puzzle), problem_of(puzzle).wiring.size)
         if "name" in changes:
             return puzzle.replace(description=None)

@@ -7,7 +7,7 @@ from flipkit.model.grid import Shape
 from flipkit.model.layout import Layout
 from flipkit.model.network import Listed
 from flipkit.model.pieces import Pieces
-from flipkit.model.puzzle import Puzzle, declaration_of, layout_of, problem_of, rules_of
+from flipkit.model.puzzle import Puzzle, declaration_of, layout_of, problem_of, rules_of, zero_is_lit
 from flipkit.model.settings import toggles_of, wrap_of
 from flipkit.page.notes import notes
 from flipkit.page.request import Json
@@ -61,6 +61,8 @@ def describe(puzzle: Puzzle) -> Json:
         "ordered": problem.ordered,
         "effects": [list(effect.items()) for effect in effects_of(puzzle)] if is_teachable(puzzle) else None,
         "unseen": unseen(puzzle),
+        "hasLesson": is_teachable(puzzle) and layout.kind == "switches",
+        "hasQuotas": bool(problem.quotas),
         "pieces": _pieces(puzzle),
         "lattice": _lattice(puzzle),
         "controls": controls,
@@ -85,12 +87,13 @@ def _pieces(puzzle: Puzzle) -> list[Json]:
 
 
 def _lattice(puzzle: Puzzle) -> Json | None:
-    """For reading pictures: the board's size, each light's row and column, and the side to shrink a picture to."""
+    """For reading pictures: the board's size, each light's place, the side to shrink to, and the lit state."""
     if not is_pictured(puzzle):
         return None
     is_cell = layout_of(puzzle).is_cell()
     rows, columns = is_cell.shape
-    return {"rows": rows, "columns": columns, "cells": np.argwhere(is_cell).tolist(), "side": working_side(puzzle)}
+    cells, lit = np.argwhere(is_cell).tolist(), int(not zero_is_lit(puzzle))
+    return {"rows": rows, "columns": columns, "cells": cells, "side": working_side(puzzle), "lit": lit}
 
 
 def _controls(puzzle: Puzzle) -> Json:
@@ -100,7 +103,10 @@ def _controls(puzzle: Puzzle) -> Json:
     has_rule = layout.kind != "switches" and not has_pieces and "stencil" not in settings
     toggles = toggles_of(settings)
     rules = RULES | (SQUARE_RULES if is_square else {})
+    if is_square and (wrap_of(settings) or puzzle.lit_only):
+        del rules["lines"]
     reversible = problem_of(puzzle).reversible
+    turns_back = "some" if reversible.any() and not reversible.all() else bool(reversible.any())
     quotas = rules_of(puzzle).get("quotas", [])
     arrangement = arrangement_of(puzzle)
     return {
@@ -110,13 +116,13 @@ def _controls(puzzle: Puzzle) -> Json:
         "size": _size(layout),
         "toggles": toggles if has_rule else None,
         "rules": rules | {toggles: rules.get(toggles, toggles)},
-        "wrap": wrap_of(settings) if is_square else None,
+        "wrap": wrap_of(settings) if is_square and toggles != "lines" else None,
         "states": ",".join(map(str, puzzle.states)) if isinstance(puzzle.states, tuple) else str(puzzle.states),
-        "reversible": "some" if reversible.any() and not reversible.all() else bool(reversible.any()),
+        "reversible": None if has_pieces and quotas else turns_back,
         "ends": puzzle.ends == "stop",
         "lit_only": puzzle.lit_only if layout_of(puzzle).cells_are_switches or puzzle.lit_only else None,
         "closest": puzzle.closest,
-        "once": bool(quotas) if has_pieces and quotas in ([], EACH_PIECE_ONCE) else None,
+        "once": bool(quotas) if has_pieces and quotas in ([], EACH_PIECE_ONCE) and not turns_back else None,
     }
 
 

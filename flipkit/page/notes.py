@@ -5,8 +5,23 @@ import re
 from flipkit.model.errors import plural, quote
 from flipkit.model.puzzle import Puzzle, layout_of, problem_of, rules_of
 from flipkit.model.settings import RULES_OF_PLAY
+from flipkit.model.text.lines import SIZE_HINT
 from flipkit.page.teaching import unseen
 from flipkit.views import constraints
+
+# A player may never have seen a puzzle file, so its keys are put in other words.
+PLAIN_WORDS = {
+    "the quota of": "the rule of",
+    "the quotas": "the rules on how often things are used",
+    "its condition under 'when' needs": "it needs",
+    SIZE_HINT: " (the size is set in the step Puzzle)",
+}
+
+
+def in_plain_words(text: str) -> str:
+    for words, plain in PLAIN_WORDS.items():
+        text = text.replace(words, plain)
+    return text
 
 
 def goal_note(puzzle: Puzzle) -> str:

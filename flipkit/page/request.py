@@ -1,6 +1,7 @@
 """What the page posts: a puzzle, and the boards, presses and bytes that go with it."""
 
 import base64
+from functools import cached_property
 from typing import Any
 
 from flipkit.model.board import Board
@@ -30,14 +31,18 @@ class Request:
             raise PuzzleError(f"give '{key}' as board text, or as a list of states")
         return notation_of(self.puzzle()).board(board)
 
+    def move(self, given: object) -> int:
+        return whole_number(given, "a move", -self._switches, self._switches - 1)
+
+    def jams(self) -> list[tuple[int, tuple[int, ...]]]:
+        """Each move that has jammed in a lesson, and the board on which it did."""
+        notation = notation_of(self.puzzle())
+        return [(move, tuple(notation.board(board))) for move, board in self._with_moves("jams", "its board")]
+
     def runs(self, key: str = "runs") -> list[tuple[int, int]]:
         """Each run is a move, and how many times it is made."""
         problem = problem_of(self.puzzle())
-        runs = items(self.get(key, []), key)
-        if not all(isinstance(run, list) and len(run) == 2 for run in runs):
-            raise PuzzleError("give each run as a move, and how often it is made")
-        last = problem.switches - 1
-        runs = [(whole_number(move, "a move", ~last, last), whole_number(n, "a count", 1, 2**48)) for move, n in runs]
+        runs = [(move, whole_number(times, "a count", 1, 2**48)) for move, times in self._with_moves(key, "its count")]
         # Conditions are tested before each press. Without them, a run of any length is replayed in one step.
         replay_steps = sum(times for _, times in runs) if problem.minds_every_board else len(runs)
         if replay_steps > MOST_RUNS:
@@ -54,3 +59,13 @@ class Request:
             return base64.b64decode(self.get("data"), validate=True)  # type: ignore[arg-type]
         except (TypeError, ValueError):
             raise PuzzleError("give 'data' in base 64") from None
+
+    def _with_moves(self, key: str, what: str) -> list[tuple[int, Any]]:
+        pairs = items(self.get(key, []), key)
+        if not all(isinstance(pair, list) and len(pair) == 2 for pair in pairs):
+            raise PuzzleError(f"give each of '{key}' as a move and {what}")
+        return [(self.move(move), other) for move, other in pairs]
+
+    @cached_property
+    def _switches(self) -> int:
+        return problem_of(self.puzzle()).switches

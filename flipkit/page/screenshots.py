@@ -1,10 +1,9 @@
-"""Reads a board from pixels that the browser has decoded. The player checks it, so nothing doubtful is refused."""
-
-from typing import Any
+"""Reads a board from pixels that the browser has decoded. Each doubt goes to the player, who sees the picture."""
 
 import numpy as np
 
-from flipkit.formats.pictures.cells import cells_of, sorted_cells, working_side
+from flipkit.formats.pictures.cells import cells_of, read_cells, working_side
+from flipkit.formats.pictures.corners import corners_of
 from flipkit.formats.pictures.finding import find_board
 from flipkit.formats.pictures.raster import Box
 from flipkit.model.errors import PuzzleError
@@ -12,43 +11,47 @@ from flipkit.model.layout import Array
 from flipkit.model.values import whole_number
 from flipkit.page.request import Json, Request
 
-MOST_NUMBER = 10**6  # far beyond any pixel or colour, but too small to overflow
+
+def locate(request: Request) -> Json:
+    """The corners of the board in a whole picture. If none is found, `trouble` says why, and they are a guess."""
+    pixels, is_cell = _pixels(request), cells_of(request.puzzle())
+    try:
+        box, trouble = find_board(pixels, is_cell), None
+    except PuzzleError as error:
+        box, trouble = _in_the_middle(*pixels.shape[:2], *is_cell.shape), error.cause
+    return {"corners": corners_of(box).tolist(), "trouble": trouble}
 
 
-def screenshot(request: Request) -> Json:
-    """The groups of cells in `box`, or in the box that is found. If none is, `trouble` says why, and one is guessed."""
-    puzzle = request.puzzle()
-    is_cell = cells_of(puzzle)
-    height, width = (whole_number(request.get(key), key, 1, working_side(puzzle)) for key in ("height", "width"))
-    if len(data := request.data()) != height * width * 4:
-        raise PuzzleError("give 'data' as four bytes for each pixel")
-    pixels = np.frombuffer(data, np.uint8).reshape(height, width, 4)[:, :, :3]
-    trouble = None
-    if request.get("box") is not None:
-        box = Box(*_numbers(request.get("box"), (4,), "box"))
-        if box.right <= box.left or box.bottom <= box.top:
-            raise PuzzleError("give 'box' as its left, top, right and bottom")
-    else:
-        try:
-            box = find_board(pixels, is_cell)
-        except PuzzleError as error:
-            box, trouble = _in_the_middle(height, width, *is_cell.shape), error.cause
-    given = request.get("colours")
-    colours = None if given is None else _numbers(given, (len(puzzle.symbols), 3), "colours")
-    cells = sorted_cells(puzzle, pixels, box, colours)
-    return cells._asdict() | {
+def recognise(request: Request) -> Json:
+    """The cells in a picture of the board alone."""
+    pixels = _pixels(request)
+    corners = corners_of(Box(0, 0, pixels.shape[1], pixels.shape[0]))
+    cells = read_cells(request.puzzle(), pixels, corners, _colours(request))
+    return {
         "groups": cells.groups.tolist(),
         "colours": cells.colours.tolist(),
-        "box": list(map(float, box)),
-        "trouble": trouble,
+        "states": cells.states if cells.are_named and not cells.other_size else None,
+        "doubtful": sorted({*cells.doubtful, *cells.strange}),
+        "size": cells.other_size,
     }
 
 
-def _numbers(given: Any, shape: tuple[int, ...], what: str) -> Array:
+def _pixels(request: Request) -> Array:
+    side = working_side(request.puzzle())
+    height, width = (whole_number(request.get(key), key, 1, side) for key in ("height", "width"))
+    if len(data := request.data()) != height * width * 4:
+        raise PuzzleError("give 'data' as four bytes for each pixel")
+    return np.frombuffer(data, np.uint8).reshape(height, width, 4)[:, :, :3]
+
+
+def _colours(request: Request) -> Array | None:
+    if (given := request.get("colours")) is None:
+        return None
+    states = len(request.puzzle().symbols)
     try:
-        return np.asarray_chkfinite(given, float).reshape(shape).clip(-MOST_NUMBER, MOST_NUMBER)
+        return np.asarray_chkfinite(given, float).reshape(states, 3).clip(0, 255)
     except (TypeError, ValueError, OverflowError):
-        raise PuzzleError(f"give '{what}' as {' by '.join(map(str, shape))} numbers") from None
+        raise PuzzleError(f"give 'colours' as {states} by 3 numbers") from None
 
 
 def _in_the_middle(height: int, width: int, rows: int, columns: int) -> Box:

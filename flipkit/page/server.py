@@ -50,7 +50,7 @@ def application(puzzle: Puzzle | None, is_changed: bool) -> Starlette:
     }
     routes = [Route(url, _constant(path.read_bytes(), MEDIA_TYPES[path.suffix])) for url, path in files.items()]
     for name, action in actions.ACTIONS.items():
-        most_bytes = MOST_SCREENSHOT_BYTES if name == "screenshot" else MOST_BYTES
+        most_bytes = MOST_SCREENSHOT_BYTES if name in ("locate", "recognise") else MOST_BYTES
         endpoint = _posted(partial(actions.answer, action, builder), most_bytes)
         routes.append(Route(f"/api/{name}", endpoint, methods=["POST"]))
     hosts = Middleware(TrustedHostMiddleware, allowed_hosts=[HOST, "localhost"], www_redirect=False)

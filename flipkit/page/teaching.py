@@ -12,6 +12,7 @@ import numpy as np
 from flipkit.model.board import Board
 from flipkit.model.errors import PuzzleError
 from flipkit.model.network import Switches
+from flipkit.model.problem import switch_of
 from flipkit.model.puzzle import Puzzle, declaration_of, declared, layout_of, nodes_of, problem_of, rules_of
 from flipkit.model.values import whole_number
 from flipkit.views.geometry import MOST_IN_A_ROW
@@ -93,15 +94,13 @@ def forgotten(puzzle: Puzzle) -> Puzzle:
     return rewired(puzzle, [{} for _ in switches], set(switches))
 
 
-def observed(puzzle: Puzzle, switch: int, before: Board, after: Board, is_backward: bool) -> Puzzle:
-    """The puzzle in which one press of the switch makes this change."""
-    problem = problem_of(puzzle)
-    steps = np.subtract(after, before) * (-1 if is_backward else 1)
+def observed(puzzle: Puzzle, move: int, before: Board, after: Board) -> Puzzle:
+    """The puzzle in which the move makes this change."""
+    problem, switch = problem_of(puzzle), switch_of(move)
+    steps = np.subtract(after, before) * (-1 if move < 0 else 1)
     if not problem.stops:  # go the shorter way round
         steps %= problem.states
         steps -= problem.states * (2 * steps > problem.states)
-    if problem.reversible[switch] and layout_of(puzzle).cells_are_switches and steps[switch] < 0:
-        steps = -steps  # whichever way the player went, forward is the way that raises the switch's own light
     effects = effects_of(puzzle)
     effects[switch] = dict(enumerate(steps.tolist()))
     return rewired(puzzle, effects, set(np.flatnonzero(problem.locked).tolist()) - {switch})

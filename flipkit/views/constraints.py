@@ -25,7 +25,7 @@ def notes(puzzle: Puzzle) -> Iterator[str]:
     for rule, sentences in sentences_by_rule.items():
         yield from islice(sentences, MOST_SENTENCES)
         if (more := len(rules.get(rule, ())) - MOST_SENTENCES) > 0:
-            yield f"The puzzle's file has {more:,} more under '{rule}'."
+            yield f"There are {more:,} more rules of that kind."
 
 
 def quota_text(puzzle: Puzzle, quota: int) -> str:
@@ -53,7 +53,7 @@ def _quota_note(entry: Mapping[str, Any]) -> str:
         group = f"of each {entry['each']}" if entry["each"] in ("switch", "piece") else f"in each {entry['each']}"
     else:
         group = f"of {_together(entry['switches'])}" if "switches" in entry else "in all"
-    return f"Quota: {_presses(*limits_of(entry))} {group}."
+    return f"Make {_presses(*limits_of(entry))} {group}."
 
 
 def _condition_note(puzzle: Puzzle, switch: str, conditions: Sequence[Mapping[str, list[int]]]) -> str:

@@ -133,3 +133,12 @@ def test_a_change_of_most_of_the_gap_between_the_colours_is_no_mere_shade():
     board[:, :2] = 0
     with pytest.raises(PuzzleError, match="--board"):
         read(drawn(board, ["#939393", "#e9e9e9"]).picture, ["#333", "#ccc"])
+
+
+@pytest.mark.parametrize("cells", [[7], [0, 1, 5]], ids=["one", "a corner"])
+def test_dark_grey_among_black_is_not_taken_for_glare_if_a_grey_is_expected(cells):
+    board = 2 * (np.arange(25) % 4 == 2)
+    board[cells] = 1
+    picture = drawn(board.reshape(5, 5), ["#141414", "#3c3c3c", "#fafafa"]).picture
+    with pytest.raises(PuzzleError, match="not clear at " + ("2,3" if cells == [7] else "1,1 1,2 2,1")):
+        read(picture, ["black", "gray", "white"], states=3)

@@ -40,7 +40,7 @@ def browser():
 
 @pytest.fixture(scope="module")
 def phone(browser):
-    """A window that stays open, since a new tab is much quicker. The page stores nothing beyond its own tab."""
+    """A window that stays open, since a new tab is much quicker. A new tab takes up no stored game."""
     with browser.new_context(viewport={"width": 360, "height": 700}, has_touch=True) as window:
         window.new_page()
         yield window

@@ -117,7 +117,7 @@ def test_the_goal_that_is_shown_is_the_one_that_is_solved(visit):
         click(page, "I did that")
     assert board(page) == "11000"
     click(page, "Goal", "All the same", "Answer")
-    shows(page, "#verdict", "Already solved")
+    assert board(page) == "11000" and marked(page)
 
 
 @pytest.mark.parametrize(
@@ -129,7 +129,7 @@ def test_a_row_takes_another_number_of_lights(visit, folder, name, last):
     fill(page, "Lights in a row", "7")
     puzzle = flipkit.load(saved(page, folder))
     assert {light: edge["step"] for light, edge in puzzle.graph["g"].items()} == last
-    expect(page.get_by_role("button", name="Teach", exact=True)).to_have_count(0 if last else 1)
+    assert ("g" in puzzle.locked) == (not last)
 
 
 def test_states_take_the_games_own_names_and_the_goal_stays_where_it_was(visit):
@@ -166,13 +166,14 @@ def test_typed_text_gives_an_error_in_view_or_a_certificate_and_the_closest(visi
 def test_a_paste_is_taken_at_once_and_every_time(visit, folder):
     page = visit("pilots")
     for _ in range(2):
-        click(page, "Solve", "Goal")
+        click(page, "Solve")
         paste(page, PILOTS)
+        shows(page, "#message", "That is now your board")
         assert str(flipkit.load(saved(page, folder)).start).split() == PILOTS.split("/")
-        click(page, "Clear")
+        click(page, "Board", "Clear")
 
 
-def test_undo_keeps_to_its_game_and_its_step_and_outlasts_a_reload(visit):
+def test_undo_keeps_to_its_game_and_shows_its_step_and_outlasts_a_reload(visit):
     page = visit("pilots")
     tap(page, "1,1")
     page = visit("grid: 3")
@@ -185,8 +186,11 @@ def test_undo_keeps_to_its_game_and_its_step_and_outlasts_a_reload(visit):
     click(page, "Undo")
     assert board(page) == "100100000"
     click(page, "Undo", "Undo")
-    expect(page.get_by_role("button", name="Undo")).to_be_disabled()
     shows(page, "#status", "every light to '1'")
+    click(page, "Undo")
+    shows(page, "#prompt", "when it is solved")
+    shows(page, "#status", "every light to '0'")
+    expect(page.get_by_role("button", name="Undo")).to_be_disabled()
     page.go_back()
     shows(page, "#name", "refrigerator")
     click(page, "Undo")

@@ -2,7 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
-from support.browsing import board, cell, click, marked, shows, tap
+from support.browsing import board, cell, click, fill, marked, paste, reload, shows, tap
 
 
 def practise(visit, *puzzle, **changes):
@@ -53,12 +53,13 @@ def test_the_preview_follows_shift(visit):
 
 def test_pieces_are_put_down_by_hand_and_quotas_count_the_whole_game(visit):
     page = practise(visit, "grid: 1x3\npieces: {dot: x, pair: xx}\nquotas: [{each: piece, exactly: 1}]\n", "100")
-    shows(page, "#notes", "Quota: exactly 1 press of each piece.")
+    shows(page, "#notes", "Make exactly 1 press of each piece.")
     tap(page, "1,1")
-    shows(page, "#status", "the quota of exactly 1 press of pair is 1 press short")
-    tap(page, "1,2")
-    shows(page, "#message", "cannot be pressed: it would break the quota of exactly 1 press of dot.")
-    click(page, "Undo")
+    shows(page, "#status", "the rule of exactly 1 press of pair is 1 press short")
+    expect(page.get_by_role("radio", name="dot")).to_be_disabled()
+    tap(page, "1,2", "1,1")
+    shows(page, "#message", "cannot be pressed: it would break the rule of exactly 1 press of pair.")
+    click(page, "Undo", "Undo")
     click(page, "pair", role="radio")
     tap(page, "1,3")
     shows(page, "#message", "does not fit there")
@@ -128,3 +129,19 @@ def test_a_puzzle_with_a_vast_table_of_boards_gives_a_level(visit):
         "lights-out-lit",
     )
     assert "1" in board(page)
+
+
+def test_the_par_outlasts_a_reload(visit):
+    page = practise(visit, "lights-out")
+    fill(page, "at par", "4")
+    reload(page)
+    click(page, "New level")
+    expect(page.get_by_label("at par")).to_have_value("4")
+    shows(page, "#status", "par 4")
+
+
+def test_a_paste_leaves_practice_alone(visit):
+    page = practise(visit, "grid: 2", "10/00")
+    paste(page, "11/11")
+    shows(page, "#message", "first choose Leave")
+    assert board(page) == "1000"

@@ -1,6 +1,7 @@
 """The server's routes and guards."""
 
 import json
+import re
 import sys
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
@@ -66,11 +67,11 @@ def test_without_the_extra_play_says_how_to_install_it(run, monkeypatch):
 @pytest.mark.parametrize(
     ("action", "body", "cause"),
     [
-        ("screenshot", {"width": 1, "height": 1, "data": "?"}, "base 64"),
-        ("screenshot", {"width": 2, "height": 1, "data": "AAAAAA=="}, "four bytes"),
-        ("screenshot", {"width": 1, "height": 1, "data": "AAAAAA==", "box": [0, 0, 1]}, "4 numbers"),
-        ("screenshot", {"width": 1, "height": 1, "data": "AAAAAA==", "box": [1, 1, 0, 0]}, "left, top"),
-        ("observe", {"switch": 0, "board": "0"}, "give 'after'"),
+        ("locate", {"width": 1, "height": 1, "data": "?"}, "base 64"),
+        ("locate", {"width": 2, "height": 1, "data": "AAAAAA=="}, "four bytes"),
+        ("recognise", {"width": 1, "height": 1, "data": "AAAAAA==", "colours": [0, 0, 1]}, "2 by 3 numbers"),
+        ("observe", {"move": 0, "board": "0"}, "give 'after'"),
+        ("trial", {"board": "0", "jams": [0]}, "a move and its board"),
         ("rearrange", {"rows": 1, "columns": 3, "buttons": 0}, "cannot be changed here"),
         ("play", {"board": "000/000/000"}, "the size is set in the step Puzzle"),
     ],
@@ -96,3 +97,26 @@ def test_a_puzzle_that_no_method_takes_names_the_command(address):
     changes = {"size": "100", "states": 65521, "toggles": "row+column", "name": "My $(door)", "closest": False}
     status, answer = ask(address, "/api/solve", {"puzzle": "lights-out", "changes": changes, "board": "1"})
     assert status == 422 and 'run "flipkit solve my-door.yaml"' in answer["error"]
+
+
+@pytest.mark.parametrize(
+    ("action", "question", "words"),
+    [
+        ("describe", {"changes": {"size": 2}}, "'tee' is 2x3, but the grid is 2x2"),
+        ("describe", {}, "Make exactly 1 press of each piece"),
+        ("solve", {"board": "1000/0000/0000/0000"}, "the rules on how often things are used"),
+        (
+            "play",
+            {"puzzle": "switches: {a: [a], b: [b]}\nwhen: {b: {a: 1}}", "board": "0", "runs": [[1, 1]]},
+            "b cannot be pressed: it needs 'a' to be 1",
+        ),
+    ],
+)
+def test_a_player_with_no_file_hears_nothing_of_its_lines_or_keys(address, action, question, words):
+    answer = ask(address, f"/api/{action}", {"puzzle": "shapeshifter"} | question)[1]
+    said = str([answer.get(key) for key in ("error", "notes", "sentence", "refusal")])
+    assert words in said and not re.search("(?i)line |quota|'when'", said)
+
+
+def test_a_form_that_makes_order_matter_is_not_refused_for_the_files_tie_break(address):
+    assert ask(address, "/api/describe", {"puzzle": "fliptile", "changes": {"lit_only": True}})[1]["ordered"]

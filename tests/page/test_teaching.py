@@ -1,38 +1,17 @@
-"""Teaching by observation, and boards from pictures. The tests play the game behind the page themselves."""
-
-import base64
-import io
+"""Lessons, in a real browser. The tests play the game behind the page themselves."""
 
 import numpy as np
-from playwright.sync_api import expect
-from support.browsing import board, cell, click, fill, marked, paste, saved, settle, shows, tap
-from support.screenshots import GOLD_ON_SLATE, screenshot
+from support.browsing import board, cell, choose, click, digits, fill, marked, paste, saved, shows, tap
+from support.hidden_games import DIALS, SLIDERS, HiddenGame
+from support.screenshots import png
 
 import flipkit
 
 CONFIRM = "It looks like this"
 
 
-def png(states):
-    screenshot(states, seed=GOLD_ON_SLATE).picture.save(file := io.BytesIO(), "PNG")
-    return file.getvalue()
-
-
-def choose(page, data):
-    page.locator("#picture-file").set_input_files({"name": "b.png", "mimeType": "image/png", "buffer": data})
-    settle(page)
-
-
-def labels(page):
-    return "".join(page.locator("#frame text").all_text_contents())
-
-
 def height_of(page, name):
     return round(cell(page, name).locator(".target").bounding_box()["y"] + page.evaluate("scrollY"))
-
-
-def digits(states):
-    return "".join(map(str, states.flat))
 
 
 def test_a_light_box_opens_from_pictures_before_all_its_buttons_are_seen(visit, folder):
@@ -86,16 +65,14 @@ def test_a_jammed_slider_waits_and_a_press_down_is_a_backward_one(visit, folder)
     click(page, "Puzzle")
     fill(page, "Lights in a row", "2")
     paste(page, "6 2")
-    click(page, "Next: teach the switches", "It jammed")
-    shows(page, "#status", "Try the other way. Now move a")
+    click(page, "Next: teach the switches")
+    shows(page, "#prompt", "move a one notch down")
     click(page, "It jammed")
-    shows(page, "#prompt", "move b one notch, up or down")
+    shows(page, "#status", "That one jammed. Now move b one notch up")
     paste(page, "5 3")
     click(page, CONFIRM)
-    shows(page, "#prompt", "move a one notch")
-    click(page, "It jammed", "It jammed")
-    shows(page, "#status", "until the board moves on. Now move b")
-    page.get_by_label("Switch to teach").select_option("a")
+    shows(page, "#prompt", "move a one notch up")
+    click(page, "down", role="radio")
     paste(page, "4 3")
     click(page, CONFIRM)
     shows(page, "#status", "move a down, so that it shows 3")
@@ -116,50 +93,50 @@ def test_a_bundled_puzzle_is_taught_anew_and_a_saved_lesson_goes_on(visit, folde
     shows(page, "#prompt", "press b once")
 
 
-def test_a_dropped_picture_is_checked_and_then_carries_the_answer(visit):
-    states = np.array([[1, 1, 0], [1, 0, 0], [0, 0, 0]])
-    page = visit("grid: 3")
-    page.evaluate(
-        """data => {
-            const dataTransfer = new DataTransfer();
-            const bytes = Uint8Array.from(atob(data), letter => letter.charCodeAt());
-            dataTransfer.items.add(new File([bytes], "b.png", {type: "image/png"}));
-            document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
-        }""",
-        base64.b64encode(png(1 - states)).decode(),
-    )
-    settle(page)
-    assert labels(page) == digits(1 - states)
-    shows(page, "#framing-prompt", "must end in has to be 0")
-    click(page, "Swap the colours", "Use this board", "Solve")
-    assert (marked(page), page.locator("#board image").count()) == (["1,1"], 1)
-    click(page, "I did that")
-    covers = page.locator("#board .target").evaluate_all("cells => cells.map(cell => getComputedStyle(cell).fill)")
-    assert [cover == "rgb(255, 208, 64)" for cover in covers] == list(states.flat)
+def test_a_dial_that_does_not_turn_itself_is_asked_its_way(visit, folder):
+    page = visit(DIALS().untaught(), "1 0 2 2 0")
+    click(page, "Next: teach the switches")
+    click(page, "backward", role="radio")
+    paste(page, "1 2 2 2 2")
+    click(page, CONFIRM)
+    assert dict(flipkit.load(saved(page, folder)).graph["a"]) == {"b": {"step": 1}, "e": {"step": 1}}
 
 
-def test_the_grid_is_dragged_to_where_the_board_is(visit):
-    states = np.random.default_rng(1).integers(0, 2, (5, 5))
-    left, top, right, bottom = screenshot(states, seed=GOLD_ON_SLATE).box
-    page = visit("grid: 3")
-    choose(page, png(states))
-    shows(page, "#framing-prompt", "seems larger than the puzzle's 3x3")
-    corners = {"top left": (left, top), "bottom right": (left + 0.6 * (right - left), top + 0.6 * (bottom - top))}
-    to_screen = (
-        "(svg, [x, y]) => { const at = new DOMPoint(x, y).matrixTransform(svg.getScreenCTM()); return [at.x, at.y] }"
-    )
-    for name, place in corners.items():
-        page.get_by_role("button", name=f"Move {name} corner").hover()
-        page.mouse.down()
-        page.mouse.move(*page.locator("#frame").evaluate(to_screen, place), steps=5)
-        page.mouse.up()
-        settle(page)
-    click(page, "Use this board")
-    assert board(page) == digits(states[:3, :3])
+def test_a_switch_that_does_nothing_can_be_told_from_one_that_jams(visit):
+    page = visit(SLIDERS().untaught(), "3 6 0 6 2")
+    click(page, "Next: teach the switches", "No change")
+    shows(page, "#status", "1 of 5 seen")
 
 
-def test_what_is_no_picture_is_refused(visit):
-    page = visit("lights-out")
-    choose(page, b"not a picture")
-    shows(page, "#message", "no picture that this browser can open")
-    expect(page.locator("#framing")).to_be_hidden()
+def test_new_states_in_mid_lesson_keep_no_step_of_the_old(visit, folder):
+    page = visit(HiddenGame([[0] * 3] * 3, 3, [0] * 3).untaught(), symbols=["N", "E", "S"], goal=0)
+    paste(page, "N N E")
+    click(page, "Next: teach the switches")
+    paste(page, "S N E")
+    click(page, CONFIRM, "Goal", "All E", "Puzzle")
+    fill(page, "States per light", "4")
+    shows(page, "#message", "teach the switches again")
+    puzzle = flipkit.load(saved(page, folder))
+    assert (puzzle.locked, puzzle.goal, list(puzzle.start)) == ({*"abc"}, (1, 1, 1), [2, 0, 1])
+
+
+def test_a_lesson_goes_on_from_the_last_press_by_any_way(visit):
+    page = visit("switches: {a: [a], b: [b], c: []}\nlights: [a, b, c]\nlocked: [c]\n", "110")
+    click(page, "Solve", "I did that", "Goal", "Teach")
+    assert board(page) == "010"
+    click(page, "Answer")
+    assert marked(page) == ["b"]
+
+
+def test_one_switch_of_a_finished_puzzle_is_corrected(visit, folder):
+    page = visit("switches: {a: [a], b: [b]}\n", "10")
+    click(page, "Teach")
+    page.get_by_label("Switch to teach").select_option("b (seen)")
+    paste(page, "01")
+    click(page, CONFIRM)
+    assert set(flipkit.load(saved(page, folder)).graph.edges) == {("a", "a"), ("b", "a"), ("b", "b")}
+
+
+def test_a_taught_goal_is_large_enough_to_read(visit):
+    page = visit("switches: {a: [a, e], b: [b, d], c: [c, a], d: [d], e: [e, a]}\ngoal: 1 0 1 1 0\n")
+    assert page.locator("#target .outline").first.bounding_box()["width"] > 28

@@ -60,3 +60,33 @@ def saved(page, folder):
         click(page, "Save as a file")
     download.value.save_as(path := folder / download.value.suggested_filename)
     return path
+
+
+def reload(page):
+    page.reload()
+    settle(page)
+
+
+def double_click(page, target, pause=False):
+    """Two clicks on one spot, whatever has come to lie there. With a pause, the first has had its effect."""
+    target.evaluate("element => element.scrollIntoView({block: 'center'})")
+    box = target.bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    for count in 1, 2:
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+        if pause or count == 2:
+            settle(page)
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def choose(page, data):
+    page.locator("#picture-file").set_input_files({"name": "b.png", "mimeType": "image/png", "buffer": data})
+    settle(page)
+
+
+def digits(states):
+    return "".join(map(str, states.flat))

@@ -153,3 +153,10 @@ def tilted(shot):
     ]
     camera = np.linalg.solve(np.array(equations)[:, :8], np.array(equations)[:, 8])
     return shot.picture.transform((500, 500), Image.Transform.PERSPECTIVE, camera, Image.Resampling.BILINEAR), corners
+
+
+def png(given):
+    """The bytes of a picture, or of a board's picture in gold on slate."""
+    picture = given if isinstance(given, Image.Image) else screenshot(given, seed=GOLD_ON_SLATE).picture
+    picture.save(file := io.BytesIO(), "PNG")
+    return file.getvalue()

@@ -28,12 +28,12 @@ def distances(colours: Array, others: Array) -> Array:
     return np.asarray(np.linalg.norm(colours[:, None] - others, axis=2))
 
 
-def unshaded_distances(colours: Array, others: Array) -> Array:
+def unshaded_distances(colours: Array, others: Array, most_veil: float = MOST_VEIL) -> Array:
     """What is left of each distance when the darker colour is replaced by its closest shade."""
     steps = np.linspace(0, 1, 24)[:, None, None]
 
     def brightened(darker: Array) -> Array:
-        gained, veiled = darker * MOST_GAIN**steps, darker + (255 - darker) * MOST_VEIL * steps
+        gained, veiled = darker * MOST_GAIN**steps, darker + (255 - darker) * most_veil * steps
         return np.concatenate([gained.clip(0, 255), veiled])
 
     up = np.linalg.norm(brightened(colours)[:, :, None] - others, axis=3)

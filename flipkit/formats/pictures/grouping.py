@@ -41,7 +41,8 @@ def doubtful_cells(looks: Looks, groups: Array, absent: Array) -> list[int]:
     to_each = misfits(looks.faces, np.vstack([centres_of(looks.faces, groups), absent]))
     is_own = np.arange(to_each.shape[1]) == groups[:, None]
     is_doubtful = to_each[is_own] > DOUBT * to_each.min(axis=1, where=~is_own, initial=np.inf)
-    return sorted({*np.flatnonzero(is_doubtful | _may_be_strays(looks, groups)).tolist(), *looks.hidden})
+    is_doubtful |= _may_be_strays(looks, groups) | _may_be_absent(looks, groups, absent)
+    return sorted({*np.flatnonzero(is_doubtful).tolist(), *looks.hidden})
 
 
 def strange_cells(looks: Looks, groups: Array, absent: Array) -> list[int]:
@@ -59,6 +60,17 @@ def strange_cells(looks: Looks, groups: Array, absent: Array) -> list[int]:
             | (_are_blank(looks.tiles[members]) & (distances(faces, centre[None])[:, 0] > LEAST_GAP / 2))
         )
     return np.flatnonzero(is_strange).tolist()
+
+
+def _may_be_absent(looks: Looks, groups: Array, absent: Array) -> Array:
+    """The cells that differ from their group by a fair part of the way to an absent colour, and not only in light.
+
+    A veil would explain them, but so would a colour that was given roughly.
+    """
+    centres, own = centres_of(looks.faces, groups), (np.arange(len(groups)), groups)
+    apart, unlit = distances(looks.faces, centres)[own], unshaded_distances(looks.faces, centres, most_veil=0)[own]
+    to_absent = distances(centres, absent).min(axis=1, initial=np.inf)[groups]
+    return np.asarray((apart > SMALL * to_absent) & (unlit > SMALL * apart))
 
 
 def _may_be_strays(looks: Looks, groups: Array) -> Array:

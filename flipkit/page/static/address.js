@@ -1,6 +1,7 @@
 // The page's address, which holds a puzzle and its board.
 
 const KEYS = ["puzzle", "changes", "board"];
+const LATEST = "flipkit latest game";
 const DAMAGED = "This address is cut short or damaged; copy it whole, or pick a puzzle.";
 
 // The length comes first, since what is left of a cut address could well be another puzzle.
@@ -21,5 +22,18 @@ export function readAddress(address) {
     return { source: { puzzle, changes: JSON.parse(fields.get("changes") ?? "{}") }, board, isSuspect };
   } catch {
     throw new Error(DAMAGED);
+  }
+}
+
+// A reload that fails wipes the game's id from the browser's history, so the tab keeps a note of it too.
+export const noteLatest = (id) => sessionStorage.setItem(LATEST, JSON.stringify({ id, address: location.href }));
+
+// The id of the game that this tab last showed, if that was at the present address.
+export function latestHere() {
+  try {
+    const { id, address } = JSON.parse(sessionStorage.getItem(LATEST));
+    return address === location.href ? id : null;
+  } catch {
+    return null;
   }
 }

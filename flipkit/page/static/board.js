@@ -79,6 +79,7 @@ function build(shown, wanted) {
 
 // The board gets the height that leaves its prompt, its tools and the bar on the screen with it.
 function fitToScreen() {
+  document.documentElement.style.setProperty("--bar", `${$("bar").offsetHeight}px`);
   const above = $("window").getBoundingClientRect().top + scrollY;
   const below = $("under").offsetHeight + parseFloat(getComputedStyle(document.body).paddingBottom);
   $("window").style.setProperty(

@@ -15,7 +15,7 @@ const scaled = (...numbers) => numbers.map((number) => number * UNIT).join(" ");
 const heightOf = ({ track: [top, bottom], light }, puzzle, state) =>
   UNIT * (bottom + ((top - bottom) * state) / (puzzle.states[light] - 1));
 
-// Gives a group for each node, to be painted. A backdrop is the player's picture, with the box of the board in it.
+// Gives a group for each node, to be painted. A backdrop is the address of an image of the player's board.
 export function draw(svg, puzzle, { hidesLinks, backdrop } = {}) {
   svg.replaceChildren();
   svg.setAttribute("viewBox", scaled(...(hidesLinks ? aroundNodes(puzzle) : [0, 0, puzzle.width, puzzle.height])));
@@ -44,29 +44,15 @@ function aroundNodes({ nodes }) {
   return [left, top, Math.max(...xs) + MARGIN - left, Math.max(...ys) + MARGIN - top];
 }
 
-// The picture is stretched so that its cells lie under the lights, and cut off a little beyond them.
-function drawBackdrop(
-  svg,
-  { nodes, lattice: { rows, columns, cells } },
-  { url, width, height, box: [left, top, right, bottom] },
-) {
-  const [across, down, rim] = [(right - left) / columns, (bottom - top) / rows, 0.15];
-  const [x, y] = [nodes[0].x - cells[0][1] - 0.5 - rim, nodes[0].y - cells[0][0] - 0.5 - rim];
-  const [wide, high] = [columns + 2 * rim, rows + 2 * rim];
-  const viewBox = [left - rim * across, top - rim * down, wide * across, high * down].join(" ");
-  const cutOut = add(svg, "svg", {
-    x: x * UNIT,
-    y: y * UNIT,
-    width: wide * UNIT,
-    height: high * UNIT,
-    viewBox,
-    preserveAspectRatio: "none",
-  });
-  add(cutOut, "image", { href: url, width, height, preserveAspectRatio: "none" });
+// The image is stretched so that its cells lie under the lights.
+function drawBackdrop(svg, { nodes, lattice: { rows, columns, cells } }, href) {
+  const [x, y] = [nodes[0].x - cells[0][1] - 0.5, nodes[0].y - cells[0][0] - 0.5];
+  const place = { x: x * UNIT, y: y * UNIT, width: columns * UNIT, height: rows * UNIT };
+  add(svg, "image", { href, ...place, preserveAspectRatio: "none" });
 }
 
-export function picture(svg, puzzle, board) {
-  draw(svg, puzzle).forEach((group, at) =>
+export function picture(svg, puzzle, board, setting) {
+  draw(svg, puzzle, setting).forEach((group, at) =>
     paint(group, puzzle, puzzle.nodes[at], { state: board[puzzle.nodes[at].light] }),
   );
 }

@@ -1,41 +1,61 @@
 // Boards and puzzles that come in or go out: typed, pasted, dropped, chosen, copied and saved.
 
+import { change } from "./changes.js";
 import { $, say } from "./dom.js";
-import { frame } from "./framing.js";
-import { begin, game, moveTo, placed } from "./game.js";
+import { frame, framed } from "./framing.js";
+import { begin, game, placed } from "./game.js";
 import { ask, encoded } from "./ask.js";
+import boardStep from "./steps/board.js";
 import { step } from "./steps/index.js";
 import { act, on } from "./turns.js";
 
 // The board on the screen; but where that is the goal, the player's board.
-const textShown = async () => (await placed(game.source, game.step === "goal" ? game.start : step().states())).text;
+const textShown = async () => (await placed(game.source, game.step === "goal" ? game.board : step().states())).text;
 
 async function openPuzzle(file) {
   const { text } = await ask("decode", { data: await encoded(file) });
   await begin({ puzzle: text, changes: {} }, null, { step: "board" }, true);
 }
 
-// A board that comes in during another step takes the player to the step Board.
+function requireRoomForBoard() {
+  if (game.step === "practice") throw new Error("Practice has a board of its own. To give yours, first choose Leave.");
+  if (game.step === "goal") throw new Error("This step sets the goal. Give your picture in the step Board.");
+}
+
+// A board that comes in during the step Puzzle or Answer takes the player to the step Board.
 async function takeBoard(given, fields) {
-  if (!step().take) {
-    step().check?.();
-    await placed(game.source, given); // one that is refused moves nobody
-    await moveTo("board");
-  }
-  await step().take(given, fields);
+  if (step().take) return step().take(given, fields);
+  step().check?.();
+  await boardStep.take(given, { ...fields, step: "board" });
+  say("That is now your board. Undo takes it back.");
 }
 
 async function takeFile(file) {
   const isPicture = file.type.startsWith("image/");
   if ($("game").hidden && isPicture) throw new Error("First pick your puzzle, and then give the picture again.");
   if ($("game").hidden || /\.ya?ml$/i.test(file.name)) return openPuzzle(file);
-  if (isPicture) return frame(file, takeBoard);
+  if (isPicture) return takePicture(file);
   await takeText((await ask("decode", { data: await encoded(file) })).text);
 }
 
-async function takeText(text) {
-  await takeBoard(text, { picture: null });
+function takePicture(file) {
+  requireRoomForBoard();
   $("typing").close();
+  return frame(file);
+}
+
+// Text that is refused is put in the dialog, where it can be mended.
+async function takeText(text) {
+  if (game.step !== "goal") requireRoomForBoard();
+  try {
+    await (game.step === "goal" ? change({ goal: text }) : takeBoard(text, { picture: null, draft: null }));
+  } catch (error) {
+    $("text").value = text;
+    if (!$("typing").open) $("typing").showModal();
+    throw error;
+  }
+  $("typing").close();
+  if (game.step === "goal") say("That is now the goal. If it was your board, Undo, and give it in the step Board.");
 }
 
 async function type() {
@@ -77,7 +97,8 @@ function chooser(button, input, use) {
 }
 
 chooser("open", "file", openPuzzle);
-chooser("choose", "picture-file", (file) => frame(file, takeBoard));
+chooser("choose", "picture-file", takePicture);
+on("use-picture", "click", () => game.draft && takeBoard(...framed()));
 on("type", "click", type);
 on("use-text", "click", takeText, () => $("text").value);
 on("copy", "click", copy);

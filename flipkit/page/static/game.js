@@ -1,110 +1,92 @@
-// The game in hand. flipkit makes every press, in Python; this only keeps what it answered.
+// The player's game, with its history. flipkit makes every press, in Python; this only keeps what it answered.
 //
-// Each game has its own entry in the browser's history, so Back and Forward find it as it was left, even after a
-// reload.
+// A game is never changed in place. Every step draws from the one game, `past` lists what it was before each change,
+// and all of that is stored before it is shown. So Undo, Back, Forward and a reload each just take up a whole game.
 //
-// A game is never changed in place. It holds:
-//   id, step           its entry, and where the player is: puzzle, goal, board, teach, answer or practice
+//   id, step           its entry in the browser's history, and where the player is
 //   source             the puzzle, as flipkit takes it
-//   start, text        the board that the player gave, as states and as text
+//   start, text        the board that the player last gave, as states and as text
 //   runs, board        the moves made since, as [move, times], and where they led; a backward move is ~switch
-//   missed, shortfall  how many lights are then wrong, and which quota asks for more presses
-//   edits, isBackward  what Undo can restore in this step, and whether its clicks go backward
-//   piece, isTaught    the number of the piece in hand, and whether the path has the step Teach
-// The steps add fields of their own.
+//   earlier            runs that were made before the start, and have used up some of the quotas
+//   missed, shortfall  how many lights are now wrong, and which quota asks for more presses
+//   piece, isBackward  the number of the piece in hand, and whether clicks go backward
+//   isTaught           whether the switches' steps come from a lesson
+// The steps, and the dialog for a picture, add fields of their own.
 
-import { addressOf } from "./address.js";
+import { addressOf, noteLatest } from "./address.js";
 import { ask, recall } from "./ask.js";
+import { backdropOf } from "./pixels.js";
+import { keep, newKey } from "./storage.js";
 
-const KEY = "flipkit games by id";
-const MOST_GAMES = 20;
-const MOST_EDITS = 200;
+const MOST_UNDONE = 200;
 
 export let game = null;
 export let puzzle = null; // the game's, as flipkit describes it
-
-const games = new Map(stored());
+export let backdrop = null; // the address of the board in the game's picture
 
 export const switchOf = (move) => Math.max(move, ~move);
+export const pressesIn = (runs) => runs.reduce((sum, [, times]) => sum + times, 0);
 export const blank = ({ states }) => states.map(() => 0);
 export const isUntaught = () => puzzle.unseen.length === puzzle.switches.length;
-export const kept = (id) => games.get(id);
+export const isFinished = () => game.runs.length > 0 && pressesIn(game.runs) === pressesIn(game.answer?.runs ?? []);
 
-// The fields of a game at the start of a board, which is given as states or as text.
-export async function placed(source, given) {
-  const { board, text, missed, shortfall } = await ask("play", { ...source, board: given });
-  return { source, start: board, text, runs: [], board, missed: missed.length, shortfall, answer: null, hint: null };
+// The runs that count towards the quotas of a game that goes on from here. After a finished answer, a new one begins.
+export const spent = () => (puzzle.hasQuotas && !isFinished() ? [...game.earlier, ...game.runs] : []);
+
+// The fields of a game that starts from a board, which is given as states or as text.
+export async function placed(source, given, earlier = []) {
+  const { board, text, missed, shortfall } = await ask("play", { ...source, board: given, earlier });
+  const outdated = { answer: null, hint: null, trial: null, seen: null };
+  return { source, start: board, text, earlier, runs: [], board, missed: missed.length, shortfall, ...outdated };
 }
 
-// The fields of the game after these runs, made from its start or after `earlier` ones that led to `from`.
-export async function played(runs, earlier = [], from = game.start) {
+// The fields of the game after these runs, made from its start or after those `done`, which led to `from`.
+export async function played(runs, done = [], from = game.start) {
+  const earlier = [...game.earlier, ...done];
   const { board, missed, refusal, shortfall } = await ask("play", { ...game.source, board: from, earlier, runs });
   if (refusal) throw new Error(refusal);
-  return { runs: [...earlier, ...runs], board, missed: missed.length, shortfall };
+  return { runs: [...done, ...runs], board, missed: missed.length, shortfall };
 }
 
 export const pressed = (runs) => played(runs, game.runs, game.board);
 
 // What a run would do from here: its steps, and the board after it or why it cannot be made.
-export const foreseen = (run) => ask("play", { ...game.source, board: game.board, earlier: game.runs, runs: [run] });
+export const foreseen = (run) => ask("play", { ...game.source, board: game.board, earlier: spent(), runs: [run] });
 
-// Start a game. With `isNew` it gets a new entry in the history, and otherwise it takes the current one.
+// Start a game. With `isNew` it gets a new entry in the browser's history, and otherwise it takes the current one.
 export async function begin(source, given, fields, isNew) {
   const described = await recall("describe", source);
   const start = await placed(source, given ?? described.start ?? blank(described));
-  await takeUp(
-    { id: Math.random(), edits: [], piece: 0, isTaught: described.unseen.length > 0, ...start, ...fields },
-    isNew,
-  );
+  const isTaught = described.unseen.length > 0;
+  await takeUp({ id: newKey(), past: [], piece: 0, jams: [], isTaught, ...start, ...fields }, isNew);
   scrollTo(0, 0);
 }
 
 export async function takeUp(next, isNew) {
-  puzzle = await recall("describe", next.source); // a game that cannot be shown is not taken up
-  game = next;
-  games.delete(game.id); // so that the latest game is the last to be dropped
-  games.set(game.id, game);
-  if (games.size > MOST_GAMES) games.delete(games.keys().next().value);
+  const described = await recall("describe", next.source); // a game that cannot be shown is not taken up
+  const pictured = next.picture ? await backdropOf(next.picture) : null;
+  await keep(next.id, next);
+  [game, puzzle, backdrop] = [next, described, pictured];
   try {
     history[isNew ? "pushState" : "replaceState"](game.id, "", addressOf(game));
+    noteLatest(game.id);
   } catch {
-    // Safari refuses many changes in a short time. The next one mends the address.
+    // Safari refuses many changes in a short time, and the next one mends the address. Storage may be switched off.
   }
 }
 
+// A change of view, which Undo passes over.
 export const update = (changes) => takeUp({ ...game, ...changes }, false);
 
-// A change that Undo takes back.
-export function edit(changes) {
-  const before = Object.fromEntries(Object.keys(changes).map((key) => [key, game[key] ?? null]));
-  return update({ ...changes, edits: [...game.edits.slice(1 - MOST_EDITS), before] });
-}
+// A change to the game itself, which Undo takes back.
+export const record = (changes) =>
+  update({ ...changes, past: [...game.past.slice(1 - MOST_UNDONE), { ...game, past: null, draft: null }] });
 
-export const undoEdit = () => update({ ...game.edits.at(-1), edits: game.edits.slice(0, -1) });
+// It goes back to the step in which the change was made, so it never acts out of sight.
+export const undo = () => takeUp({ ...game.past.at(-1), past: game.past.slice(0, -1) }, false);
 
-// Undo and Backward start afresh in each step, so that neither acts on what is out of sight.
-export async function moveTo(step, changes = {}) {
-  await update({ ...changes, step, edits: [], isBackward: false });
+// `change` is `update` or `record`.
+export async function moveTo(step, changes = {}, change = update) {
+  await change({ ...changes, step, isBackward: false });
   scrollTo(0, 0);
 }
-
-function stored() {
-  try {
-    return JSON.parse(sessionStorage.getItem(KEY)) ?? [];
-  } catch {
-    return []; // without storage, the address still restores the puzzle and the board
-  }
-}
-
-function store() {
-  for (let count = games.size; count > 0; count >>= 1) {
-    try {
-      return sessionStorage.setItem(KEY, JSON.stringify([...games].slice(-count)));
-    } catch {
-      // Too much for the browser: try the later half.
-    }
-  }
-}
-
-addEventListener("pagehide", store);
-document.addEventListener("visibilitychange", store);

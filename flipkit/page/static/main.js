@@ -1,26 +1,32 @@
 // Opens what the address names, and joins the board and the buttons to the step in hand.
 
-import { readAddress } from "./address.js";
+import { latestHere, readAddress } from "./address.js";
 import { listen } from "./board.js";
+import "./clicks.js";
 import { $, say } from "./dom.js";
 import "./exchange.js";
-import { begin, game, kept, puzzle, takeUp, update } from "./game.js";
+import { showFraming } from "./framing.js";
+import { begin, game, puzzle, takeUp, undo, update } from "./game.js";
 import { go } from "./path.js";
 import { showPicker } from "./picker.js";
 import { point } from "./preview.js";
 import { ask } from "./ask.js";
 import { step } from "./steps/index.js";
 import { practise } from "./steps/practice.js";
+import { kept } from "./storage.js";
 import { act, on } from "./turns.js";
-import { barActions, show } from "./view.js";
+import { BAR, show } from "./view.js";
 
 const PICKER = "#puzzles";
 
 function draw() {
-  const isPicking = history.state === null; // a game's entry in the history has its id
-  [$("picker").hidden, $("game").hidden, $("resume").hidden] = [!isPicking, isPicking || !game, !game];
+  const isPicking = history.state === null || !game; // a game's entry in the history has its id
+  [$("picker").hidden, $("game").hidden, $("resume").hidden] = [!isPicking, isPicking, !game];
+  const home = $(isPicking ? "picker" : "bar"); // a message takes room of its own there, and so covers nothing
+  if ($("notices").parentElement !== home) home.prepend($("notices"));
   if (isPicking) document.title = "flipkit";
-  else if (game) show();
+  else show();
+  showFraming(!isPicking && game.draft);
 }
 
 async function pick(how, address) {
@@ -29,7 +35,8 @@ async function pick(how, address) {
 }
 
 async function follow(address, id) {
-  if (kept(id)) return takeUp(kept(id), false);
+  const stored = await kept(id);
+  if (stored) return takeUp(stored, false);
   const named = readAddress(address);
   const first = named || address === PICKER ? null : (await ask("first")).puzzle;
   if (!named && !first) return pick("replaceState", PICKER);
@@ -38,8 +45,8 @@ async function follow(address, id) {
 }
 
 // An address that cannot be opened shows the picker, and stays as it is so that it can be mended.
-function arrive() {
-  const [address, id] = [location.hash, history.state];
+function arrive(id) {
+  const address = location.hash;
   act(() => follow(address, id).catch((error) => pick("replaceState", address).finally(() => Promise.reject(error))));
 }
 
@@ -68,13 +75,30 @@ on(
   (isShown) => update({ isPictureHidden: !isShown }),
   (box) => box.checked,
 );
-for (const [id, actionNow] of Object.entries(barActions)) on(id, "click", () => actionNow() && actionNow()());
+on("undo", "click", () => game.past.length && undo());
+
+// A click means the words that it was made on. It counts only if they still stand in its turn, and the click before it
+// has had its turn.
+for (const id of BAR) {
+  let isWaiting = false;
+  $(id).addEventListener("click", async () => {
+    if (isWaiting) return;
+    const clicked = $(id).textContent;
+    isWaiting = true;
+    await act(() => {
+      const [words, action] = step()[id]?.() || [];
+      return words === clicked && action();
+    });
+    isWaiting = false;
+  });
+}
 
 listen({
   click: (node, how) => act(() => step().click(node, how)),
   type(node, key) {
     const notch = puzzle.symbols.indexOf(key);
-    if (step().isEdited && notch >= 0 && notch < puzzle.states[node.light]) act(() => step().click(node, { notch }));
+    if (step().isEdited?.() && notch >= 0 && notch < puzzle.states[node.light])
+      act(() => step().click(node, { notch }));
   },
   point: (node, how) => step().moveAt && point(node, how),
 });
@@ -82,5 +106,5 @@ listen({
 $("unstarted").remove();
 addEventListener("redraw", draw);
 addEventListener("resize", draw);
-addEventListener("popstate", arrive);
-arrive();
+addEventListener("popstate", () => arrive(history.state));
+arrive(history.state ?? latestHere());

@@ -1,35 +1,27 @@
 // The way from one step to another.
 
-import { say } from "./dom.js";
-import { game, moveTo, placed, played, puzzle } from "./game.js";
 import { ask } from "./ask.js";
+import { game, moveTo, placed, puzzle, record, spent, update } from "./game.js";
 import { later } from "./turns.js";
 
-// Teaching goes on from the board that the player's game shows, which after an answer is where its presses led.
-export async function teach() {
-  const from = await placed(game.source, game.step === "answer" ? game.board : game.start);
-  await moveTo("teach", {
-    ...from,
-    seen: null,
-    isPressedBackward: false,
-    jams: [],
-    news: "",
-    pupil: puzzle.unseen[0] ?? 0,
-  });
+export const nextTrial = async (jams) => (await ask("trial", { ...game.source, board: game.board, jams })).trial;
+
+// Go on from the board as it is now: to its answer, or to a lesson if the switches seen so far are too few.
+export function solve(closest = false) {
+  const [{ source, board, jams }, earlier] = [game, spent()];
+  const isInLesson = game.step === "teach"; // then this is the second half of a change that was recorded
+  async function use({ trial, ...answer }) {
+    const news = isInLesson ? game.news : "The switches seen so far cannot solve this board.";
+    if (trial) return moveTo("teach", { trial, seen: null, news });
+    const fields = { ...(await placed(source, board, earlier)), answer: { ...answer, closest }, working: "" };
+    await moveTo("answer", fields, isInLesson ? update : record);
+  }
+  later("Solving…", (signal) => ask("solve", { ...source, board, earlier, jams, closest }, signal), use);
 }
 
-// Whether an answer is final, rather than a sign that too few switches have been seen.
-export const isEnough = (answer, unseen) => answer.status !== "unsolvable" || !unseen.length;
-
-export const showAnswer = (answer, start) => moveTo("answer", { ...start, answer, working: "" });
-
-export function solve(closest = false) {
-  const question = (signal) => ask("solve", { ...game.source, board: game.start, closest }, signal);
-  later("Solving…", question, async (answer) => {
-    if (isEnough(answer, puzzle.unseen)) return showAnswer({ ...answer, closest }, await played([]));
-    await teach();
-    say("The switches seen so far cannot solve this board, so teach another.");
-  });
+async function teach() {
+  const trial = (await nextTrial(game.jams)) ?? { detour: [], move: puzzle.unseen[0] ?? 0 };
+  await moveTo("teach", { trial, seen: null, news: "" });
 }
 
 export function go(step) {

@@ -2,6 +2,7 @@
 
 import { $, add } from "./dom.js";
 import { game, puzzle, update } from "./game.js";
+import { usedPieces } from "./steps/presses.js";
 import { on } from "./turns.js";
 
 const SIDE = 11; // of a square, in pixels
@@ -34,9 +35,10 @@ export function showTray() {
       drawPiece(label, piece);
     });
   }
+  const used = game.step === "practice" ? usedPieces(game.runs) : [];
   $("tray")
     .querySelectorAll("input")
-    .forEach((radio, number) => (radio.checked = number === game.piece));
+    .forEach((radio, piece) => Object.assign(radio, { checked: piece === game.piece, disabled: used.includes(piece) }));
 }
 
 on(

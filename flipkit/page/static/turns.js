@@ -28,7 +28,7 @@ export function act(action) {
     say("");
     return action();
   };
-  busy(enqueue(turn));
+  return busy(enqueue(turn));
 }
 
 // From within an action: ask with a signal, and use the answer in a later turn unless another action came first.

@@ -3,21 +3,15 @@
 import { showBoard } from "./board.js";
 import { goalKind } from "./changes.js";
 import { $, add, write } from "./dom.js";
-import { picture } from "./drawing.js";
-import { pictureOf } from "./framing.js";
-import { game, isUntaught, puzzle, undoEdit } from "./game.js";
+import { UNIT, picture } from "./drawing.js";
+import { backdrop, game, isUntaught, puzzle } from "./game.js";
 import { showTray } from "./pieces.js";
 import { preview } from "./preview.js";
 import { step } from "./steps/index.js";
 
 let described = null; // the puzzle whose name and notes are shown
 
-// The action of each button in the bar, or false.
-export const barActions = {
-  undo: () => (step().undo ? step().undo() : game.edits.length > 0 && undoEdit),
-  second: () => step().second?.()[1],
-  main: () => step().main()[1],
-};
+export const BAR = ["third", "second", "main"]; // each is a button's id, and the member of a step that fills it
 
 export function show() {
   document.title = puzzle.name;
@@ -26,7 +20,7 @@ export function show() {
   for (const element of document.querySelectorAll("[data-steps]"))
     element.hidden = !element.dataset.steps.split(" ").includes(game.step);
   for (const button of $("path").children) {
-    button.hidden = button.value === "teach" && !game.isTaught;
+    button.hidden = button.value === "teach" && !puzzle.hasLesson;
     button.setAttribute("aria-current", button.value === game.step && "step");
   }
   $("practise").hidden ||= isUntaught();
@@ -41,19 +35,23 @@ function showNotes() {
   for (const id of ["name", "description", "facts"]) write(id, puzzle[id] ?? "");
   $("notes").replaceChildren();
   for (const note of puzzle.notes) add($("notes"), "li", {}, note);
-  if (!$("target").toggleAttribute("hidden", goalKind(puzzle) !== "pattern")) picture($("target"), puzzle, puzzle.goal);
+  if ($("target").toggleAttribute("hidden", goalKind(puzzle) !== "pattern")) return;
+  picture($("target"), puzzle, puzzle.goal, { hidesLinks: true });
+  $("target").style.setProperty("--across", $("target").viewBox.baseVal.width / UNIT);
 }
 
 function showBar() {
   write("status", step().status?.() ?? "");
   $("status").classList.toggle("won", Boolean(step().isWon?.()));
-  $("undo").setAttribute("aria-disabled", !barActions.undo());
-  $("second").hidden = !barActions.second();
-  write("second", step().second?.()[0] ?? "");
-  write("main", step().main()[0]);
+  $("undo").setAttribute("aria-disabled", !game.past.length);
+  for (const id of BAR) {
+    const [words = ""] = step()[id]?.() || [];
+    write(id, words);
+    $(id).hidden = !words;
+  }
 }
 
-const ownPicture = () => game.step !== "goal" && pictureOf(game);
+const ownPicture = () => game.step !== "goal" && backdrop;
 
 function showTools() {
   showTray();
@@ -62,6 +60,8 @@ function showTools() {
   $("direction").lastChild.textContent = direction || "";
   $("backward").checked = Boolean(direction && game.isBackward);
   $("choose").hidden ||= !puzzle.lattice;
+  $("reframe").hidden ||= !backdrop;
+  $("board").toggleAttribute("data-repeats", Boolean(step().isEdited?.()) || game.step === "practice");
   $("backdrop").hidden = !ownPicture();
   $("pictured").checked = !game.isPictureHidden;
 }
@@ -75,7 +75,8 @@ function showLights() {
   showBoard(puzzle, setting, (node) => {
     const amount = pointed.steps.get(node.light);
     const look = { state: states[node.light], change: amount && signed(amount), ...marks?.(node) };
-    const isOutdated = setting.backdrop && node.light !== null && setting.backdrop.board[node.light] !== look.state;
+    const pictured = setting.backdrop && game.picture.states[game.picture.groups[node.light]];
+    const isOutdated = setting.backdrop && node.light !== null && pictured !== look.state;
     if (isOutdated)
       look.cover = game.colours?.[look.state] ? `rgb(${game.colours[look.state]})` : puzzle.shades[look.state][0];
     const said = [

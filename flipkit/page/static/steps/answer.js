@@ -3,8 +3,8 @@
 //
 // It adds to the game: `answer`, as flipkit gave it; and `working`, its text once that has been asked for.
 
-import { $, add, say, sentences, write } from "../dom.js";
-import { foreseen, game, played, pressed, puzzle, switchOf, update } from "../game.js";
+import { $, add, plural, say, sentences, write } from "../dom.js";
+import { foreseen, game, played, pressed, pressesIn, puzzle, record, switchOf, update } from "../game.js";
 import { go, solve } from "../path.js";
 import { drawPiece } from "../pieces.js";
 import { ask } from "../ask.js";
@@ -38,8 +38,7 @@ function runAt(node) {
 export default {
   prompt() {
     const { status, runs } = game.answer;
-    if (status === "unsolvable")
-      return "Check the board, the goal and the rules against your game: one wrong light is enough.";
+    if (status === "unsolvable") return whatToCheck();
     if (!runs.length) return "";
     if (hasPieces())
       return "In your game, put the next piece over the ringed lights. Then click one of them here, to tick it off.";
@@ -70,10 +69,9 @@ export default {
 
   async click(node) {
     const run = runAt(node);
-    if (run) return update(await pressed([[run[0], 1]]));
+    if (run) return record(await pressed([[run[0], 1]]));
     say(`${node.name} is not ringed, so nothing was pressed. To change a light, go to the step Board.`);
   },
-  undo: () => game.runs.length && (async () => update(await played(game.runs.slice(0, -1)))),
 
   status() {
     const [[next], { runs, missed }] = [due(), game.answer];
@@ -97,7 +95,7 @@ export default {
   },
   main: () =>
     due().length
-      ? ["I did that", async () => update(await pressed(due().slice(0, 1)))]
+      ? ["I did that", async () => record(await pressed(due().slice(0, 1)))]
       : ["Change the board", () => go("board")],
 
   show() {
@@ -105,7 +103,8 @@ export default {
     if (coming.game !== game) foresee();
     if (listed !== answer) list((listed = answer));
     write("verdict", answer.sentence);
-    write("advice", answer.advice ?? "");
+    const used = game.earlier.length && `It counts your ${plural(pressesIn(game.earlier), "earlier press")} as used.`;
+    write("advice", sentences(used, answer.advice));
     write("how", how(answer));
     write("working", game.working);
     $("show-working").hidden = Boolean(game.working);
@@ -115,6 +114,15 @@ export default {
     );
   },
 };
+
+function whatToCheck() {
+  const mayBeDeadEnd = game.isTaught && (puzzle.controls.ends || puzzle.ordered);
+  return sentences(
+    puzzle.unseen.length && "No way was found to try the other switches from here.",
+    mayBeDeadEnd && "If this is a dead end, reset your game and copy it in the step Board. What you taught is kept.",
+    "Check the board, the goal and the rules against your game: one wrong light is enough.",
+  );
+}
 
 async function troubleshoot() {
   await go("puzzle");
@@ -162,17 +170,17 @@ function how(answer) {
 async function tick(step) {
   const [left, { runs }] = [remaining(), game.answer];
   if (left[step][1])
-    return update(
+    return record(
       await pressed(left.filter(([, times], at) => times && (at === step || (puzzle.ordered && at < step)))),
     );
-  await update(
+  await record(
     await played(puzzle.ordered ? runs.slice(0, step) : game.runs.filter(([move]) => move !== runs[step][0])),
   );
 }
 
 function showWorking() {
   const question = (signal) =>
-    ask("working", { ...game.source, board: game.start, closest: game.answer.closest }, signal);
+    ask("working", { ...game.source, board: game.start, earlier: game.earlier, closest: game.answer.closest }, signal);
   later("Writing the working…", question, async ({ text }) => {
     await update({ working: text });
     redraw();

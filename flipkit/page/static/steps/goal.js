@@ -17,7 +17,7 @@ export default {
   prompt: () =>
     'How must your game look when it is solved? Choose one of the "All" goals, or click the lights into a pattern. ? is any state.',
   states,
-  isEdited: true,
+  isEdited: () => true,
   direction: backwardClicks,
   click(node, how) {
     const pattern = states().map((state) => (state === "=" ? 0 : state));

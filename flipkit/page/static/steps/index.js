@@ -6,14 +6,13 @@
 // and, where it has them:
 //   marks()          a function from a node to its marks
 //   status(), isWon()  the line beside the buttons, and whether it tells of a win
-//   second()         another button, or false
-//   undo()           the action of Undo, or false if there is nothing to take back. By default it takes back an edit
+//   second(), third()  other buttons, or false
 //   direction()      the words for the box that turns clicks backward, or false
 //   moveAt(node, how)  the move to show while a node is pointed at, or null
 //   take(board, fields)  takes a whole board, as states or text
 //   check()          throws if what is shown has not been taken in, so that it is neither left nor saved
 //   show()           draws the step's own controls
-//   isEdited         whether a click changes a light
+//   isEdited()       whether a click changes a light
 //   hidesLinks       whether the arrows between switches and lights are left out
 
 import { game } from "../game.js";

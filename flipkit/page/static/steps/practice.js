@@ -1,18 +1,31 @@
 // Practice: a game apart from the path, in which a click presses a switch and the presses are scored.
 //
-// It adds to the game: `from`, the id of the game that it was opened from; and `hint`, the answer from the present
-// board.
+// It adds to the game: `from`, the id of the game that it was opened from; `hint`, the answer from the present
+// board; and `wantedPar`, as it was typed.
 
 import { $, plural, say, sentences, write } from "../dom.js";
-import { begin, game, kept, moveTo, placed, played, pressed, puzzle, switchOf, takeUp, update } from "../game.js";
+import {
+  begin,
+  game,
+  moveTo,
+  placed,
+  played,
+  pressed,
+  pressesIn,
+  puzzle,
+  record,
+  switchOf,
+  takeUp,
+  update,
+} from "../game.js";
 import { ask, recall } from "../ask.js";
+import { kept } from "../storage.js";
 import { later, on, redraw } from "../turns.js";
-import { badgeOf, instruction, moveAt, noMoveAt, pieceOf } from "./presses.js";
+import { badgeOf, instruction, moveAt, noMoveAt, pieceOf, usedPieces } from "./presses.js";
 
 let par = {}; // a level, a way to stop the search for its answer, and then that answer
 let parsOf = null; // the puzzle whose pars are shown
 
-const pressesIn = (runs) => runs.reduce((sum, [, times]) => sum + times, 0);
 const costOf = (runs) => runs.reduce((sum, [move, times]) => sum + times * puzzle.costs[switchOf(move)], 0);
 const hinted = () => game.hint?.runs[0]?.[0] ?? null;
 
@@ -37,24 +50,25 @@ export default {
   moveAt: moveFor,
   async click(node, how) {
     const move = moveFor(node, how);
-    return move === null ? say(noMoveAt(node)) : update({ ...(await pressed([[move, 1]])), hint: null });
+    if (move === null) return say(noMoveAt(node));
+    const after = await pressed([[move, 1]]);
+    const nextPiece = puzzle.pieces.findIndex((_, piece) => !usedPieces(after.runs).includes(piece));
+    await record({ ...after, hint: null, ...(puzzle.controls.once && nextPiece >= 0 && { piece: nextPiece }) });
   },
-  undo: () => game.runs.length && (() => replay(game.runs.slice(0, -1))),
   status: () =>
     [score(), isWon() ? win() : game.hint ? hint() : !game.missed && `The lights are right, but ${game.shortfall}.`]
       .filter(Boolean)
       .join("\n"),
   isWon,
-  second: () => ["Start over", () => replay([])],
+  second: () => ["Start over", async () => record({ ...(await played([])), hint: null })],
   main: () => (isWon() ? ["Next level", newLevel] : ["Hint", askForHint]),
 
   show() {
     if (par.level !== JSON.stringify([game.source, game.start])) findPar();
     if (parsOf !== puzzle) write("pars", "");
+    if (document.activeElement !== $("par")) $("par").value = game.wantedPar ?? "";
   },
 };
-
-const replay = async (runs) => update({ ...(await played(runs)), hint: null });
 
 function score() {
   const cost = puzzle.costs.some((each) => each > 1) ? `, cost ${costOf(game.runs)}` : "";
@@ -108,8 +122,8 @@ function searchForLevel(wantedPar, use) {
 }
 
 function newLevel() {
-  searchForLevel($("par").value ? Number($("par").value) : null, async (board) =>
-    moveTo("practice", await placed(game.source, board)),
+  searchForLevel(game.wantedPar ? Number(game.wantedPar) : null, async (board) =>
+    moveTo("practice", await placed(game.source, board), record),
   );
 }
 
@@ -117,12 +131,18 @@ function newLevel() {
 export async function practise() {
   const open = (board) => begin(game.source, board, { step: "practice", from: game.id }, true);
   const { missed } = await placed(game.source, game.start);
-  $("par").value = "";
   return missed && game.start.some(Boolean) ? open(game.start) : searchForLevel(null, open);
 }
 
 $("par").addEventListener("focus", findPars);
 on("level", "submit", newLevel);
-on("leave", "click", () =>
-  kept(game.from) ? takeUp(kept(game.from), true) : begin(game.source, game.start, { step: "board" }, true),
+on(
+  "par",
+  "input",
+  (wantedPar) => update({ wantedPar }),
+  (field) => field.value,
 );
+on("leave", "click", async () => {
+  const own = await kept(game.from);
+  await (own ? takeUp(own, true) : begin(game.source, game.start, { step: "board" }, true));
+});

@@ -18,6 +18,9 @@ export const noMoveAt = (node) =>
 export const pieceOf = (move) =>
   puzzle.pieces.findIndex(({ places }) => Object.values(places).includes(switchOf(move)));
 
+// The numbers of the pieces that these runs have used up.
+export const usedPieces = (runs) => (puzzle.controls.once ? runs.map(([move]) => pieceOf(move)) : []);
+
 // Whether pressing the switch forward moves its own slider up.
 export function isSlider(pressedSwitch) {
   const own = puzzle.nodes.find((node) => node.switch === pressedSwitch);

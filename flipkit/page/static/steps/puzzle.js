@@ -23,7 +23,7 @@ export default {
     const mend = puzzle.effects ? "change the rules, or choose Teach mine" : "change the rules";
     return `Set your game's size. Press a switch there, and click the same one here: that only shows what it changes. If they differ, ${mend}.`;
   },
-  states: () => game.start,
+  states: () => game.board,
   moveAt: (node, how) => (isUntaught() ? null : moveAt(node, { ...how, notch: null })),
   click(node, how) {
     if (isUntaught()) return say("You will set the lights in the step Board, and teach the switches after that.");
@@ -73,6 +73,7 @@ async function apply({ name, value }) {
   if (name === "symbols") return change({ symbols: value ? value.split(/[\s,]+/) : null });
   if (name === "once") return change({ quotas: value ? [{ each: "piece", exactly: 1 }] : null });
   if (!ARRANGEMENT.includes(name)) return change({ [name]: value });
+  if (value && Number(value) === puzzle.controls[name]) return;
   const { rows, columns, buttons } = puzzle.controls;
   const source = await ask("rearrange", { ...game.source, rows, columns, buttons, [name]: value });
   const next = await recall("describe", source);
