@@ -16,7 +16,7 @@ from playwright.sync_api import expect
 from support.browsing import board, click, marked, saved, settle, shows, tap
 from support.constraints import random_game
 from support.locks import random_lock
-from support.screenshots import screenshot
+from support.screenshots import GOLD_ON_SLATE, screenshot
 
 import flipkit
 from flipkit import Puzzle
@@ -104,7 +104,7 @@ def test_a_visitor_goes_from_a_picture_to_the_answer(visit, host, folder):
     page = visit(at=host.address)
     shows(page, "#facts", "size 6x6")  # the puzzle that the site was built with
     lights = [[random.Random(row).getrandbits(6) >> column & 1 for column in range(6)] for row in range(6)]
-    screenshot(np.array(lights)).picture.save("shot.png")
+    screenshot(np.array(lights), seed=GOLD_ON_SLATE).picture.save("shot.png")
     page.set_input_files("#picture-file", "shot.png")
     expect(page.locator("#framing")).to_be_visible()
     settle(page)
