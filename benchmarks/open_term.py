@@ -13,20 +13,19 @@ from unittest.mock import patch
 import numpy as np
 
 import flipkit
-from flipkit.backends.algebra.search.fold import run as fold_run
+from flipkit.backends.algebra.search.fold import long_search
 from flipkit.backends.algebra.search.fold.ledger import Stretch
-from flipkit.backends.algebra.search.fold.plan import LANES
 from flipkit.backends.algebra.search.fold.tasks import run
-from flipkit.backends.shared.limits import GaveUp, Limits
+from flipkit.backends.shared.limits import Limits
 
 SIDE, FREE_LEVELS, SAMPLES = 79, 10, 1000
 
 
-def sample(subtrees, bounds, origin, best, *rest, real=fold_run.search_below):
+def sample(subtrees, ledger, best, *rest, real=long_search.search_below):
     if best.part.size < 2**60:  # a search of the symmetric solutions
-        return real(subtrees, bounds, origin, best, *rest)
-    best.raise_floor(int(bounds[0]))
-    rng, groups, fixed = random.Random(1), math.ceil(len(bounds) / LANES), len(subtrees.radices) - FREE_LEVELS
+        return real(subtrees, ledger, best, *rest)
+    best.raise_floor(ledger.bound)
+    rng, groups, fixed = random.Random(1), len(ledger.open), len(subtrees.radices) - FREE_LEVELS
     shared, seconds = np.array([subtrees.score(best.ceiling), 0]), []
     for _ in range(SAMPLES + 1):
         path = (*map(rng.randrange, subtrees.radices[:fixed]), *[0] * FREE_LEVELS)
@@ -37,10 +36,10 @@ def sample(subtrees, bounds, origin, best, *rest, real=fold_run.search_below):
     hours = [each * groups * math.prod(subtrees.radices[:fixed]) / 3600 for each in seconds[1:]]  # the first loads code
     error = statistics.stdev(hours) / math.sqrt(SAMPLES)
     print(f"a proof: {statistics.mean(hours):.2g} core-hours, with a standard error of {error:.1g}")
-    raise GaveUp
+    raise KeyboardInterrupt  # the solve then gives what it has
 
 
 if __name__ == "__main__":
-    with patch.object(fold_run, "search_below", sample):
-        result = flipkit.solve(flipkit.Puzzle.from_grid(SIDE), 1)
+    with patch.object(long_search, "search_below", sample):
+        result = next(flipkit.solve_many(flipkit.Puzzle.from_grid(SIDE), [1]))
     print(f"best {result.cost}, bound {result.bound}")

@@ -1,12 +1,12 @@
 """Provably cheapest solutions to Lights Out and every other toggle puzzle.
 
-Only the names in `__all__` are public, and of their attributes only those without a leading underscore.
+Only the names in `__all__` are public, and of their attributes only those that their docstrings list.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.3.0"
+from flipkit._version import __version__ as __version__
 
 if TYPE_CHECKING:
     from flipkit._api import *  # noqa: F403

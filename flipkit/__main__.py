@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 
-from flipkit.backends.shared.limits import is_compiling
+from flipkit.backends.shared.tools import compiles
 
 
 def main() -> None:
@@ -28,7 +28,7 @@ def main() -> None:
         code = 128 + signal.SIGINT
     if code == 128 + signal.SIGINT:  # SIGTERM is handled as Ctrl-C is, but has its own exit code
         code = 128 + stopped_by
-    if is_compiling():
+    if compiles():
         os._exit(code)  # do not wait for a compile whose result is not needed
     gc.freeze()  # so that the collection at exit has nothing to visit
     sys.exit(code)

@@ -9,6 +9,7 @@ from flipkit.jobs.export import export
 from flipkit.jobs.generate import generate
 from flipkit.jobs.levels.base import Unattainable
 from flipkit.jobs.solve import solve, solve_all, solve_many
+from flipkit.jobs.user_backend import Backend
 from flipkit.jobs.verify import Verdict, verify
 from flipkit.model.board import Board
 from flipkit.model.errors import PuzzleError
@@ -19,6 +20,7 @@ from flipkit.views.svg import draw
 
 __all__ = [
     "Analysis",
+    "Backend",
     "Backward",
     "Board",
     "Comparison",

@@ -1,35 +1,60 @@
 """Every method that solves a whole puzzle, and the back ends that they make up.
 
 A back end is a list of methods for the portfolio, and `auto` is all of those that are worth trying. The methods that
-search within `algebra` are listed in `algebra/search/catalogue.py`.
+search within `algebra` are listed in `algebra/search/part_search.py`.
 """
 
 import math
 import operator
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from functools import partial
+from importlib import import_module
 
 import numpy as np
 
 from flipkit.backends.algebra.elimination import dense_seconds
 from flipkit.backends.algebra.system import MOST_MODULUS, reducible
-from flipkit.backends.enumerate.table import MOST_BOARDS, entries
-from flipkit.backends.shared.limits import Limits
-from flipkit.backends.shared.method import Estimate, Method, imported
-from flipkit.backends.shared.prover import Prover
-from flipkit.backends.shared.tools import COMPILER, Tool
-from flipkit.backends.shared.tuning import FEW_STATES, Tuning
-from flipkit.model.features import LINEAR, MOVE_BY_MOVE, UNORDERED, Feature
+from flipkit.backends.enumerate.distance_table import MOST_BOARDS, entries
+from flipkit.backends.shared import tools, tuning
+from flipkit.backends.shared.best import Best, Outcome
+from flipkit.backends.shared.limits import GaveUp, Limits, TooLarge
+from flipkit.backends.shared.portfolio import Method, Portfolio, Search
+from flipkit.backends.shared.work import Forecast, Stage, Stream, first_of, next_of
+from flipkit.model.check import WrongAnswer
+from flipkit.model.features import LINEAR, MOVE_BY_MOVE, UNORDERED, Feature, Features, unhandled
+from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 from flipkit.model.symbols import ANY
 
-PuzzleMethod = Method[Problem, Prover]
+PuzzleMethod = Method[Problem, Best, Outcome]
 
 MOST_VECTORS = 2**32  # of counts, that enumeration will try
 MOST_PLACINGS = 2**80  # of all the pieces together, beyond which meeting in the middle is not even tried
 MOST_PLACE_ENTRIES = 2**22  # places times lights, for the same method
 MOST_TERMS = 1_000_000  # in an integer program
 MOST_SUM = 2**56  # of all that program's terms, each at its greatest. CP-SAT needs some room within its 64 bits
+
+
+def _method(
+    name: str, path: str, guess: Callable[[Problem], Forecast], handles: Features, obstacle: Callable[[Problem], str]
+) -> PuzzleMethod:
+    """The method at `module.name` in this folder, which is imported only when it gets a turn.
+
+    That is a class whose instances are searches of one Problem; or if there is nothing to keep from one board to the
+    next, a function that takes the Problem first. It is refused a Problem with any feature that it does not handle.
+    """
+
+    def prepare(problem: Problem) -> Search[Best, Outcome]:
+        module, _, attribute = path.rpartition(".")
+        code = getattr(import_module(f"{__package__}.{module}"), attribute)
+        return code(problem) if isinstance(code, type) else partial(code, problem)
+
+    def refusal(problem: Problem) -> str:
+        return unhandled(problem.features, handles) or obstacle(problem)
+
+    return PuzzleMethod(name, prepare, lambda problem, _: guess(problem), refusal)
 
 
 def _unknowns(problem: Problem) -> int:
@@ -40,106 +65,107 @@ def _equations(problem: Problem) -> int:
     return int(np.count_nonzero(problem.goal != ANY))
 
 
-def _is_sparse(problem: Problem, tuning: Tuning) -> bool:
-    return problem.wiring.size <= tuning.sparse * problem.switches
+def _is_sparse(problem: Problem) -> bool:
+    return problem.wiring.size <= tuning.SPARSE * problem.switches
 
 
 # algebra
 
 
-def _too_many_states(problem: Problem, _: Tuning) -> str:
+def _too_many_states(problem: Problem) -> str:
     is_too_large = problem.modulus > MOST_MODULUS
     return f"the least common multiple of its states is more than {MOST_MODULUS}" if is_too_large else ""
 
 
-def _guess_elimination(problem: Problem, tuning: Tuning) -> Estimate:
+def _guess_elimination(problem: Problem) -> Forecast:
     """The time of the elimination alone. The search that follows it makes forecasts of its own."""
-    dense = dense_seconds(_equations(problem), _unknowns(problem), problem.modulus, tuning)
-    sparse = tuning.numba_loading + 1e-6 * problem.wiring.work
-    return Estimate(tuning.first_turn, min(dense, sparse), reason="presses add up as linear equations")
+    dense = dense_seconds(_equations(problem), _unknowns(problem), problem.modulus)
+    sparse = tuning.NUMBA_LOADING + 1e-6 * problem.wiring.work
+    return Forecast(min(dense, sparse), reason="presses add up as linear equations")
 
 
-def _too_dense(problem: Problem, tuning: Tuning) -> str:
-    if reason := _too_many_states(problem, tuning):
+def _too_dense(problem: Problem) -> str:
+    if not tools.HAS_NUMBA:
+        return "it needs Numba"
+    if reason := _too_many_states(problem):
         return reason
-    return "" if _is_sparse(problem, tuning) else "it is not sparse"
+    return "" if _is_sparse(problem) else "it is not sparse"
 
 
-def _guess_buckets(problem: Problem, tuning: Tuning) -> Estimate:
+def _guess_buckets(problem: Problem) -> Forecast:
     """The time to find an order for the buckets. Only that can tell whether their tables fit, though a tree's will."""
     seconds = 0.15 + 1e-5 * problem.switches
-    if _unknowns(problem) > tuning.underdetermined * _equations(problem):
-        return Estimate(seconds, weight=tuning.suited, reason="the equations are sparse, and fewer than the switches")
-    if problem.wiring.size <= tuning.tree_like * problem.switches:
-        return Estimate(seconds, tuning.numba_loading + seconds, tuning.made_for, "the puzzle is as sparse as a tree")
-    return Estimate(seconds, weight=tuning.long_shot, reason="it is a long shot")
+    if _unknowns(problem) > tuning.UNDERDETERMINED * _equations(problem):
+        return Forecast(
+            round=seconds, weight=tuning.SUITED, reason="the equations are sparse, and fewer than the switches"
+        )
+    if problem.wiring.size <= tuning.TREE_LIKE * problem.switches:
+        return Forecast(tuning.NUMBA_LOADING + seconds, seconds, tuning.IDEAL, "the puzzle is as sparse as a tree")
+    return Forecast(round=seconds, weight=tuning.LONG_SHOT, reason="it is a long shot")
 
 
-ELIMINATION = PuzzleMethod(
+ELIMINATION = _method(
     "elimination",
-    lambda problem, _: imported("algebra.cosets.Cosets")(problem),
+    "algebra.cosets.Cosets",
     _guess_elimination,
     handles=LINEAR,
     obstacle=_too_many_states,
-    certifies=True,
-    resumes=True,
 )
-BUCKETS = PuzzleMethod(
+BUCKETS = _method(
     "buckets",
-    lambda problem, _: imported("algebra.buckets.prover.Buckets")(problem),
+    "algebra.buckets.bucket_elimination.Buckets",
     _guess_buckets,
     handles=LINEAR,
     obstacle=_too_dense,
-    needs=COMPILER,
 )
 
 
-def _may_go_full_circle(problem: Problem, tuning: Tuning) -> str:
+def _may_go_full_circle(problem: Problem) -> str:
     if any(map(operator.ge, problem.most_presses, problem.periods)):
         return "a switch may go full circle to meet a quota"
-    return _too_many_states(problem, tuning)
+    return _too_many_states(problem)
 
 
-def _guess_relaxed(problem: Problem, tuning: Tuning) -> Estimate:
+def _guess_relaxed(problem: Problem) -> Forecast:
     if problem.choices:
-        return Estimate(tuning.first_turn, weight=tuning.long_shot, reason="it is a long shot")
-    return _guess_elimination(problem, tuning)._replace(reason="the cheapest presses may well keep the quotas")
+        return Forecast(weight=tuning.LONG_SHOT, reason="it is a long shot")
+    return _guess_elimination(problem)._replace(reason="the cheapest presses may well keep the quotas")
 
 
-def _no_choice_of_places(problem: Problem, tuning: Tuning) -> str:
+def _no_choice_of_places(problem: Problem) -> str:
     if not problem.choices or any(len(set(problem.costs[places].tolist())) != 1 for places in problem.choices):
         return "it is for pieces that are each put down once, at the same cost anywhere"
     if problem.wiring.lines or problem.switches * problem.lights > MOST_PLACE_ENTRIES:
         return "the effects of the places are too large to list"
     if sum(math.log2(len(places)) for places in problem.choices) > math.log2(MOST_PLACINGS):
         return "there are too many ways to put the pieces down"
-    return _too_many_states(problem, tuning)
+    return _too_many_states(problem)
 
 
-def _guess_halves(problem: Problem, tuning: Tuning) -> Estimate:
+def _guess_halves(problem: Problem) -> Forecast:
     """The time to try every way. Where solutions are many, the first comes far sooner."""
     placings = math.prod(map(len, problem.choices))
-    seconds = 1e-7 * max(2 * math.sqrt(placings), placings / tuning.most_tails)
-    return Estimate(tuning.first_turn, seconds, tuning.made_for, "each piece has just one place")
+    seconds = 1e-7 * max(2 * math.sqrt(placings), placings / tuning.MOST_TAILS)
+    return Forecast(seconds, weight=tuning.IDEAL, reason="each piece has just one place")
 
 
-HALVES = PuzzleMethod(
+HALVES = _method(
     "halves",
-    lambda problem, _: imported("algebra.halves.Halves")(problem),
+    "algebra.piece_halves.Halves",
     _guess_halves,
     handles=LINEAR - {Feature.CLOSEST} | {Feature.QUOTAS},
     obstacle=_no_choice_of_places,
 )
-SIEVE = PuzzleMethod(
+SIEVE = _method(
     "sieve",
-    lambda problem, _: imported("algebra.under_quotas.Sieve")(problem),
+    "algebra.under_quotas.Sieve",
     _guess_elimination,
     handles=LINEAR | {Feature.QUOTAS},
     obstacle=_may_go_full_circle,
 )
-RELAXED = PuzzleMethod(
+RELAXED = _method(
     "relaxed",
-    lambda problem, _: imported("algebra.under_quotas.Relaxed")(problem),
+    "algebra.under_quotas.Relaxed",
     _guess_relaxed,
     handles=LINEAR | {Feature.QUOTAS},
     obstacle=_too_many_states,
@@ -149,7 +175,9 @@ RELAXED = PuzzleMethod(
 # integer
 
 
-def _too_large_a_program(problem: Problem, _: Tuning) -> str:
+def _too_large_a_program(problem: Problem) -> str:
+    if not tools.HAS_CP_SAT:
+        return "it needs CP-SAT"
     if (terms := problem.wiring.size) > MOST_TERMS:
         return f"its program would have {terms:,} terms, and the limit is {MOST_TERMS:,}"
     switch, light, step = problem.edges
@@ -160,54 +188,55 @@ def _too_large_a_program(problem: Problem, _: Tuning) -> str:
     return "its sums would not fit in 64 bits" if greatest_sum > MOST_SUM else ""
 
 
-def _guess_cp_sat(problem: Problem, tuning: Tuning) -> Estimate:
+def _guess_cp_sat(problem: Problem) -> Forecast:
     """The time to load CP-SAT and write the model. Its search cannot be foreseen, so structure sets the weight."""
-    seconds = tuning.cp_sat_loading + 2e-6 * problem.wiring.size
+    seconds = tuning.CP_SAT_LOADING + 2e-6 * problem.wiring.size
     unknowns, equations = _unknowns(problem), _equations(problem)
     if problem.choices:
-        return Estimate(seconds, weight=tuning.plausible, reason="there are quotas")
+        return Forecast(round=seconds, weight=tuning.PLAUSIBLE, reason="there are quotas")
     if not reducible(problem):
-        return Estimate(seconds, tuning.quick_lock, tuning.suited, "the counts are bounded or large")
-    if unknowns > tuning.far_underdetermined * equations and _is_sparse(problem, tuning):
-        return Estimate(seconds, weight=tuning.suited, reason="the equations are sparse, and few for the switches")
-    if unknowns > tuning.underdetermined * equations and problem.modulus > FEW_STATES:
-        return Estimate(seconds, weight=tuning.suited, reason="there are many states, and more switches than equations")
-    if unknowns > tuning.underdetermined * equations:
-        return Estimate(seconds, weight=tuning.plausible, reason="there are more switches than equations")
+        return Forecast(tuning.QUICK_LOCK, seconds, tuning.SUITED, "the counts are bounded or large")
+    if unknowns > tuning.FAR_UNDERDETERMINED * equations and _is_sparse(problem):
+        return Forecast(round=seconds, weight=tuning.IDEAL, reason="the equations are sparse, and few for the switches")
+    if unknowns > tuning.UNDERDETERMINED * equations and problem.modulus > tuning.FEW_STATES:
+        return Forecast(
+            round=seconds, weight=tuning.SUITED, reason="there are many states, and more switches than equations"
+        )
+    if unknowns > tuning.UNDERDETERMINED * equations:
+        return Forecast(weight=tuning.PLAUSIBLE, reason="there are more switches than equations")
     if problem.closest:
-        return Estimate(seconds, weight=tuning.plausible, reason="the nearest boards may be too many for algebra")
-    return Estimate(seconds, weight=tuning.long_shot, reason="it is a long shot")
+        return Forecast(round=seconds, weight=tuning.PLAUSIBLE, reason="the nearest boards may be too many for algebra")
+    return Forecast(round=seconds, weight=tuning.LONG_SHOT, reason="it is a long shot")
 
 
-CP_SAT = PuzzleMethod(
+CP_SAT = _method(
     "cp-sat",
-    lambda problem, _: imported("integer.prover.Integer")(problem),
+    "integer.integer_search.outcomes",
     _guess_cp_sat,
     handles=UNORDERED,
     obstacle=_too_large_a_program,
-    needs=frozenset({Tool.CP_SAT, Tool.THREADS}),
 )
 
 
 # sat
 
 
-def _too_many_clauses(problem: Problem, _: Tuning) -> str:
+def _too_many_clauses(problem: Problem) -> str:
     from flipkit.backends.sat.encoding import size_refusal
 
     return size_refusal(problem)
 
 
-def _guess_tightening(problem: Problem, tuning: Tuning) -> Estimate:
+def _guess_linear_search(problem: Problem) -> Forecast:
     if problem.quotas:
-        return Estimate(0.1, weight=tuning.suited, reason="there are quotas")
-    return Estimate(0.1, weight=tuning.plausible, reason="a SAT solver may find a short proof")
+        return Forecast(round=0.1, weight=tuning.SUITED, reason="there are quotas")
+    return Forecast(round=0.1, weight=tuning.PLAUSIBLE, reason="a SAT solver may find a short proof")
 
 
-TIGHTENING = PuzzleMethod(
+LINEAR_SEARCH = _method(
     "tightening",
-    lambda problem, _: imported("sat.prover.Sat")(problem),
-    _guess_tightening,
+    "sat.linear_search.outcomes",
+    _guess_linear_search,
     handles=UNORDERED,
     obstacle=_too_many_clauses,
 )
@@ -216,12 +245,12 @@ TIGHTENING = PuzzleMethod(
 # paths
 
 
-A_STAR = PuzzleMethod(
+A_STAR = _method(
     "a-star",
-    lambda problem, _: imported("paths.prover.Paths")(problem),
-    lambda _, tuning: Estimate(tuning.first_turn, tuning.quick_lock, tuning.suited, "the order of presses matters"),
+    "paths.shortest_path.Paths",
+    lambda _: Forecast(tuning.QUICK_LOCK, weight=tuning.SUITED, reason="the order of presses matters"),
     handles=MOVE_BY_MOVE,
-    obstacle=lambda problem, _: "" if problem.ordered else "it is for puzzles in which the order of presses matters",
+    obstacle=lambda problem: "" if problem.ordered else "it is for puzzles in which the order of presses matters",
 )
 
 
@@ -240,24 +269,24 @@ def _press_vectors(problem: Problem) -> float:
     return count
 
 
-def _too_many_vectors(problem: Problem, _: Tuning) -> str:
+def _too_many_vectors(problem: Problem) -> str:
     is_few = _press_vectors(problem) < math.inf
     return "" if is_few else f"there are more than 2^{math.log2(MOST_VECTORS):.0f} press vectors to try"
 
 
-def _guess_vectors(problem: Problem, _: Tuning) -> Estimate:
+def _guess_vectors(problem: Problem) -> Forecast:
     """Up to 2^16 vectors are listed, and all the others are compared with those."""
     vectors = _press_vectors(problem)
     seconds = 3e-6 * min(vectors, 2**16) + (2e-7 if problem.closest else 5e-9) * vectors
-    return Estimate(seconds, seconds, weight=0)
+    return Forecast(seconds, weight=0)
 
 
-def _too_many_boards(problem: Problem, _: Tuning) -> str:
+def _too_many_boards(problem: Problem) -> str:
     what = "boards and tallies of the quotas" if problem.quotas else "boards"
     return "" if entries(problem) < math.inf else f"there are more than 2^{math.log2(MOST_BOARDS):.0f} {what} to try"
 
 
-def _guess_boards(problem: Problem, tuning: Tuning) -> Estimate:
+def _guess_boards(problem: Problem) -> Forecast:
     """Every move is undone on every entry, in about as many sweeps as the lights have states and the quotas tallies.
 
     Conditions and avoided boards can make a maze, with a sweep for each entry. Unless even that would be over before
@@ -266,21 +295,21 @@ def _guess_boards(problem: Problem, tuning: Tuning) -> Estimate:
     size = entries(problem)
     sweep = 2e-5 * len(problem.moves)
     seconds = 1e-7 * size * len(problem.moves) + sweep * int(problem.states.sum() + problem.quotas.tops.sum())
-    if problem.minds_every_board and sweep * size > tuning.numba_loading:
+    if problem.minds_every_board and sweep * size > tuning.NUMBA_LOADING:
         seconds += 2 * sweep * size
-    return Estimate(seconds, seconds, weight=0)
+    return Forecast(seconds, weight=0)
 
 
-VECTORS = PuzzleMethod(
+VECTORS = _method(
     "vectors",
-    lambda problem, _: imported("enumerate.prover.Enumeration")(problem, imported("enumerate.vectors.Vectors")),
+    "enumerate.vectors.Vectors",
     _guess_vectors,
     handles=UNORDERED,
     obstacle=_too_many_vectors,
 )
-BOARDS = PuzzleMethod(
+BOARDS = _method(
     "boards",
-    lambda problem, _: imported("enumerate.prover.Enumeration")(problem, imported("enumerate.boards.Boards")),
+    "enumerate.bellman_ford.Boards",
     _guess_boards,
     handles=MOVE_BY_MOVE,
     obstacle=_too_many_boards,
@@ -289,14 +318,14 @@ BOARDS = PuzzleMethod(
 
 BACKENDS: dict[str, Sequence[PuzzleMethod]] = {
     "enumerate": (VECTORS, BOARDS),
-    "sat": (TIGHTENING,),
+    "sat": (LINEAR_SEARCH,),
     "algebra": (ELIMINATION, BUCKETS),
     "integer": (CP_SAT,),
     "paths": (A_STAR,),
 }
 
 
-def methods_of(backend: str, problem: Problem, limits: Limits) -> Sequence[PuzzleMethod]:
+def methods_of(backend: str, problem: Problem) -> Sequence[PuzzleMethod]:
     """The methods of the back end of that name.
 
     Where elimination applies, `auto` leaves out enumeration and SAT, whose work algebra's searches do faster.
@@ -304,17 +333,35 @@ def methods_of(backend: str, problem: Problem, limits: Limits) -> Sequence[Puzzl
     if backend != "auto":
         return BACKENDS[backend]
     if problem.quotas:
-        return A_STAR, HALVES, SIEVE, TIGHTENING, CP_SAT, RELAXED, VECTORS, BOARDS
-    if ELIMINATION.refusal(problem, limits):
-        return A_STAR, CP_SAT, VECTORS, BOARDS, TIGHTENING
+        return A_STAR, HALVES, SIEVE, LINEAR_SEARCH, CP_SAT, RELAXED, VECTORS, BOARDS
+    if ELIMINATION.refusal(problem):
+        return A_STAR, CP_SAT, VECTORS, BOARDS, LINEAR_SEARCH
     return ELIMINATION, BUCKETS, CP_SAT
 
 
-def refusal(methods: Sequence[PuzzleMethod], problem: Problem, limits: Limits) -> str:
+def refusal(methods: Sequence[PuzzleMethod], problem: Problem) -> str:
     """Why none of the methods applies; empty if one does."""
     reasons = []
     for method in methods:
-        if not (reason := method.refusal(problem, limits)):
+        if not (reason := method.refusal(problem)):
             return ""
         reasons.append(reason)
     return ", and ".join(dict.fromkeys(reasons))
+
+
+def certified(
+    portfolio: Portfolio[Problem, Best, Outcome], board: Array, best: Best, limits: Limits
+) -> Stream[Outcome]:
+    """The portfolio's outcomes. Elimination has the last word on an unsolvable board, since it gives a certificate."""
+    with closing(portfolio(board, best, limits)) as outcomes:
+        verdict = yield from next_of(outcomes)
+        elimination = next((method for method in portfolio.guesses if method.name == ELIMINATION.name), None)
+        if elimination and verdict and verdict.solution is None and verdict.certificate is None:
+            yield Stage(ELIMINATION.name, "only it gives a certificate")
+            with suppress(GaveUp, TooLarge):
+                last_word = yield from first_of(portfolio.search(elimination, board, best, limits))
+                if last_word.solution is not None:
+                    raise WrongAnswer(f"{verdict.backend} claimed that there is no solution, but one was found")
+                verdict = last_word
+        yield verdict
+        yield from outcomes

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from flipkit.backends.shared.limits import Limits
-from flipkit.backends.shared.progress import Stats
+from flipkit.backends.shared.work import Stats
 from flipkit.cli.console import (
     Exit,
     Format,
@@ -23,7 +23,6 @@ from flipkit.cli.console import (
 from flipkit.cli.options import FormatOption
 from flipkit.cli.puzzle_arguments import PuzzleArguments
 from flipkit.model.errors import magnitude, plural, printable
-from flipkit.model.puzzle import problem_of
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -90,7 +89,7 @@ def _report(analysis: "Analysis", width: int) -> Iterator["RenderableType"]:
 
     from flipkit.views.summary import histogram
 
-    puzzle, problem = analysis.puzzle, problem_of(analysis.puzzle)
+    puzzle, problem = analysis.puzzle, analysis.puzzle.problem
     yield Text(printable(f"{puzzle.name}: {problem}" if puzzle.name else str(problem)), "bold")
     if analysis.one_in is None:
         yield f"Of {magnitude(problem.boards)} boards, {magnitude(analysis.solvable)} can be solved."

@@ -23,7 +23,7 @@ from flipkit.formats.sizing import Sizing
 from flipkit.formats.yaml_values import Items
 from flipkit.model.board import Board
 from flipkit.model.errors import Place, PuzzleError, Text
-from flipkit.model.puzzle import Puzzle, notation_of
+from flipkit.model.puzzle import Puzzle
 from flipkit.model.text.lines import Titled
 
 STDIN = "standard input"
@@ -68,7 +68,7 @@ class BoardArguments:
             puzzle = arguments.load(start=True)
             if _is_piped():
                 note("warning: using the puzzle's start, not standard input; to read that, add - after the puzzle")
-            return Pack([_entry(puzzle, notation_of(puzzle).board(puzzle.start or ()))])
+            return Pack([_entry(puzzle, puzzle.notation.board(puzzle.start or ()))])
         sizing = arguments.sizing()
         if self.board is not None:
             return self._read_texts(sizing, self.board, _flag_places(self.board))
@@ -101,9 +101,9 @@ class BoardArguments:
 
     def _boards_in(self, sizing: Sizing, text: str, place: Place) -> Iterable[tuple[Puzzle, Titled]]:
         is_flag = self.board is not None and self.board_key is None and self.lit_from is None
-        if is_flag and notation_of(sizing.puzzle()).symbols.is_one(text):  # one symbol fills the board
+        if is_flag and sizing.puzzle().notation.symbols.is_one(text):  # one symbol fills the board
             puzzle = sizing.puzzle((1, 1))
-            return [_entry(puzzle, notation_of(puzzle).board(Text.at(text, place)))]
+            return [_entry(puzzle, puzzle.notation.board(Text.at(text, place)))]
         lit_from = self.lit_from and Text.at(self.lit_from, Place("--lit-from"))
         return boards_in_text(text, place, sizing, self.board_key, lit_from)
 

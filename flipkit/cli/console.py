@@ -1,5 +1,6 @@
 """Standard output and standard error."""
 
+import math
 import os
 import sys
 import threading
@@ -8,7 +9,7 @@ from collections.abc import Callable, Iterable
 from enum import IntEnum, StrEnum
 from typing import TYPE_CHECKING, Self
 
-from flipkit.backends.shared.progress import Stats
+from flipkit.backends.shared.work import Stats
 from flipkit.model.board import Board
 from flipkit.model.errors import duration, printable
 
@@ -71,11 +72,9 @@ def board_name(number: int, board: Board) -> str:
 
 def share_done(stats: Stats) -> str:
     """How far the running method has come, or "" if it cannot say."""
-    progress = stats.share  # read once, because the search changes it from another thread
-    if progress is None:
-        return ""
-    share, seconds_left = progress
-    return f"{share:.1%} done, about {duration(seconds_left)} left"
+    forecast = stats.forecast  # read once, because the search changes it from another thread
+    is_known = forecast.done and forecast.proof < math.inf
+    return f"{forecast.done:.1%} done, about {duration(forecast.proof)} left" if is_known else ""
 
 
 def one_line(board: Board) -> str:

@@ -24,7 +24,7 @@ from flipkit.model.board import Board
 from flipkit.model.errors import Place, PuzzleError, plural
 from flipkit.model.labels import name_of
 from flipkit.model.puzzle import Puzzle, nodes_of
-from flipkit.model.result import PROVED, evidence_of
+from flipkit.model.result import PROVED
 
 Target = StrEnum("Target", FORMATS)  # type: ignore[misc]
 PackFormat = StrEnum("PackFormat", ["plain", "json"])
@@ -75,7 +75,7 @@ def _as_json(puzzle: Puzzle, levels: Iterator[Board], time_limit: float | None) 
     for level in levels:
         (result,) = solver.cheapest(level, 1)
         if result.status not in PROVED:
-            raise TimeoutError(f"{evidence_of(result).reason} before a level's par was proved")
+            raise TimeoutError(f"{result.evidence.reason} before a level's par was proved")
         presses = None if result.presses is None else list(map(name_of, result.presses))
         yield json.dumps({"start": one_line(level), "par": result.cost, "presses": presses}) + "\n"
 

@@ -9,7 +9,7 @@ from flipkit.cli.board_arguments import BoardArguments
 from flipkit.cli.console import EXIT_BY_STATUS, Exit, Ticker, board_name
 from flipkit.cli.options import TimeLimit
 from flipkit.cli.puzzle_arguments import PuzzleArguments
-from flipkit.cli.solvers import BackendName, Solvers, progress_line
+from flipkit.cli.solvers import BACKEND_HELP, Solvers, progress_line
 from flipkit.jobs.solver import Solver
 
 WorkingFormat = StrEnum("WorkingFormat", ["pretty", "plain", "json"])
@@ -19,16 +19,16 @@ def explain(
     arguments: PuzzleArguments,
     board_arguments: BoardArguments,
     backend: Annotated[
-        BackendName, typer.Option(help="With sat or enumerate, show what that back end did.")
-    ] = BackendName["auto"],
+        str, typer.Option(metavar="NAME", help=f"{BACKEND_HELP} With sat or enumerate, show what it did.")
+    ] = "auto",
     time_limit: TimeLimit = None,
     format: Annotated[
         WorkingFormat, typer.Option(help="Text, which is the same in pretty and plain; or json.")
     ] = WorkingFormat.plain,
 ) -> Exit:
     """Show the working: why each board's answer is the answer."""
-    from flipkit.formats.working import as_json
-    from flipkit.jobs.working import working_of
+    from flipkit.formats.working_json import as_json
+    from flipkit.jobs.working_facts import working_of
     from flipkit.views.working import text_of
 
     pack = board_arguments.load(arguments)

@@ -101,7 +101,7 @@ def _comparison_text(number: int, comparison: "flipkit.Comparison") -> str:
         cost = f"cost {result.cost}" + (f" missing {len(result.missed)}" if result.missed else "")
         summaries[name] = {"optimal": cost, "unsolvable": "unsolvable"}.get(result.status, "gave up")
     line = f"{board_name(number, comparison.board)}: {comparison.outcome}"
-    names = [name for name in BACKENDS if name in summaries]
+    names = [name for name in BACKENDS | summaries if name in summaries]
     if comparison.outcome != "disagree":
         return f"{line} ({', '.join(f'{name}: {summaries[name]}' for name in names)})\n"
     for name, result in comparison.results.items():

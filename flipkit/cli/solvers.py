@@ -1,7 +1,6 @@
 """The solvers of a pack, and how far they have come, for each command that solves."""
 
 from collections.abc import Callable, Iterator
-from enum import StrEnum
 from itertools import chain
 
 from flipkit.backends.catalogue import BACKENDS
@@ -12,7 +11,7 @@ from flipkit.model.board import Board
 from flipkit.model.puzzle import Puzzle
 from flipkit.model.result import Result
 
-BackendName = StrEnum("BackendName", ["auto", *BACKENDS])  # type: ignore[misc]
+BACKEND_HELP = f"auto, {', '.join(BACKENDS)}, or one that a package has installed."
 
 
 class Solvers:
@@ -37,12 +36,12 @@ class Solvers:
 
 def progress_line(solver: Solver, done: int, total: int) -> str:
     """What the ticker says of a solve: the best cost and bound so far, and how many boards are done."""
-    found = solver.progress
+    found = solver.best
     if found.missed or found.missed_bound:
         state = f"best misses {found.missed:,}, bound {found.missed_bound:,}" if found.missed else "working"
-    elif found.cost is None:
+    elif found.solution is None:
         state = f"bound {found.bound:,}" if found.bound else "working"
     else:
         state = f"best cost {found.cost:,}, bound {found.bound:,}"
-    state = ", ".join(filter(None, [state, share_done(found.stats)]))
+    state = ", ".join(filter(None, [state, share_done(solver.stats)]))
     return state if total == 1 else f"{done:,} of {total:,} boards done, {state}"

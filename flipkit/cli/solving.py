@@ -9,7 +9,8 @@ from typing import Annotated
 
 import typer
 
-from flipkit.backends.shared.progress import Stats
+from flipkit.backends.shared.tools import compiles
+from flipkit.backends.shared.work import Stats
 from flipkit.cli.board_arguments import BoardArguments
 from flipkit.cli.console import (
     EXIT_BY_STATUS,
@@ -24,7 +25,7 @@ from flipkit.cli.console import (
 )
 from flipkit.cli.options import FormatOption, TimeLimit
 from flipkit.cli.puzzle_arguments import PuzzleArguments
-from flipkit.cli.solvers import BackendName, Solvers, progress_line
+from flipkit.cli.solvers import BACKEND_HELP, Solvers, progress_line
 from flipkit.formats.answers import Answers, count_rows
 from flipkit.formats.pack import Pack
 from flipkit.jobs.solver import Solver
@@ -39,7 +40,7 @@ Numbered = tuple[int, int, Result]  # the board's number, the solution's number 
 def solve(
     arguments: PuzzleArguments,
     board_arguments: BoardArguments,
-    backend: Annotated[BackendName, typer.Option(help="Every back end gives the same answer.")] = BackendName["auto"],
+    backend: Annotated[str, typer.Option(metavar="NAME", help=BACKEND_HELP)] = "auto",
     time_limit: TimeLimit = None,
     threads: Annotated[int | None, typer.Option(metavar="N", help="By default, one for each core.")] = None,
     every: Annotated[bool, typer.Option("--all", help="Every cheapest solution, in tie-break order.")] = False,
@@ -69,7 +70,12 @@ def solve(
         limits = checked_limits(threads, executor)
         solvers = Solvers(pack, lambda puzzle: Solver(puzzle, backend, time_limit, limits, checkpoint))
         results = _numbered(solvers, every, limit, one_by_one=stats)  # a batch has no figures for each board
-        return _report(pack, solvers, results, format, stats)
+        code = _report(pack, solvers, results, format, stats)
+    # Another method may have answered during a first compile. It is worth finishing, or each run would begin it again.
+    sys.stdout.flush()
+    for thread in compiles() if time_limit is None else ():
+        thread.join()
+    return code
 
 
 def _report(pack: Pack, solvers: Solvers, results: Iterator[Numbered], format: Format, stats: bool) -> Exit:
@@ -88,7 +94,7 @@ def _report(pack: Pack, solvers: Solvers, results: Iterator[Numbered], format: F
             text = writers[result.puzzle](done, nth, result)
             solver = solvers.current
             if stats:
-                text = _with_stats(text, solver.progress.stats, format, done)
+                text = _with_stats(text, solver.stats, format, done)
             ticker.write(gap + text, flush=nth > 0 or not solver.in_bulk)
             code = max(code, EXIT_BY_STATUS[result.status])
             gap = "" if format == Format.JSON else "\n"

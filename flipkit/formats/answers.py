@@ -7,8 +7,8 @@ from functools import cached_property
 from flipkit.model.board import lay_out
 from flipkit.model.errors import PuzzleError, printable
 from flipkit.model.layout import Layout
-from flipkit.model.puzzle import Puzzle, layout_of, moves_of
-from flipkit.model.result import Result, evidence_of
+from flipkit.model.puzzle import Puzzle
+from flipkit.model.result import Result
 
 # The rows as in Layout.rows, and the switch at each cell, or None if the switches are in that order already.
 CountRows = tuple[list[bytes], list[int] | None]
@@ -16,7 +16,7 @@ CountRows = tuple[list[bytes], list[int] | None]
 
 def plain_names(puzzle: Puzzle) -> list[str]:
     """Each move as the plain format writes it: a cell has spaces for its commas."""
-    return moves_of(puzzle).both_ways(_plain_names(layout_of(puzzle)))
+    return puzzle.moves.both_ways(_plain_names(puzzle.layout))
 
 
 def _plain_names(layout: Layout) -> list[str]:
@@ -30,7 +30,7 @@ def count_rows(puzzle: Puzzle) -> CountRows:
     """How the grid format lays out the counts: like the board if the switches are its cells, else in one row."""
     if puzzle.ordered:
         raise PuzzleError("the order of presses matters here, and a grid of counts has none; use plain or json")
-    layout = layout_of(puzzle)
+    layout = puzzle.layout
     if layout.rows and layout.cells_are_switches:
         return list(layout.rows), None
     if layout.rows and sorted(layout.switch_names) == sorted(layout.light_names):
@@ -51,18 +51,18 @@ class Answers:
 
     @cached_property
     def _json_items(self) -> list[str]:
-        return [f"{name}, " for name in map(json.encoder.encode_basestring_ascii, moves_of(self._puzzle).names)]
+        return [f"{name}, " for name in map(json.encoder.encode_basestring_ascii, self._puzzle.moves.names)]
 
     @cached_property
     def _rows(self) -> CountRows:
         return count_rows(self._puzzle)
 
     def plain(self, result: Result) -> str:
-        evidence = evidence_of(result)
+        evidence = result.evidence
         return _framed(result, f"{evidence.presses}\n{evidence.written(self._plain_lines)}")
 
     def grid(self, result: Result) -> str:
-        if (counts := evidence_of(result).counts) is None:
+        if (counts := result.evidence.counts) is None:
             return _framed(result, "")
         rows, order = self._rows
         cells = map(str, counts if order is None else map(counts.__getitem__, order))
@@ -73,12 +73,12 @@ class Answers:
 
     def fields(self, result: Result) -> str:
         """The inside of a result's JSON object."""
-        evidence = evidence_of(result)
+        evidence = result.evidence
         presses = "null" if evidence.counts is None else f"[{evidence.written(self._json_items).removesuffix(', ')}]"
         cost, bound = ("null" if number is None else number for number in (result.cost, result.bound))
         fields = f'"status": "{result.status}", "cost": {cost}, "bound": {bound}, "presses": {presses}'
         fields += f', "backend": "{result.backend}"{self._ordered_field}'
-        names = layout_of(self._puzzle).light_names if evidence.missed or evidence.weights else ()
+        names = self._puzzle.layout.light_names if evidence.missed or evidence.weights else ()
         if evidence.missed is not None:
             missed = json.dumps([names[light] for light in evidence.missed])
             fields += f', "missed": {missed}, "missed_bound": {evidence.missed_bound}'
@@ -95,7 +95,7 @@ def heading(number: int, title: str | None) -> str:
 
 def _framed(result: Result, presses: str) -> str:
     """The text of the presses under any lines `unproved` and `missed N`, or one word if there is no solution."""
-    if (evidence := evidence_of(result)).counts is None:
+    if (evidence := result.evidence).counts is None:
         return "impossible\n" if result.status == "unsolvable" else "unknown\n"
     if evidence.missed:
         presses = f"missed {len(evidence.missed)}\n{presses}"

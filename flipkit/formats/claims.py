@@ -1,7 +1,7 @@
 """Somebody else's answers, in the plain, grid or json format."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain, compress, islice, repeat
 from typing import Literal, NamedTuple
@@ -11,9 +11,10 @@ from flipkit.formats.json_objects import documents
 from flipkit.formats.kinds import holds_objects
 from flipkit.formats.pasted import unfenced
 from flipkit.model.errors import Place, PuzzleError, plural, quote
-from flipkit.model.puzzle import Puzzle, layout_of, moves_of, problem_of
+from flipkit.model.moves import Backward, GivenPresses
+from flipkit.model.puzzle import Puzzle
 from flipkit.model.text.lines import Fault, written_at
-from flipkit.model.values import items
+from flipkit.model.values import items, whole_number
 
 
 class Presses(NamedTuple):
@@ -28,6 +29,7 @@ class Presses(NamedTuple):
 Claim = Presses | Literal["impossible", "unknown"]
 Lines = Iterator[tuple[int, str]]
 
+MOST_COUNT = 10**15
 NUMBER = re.compile("0|[1-9][0-9]{0,8}")
 COUNT = re.compile("-?[0-9]{1,15}")
 MISSED = re.compile(r"missed\s+([0-9]{1,9})", re.IGNORECASE)
@@ -108,7 +110,7 @@ def _from_lines(puzzles: Sequence[Puzzle], lines: Lines, grid: bool) -> Iterator
 
 def _moves_by_name(puzzle: Puzzle) -> dict[str, int]:
     """Each move by its name in the plain format. Where two names clash, the forward move wins."""
-    names, problem = plain_names(puzzle), problem_of(puzzle)
+    names, problem = plain_names(puzzle), puzzle.problem
     backward = (~switch for switch, is_reversible in enumerate(problem.reversible.tolist()) if is_reversible)
     return {names[move]: move for move in (*backward, *range(problem.switches))}
 
@@ -131,7 +133,7 @@ def _grid(puzzle: Puzzle, laid_out: CountRows, first: tuple[int, str], rest: Lin
         counts += map(int, cells)
     if len(rows) < len(masks):
         raise Fault(first[0], f"this grid of counts has {plural(len(rows), 'row')}, but needs {len(masks)}")
-    names = layout_of(puzzle).switch_names
+    names = puzzle.layout.switch_names
     runs = []
     for switch, count in zip(order or range(len(counts)), counts, strict=True):
         if count > 0:
@@ -170,13 +172,38 @@ def _missed(puzzle: Puzzle, stated: object, line: int) -> int | list[int] | None
     if stated is None or type(stated) is int:
         return stated
     try:
-        return sorted(map(layout_of(puzzle).light_names.find, items(stated, '"missed"')))
+        return sorted(map(puzzle.layout.light_names.find, items(stated, '"missed"')))
     except PuzzleError as error:
         raise Fault(line, error.cause) from None
 
 
 def _move(puzzle: Puzzle, name: object, line: int) -> int:
     try:
-        return moves_of(puzzle).find(name)
+        return puzzle.moves.find(name)
     except PuzzleError as error:
         raise Fault(line, error.cause) from None
+
+
+def claim_of(puzzle: Puzzle, given: GivenPresses | None) -> Claim:
+    """One answer as Python gives it. None claims that there is no solution."""
+    if given is None:
+        return "impossible"
+    if isinstance(given, Mapping):
+        if puzzle.ordered:
+            raise PuzzleError("the order of presses matters here, and counts have no order; give a list of presses")
+        counts = {label: whole_number(count, "a count", -MOST_COUNT, MOST_COUNT) for label, count in given.items()}
+        find = puzzle.moves.find
+        return Presses([(find(label if n >= 0 else Backward(label)), abs(n)) for label, n in counts.items()])
+    if not isinstance(given, str):
+        return Presses([(puzzle.moves.find(label), 1) for label in items(given, "presses")])
+    claims = read_claims([puzzle], given, Place("the answer", 1))
+    if len(claims) != 1:
+        raise PuzzleError(f"the text holds {plural(len(claims), 'answer')}; give one")
+    return claims[0]
+
+
+def presses_of(puzzle: Puzzle, given: GivenPresses) -> Presses:
+    """As `claim_of`, where the answer must have presses."""
+    if not isinstance(claim := claim_of(puzzle, given), Presses):
+        raise PuzzleError(f"{quote(given)} holds no presses; give a list of switches")
+    return claim

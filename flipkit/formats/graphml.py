@@ -17,7 +17,7 @@ from flipkit.model.errors import PuzzleError, printable, quote
 from flipkit.model.labels import cell_of, name_of
 from flipkit.model.layout import Layout, PressRule
 from flipkit.model.network import Network, Rewired, Switches, toggle_graph
-from flipkit.model.puzzle import Puzzle, declaration_of, layout_of, notation_of, problem_of, rules_of
+from flipkit.model.puzzle import Puzzle
 from flipkit.model.settings import rule_of
 
 # The graph attribute that holds, as JSON, what is not on a node or an edge.
@@ -34,8 +34,8 @@ SCOPES = {"step": "edge", "cost": "node", "locked": "node", "reversible": "node"
 
 @uncollected()
 def write(puzzle: Puzzle) -> str:
-    layout = layout_of(puzzle)
-    _require_loadable(problem_of(puzzle).wiring.size * SHORTEST_EDGE)
+    layout = puzzle.layout
+    _require_loadable(puzzle.problem.wiring.size * SHORTEST_EDGE)
     graph = nx.relabel_nodes(puzzle.graph, lambda label: printable(name_of(label)))
     for role, names in ("light", layout.light_names), ("switch", layout.switch_names):
         nx.set_node_attributes(graph, {printable(name): at for at, name in enumerate(names)}, role)
@@ -45,13 +45,13 @@ def write(puzzle: Puzzle) -> str:
         "name": puzzle.name,
         "description": puzzle.description,
         "states": puzzle.states,
-        "symbols": notation_of(puzzle).symbols.given,
+        "symbols": puzzle.notation.symbols.given,
         "start": puzzle.start and list(puzzle.start),
         "goal": puzzle.goal,
     }
-    settings |= {name: value for name, value in rules_of(puzzle).items() if name not in ON_NODES}
+    settings |= {name: value for name, value in puzzle.rule_values.items() if name not in ON_NODES}
     if layout.pieces:
-        _, declared = declaration_of(puzzle)
+        _, declared = puzzle.declaration
         settings |= {"pieces": declared["pieces"], "wrap": str(declared.get("wrap", False))}
     graph.graph[MARK] = json.dumps({"format": 1, "layout": layout.kind, "size": _size(layout), "settings": settings})
     buffer = io.BytesIO()

@@ -11,7 +11,6 @@ from typing import Any
 from flipkit.formats.json_objects import JsonObject, documents, either
 from flipkit.formats.sizing import Sizing
 from flipkit.model.errors import Place, PuzzleError, quote
-from flipkit.model.puzzle import notation_of
 from flipkit.model.text.lines import Fault, Size
 from flipkit.model.values import size_of, unfloated
 
@@ -85,7 +84,7 @@ def board_key(level: JsonObject, key: str | None, sizing: Sizing) -> str:
     for name in named:
         if isinstance(level[name], list) or _is_like_board(level[name], sizing, lengths=None):
             return name
-    notation = notation_of(sizing.puzzle())
+    notation = sizing.puzzle().notation
     own_lengths = {len(notation.states), sum(map(len, notation.layout.rows))}  # without holes, and with them
     lengths = set(map(math.prod, stated_sizes(level))) if sizing.is_open else own_lengths
     keys = [name for name in usable if _could_be_board(level[name], sizing, lengths)] or named[:1]
@@ -125,5 +124,5 @@ def _rows(text: str, sizing: Sizing) -> list[list[str]]:
 
 
 def _share_of_states(rows: list[list[str]], sizing: Sizing) -> float:
-    state = notation_of(sizing.puzzle()).symbols.state
+    state = sizing.puzzle().notation.symbols.state
     return sum(state(cell) is not None for row in rows for cell in row) / max(1, sum(map(len, rows)))

@@ -14,7 +14,7 @@ from flipkit.formats.yaml_values import as_if_typed
 from flipkit.model.errors import Place, PuzzleError, plural, quote, warn
 from flipkit.model.identity import identity
 from flipkit.model.labels import cell_of
-from flipkit.model.puzzle import Puzzle, layout_of, notation_of, problem_of
+from flipkit.model.puzzle import Puzzle
 from flipkit.model.text.boards import size_of_rows
 from flipkit.model.text.grammar import other_size
 from flipkit.model.text.lines import Size, Titled, written_at
@@ -90,7 +90,7 @@ class Levels:
         return rules
 
     def _is_light(self, name: str) -> bool:
-        return bool(cell_of(name)) or name in layout_of(self._sizing.puzzle()).light_names
+        return bool(cell_of(name)) or name in self._sizing.puzzle().layout.light_names
 
     def _sizing_under(self, rules: dict[str, Any]) -> Sizing:
         if not rules:
@@ -110,7 +110,7 @@ class Levels:
         rows = text.rows()
         is_nested = re.search(r"[\[/|]", given) if isinstance(given, str) else given and isinstance(given[0], list)
         length = rows[0].columns if len(rows) == 1 and not is_nested else 0  # of a flat board
-        if length and sizes and layout_of(sizing.puzzle()).kind in ("grid", "shape"):
+        if length and sizes and sizing.puzzle().layout.kind in ("grid", "shape"):
             (height, width), *_ = sizes
             if (
                 len(sizes) == 1
@@ -120,7 +120,7 @@ class Levels:
                 found = f"there are {plural(length, 'cell')}, but its size, {height}x{width}, has {height * width:,}"
                 raise PuzzleError(f"{found}; mend one of them")
             puzzle = _sized(sizing, sizes)
-            return puzzle, notation_of(puzzle).read(given, key)
+            return puzzle, puzzle.notation.read(given, key)
         side = math.isqrt(length)
         if sizing.is_open and side > 1 and side * side == length and not self._has_warned:
             self._has_warned = True
@@ -160,11 +160,11 @@ def _sized(sizing: Sizing, sizes: list[Size]) -> Puzzle:
     if not sizes and sizing.is_open:
         raise PuzzleError(f"positions do not say how large the board is; {GIVE_SIZE}")
     puzzle = sizing.puzzle(*sizes)
-    layout = layout_of(puzzle)
+    layout = puzzle.layout
     if layout.kind in ("grid", "shape") and sizes not in ([], [size_of_rows(layout)]):
         raise PuzzleError(other_size(sizes[0], layout))
     return puzzle
 
 
 def _what_is_played(puzzle: Puzzle) -> list[object]:
-    return [puzzle.lights, puzzle.switches, puzzle.symbols, identity(problem_of(puzzle))]
+    return [puzzle.lights, puzzle.switches, puzzle.symbols, identity(puzzle.problem)]

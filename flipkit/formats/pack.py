@@ -14,7 +14,7 @@ from flipkit.formats.sizing import Sizing
 from flipkit.model.board import Board
 from flipkit.model.errors import Place, PuzzleError, quote
 from flipkit.model.frozen import packed
-from flipkit.model.puzzle import Puzzle, notation_of
+from flipkit.model.puzzle import Puzzle
 from flipkit.model.text.lines import Titled
 from flipkit.model.values import whole_number
 
@@ -65,7 +65,7 @@ class Pack:
 
 def _boards(blocks: Iterable[Block]) -> Iterator[Board]:
     for puzzle, _, data in blocks:
-        notation = notation_of(puzzle)
+        notation = puzzle.notation
         for states, title in marshal.loads(data):
             yield Board(states, notation, title)
 

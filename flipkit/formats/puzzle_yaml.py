@@ -13,7 +13,7 @@ from flipkit.model.errors import PuzzleError
 from flipkit.model.identity import identity
 from flipkit.model.layout import Layout
 from flipkit.model.network import Listed, Network
-from flipkit.model.puzzle import Puzzle, declaration_of, declared, layout_of, notation_of, problem_of, rules_of
+from flipkit.model.puzzle import Puzzle, declared
 from flipkit.model.settings import RULES_OF_PLAY, toggles_of, wrap_of
 from flipkit.model.values import picture
 
@@ -46,7 +46,7 @@ def write(puzzle: Puzzle) -> str:
 
 def _layout_fields(puzzle: Puzzle) -> dict[str, Any]:
     """The keys that say which switch advances which light."""
-    layout, settings = declaration_of(puzzle)
+    layout, settings = puzzle.declaration
     if isinstance(layout, Network) and (graph := _graph(layout)):
         fields: dict[str, Any] = {"graph": graph}
     elif isinstance(layout, Listed):
@@ -79,10 +79,10 @@ def _graph(layout: Network) -> dict[str, Any] | None:
 
 
 def _switches(puzzle: Puzzle) -> dict[str, Any]:
-    layout = layout_of(puzzle)
+    layout = puzzle.layout
     switches: dict[str, Any] = {}
     for switch, name in enumerate(layout.switch_names):
-        lights, steps = map(np.ndarray.tolist, problem_of(puzzle).effect(switch))
+        lights, steps = map(np.ndarray.tolist, puzzle.problem.effect(switch))
         names = [layout.light_names[light] for light in lights]
         switches[name] = names if set(steps) <= {1} else dict(zip(names, steps, strict=True))
     return switches
@@ -90,17 +90,17 @@ def _switches(puzzle: Puzzle) -> dict[str, Any]:
 
 def _play_fields(puzzle: Puzzle) -> dict[str, Any]:
     """The keys for the states, the rules of play and the boards. A default is None or empty, which `write` drops."""
-    problem = problem_of(puzzle)
-    names = layout_of(puzzle).switch_names
-    notation = notation_of(puzzle)
+    problem = puzzle.problem
+    names = puzzle.layout.switch_names
+    notation = puzzle.notation
     states = list(puzzle.states) if isinstance(puzzle.states, tuple) else puzzle.states
     goal = None
     if problem.uniform:
         goal = "uniform"
     elif problem.goal.any():
         goal = _board(puzzle, puzzle.goal)
-    rules = rules_of(puzzle)
-    if not layout_of(puzzle).pieces:  # a graph's nodes may have costs of their own, which the file must say too
+    rules = puzzle.rule_values
+    if not puzzle.layout.pieces:  # a graph's nodes may have costs of their own, which the file must say too
         rules["costs"] = {name: cost for name, cost in zip(names, problem.costs.tolist(), strict=True) if cost > 1}
     return {
         "states": None if states == 2 else states,
@@ -112,7 +112,7 @@ def _play_fields(puzzle: Puzzle) -> dict[str, Any]:
 
 
 def _board(puzzle: Puzzle, states: Sequence[Any]) -> str:
-    notation = notation_of(puzzle)
+    notation = puzzle.notation
     if len(set(states)) == 1:  # one symbol fills a board
         return notation.symbols.write(states[:1])[0]
     if not _keeps_rows(notation.layout):
@@ -127,6 +127,6 @@ def _keeps_rows(layout: Layout) -> bool:
 
 
 def _what_must_survive(puzzle: Puzzle) -> list[object]:
-    layout, problem = layout_of(puzzle), problem_of(puzzle)
+    layout, problem = puzzle.layout, puzzle.problem
     texts = [puzzle.name, puzzle.description, puzzle.symbols, list(layout.light_names), list(layout.switch_names)]
     return [*texts, puzzle.start, identity(problem)]

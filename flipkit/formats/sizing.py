@@ -9,7 +9,7 @@ from flipkit.model.board import Notation
 from flipkit.model.declaration import Declaration, with_changes, with_layout
 from flipkit.model.errors import Place, PuzzleError
 from flipkit.model.layout import Layout
-from flipkit.model.puzzle import Puzzle, declaration_of, declared, notation_of
+from flipkit.model.puzzle import Puzzle, declared, require_puzzle
 from flipkit.model.settings import RULES_OF_PLAY
 from flipkit.model.text import grammar
 from flipkit.model.text.lines import Passage, Size, Titled, written_at
@@ -37,7 +37,7 @@ class Sizing:
 
     @classmethod
     def of(cls, puzzle: Puzzle) -> Self:
-        layout, settings = declaration_of(puzzle)
+        layout, settings = require_puzzle(puzzle).declaration
         if layout.kind == "grid" and isinstance(goal := settings.get("goal"), tuple):
             width = len(layout.rows[0])  # in rows, a goal cannot slip into a level's grid of another shape
             settings["goal"] = [goal[first : first + width] for first in range(0, len(goal), width)]
@@ -84,7 +84,7 @@ class Sizing:
             raise PuzzleError(cause, Place(error.source or "", error.line)) from None
 
     def split(self, given: str | list[Any], place: Place) -> Passage:
-        notation = notation_of(self.puzzle())
+        notation = self.puzzle().notation
         if notation not in self._splitters:  # one serves many levels, which have the same rows again and again
             self._splitters[notation] = Splitter(notation.symbols, ()) if self.is_open else notation.splitter()
         with written_at(place):
@@ -97,9 +97,9 @@ class Sizing:
         def resized(size: Size) -> Notation:
             nonlocal puzzle
             puzzle = self.puzzle(size)
-            return notation_of(puzzle)
+            return puzzle.notation
 
         each = self.size_from == "each"
         with written_at(place):
-            for board in grammar.read(text, notation_of(puzzle), resized=resized if self.is_open else None, each=each):
+            for board in grammar.read(text, puzzle.notation, resized=resized if self.is_open else None, each=each):
                 yield puzzle, board

@@ -7,6 +7,7 @@ any other puzzle, the boards are searched one by one.
 
 import math
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -15,14 +16,13 @@ import numpy as np
 
 from flipkit.backends.algebra import quiet_group
 from flipkit.backends.algebra.census.distances import MOST_ROWS, census
-from flipkit.backends.algebra.census.worst import Worst
+from flipkit.backends.algebra.census.worst import worst_of
 from flipkit.backends.algebra.reduction import Reduction
 from flipkit.backends.algebra.system import reducible
-from flipkit.backends.enumerate.boards import Boards
-from flipkit.backends.enumerate.table import MOST_BOARDS, entries
-from flipkit.backends.shared.limits import GaveUp, Limits
-from flipkit.backends.shared.progress import Stats
-from flipkit.backends.shared.prover import TooLarge
+from flipkit.backends.enumerate.bellman_ford import Boards
+from flipkit.backends.enumerate.distance_table import MOST_BOARDS, entries
+from flipkit.backends.shared.limits import GaveUp, Limits, TooLarge
+from flipkit.backends.shared.work import Stats, Work
 from flipkit.jobs.sampling import boards_before
 from flipkit.jobs.user_limits import checked_time_limit
 from flipkit.model.board import Board
@@ -31,7 +31,7 @@ from flipkit.model.frozen import Frozen, packed
 from flipkit.model.labels import Label
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
-from flipkit.model.puzzle import Puzzle, notation_of, problem_of
+from flipkit.model.puzzle import Puzzle, require_puzzle
 from flipkit.model.symbols import ANY
 
 Patterns = Callable[[], list[list[int]]]  # gives counts for every switch, a row for each invariant factor
@@ -95,7 +95,7 @@ class Analysis:
         """The number of solvable boards."""
         if self._solvable is not None:
             return self._solvable
-        return problem_of(self.puzzle).boards // (self.one_in or 1)
+        return self.puzzle.problem.boards // (self.one_in or 1)
 
     @cached_property
     def patterns(self) -> tuple[Mapping[Label, int], ...] | None:
@@ -136,20 +136,20 @@ def analyze(
 
 def analyze_within(puzzle: Puzzle, distances: bool, worst: bool, limits: Limits, stats: Stats) -> Analysis:
     """As `analyze`, within any limits, and with `stats` to show its progress by."""
-    problem = replace(problem_of(puzzle), closest=False)
+    problem = replace(require_puzzle(puzzle).problem, closest=False)
     reduction = Reduction(problem) if reducible(problem) else None
     analysis = Analysis(puzzle)
     try:
         if reduction and len(problem.distinct_states) == 1:
-            analysis = _with_group_by_elimination(analysis, reduction, limits)
+            analysis = limits.run(_with_group_by_elimination(analysis, reduction))
         elif problem.linear:
-            analysis = _with_group_by_periods(analysis, problem, limits)
+            analysis = limits.run(_with_group_by_periods(analysis, problem))
         if problem.linear and not (distances or worst):
             return analysis
         if reduction is None:
-            costs = _costs_by_search(problem, limits, distances)
+            costs = limits.run(_costs_by_search(problem, distances))
         elif distances:
-            costs = _costs_by_census(reduction, limits, stats)
+            costs = limits.run(_costs_by_census(reduction), stats)
         else:
             costs = _worst_cost_only(reduction, limits, stats)
     except GaveUp as stop:
@@ -157,19 +157,19 @@ def analyze_within(puzzle: Puzzle, distances: bool, worst: bool, limits: Limits,
     analysis = replace(analysis, _solvable=costs.solvable)
     if not (distances or worst):
         return analysis
-    hardest = None if costs.hardest is None else Board(packed(costs.hardest), notation_of(puzzle))
+    hardest = None if costs.hardest is None else Board(packed(costs.hardest), puzzle.notation)
     table = tuple(costs.table) if distances else None
     return replace(analysis, distances=table, hardest=hardest, worst=costs.worst, worst_bound=costs.bound)
 
 
-def _with_group_by_elimination(analysis: Analysis, reduction: Reduction, limits: Limits) -> Analysis:
+def _with_group_by_elimination(analysis: Analysis, reduction: Reduction) -> Work[Analysis]:
     """Fill in the group of quiet patterns by elimination mod k, where every light has k states."""
     problem, system = reduction.problem, reduction.system
     every_light = reduction
     if len(reduction.lights) < problem.lights:  # a quiet pattern changes nothing, even where the goal would not mind
         every_light = Reduction(replace(problem, goal=np.zeros_like(problem.goal), uniform=False))
-    elimination = every_light.equations.elimination(limits)
-    solutions = reduction.equations.solutions_per_target(limits)
+    elimination = yield from every_light.equations.elimination()
+    solutions = yield from reduction.equations.solutions_per_target()
     # Of the k^rows targets, k^columns / solutions can be reached. The powers are cancelled first, as both may be huge.
     surplus = system.rows - system.columns
     return replace(
@@ -184,18 +184,19 @@ def _with_group_by_elimination(analysis: Analysis, reduction: Reduction, limits:
 
 def _generators(reduction: Reduction) -> list[list[int]]:
     """The generators of the kernel, as counts for every switch of the puzzle."""
-    generators = reduction.equations.elimination(Limits()).generators(Limits())
+    elimination = Limits().run(reduction.equations.elimination())
+    generators = Limits().run(elimination.generators())
     return list(reduction.on_every_switch(generators).tolist())
 
 
-def _with_group_by_periods(analysis: Analysis, problem: Problem, limits: Limits) -> Analysis:
+def _with_group_by_periods(analysis: Analysis, problem: Problem) -> Work[Analysis]:
     """Fill in the group of quiet patterns where the lights' states are unequal, or too many for a System."""
     quiet_group.require_small(problem.lights, problem.switches)
     matrix = np.zeros((problem.lights, problem.switches), np.int64)
     matrix[problem.edges.light, problem.edges.switch] = problem.edges.step
     matrix[:, problem.locked] = 0
     periods = [1 if is_locked else period for period, is_locked in zip(problem.periods, problem.locked, strict=True)]
-    quiet = quiet_group.quiet_patterns(matrix, problem.states.tolist(), periods, limits)
+    quiet = yield from quiet_group.quiet_patterns(matrix, problem.states.tolist(), periods)
 
     # Two solutions of a board differ by presses that change nothing that the goal looks at.
     if problem.uniform:  # it looks at each other light's difference from the first
@@ -203,7 +204,8 @@ def _with_group_by_periods(analysis: Analysis, problem: Problem, limits: Limits)
     else:
         in_goal = problem.goal != ANY
         goal_rows, states = matrix[in_goal], problem.states[in_goal].tolist()
-    solutions = math.prod(order for order, _ in quiet_group.quiet_patterns(goal_rows, states, periods, limits))
+    differences = yield from quiet_group.quiet_patterns(goal_rows, states, periods)
+    solutions = math.prod(order for order, _ in differences)
     return replace(
         analysis,
         quiet=math.prod(order for order, _ in quiet),
@@ -214,10 +216,10 @@ def _with_group_by_periods(analysis: Analysis, problem: Problem, limits: Limits)
     )
 
 
-def _costs_by_census(reduction: Reduction, limits: Limits, stats: Stats) -> Costs:
+def _costs_by_census(reduction: Reduction) -> Work[Costs]:
     """Count the boards by least cost, with algebra."""
     try:
-        counted = census(reduction.equations, limits, stats)
+        counted = yield from census(reduction.equations)
     except TooLarge as error:
         raise TooLarge(f"{error.cause}; --worst finds the hardest board without it") from None
     table = [targets * reduction.boards_per_target for targets in counted.every]
@@ -227,8 +229,9 @@ def _costs_by_census(reduction: Reduction, limits: Limits, stats: Stats) -> Cost
 
 def _worst_cost_only(reduction: Reduction, limits: Limits, stats: Stats) -> Costs:
     """Narrow the range of the worst case until it is proved or time runs out, without counting boards."""
-    worst = Worst(reduction.equations, limits)
-    worst.narrow(limits, stats)
+    worst = limits.run(worst_of(reduction.equations))
+    with suppress(GaveUp):
+        limits.run(worst.narrow(limits), stats)
     return Costs(None, [], _board_solved_by(reduction, worst.presses), worst.cost, worst.bound)
 
 
@@ -238,7 +241,7 @@ def _board_solved_by(reduction: Reduction, presses: Array) -> Array:
     return np.asarray(boards_before(reduction.problem, goal[None], reduction.counts(presses[None]))[0])
 
 
-def _costs_by_search(problem: Problem, limits: Limits, with_table: bool) -> Costs:
+def _costs_by_search(problem: Problem, with_table: bool) -> Work[Costs]:
     """Find every board's least cost by a search from the goal, for a puzzle that algebra does not take."""
     if entries(problem) == math.inf:
         found = f"this puzzle's boards can only be counted one by one, and there are {magnitude(problem.boards)}"
@@ -249,7 +252,7 @@ def _costs_by_search(problem: Problem, limits: Limits, with_table: bool) -> Cost
             )
         raise TooLarge(f"{found}; the limit is {MOST_BOARDS:,}")
     boards = Boards(problem)
-    boards.grow(lambda _: False, limits)
+    yield from boards.grow(lambda _: False)
     solvable, costs = boards.least_costs()
     if not len(solvable):
         return Costs(0, [], None, None, None)

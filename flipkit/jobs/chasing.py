@@ -7,12 +7,12 @@ gives the presses that cancel any bottom row.
 
 import numpy as np
 
-from flipkit.backends.algebra.exchange import Exchange
 from flipkit.backends.algebra.modular import product
+from flipkit.backends.algebra.smith_form import smith_form
 from flipkit.backends.shared.limits import Limits
 from flipkit.model.grid import Shape
 from flipkit.model.layout import Array, PressRule
-from flipkit.model.puzzle import Puzzle, layout_of, problem_of
+from flipkit.model.puzzle import Puzzle
 from flipkit.model.working import ChaseTable
 
 MOST_COLUMNS = 256
@@ -21,12 +21,12 @@ MOST_CELLS = 2**16
 
 def chase_table(puzzle: Puzzle, board: Array) -> ChaseTable | None:
     """The table for a rectangle with the rule and the goal of Lights Out. None for any other puzzle, or a vast one."""
-    layout = layout_of(puzzle)
+    layout = puzzle.layout
     if not _is_lights_out(puzzle) or (columns := len(layout.rows[0])) > MOST_COLUMNS:
         return None
     dark = np.zeros((len(layout.rows), 1, columns), np.uint8)
     effects = _chased(dark, np.eye(columns, dtype=np.uint8))  # a row for each press in the top row
-    weights, divisors, presses = Exchange(effects.T, 2, 2, Limits()).rows()
+    weights, divisors, presses = Limits().run(smith_form(effects.T, 2, 2)).rows()
     keys, tops = weights[divisors == 1].argmax(axis=1), presses[divisors == 1]
     (left,) = _chased(board.astype(np.uint8).reshape(dark.shape), dark[0])
     order = np.argsort(keys)
@@ -35,7 +35,7 @@ def chase_table(puzzle: Puzzle, board: Array) -> ChaseTable | None:
 
 def _is_lights_out(puzzle: Puzzle) -> bool:
     """It goes by what the presses do, however the puzzle was declared."""
-    layout, problem = layout_of(puzzle), problem_of(puzzle)
+    layout, problem = puzzle.layout, puzzle.problem
     if not isinstance(layout, Shape) or not layout.mask.all() or problem.lights > MOST_CELLS:
         return False
     has_other_goal = problem.uniform or problem.goal.any()

@@ -9,12 +9,14 @@ import json
 import logging
 import math
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from flipkit.backends.shared.progress import Progress
+from flipkit.backends.shared.best import Best
+from flipkit.backends.shared.limits import Saved
 from flipkit.formats.files import opened, write_whole
 from flipkit.model.errors import Place, PuzzleError
 from flipkit.model.identity import identity
@@ -28,13 +30,13 @@ MOST_BYTES = 2**28
 
 
 class Checkpoint:
-    """Restores `progress` from the file if that exists, and saves it there from time to time and on `close`."""
+    """Restores `best` and `searches` from the file if that exists, and saves them from time to time and on `close`."""
 
-    def __init__(self, path: Path, problem: Problem, board: Array, progress: Progress) -> None:
+    def __init__(self, path: Path, problem: Problem, board: Array, best: Best) -> None:
         self._path = path
         self._subject = _subject(problem, board)
-        self._progress = progress
-        progress.earlier = {}
+        self._best = best
+        self.searches: dict[str, Callable[[], Saved]] = {}  # as `Limits.checkpoint`
         if path.exists() or path.is_symlink():
             self._restore(self._read())
         self.save()  # a file that cannot be written should be refused before the work, not after it
@@ -53,15 +55,12 @@ class Checkpoint:
 
     def save(self) -> None:
         self._due = time.monotonic() + SECONDS_BETWEEN_SAVES
-        progress = self._progress
-        best = None
-        if progress.best is not None:
-            best = [progress.backend, progress.best.tolist(), progress.cost, progress.missed]
+        best = self._best
         state = {
-            "best": best,
-            "bound": progress.bound,
-            "missed_bound": progress.missed_bound,
-            "searches": progress.saved(),
+            "best": None if best.solution is None else [best.backend, best.solution.tolist(), best.cost, best.missed],
+            "bound": best.bound,
+            "missed_bound": best.missed_bound,
+            "searches": {key: state() for key, state in self.searches.items()},
         }
         document = {VERSION_KEY: VERSION, "subject": self._subject, "checksum": _digest(state), "state": state}
         write_whole(self._path, json.dumps(document) + "\n")
@@ -89,10 +88,9 @@ class Checkpoint:
     def _restore(self, state: Any) -> None:
         if state["best"]:
             backend, solution, cost, missed = state["best"]
-            self._progress.found(backend, np.array(solution, np.int64), cost, missed)
-        self._progress.proved(state["bound"])
-        self._progress.proved_missed(state["missed_bound"])
-        self._progress.earlier = state["searches"]
+            self._best.found(backend, np.array(solution, np.int64), cost, missed)
+        self._best.proved(state["bound"], state["missed_bound"])
+        self.searches |= {key: saved.copy for key, saved in state["searches"].items()}
 
 
 def _subject(problem: Problem, board: Array) -> str:

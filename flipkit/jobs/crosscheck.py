@@ -3,23 +3,25 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import cycle, islice
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from flipkit.backends.catalogue import BACKENDS, refusal
-from flipkit.backends.shared.limits import Limits
-from flipkit.backends.shared.prover import TooLarge
+from flipkit.backends.shared.limits import TooLarge
 from flipkit.jobs.sampling import Sampler
 from flipkit.jobs.solve import board_of, require_several
 from flipkit.jobs.solver import Solver
 from flipkit.jobs.user_limits import checked_time_limit
 from flipkit.model.board import Board, BoardLike
-from flipkit.model.check import WrongAnswer
+from flipkit.model.check import FaultyBackend, WrongAnswer
 from flipkit.model.errors import PuzzleError
-from flipkit.model.features import require_handled
+from flipkit.model.features import MOVE_BY_MOVE, require_handled
 from flipkit.model.frozen import Frozen, packed
-from flipkit.model.puzzle import Puzzle, notation_of, problem_of
-from flipkit.model.result import PROVED, Result, evidence_of
-from flipkit.model.values import items, one_of, whole_number
+from flipkit.model.puzzle import Puzzle, require_puzzle
+from flipkit.model.result import PROVED, Result
+from flipkit.model.values import items, whole_number
+
+if TYPE_CHECKING:
+    from flipkit.jobs.user_backend import Backend
 
 DEFAULT_BACKENDS = ["enumerate", "sat", "algebra"]  # for a puzzle that algebra takes; any other is offered to all
 
@@ -60,7 +62,7 @@ class Comparison:
 
 def _compared(result: Result) -> tuple[object, ...]:
     """What every back end must agree on."""
-    evidence = evidence_of(result)
+    evidence = result.evidence
     presses = None if result.puzzle.tie_break == "any" else (evidence.counts, evidence.order)
     return result.status, result.cost, len(evidence.missed or ()), presses
 
@@ -79,7 +81,7 @@ def crosscheck(
     boards: Iterable[BoardLike],
     *,
     time_limit: float | None = 10,
-    backends: Iterable[str] | None = None,
+    backends: "Iterable[str | Backend] | None" = None,
 ) -> Iterator[Comparison]:
     """Solve each board with several back ends, and compare their status, cost and presses.
 
@@ -87,7 +89,7 @@ def crosscheck(
         puzzle: The puzzle to solve.
         boards: Boards in any form that `solve` takes. `random_boards` makes suitable ones.
         time_limit: The seconds allowed to each back end for each board, or None for no limit.
-        backends: The names of two or more back ends. By default they are chosen to suit the puzzle.
+        backends: Two or more back ends, each a name or a `Backend`. By default they are chosen to suit the puzzle.
 
     Yields:
         A `Comparison` for each board, in order.
@@ -100,30 +102,33 @@ def crosscheck(
         >>> [comparison.outcome for comparison in flipkit.crosscheck(pair, ["11", "10"])]
         ['agree', 'agree']
     """
-    problem = problem_of(puzzle)
+    problem = require_puzzle(puzzle).problem
     time_limit = checked_time_limit(time_limit)
-    handled = frozenset().union(*(method.handles for methods in BACKENDS.values() for method in methods))
-    require_handled(problem.features, handled, "cross-check this puzzle")
+    require_handled(problem.features, MOVE_BY_MOVE, "cross-check this puzzle")
+    refused = {}
     if backends is None:
-        names = list(BACKENDS) if refusal(BACKENDS["algebra"], problem, Limits()) else DEFAULT_BACKENDS
-        refused = {name: reason for name in names if (reason := refusal(BACKENDS[name], problem, Limits()))}
+        names = list(BACKENDS) if refusal(BACKENDS["algebra"], problem) else DEFAULT_BACKENDS
+        refused = {name: reason for name in names if (reason := refusal(BACKENDS[name], problem))}
+        solvers = [Solver(puzzle, name, time_limit) for name in names if name not in refused]
     else:
-        names = [one_of(name, "back end", list(BACKENDS)) for name in items(backends, "backends")]
-        refused = {}
-        if len(set(names)) < 2:
-            raise PuzzleError(f"a cross-check needs two back ends or more; choose from {', '.join(BACKENDS)}")
-    solvers = {name: Solver(puzzle, name, time_limit) for name in names if name not in refused}
+        solvers = [Solver(puzzle, backend, time_limit) for backend in items(backends, "backends")]
+        names = [solver.backend for solver in solvers]
+        if "auto" in names or len(set(names)) < 2:
+            raise PuzzleError(f"a cross-check needs two back ends or more, such as {', '.join(BACKENDS)}; auto is none")
+        if len(set(names)) < len(names):
+            raise PuzzleError(f"two back ends are named {max(names, key=names.count)}; keep one, or rename it")
     return (_compare(solvers, board_of(puzzle, board), dict(refused)) for board in require_several(boards))
 
 
-def _compare(solvers: dict[str, Solver], board: Board, refused: dict[str, str]) -> Comparison:
+def _compare(solvers: list[Solver], board: Board, refused: dict[str, str]) -> Comparison:
     results, faulty = {}, {}
-    for name, solver in solvers.items():
+    for solver in solvers:
+        name = solver.backend
         try:
             (results[name],) = solver.results([board])
         except TooLarge as error:
             refused[name] = error.cause
-        except WrongAnswer as error:
+        except (WrongAnswer, FaultyBackend) as error:
             faulty[name] = str(error)
     return Comparison(board, Frozen(results.items()), Frozen(refused.items()), Frozen(faulty.items()))
 
@@ -148,7 +153,7 @@ def random_boards(puzzle: Puzzle, count: int, *, seed: int | None = None) -> Ite
         >>> flipkit.solve(puzzle, first).status
         'optimal'
     """
-    sampler = Sampler(problem_of(puzzle), seed)
+    sampler = Sampler(require_puzzle(puzzle).problem, seed)
     count = whole_number(count, "count", 1, 10**15)
     draws = islice(cycle([sampler.solvable, sampler.boards]), count)
-    return (Board(packed(draw(1)[0]), notation_of(puzzle)) for draw in draws)
+    return (Board(packed(draw(1)[0]), puzzle.notation) for draw in draws)

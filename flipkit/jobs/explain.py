@@ -1,6 +1,6 @@
 """A result in words: one sentence, or the whole working."""
 
-from flipkit.model.result import Result
+from flipkit.model.result import Result, require_result
 from flipkit.views.words import sentence
 
 
@@ -25,9 +25,10 @@ def explain(result: Result, *, working: bool = False) -> str:
         >>> "An equation for each light" in flipkit.explain(result, working=True)
         True
     """
+    result = require_result(result)
     if not working:
         return sentence(result)
-    from flipkit.jobs.working import working_of
+    from flipkit.jobs.working_facts import working_of
     from flipkit.views.working import text_of
 
     return text_of(working_of(result))

@@ -1,19 +1,17 @@
 """Writes a puzzle for other tools: clauses for SAT and MaxSAT solvers, GraphML, a puzzle file, or a game's tables."""
 
-from flipkit.backends.catalogue import TIGHTENING
-from flipkit.backends.sat.cost_bound import cost_bound
 from flipkit.backends.sat.encoding import Encoding, size_refusal
 from flipkit.backends.shared.limits import Limits
 from flipkit.jobs.solve import board_of
 from flipkit.model.board import Board, BoardLike, as_array
 from flipkit.model.errors import PuzzleError, printable
-from flipkit.model.features import Feature, unhandled
-from flipkit.model.puzzle import Puzzle, moves_of, problem_of, require_puzzle
+from flipkit.model.features import UNORDERED, Feature, unhandled
+from flipkit.model.puzzle import Puzzle, require_puzzle
 from flipkit.model.values import one_of, whole_number
 
 FORMATS = "cnf", "wcnf", "graphml", "yaml", "json"
 TAKES_NO_BOARD = "the json tables serve every board, and hold none; remove the board"
-FEATURES_IN_CLAUSES = TIGHTENING.handles - {Feature.CLOSEST}
+FEATURES_IN_CLAUSES = UNORDERED - {Feature.CLOSEST}
 
 
 def export(puzzle: Puzzle, board: BoardLike | None = None, *, to: str, max_cost: int | None = None) -> str:
@@ -48,7 +46,7 @@ def export(puzzle: Puzzle, board: BoardLike | None = None, *, to: str, max_cost:
     if kind in ("cnf", "wcnf"):
         return _dimacs(puzzle, board_of(puzzle, board), kind == "wcnf", max_cost)
     if kind == "json":
-        from flipkit.jobs.tables import tables
+        from flipkit.jobs.game_tables import tables
 
         if board is not None:
             raise PuzzleError(TAKES_NO_BOARD)
@@ -61,17 +59,18 @@ def export(puzzle: Puzzle, board: BoardLike | None = None, *, to: str, max_cost:
 
 
 def _dimacs(puzzle: Puzzle, board: Board, weighted: bool, max_cost: int | None) -> str:
-    problem = problem_of(puzzle)
+    problem = puzzle.problem
     if reason := unhandled(problem.features, FEATURES_IN_CLAUSES) or size_refusal(problem):
         raise PuzzleError(f"this puzzle cannot be written as clauses: {reason}")
     hard: list[str] = []
-    encoding = Encoding(problem, as_array([board])[0], lambda clause: hard.append(" ".join(map(str, clause))), Limits())
+    encoding = Encoding(problem, lambda clause: hard.append(" ".join(map(str, clause))))
+    Limits().run(encoding.write(as_array([board])[0]))
     cnf = encoding.cnf
     if max_cost is not None:
-        cnf.add([cost_bound(cnf, encoding.cost)(max_cost)])
+        cnf.add([Limits().run(cnf.bound(encoding.cost))(max_cost)])
     lines = ["c Each switch's press count is a binary number. Its variables are listed lowest bit first."]
     for move, bits in zip(problem.moves, encoding.bits, strict=True):
-        lines.append(f"c switch {printable(moves_of(puzzle).names[move])} = {' '.join(map(str, bits))}")
+        lines.append(f"c switch {printable(puzzle.moves.names[move])} = {' '.join(map(str, bits))}")
     if weighted:
         top = sum(amount for _, amount in encoding.cost) + 1  # the weight that marks a clause as hard
         lines.append(f"p wcnf {cnf.variables} {len(hard) + len(encoding.cost)} {top}")

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from flipkit.backends.algebra.system import reducible
-from flipkit.backends.enumerate.table import MOST_BOARDS, entries
+from flipkit.backends.enumerate.distance_table import MOST_BOARDS, entries
 from flipkit.jobs.levels.base import UNLIMITED, Levels, Request
 from flipkit.jobs.levels.by_search import FromTable, FromWalks
 from flipkit.jobs.levels.by_sums import FromSums
@@ -12,7 +12,7 @@ from flipkit.jobs.sampling import Sampler
 from flipkit.jobs.solver import Solver
 from flipkit.model.board import Board
 from flipkit.model.errors import PuzzleError
-from flipkit.model.puzzle import Puzzle, problem_of
+from flipkit.model.puzzle import Puzzle, require_puzzle
 from flipkit.model.values import whole_number
 
 MOST_AT_ONCE = 2**20  # entries of a table that is filled in about a second
@@ -58,9 +58,10 @@ def generate(
         >>> [flipkit.solve(puzzle, level).cost for level in levels]
         [4, 4]
     """
+    puzzle = require_puzzle(puzzle)
     if unsolvable and (unique or spread or par is not None):
         raise PuzzleError("an unsolvable board has no par and no cheapest solution; ask for one or the other")
-    if up_to_symmetry and problem_of(puzzle).points is None:
+    if up_to_symmetry and puzzle.problem.points is None:
         raise PuzzleError("these lights have no places, so there is no turn or reflection; remove 'up to symmetry'")
     request = Request(_par_range(par), unique, unsolvable, up_to_symmetry, spread)
     return _levels(puzzle, request, seed, time_limit).first(whole_number(count, "count", 1, UNLIMITED))
@@ -84,7 +85,7 @@ def _levels(
     puzzle: Puzzle, request: Request, seed: int | None, time_limit: float | None, most_entries: float = math.inf
 ) -> Levels:
     """The best source of levels. A table is not used if it would hold `most_entries` or more."""
-    if problem_of(puzzle).closest:
+    if puzzle.problem.closest:
         puzzle = puzzle.replace(closest=None)
     if puzzle.tie_break == "any":  # the draws rely on each board having one answer
         puzzle = puzzle.replace(tie_break=None)

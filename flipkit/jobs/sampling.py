@@ -10,7 +10,7 @@ from flipkit.model.features import MOVE_BY_MOVE, require_handled
 from flipkit.model.layout import Array
 from flipkit.model.play import follow
 from flipkit.model.problem import Problem, switch_of, switches_of
-from flipkit.model.quotas import Quotas
+from flipkit.model.quota_table import Quotas
 from flipkit.model.symbols import ANY
 from flipkit.model.values import whole_number
 

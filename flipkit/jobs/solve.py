@@ -7,11 +7,13 @@ from flipkit.jobs.solver import Solver
 from flipkit.jobs.user_limits import checked_limits
 from flipkit.model.board import Board, BoardLike
 from flipkit.model.errors import PuzzleError
-from flipkit.model.puzzle import Puzzle, notation_of, require_puzzle
+from flipkit.model.puzzle import Puzzle, require_puzzle
 from flipkit.model.result import Result
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+    from flipkit.jobs.user_backend import Backend
 
 T = TypeVar("T")
 
@@ -21,7 +23,7 @@ def solve(
     board: BoardLike | None = None,
     *,
     goal: BoardLike | None = None,
-    backend: str = "auto",
+    backend: "str | Backend" = "auto",
     time_limit: float | None = None,
     threads: int | None = None,
     executor: "Executor | None" = None,
@@ -33,7 +35,7 @@ def solve(
         board: Board text, a mapping from light to state, a sequence, an array, or one value that fills the board.
             By default, the puzzle's `start`.
         goal: A board to reach instead of the puzzle's goal. In it, `None` or `"?"` is any state.
-        backend: The name of a back end, or `"auto"` to let flipkit choose. Every back end gives the same answer.
+        backend: The name of a back end, a `Backend` of your own, or `"auto"` to let flipkit choose.
         time_limit: The seconds after which to stop with the best solution so far. By default there is no limit.
         threads: How many threads a search may use. By default, one for each core.
         executor: A `concurrent.futures.Executor` that runs the tasks of a long search, in place of threads.
@@ -61,7 +63,7 @@ def solve_many(
     boards: Iterable[BoardLike | None],
     *,
     goal: BoardLike | None = None,
-    backend: str = "auto",
+    backend: "str | Backend" = "auto",
     time_limit: float | None = None,
     threads: int | None = None,
     executor: "Executor | None" = None,
@@ -72,7 +74,7 @@ def solve_many(
         puzzle: The puzzle to solve.
         boards: Boards in any form that `solve` takes. A few thousand may be read ahead of the results.
         goal: A board to reach instead of the puzzle's goal.
-        backend: The name of a back end, or `"auto"` to let flipkit choose.
+        backend: The name of a back end, a `Backend` of your own, or `"auto"` to let flipkit choose.
         time_limit: The seconds allowed for each board. By default there is no limit.
         threads: How many threads a search may use. By default, one for each core.
         executor: A `concurrent.futures.Executor` that runs the tasks of a long search, in place of threads.
@@ -98,7 +100,7 @@ def solve_all(
     board: BoardLike | None = None,
     *,
     goal: BoardLike | None = None,
-    backend: str = "auto",
+    backend: "str | Backend" = "auto",
     time_limit: float | None = None,
     threads: int | None = None,
     executor: "Executor | None" = None,
@@ -109,7 +111,7 @@ def solve_all(
         puzzle: The puzzle to solve.
         board: A board in any form that `solve` takes. By default, the puzzle's `start`.
         goal: A board to reach instead of the puzzle's goal.
-        backend: The name of a back end, or `"auto"` to let flipkit choose.
+        backend: The name of a back end, a `Backend` of your own, or `"auto"` to let flipkit choose.
         time_limit: The seconds allowed for the whole list. By default there is no limit.
         threads: How many threads a search may use. By default, one for each core.
         executor: A `concurrent.futures.Executor` that runs the tasks of a long search, in place of threads.
@@ -139,7 +141,7 @@ def _with_goal(puzzle: Puzzle, goal: BoardLike | None) -> Puzzle:
 def board_of(puzzle: Puzzle, board: BoardLike | None) -> Board:
     """The board that a user gave, in any form, or the puzzle's start if that is None."""
     if board is not None:
-        return notation_of(puzzle).board(board)
+        return puzzle.notation.board(board)
     if (start := require_puzzle(puzzle).start) is None:
         raise PuzzleError("the puzzle has no start; give a board")
     return start

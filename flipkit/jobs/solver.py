@@ -1,7 +1,9 @@
 """Runs one back end on one puzzle within the limits, checks each of its answers, and turns them into Results."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+import logging
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import cached_property
 from itertools import compress, islice, repeat
@@ -10,11 +12,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from flipkit.backends.backend import Backend
-from flipkit.backends.catalogue import BACKENDS, PuzzleMethod, methods_of, refusal
+from flipkit.backends.catalogue import BACKENDS, PuzzleMethod, certified, methods_of, refusal
+from flipkit.backends.shared.best import Best, Bulk, Outcome
 from flipkit.backends.shared.limits import GaveUp, Limits
-from flipkit.backends.shared.progress import Progress
-from flipkit.backends.shared.prover import Bulk, Outcome
+from flipkit.backends.shared.portfolio import Portfolio
+from flipkit.backends.shared.work import Stats, Stream, first_of, next_of
 from flipkit.jobs.user_limits import checked_time_limit
 from flipkit.jobs.without_search import quick_lower_bound
 from flipkit.model import check
@@ -23,12 +25,17 @@ from flipkit.model.errors import PuzzleError
 from flipkit.model.frozen import packed
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem, switches_of
-from flipkit.model.puzzle import Puzzle, constraints_of, problem_of
-from flipkit.model.result import Evidence, Result, with_trail
-from flipkit.model.values import one_of
+from flipkit.model.puzzle import Puzzle, require_puzzle
+from flipkit.model.result import Evidence, Result
 
 if TYPE_CHECKING:
-    from flipkit.jobs.blame import Blame
+    from flipkit.jobs.checkpoint import Checkpoint
+    from flipkit.jobs.unconstrained import Unconstrained
+    from flipkit.jobs.user_backend import Backend
+
+LONG_SECONDS = 10  # a shorter solve has no need of a checkpoint or a cluster, so it gets no warning about them
+NO_CLUSTER = "this search cannot use a cluster, so it runs on this machine"
+NO_RESUMING = "this search cannot be resumed, so the checkpoint keeps only its best solution and its bound"
 
 
 class Solver:
@@ -40,19 +47,21 @@ class Solver:
     def __init__(
         self,
         puzzle: Puzzle,
-        backend: str | tuple[PuzzleMethod, ...] = "auto",
+        backend: "str | Backend" = "auto",
         time_limit: float | None = None,
         limits: Limits | None = None,
         checkpoint: Path | None = None,
     ) -> None:
-        """`backend` is a name, or a tuple of methods. `time_limit` sets a fresh deadline in `limits` for each board."""
+        """`time_limit` sets a fresh deadline in `limits` for each board."""
         self.puzzle = puzzle
-        self.problem = problem_of(puzzle)
+        self.problem = require_puzzle(puzzle).problem
         self._limits = limits or Limits()
         self._checkpoint = checkpoint
-        self._backend = backend_for(self.problem, backend, self._limits)
+        self.backend, self._methods = methods_for(puzzle, backend)
+        self._is_built_in = self.backend in ("auto", *BACKENDS)
+        self._portfolio = Portfolio(self._methods, self.problem, self._limits)
         self._time_limit = checked_time_limit(time_limit)
-        self.progress = Progress()  # of the latest board that was solved alone
+        self.best, self.stats = Best(), Stats()  # of the latest board that was solved alone
         self.in_bulk = False  # whether boards are being solved in batches
 
     def limits(self) -> Limits:
@@ -65,7 +74,7 @@ class Solver:
         Boards are solved one at a time until the back end offers to solve them in batches.
         """
         boards = iter(boards)
-        while (bulk := self._backend.bulk()) is None:
+        while (bulk := self._bulk()) is None:
             if (board := next(boards, None)) is None:
                 return
             yield from self.cheapest(board, 1, limits)
@@ -73,62 +82,79 @@ class Solver:
         while batch := list(islice(boards, bulk.most)):
             yield from self._in_bulk(batch, bulk)
 
+    def _bulk(self) -> Bulk | None:
+        """The quick way to settle further boards, if a method that has run offers one."""
+        offers = (search.bulk() for search in self._portfolio.prepared.values() if hasattr(search, "bulk"))
+        return next(filter(None, offers), None)
+
     def cheapest(self, board: Board, most: int | None = None, limits: Limits | None = None) -> Iterator[Result]:
         """Every cheapest solution of the board, or only the first `most` of them."""
-        (states,) = as_array([board])
+        (states,), limits = as_array([board]), limits or self.limits()
+        self.best, self.stats = Best(), Stats()
         listed_any = False
-        with self._tracking_progress(states, limits or self.limits()) as limits:
-            stats = self.progress.stats
+        with ExitStack() as stack:
+            checkpoint = None
+            if self._checkpoint:
+                from flipkit.jobs.checkpoint import Checkpoint
+
+                checkpoint = stack.enter_context(closing(Checkpoint(self._checkpoint, self.problem, states, self.best)))
+                limits = replace(limits, checkpoint=checkpoint.searches)
+            stream = self._outcomes(states, limits)
+            if checkpoint or limits.executor:
+                stream = self._saved_and_watched(stream, checkpoint, limits)
+            outcomes = stack.enter_context(closing(limits.values(stream, self.stats)))
             try:
-                for outcome in islice(self._outcomes(states, limits), most):
-                    stats.begin(stats.method)  # brings the method's seconds up to date
-                    result = with_trail(self._proved(board, outcome, limits), self.progress.trail)
+                for outcome in islice(outcomes, most):
+                    result = replace(self._proved(board, outcome, limits), trail=self.best.trail)
                     listed_any = True
                     yield result
             except (GaveUp, KeyboardInterrupt) as stop:
-                stats.begin(None)
+                outcomes.close()  # a method may hand in a last solution as it stops
+                self.stats.stop()
                 reason = str(stop) or "the search was interrupted"
-                result = with_trail(self._unproved(board, reason, listed_any), self.progress.trail)
+                result = replace(self._unproved(board, reason, listed_any), trail=self.best.trail)
                 yield result
                 if result.status == "optimal" and most != 1:  # the list of solutions is still unfinished
                     yield self._unproved(board, reason, listed_any=True)
                 if isinstance(stop, KeyboardInterrupt):
                     raise
+            except check.WrongAnswer as error:
+                if self._is_built_in:
+                    raise
+                raise check.FaultyBackend(f"the back end {self.backend} is at fault: {error}") from None
 
-    def _outcomes(self, board: Array, limits: Limits) -> Iterator[Outcome]:
+    def _outcomes(self, board: Array, limits: Limits) -> Stream[Outcome]:
         """With the tie-break `any` a back end need give only one solution, so a second search lists the others."""
-        outcomes = self._backend.outcomes(board, limits, self.progress)
+        outcomes = certified(self._portfolio, board, self.best, limits)
         if self.problem.tie_break != "any":
             yield from outcomes
             return
-        first = next(outcomes)
+        with closing(outcomes):
+            first = yield from first_of(outcomes)
         yield first
         if first.solution is not None:
-            for outcome in self._backend_with_ties.outcomes(board, limits, self.progress):
+            outcomes = self._portfolio_with_ties(board, self.best, limits)
+            while outcome := (yield from next_of(outcomes)):
                 if outcome.solution is None or not np.array_equal(outcome.solution, first.solution):
                     yield outcome
 
     @cached_property
-    def _backend_with_ties(self) -> Backend:
-        return self._backend.for_problem(replace(self.problem, tie_break="presses"))
+    def _portfolio_with_ties(self) -> Portfolio[Problem, Best, Outcome]:
+        return Portfolio(self._methods, replace(self.problem, tie_break="presses"), self._limits)
 
-    @contextmanager
-    def _tracking_progress(self, board: Array, limits: Limits) -> Iterator[Limits]:
-        """Start the board's progress, afresh or from the checkpoint, which is saved as it goes and at the end."""
-        self.progress = Progress()
-        with ExitStack() as stack:
-            if self._checkpoint:
-                from flipkit.jobs.checkpoint import Checkpoint
-
-                checkpoint = Checkpoint(self._checkpoint, self.problem, board, self.progress)
-                stack.callback(checkpoint.close)
-                limits = limits.pausing(checkpoint.save_if_due)
-            if self._checkpoint or limits.executor:
-                from flipkit.jobs.resume_notice import ResumeNotice
-
-                notice = ResumeNotice(self.progress.stats, limits, self._backend.resumes)
-                limits = limits.pausing(notice.warn_if_due)
-            yield limits
+    def _saved_and_watched(
+        self, stream: Stream[Outcome], checkpoint: "Checkpoint | None", limits: Limits
+    ) -> Stream[Outcome]:
+        """The stream, with a save whenever one is due, and a warning if a long search has no use for what was given."""
+        warn_at = limits.clock() + LONG_SECONDS
+        with closing(stream):
+            for item in stream:
+                if checkpoint:
+                    checkpoint.save_if_due()
+                if limits.clock() > warn_at and not self.stats.forecast.resumable:
+                    warn_at = math.inf
+                    logging.getLogger("flipkit").warning(NO_CLUSTER if limits.executor else NO_RESUMING)
+                yield item
 
     def _proved(self, board: Board, outcome: Outcome, limits: Limits) -> Result:
         """The checked Result for a back end's final outcome."""
@@ -136,14 +162,14 @@ class Solver:
             result = next(self._solved([board], outcome.solution[None], outcome.backend))
             self._require_consistent(result)
             return result
-        if self.progress.best is not None:
+        if self.best.solution is not None:
             raise check.WrongAnswer(f"{outcome.backend} claimed that there is no solution, but one was found")
         (states,) = as_array([board])
         if self.problem.closest and check.may_press_nothing(self.problem, states):
             raise check.WrongAnswer(f"{outcome.backend} found no closest board")
         is_solvable_unconstrained, certificate = None, outcome.certificate
-        if certificate is None and constraints_of(self.puzzle):
-            is_solvable_unconstrained, certificate = self._blame.without_constraints(states, limits)
+        if certificate is None and self.puzzle.constraints:
+            is_solvable_unconstrained, certificate = self._unconstrained.verdict(states, limits)
         if certificate is not None:
             return next(self._refuted([board], certificate[None], outcome.backend))
         evidence = Evidence(reason=outcome.reason, is_solvable_unconstrained=is_solvable_unconstrained)
@@ -151,39 +177,40 @@ class Solver:
 
     def _require_consistent(self, result: Result) -> None:
         """Raise WrongAnswer if a solution that was found earlier beats this one, or if this one beats a bound."""
-        progress, cost, missed = self.progress, result.cost or 0, len(result.missed or ())
-        if progress.cost is not None and (progress.missed, progress.cost) < (missed, cost):
+        best, cost, missed = self.best, result.cost or 0, len(result.missed or ())
+        if best.solution is not None and (best.missed, best.cost) < (missed, cost):
             raise check.WrongAnswer(f"{result.backend} claimed the best solution, but a better one was found")
-        if missed < progress.missed_bound or (cost < progress.bound and not self.problem.closest):
+        if missed < best.missed_bound or (cost < best.bound and not self.problem.closest):
             raise check.WrongAnswer(f"the solution that {result.backend} found is below a bound that was claimed")
 
     @cached_property
-    def _blame(self) -> "Blame":
-        from flipkit.jobs.blame import Blame
+    def _unconstrained(self) -> "Unconstrained":
+        from flipkit.jobs.unconstrained import Unconstrained
 
-        return Blame(self.puzzle, self._limits)
+        return Unconstrained(self.puzzle, self._limits)
 
     def _unproved(self, board: Board, reason: str, listed_any: bool) -> Result:
         """The best that is known when a search stops early. After listed solutions, it only says there may be more."""
-        problem, progress = self.problem, self.progress
+        problem, best = self.problem, self.best
         (states,) = as_array([board])
         if problem.closest and check.may_press_nothing(problem, states):  # that is a solution too
             no_presses = np.zeros(0 if problem.ordered else problem.switches, np.int64)
-            progress.found(self._backend.name, no_presses, 0, int(check.missed(problem, states[None]).sum()))
-        backend = progress.backend or self._backend.name
-        if listed_any or progress.best is None:
-            has_bound = (problem.ordered or progress.bound > 0) and not (listed_any or problem.closest)
-            bound = progress.bound if has_bound else None
+            best.found(self.backend, no_presses, 0, int(check.missed(problem, states[None]).sum()))
+        backend = best.backend or self.backend
+        if listed_any or best.solution is None:
+            has_bound = (problem.ordered or best.bound > 0) and not (listed_any or problem.closest)
+            bound = best.bound if has_bound else None
             return Result("unknown", None, bound, backend, board, self.puzzle, Evidence(reason=reason))
-        ((cost, evidence),) = self._checked([board], progress.best[None], backend)
-        bound = max(progress.bound, quick_lower_bound(problem, states))
+        ((cost, evidence),) = self._checked([board], best.solution[None], backend)
+        bound = max(best.bound, quick_lower_bound(problem, states))
         missed = len(evidence.missed or ())
         # The quick bound is on the cost of reaching the goal, so it says nothing of a solution that misses lights.
-        is_cheapest = missed == progress.missed_bound and cost <= (progress.bound if missed else bound)
+        is_cheapest = missed == best.missed_bound and cost <= (best.bound if missed else bound)
+        is_cheapest &= self._is_built_in  # what a user's back end proves is for it alone to say
         if is_cheapest and problem.tie_break == "any":
             result = Result("optimal", cost, cost, backend, board, self.puzzle, evidence)
         else:
-            missed_bound = progress.missed_bound if problem.closest else None
+            missed_bound = best.missed_bound if problem.closest else None
             evidence = evidence._replace(reason=reason, missed_bound=missed_bound, only_tie_is_open=is_cheapest)
             result = Result("feasible", cost, None if problem.closest else bound, backend, board, self.puzzle, evidence)
         self._require_consistent(result)
@@ -236,15 +263,18 @@ class Solver:
             yield Result("unsolvable", None, None, backend, board, self.puzzle, Evidence(weights=certificate.tobytes()))
 
 
-def backend_for(problem: Problem, backend: str | tuple[PuzzleMethod, ...], limits: Limits) -> Backend:
-    """The back end of this name, or of these methods. If it cannot take the puzzle, the error says which can."""
-    if not isinstance(backend, tuple):
-        name = one_of(backend, "back end", ["auto", *BACKENDS])
-        methods = methods_of(name, problem, limits)
+def methods_for(puzzle: Puzzle, backend: "str | Backend") -> tuple[str, Sequence[PuzzleMethod]]:
+    """The back end's name and its methods. If it cannot take the puzzle, the error says which can."""
+    problem = puzzle.problem
+    if isinstance(backend, str) and (name := backend.strip().lower()) in ("auto", *BACKENDS):
+        methods = methods_of(name, problem)
     else:
-        name, methods = "auto", backend
-    if reason := refusal(methods, problem, limits):
-        able = [other for other in BACKENDS if not refusal(BACKENDS[other], problem, limits)]
+        from flipkit.jobs.user_backend import user_method
+
+        methods = [user_method(puzzle, backend)]
+        name = methods[0].name
+    if reason := refusal(methods, problem):
+        able = [other for other in BACKENDS if not refusal(BACKENDS[other], problem)]
         advice = f"use {' or '.join(able)}" if able else "no back end can"
         raise PuzzleError(f"{name} cannot take this puzzle: {reason}; {advice}")
-    return Backend(name, methods, problem, limits)
+    return name, methods

@@ -2,18 +2,15 @@
 
 import math
 import sys
-from dataclasses import replace
 from numbers import Real
 from typing import TYPE_CHECKING
 
-from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.limits import Limits, cores
 from flipkit.model.errors import PuzzleError, quote
 from flipkit.model.values import whole_number
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
-
-    from flipkit.backends.shared.watched_executor import WatchedExecutor
 
 
 MOST_THREADS = 1024
@@ -21,16 +18,11 @@ MOST_THREADS = 1024
 
 def checked_limits(threads: int | None, executor: "Executor | None") -> Limits:
     """Limits with no deadline, from what a user gave."""
-    limits = Limits(executor=None if executor is None else _watched(executor))
-    return limits if threads is None else replace(limits, threads=whole_number(threads, "threads", 1, MOST_THREADS))
-
-
-def _watched(executor: "Executor") -> "WatchedExecutor":
-    from flipkit.backends.shared.watched_executor import WatchedExecutor
-
-    if not callable(getattr(executor, "submit", None)):
+    if executor is not None and not callable(getattr(executor, "submit", None)):
         raise PuzzleError(f"an executor is a concurrent.futures.Executor, not {quote(executor)}")
-    return WatchedExecutor(executor)
+    return Limits(
+        threads=cores() if threads is None else whole_number(threads, "threads", 1, MOST_THREADS), executor=executor
+    )
 
 
 def checked_time_limit(time_limit: object) -> float | None:

@@ -1,7 +1,6 @@
 """Judging somebody else's answer."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -11,27 +10,21 @@ import numpy as np
 from flipkit.backends.algebra.reduction import Reduction
 from flipkit.backends.algebra.system import reducible
 from flipkit.backends.shared.limits import GaveUp
-from flipkit.formats.claims import Claim, Presses, read_claims
+from flipkit.formats.claims import Claim, claim_of
 from flipkit.jobs.solve import board_of
 from flipkit.jobs.solver import Solver
 from flipkit.jobs.without_search import which_are_unsolvable
 from flipkit.model import check
 from flipkit.model.board import Board, BoardLike, as_array
-from flipkit.model.errors import Place, PuzzleError, plural, quote
-from flipkit.model.frozen import packed
-from flipkit.model.labels import Label
-from flipkit.model.moves import Backward
-from flipkit.model.play import Jam, follow
+from flipkit.model.errors import plural, quote
+from flipkit.model.moves import GivenPresses
 from flipkit.model.problem import switch_of
-from flipkit.model.puzzle import Puzzle, moves_of, notation_of
-from flipkit.model.result import Result, evidence_of
-from flipkit.model.values import items, unfloated, whole_number
-from flipkit.views.jams import cause_of, shortfall
+from flipkit.model.puzzle import Puzzle
+from flipkit.model.result import Result
+from flipkit.model.rulebook import played, unmet
+from flipkit.model.values import unfloated
 
 Ruling = Literal["cheapest", "tie", "costly", "wrong", "unproved"]
-GivenAnswer = str | Iterable[Label] | Mapping[Label, int] | None
-
-MOST_COUNT = 10**15
 
 
 @dataclass(frozen=True)
@@ -65,7 +58,7 @@ class Verdict:
 def verify(
     puzzle: Puzzle,
     board: BoardLike | None,
-    presses: GivenAnswer,
+    presses: GivenPresses | None,
     *,
     exact: bool = False,
     time_limit: float | None = None,
@@ -93,28 +86,7 @@ def verify(
         >>> flipkit.verify(pair, "11", None).status
         'wrong'
     """
-    return Judge(puzzle, time_limit).verdict(board_of(puzzle, board), _claim(puzzle, presses), exact)
-
-
-def _claim(puzzle: Puzzle, presses: GivenAnswer) -> Claim:
-    find = moves_of(puzzle).find
-    if presses is None:
-        return "impossible"
-    if isinstance(presses, Mapping):
-        if puzzle.ordered:
-            raise PuzzleError("the order of presses matters here, and counts have no order; give a list of presses")
-        runs = []
-        for label, given_count in presses.items():
-            count = whole_number(given_count, "a count", -MOST_COUNT, MOST_COUNT)
-            move = find(label if count >= 0 else Backward(label))
-            runs.append((move, abs(count)))
-        return Presses(runs)
-    if not isinstance(presses, str):
-        return Presses([(find(label), 1) for label in items(presses, "presses")])
-    claims = read_claims([puzzle], presses, Place("the answer", 1))
-    if len(claims) != 1:
-        raise PuzzleError(f"the text holds {plural(len(claims), 'answer')}; give one")
-    return claims[0]
+    return Judge(puzzle, time_limit).verdict(board_of(puzzle, board), claim_of(puzzle, presses), exact)
 
 
 class Judge:
@@ -130,7 +102,7 @@ class Judge:
         if claim == "impossible":
             return self._verdict_on_impossible(board)
         problem = self._problem
-        names = moves_of(self._puzzle).names
+        names = self._puzzle.moves.names
         runs = [(move, times) for move, times in claim.runs if times]
         cost = sum(int(problem.costs[switch_of(move)]) * times for move, times in runs)
         for key, stated in claim.costs:
@@ -138,11 +110,9 @@ class Judge:
                 return Verdict("wrong", f"it says that its {key} is {quote(stated)}, but it costs {cost}", board, cost)
         if locked := [move for move, _ in runs if problem.locked[switch_of(move)]]:
             return Verdict("wrong", f"it presses {names[switch_of(locked[0])]}, which is locked", board, cost)
-        after, jam = self._replayed(board, runs)
-        missed = np.flatnonzero(check.missed(problem, after[None]))
-        leaves = Board(packed(after), notation_of(self._puzzle))
-        broken_rule = self._jam_fault(jam) if jam else shortfall(self._puzzle, runs)
-        if fault := broken_rule or self._missed_lights_fault(claim.missed, missed.tolist()):
+        leaves, jam = played(self._puzzle, board, runs)
+        missed = np.flatnonzero(check.missed(problem, as_array([leaves])))
+        if fault := jam or unmet(self._puzzle, runs) or self._missed_lights_fault(claim.missed, missed.tolist()):
             return Verdict("wrong", fault, board, cost, leaves=leaves)
         (best,) = self.solver.results([board])
         fewest = len(best.missed or ())
@@ -153,20 +123,6 @@ class Judge:
         minds_ties = exact and problem.tie_break != "any"
         loses_tie = minds_ties and self._differs(best, runs)
         return _verdict_on_cost(best, len(missed), cost, minds_ties, loses_tie)
-
-    def _replayed(self, board: Board, runs: list[tuple[int, int]]) -> tuple[np.ndarray, Jam | None]:
-        """The board after the runs, and the first press that cannot be made, if there is one."""
-        problem, boards = self._problem, as_array([board])
-        if not problem.linear:
-            return follow(problem, boards[0], runs)
-        counts = problem.counts_of(*np.array(runs, np.int64).reshape(-1, 2).T)
-        return check.replay(problem, boards, counts[None])[0], None
-
-    def _jam_fault(self, jam: Jam) -> str:
-        cause = cause_of(self._puzzle, jam)
-        if not jam.number:
-            return f"no presses can be made, as {cause}"
-        return f"the presses stop at press {jam.number}, of {moves_of(self._puzzle).names[jam.move]}, as {cause}"
 
     def _missed_lights_fault(self, stated: int | list[int] | None, missed: list[int]) -> str:
         """What is wrong with the lights that the presses miss, or with what the answer says of them; "" if nothing."""
@@ -181,12 +137,12 @@ class Judge:
 
     def _differs(self, best: Result, runs: list[tuple[int, int]]) -> bool:
         """Whether the runs are other presses than the solver's. Their order counts only in an ordered puzzle."""
-        if (order := evidence_of(best).order) is not None:
+        if (order := best.evidence.order) is not None:
             return order != tuple(move for move, _ in runs)
         presses = Counter[int]()
         for move, times in runs:
             presses[move] += times
-        return presses != Counter(dict(evidence_of(best).runs()))
+        return presses != Counter(dict(best.evidence.runs()))
 
     @cached_property
     def _reduction(self) -> Reduction:
@@ -208,7 +164,7 @@ class Judge:
             return bool(which_are_unsolvable(self._reduction, as_array([board]), self.solver.limits())[0])
         (best,) = self.solver.results([board])
         if best.status == "unknown":
-            raise GaveUp(evidence_of(best).reason)
+            raise GaveUp(best.evidence.reason)
         return best.status == "unsolvable"
 
 
@@ -227,7 +183,7 @@ def _require_sound(best: Result, missed: int, cost: int) -> None:
 
 def _verdict_on_cost(best: Result, missed: int, cost: int, minds_ties: bool, loses_tie: bool) -> Verdict:
     """The verdict on presses that work, and that miss no more lights than the solver's best."""
-    is_cost_proved = best.status == "optimal" or evidence_of(best).only_tie_is_open
+    is_cost_proved = best.status == "optimal" or best.evidence.only_tie_is_open
     if best.cost is not None and cost > best.cost and missed == len(best.missed or ()):
         if not is_cost_proved:
             return Verdict("costly", f"it works, but costs at least {cost - best.cost} too much", best.board, cost)
@@ -235,7 +191,7 @@ def _verdict_on_cost(best: Result, missed: int, cost: int, minds_ties: bool, los
         return Verdict("costly", reason, best.board, cost, cost - best.cost)
     if not is_cost_proved or (minds_ties and best.status != "optimal"):
         goal = "the tie was broken" if is_cost_proved else "the least cost was proved"
-        return Verdict("unproved", f"it works, but {evidence_of(best).reason} before {goal}", best.board, cost)
+        return Verdict("unproved", f"it works, but {best.evidence.reason} before {goal}", best.board, cost)
     if loses_tie:
         reason = f"it is as cheap as any, but the tie-break '{best.puzzle.tie_break}' picks another"
         return Verdict("tie", reason, best.board, cost, 0)

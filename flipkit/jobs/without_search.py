@@ -34,7 +34,7 @@ def quick_lower_bound(problem: Problem, board: Array) -> int:
 
 def which_are_unsolvable(reduction: "Reduction", boards: Array, limits: Limits) -> Array:
     """A mask of the boards that have a certificate. This takes only elimination, and no search."""
-    _, weights = reduction.solve(boards, limits)
+    _, weights = limits.run(reduction.solve(boards))
     unsolvable = np.asarray(weights.any(axis=1))
     if not check.certificates_hold(reduction.problem, boards[unsolvable], weights[unsolvable]):
         raise check.WrongAnswer("the certificate that elimination found proves nothing")

@@ -5,16 +5,21 @@ It shows that presses reach the goal, or that a certificate holds. It cannot sho
 
 import numpy as np
 
+from flipkit.model.errors import PuzzleError
+from flipkit.model.exact_sums import sums_by, wide_enough
 from flipkit.model.features import UNORDERED, require_handled
 from flipkit.model.layout import Array
 from flipkit.model.play import follow
 from flipkit.model.problem import Problem
-from flipkit.model.sums import sums_by, wide_enough
 from flipkit.model.symbols import ANY
 
 
 class WrongAnswer(RuntimeError):
     """A back end's answer failed the check. That is a fault in flipkit, never in the input."""
+
+
+class FaultyBackend(PuzzleError):
+    """The same, for a back end of the user's own."""
 
 
 def replay(problem: Problem, boards: Array, counts: Array) -> Array:

@@ -98,6 +98,12 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "es" if noun.endswith(("s", "ch")) else "s")
 
 
+def joined(names: Iterable[str], joint: str) -> str:
+    """The names with a word between them, cut short after eight."""
+    shown = list(islice(names, 9))
+    return joint.join(shown if len(shown) <= 8 else [*shown[:8], "..."])
+
+
 def magnitude(number: int) -> str:
     """A number in full if it is short enough to read, and otherwise roughly."""
     if number < 10**24:

@@ -1,11 +1,14 @@
 """The names of presses, forward and backward."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from flipkit.model.errors import PuzzleError, quote
 from flipkit.model.labels import Label, name_of
 from flipkit.model.layout import Array, Layout
+
+GivenPresses = str | Iterable[Label] | Mapping[Label, int]  # a text, the switches in turn, or counts
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from flipkit.model.effects import of_pictures
 from flipkit.model.errors import PuzzleError, quote
 from flipkit.model.frozen import Frozen
 from flipkit.model.graphs import node_costs, require_graph, step_of, steps
 from flipkit.model.labels import Label, cell_of, name_of
 from flipkit.model.layout import Array, Edges, Layout, Names, Neighbourhood, PressRule, require_size
+from flipkit.model.switch_effects import of_pictures
 from flipkit.model.values import items, mapping
 
 if TYPE_CHECKING:

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flipkit.model.effects import STEPS, rows_of_steps
 from flipkit.model.errors import PuzzleError, quote, suggest
 from flipkit.model.frozen import Frozen
 from flipkit.model.labels import Label, name_of
 from flipkit.model.layout import MOST_NODES, Array, Edges, Layout, PressRule, require_size, starts_of
+from flipkit.model.switch_effects import STEPS, rows_of_steps
 from flipkit.model.values import items
 
 MOST_PIECES = 10_000

@@ -12,9 +12,9 @@ from flipkit.model.conditions import Alternative, Test
 from flipkit.model.features import MOVE_BY_MOVE, require_handled
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem, switch_of
-from flipkit.model.quotas import NO_MOST
+from flipkit.model.quota_table import NO_MOST
 
-Ban = Literal["locked", "one way"]  # why a move can be made on no board at all
+Ban = Literal["locked", "reversible"]  # the rule by which a move can be made on no board at all
 
 
 class Jam(NamedTuple):
@@ -22,7 +22,7 @@ class Jam(NamedTuple):
 
     number: int  # of the press, from 1; or 0 if the start itself is avoided, and then `move` means nothing
     move: int
-    cause: Ban | Literal["condition", "end", "quota", "avoided"]
+    rule: Ban | Literal["when", "ends", "quotas", "avoid"]  # "when" stands for any condition
     culprit: int = -1  # the light that fails the condition or would pass its end, or the quota that is used up
     states: tuple[int, ...] = ()  # that the condition asks of that light, or the avoided pattern
 
@@ -45,7 +45,7 @@ def follow(problem: Problem, board: Array, runs: Iterable[tuple[int, int]]) -> t
     require_handled(problem.features, MOVE_BY_MOVE, "replay these presses")
     game = _Game(problem, board)
     if game.board in problem.avoided:
-        return game.board, Jam(0, 0, "avoided", states=tuple(problem.avoided.pattern_of(game.board).tolist()))
+        return game.board, Jam(0, 0, "avoid", states=tuple(problem.avoided.pattern_of(game.board).tolist()))
     press_of = cache(partial(_press, problem))
     one_by_one = problem.minds_every_board  # otherwise, a run of any length is made at once
     for move, times in runs:
@@ -61,7 +61,7 @@ def _press(problem: Problem, move: int) -> _Press:
     if problem.locked[switch]:
         ban = "locked"
     elif move < 0 and not problem.reversible[switch]:
-        ban = "one way"
+        ban = "reversible"
     lights, steps = problem.effect(move)
     effect = list(zip(lights.tolist(), steps.tolist(), problem.states[lights].tolist(), strict=True))
     mosts = [(quota, int(problem.quotas.most[quota])) for quota in problem.quotas.of(switch)]
@@ -84,16 +84,16 @@ class _Game:
             return Jam(self._made + 1, press.move, press.ban)
         if test := self._failed_test(press.alternatives):
             allowed = np.flatnonzero(test.allows[: self._problem.states[test.light]])
-            return Jam(self._made + 1, press.move, "condition", test.light, tuple(allowed.tolist()))
+            return Jam(self._made + 1, press.move, "when", test.light, tuple(allowed.tolist()))
         jam = None
-        for room, cause, culprit in self._rooms(press):
+        for room, rule, culprit in self._rooms(press):
             if room < times:
-                times, jam = room, Jam(self._made + room + 1, press.move, cause, culprit)
+                times, jam = room, Jam(self._made + room + 1, press.move, rule, culprit)
         self._advance(press, times)
         if self.board in (avoided := self._problem.avoided):
             pattern = tuple(avoided.pattern_of(self.board).tolist())
             self._advance(press, -times)
-            return Jam(self._made + 1, press.move, "avoided", states=pattern)
+            return Jam(self._made + 1, press.move, "avoid", states=pattern)
         return jam
 
     def _failed_test(self, alternatives: list[Alternative]) -> Test | None:
@@ -106,15 +106,15 @@ class _Game:
             first_failure = first_failure or failure
         return first_failure
 
-    def _rooms(self, press: _Press) -> Iterable[tuple[int, Literal["end", "quota"], int]]:
-        """Each limit on how often the press can now be made: that number, its cause, and the light or the quota."""
+    def _rooms(self, press: _Press) -> Iterable[tuple[int, Literal["ends", "quotas"], int]]:
+        """Each limit on how often the press can now be made: that number, its rule, and the light or the quota."""
         if self._problem.stops:
             for light, step, states in press.effect:
                 if step:
                     distance = states - 1 - self._states[light] if step > 0 else self._states[light]
-                    yield distance // abs(step), "end", light
+                    yield distance // abs(step), "ends", light
         for quota, most in press.mosts:
-            yield most - self._tallies[quota], "quota", quota
+            yield most - self._tallies[quota], "quotas", quota
 
     def _advance(self, press: _Press, times: int) -> None:
         for light, step, states in press.effect:

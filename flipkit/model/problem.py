@@ -16,10 +16,10 @@ import numpy as np
 from flipkit.model.avoided import Avoided
 from flipkit.model.conditions import Conditions
 from flipkit.model.errors import plural
+from flipkit.model.exact_sums import product_of, wide_enough
 from flipkit.model.features import LINEAR, Feature, Features
 from flipkit.model.layout import Array, Edges
-from flipkit.model.quotas import NO_MOST, Quotas
-from flipkit.model.sums import product_of, wide_enough
+from flipkit.model.quota_table import NO_MOST, Quotas
 from flipkit.model.symbols import ANY
 from flipkit.model.wiring import Wiring
 

@@ -1,4 +1,4 @@
-"""The public Puzzle, and the functions through which the rest of the package reads its private parts."""
+"""The public Puzzle."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 import numpy as np
 
-from flipkit.model.board import Board, Notation
+from flipkit.model.board import Board, BoardLike, Notation
 from flipkit.model.cube import Cube
 from flipkit.model.declaration import Changes, Declaration, with_changes
-from flipkit.model.effects import of_matrix
 from flipkit.model.errors import PuzzleError, quote, suggest, written
 from flipkit.model.frozen import Frozen
 from flipkit.model.graphs import frozen_graph
@@ -17,17 +16,21 @@ from flipkit.model.grid import Grid, Shape
 from flipkit.model.hexagon import Hexagon
 from flipkit.model.labels import Label
 from flipkit.model.layout import Array, Layout
-from flipkit.model.moves import Moves
+from flipkit.model.moves import GivenPresses, Moves
 from flipkit.model.network import Network, Switches, toggle_graph
 from flipkit.model.pieces import Pieces
 from flipkit.model.problem import Problem
+from flipkit.model.rulebook import RULE_TESTS, played
 from flipkit.model.settings import RULES_OF_PLAY, SETTINGS, Setting, Settings, problem_from, rule_of, states_of
+from flipkit.model.switch_effects import of_matrix
 from flipkit.model.symbols import ANY, Symbols
 from flipkit.model.values import text
 
 if TYPE_CHECKING:
     import networkx as nx
     from numpy.typing import ArrayLike
+
+MOST_MATRIX_ENTRIES = 100_000_000
 
 
 class Puzzle:
@@ -82,7 +85,11 @@ class Puzzle:
         locked: The set of locked switches.
         reversible: The set of switches that can be pressed backward.
         ordered: Whether the order of presses matters.
+        matrix: A read-only array of the steps, with a row for each light and a column for each switch.
+        rules: The names of the rules that it uses, such as "costs". A `Backend` must handle each.
         ends, lit_only, closest, tie_break, name, description: The settings of those names.
+
+    Any other attribute is flipkit's own, and may change in any release.
 
     Raises:
         PuzzleError: If the graph or a setting is invalid, or the puzzle is too large.
@@ -275,7 +282,7 @@ class Puzzle:
         settings = dict(self._settings)
         if "size" in changes:  # as text, a board keeps its rows, so it cannot slip into another shape
             boards = {key: settings[key] for key in ("start", "goal") if isinstance(settings.get(key), tuple)}
-            settings |= {key: self._notation.write(states) for key, states in boards.items()}
+            settings |= {key: self.notation.write(states) for key, states in boards.items()}
         return self._of(self._declared, settings, changes)
 
     @classmethod
@@ -292,16 +299,16 @@ class Puzzle:
         settings = {key: value for key, value in given.items() if value is not None}
         written([rule_of(settings), settings.get("symbols")])  # read as text below, so refuse a huge number now
         self._declared = layout
-        self._layout = layout.under(rule_of(settings))
+        self.layout = layout.under(rule_of(settings))
         self.name = str(text(settings.get("name", ""), "name"))
         self.description = str(text(settings.get("description", ""), "description"))
         states = states_of(layout, settings.get("states", 2))
-        self._notation = Notation(self._layout, Symbols(int(states.max()), settings.get("symbols")), states)
-        self.symbols = self._notation.symbols.names
-        self.start: Board | None = self._notation.board(settings["start"], "start") if "start" in settings else None
-        problem, plain_rules = problem_from(self._notation, settings)
-        self._problem = problem
-        self._moves = Moves(self._layout, problem.reversible)
+        self.notation = Notation(self.layout, Symbols(int(states.max()), settings.get("symbols")), states)
+        self.symbols = self.notation.symbols.names
+        self.start: Board | None = self.notation.board(settings["start"], "start") if "start" in settings else None
+        problem, plain_rules = problem_from(self.notation, settings)
+        self.problem: Problem = problem
+        self.moves = Moves(self.layout, problem.reversible)
         self.states: int | tuple[int, ...] = problem.modulus if states.min() == states.max() else tuple(states.tolist())
         self.ends = "stop" if problem.stops else "wrap"
         self.tie_break = problem.tie_break
@@ -314,14 +321,14 @@ class Puzzle:
 
         def kept(states: Sequence[int | None], given: object) -> object:
             """A board that was given as one value stays one value, so that it fills a layout of any size."""
-            if self._notation.is_one_value(given):
+            if self.notation.is_one_value(given):
                 return "?" if states[0] is None else states[0]
             return tuple(states)
 
         built = {key: tuple(value) if isinstance(value, list) else value for key, value in settings.items()}
         built["states"] = self.states
-        if isinstance(self._layout, Pieces):
-            built["pieces"] = {piece.name: piece.drawing for piece in self._layout.listed}
+        if isinstance(self.layout, Pieces):
+            built["pieces"] = {piece.name: piece.drawing for piece in self.layout.listed}
         if "symbols" in settings:
             built["symbols"] = self.symbols
         if self.start is not None:
@@ -329,6 +336,31 @@ class Puzzle:
         if "goal" in settings and self.goal != "uniform":
             built["goal"] = kept(self.goal, settings["goal"])
         return built
+
+    def play(self, board: BoardLike, presses: GivenPresses) -> Board:
+        """Make some presses.
+
+        Args:
+            board: The board to begin from, in any form that `solve` takes.
+            presses: The switches to press, a mapping from switch to count (unless the puzzle is ordered), or the text
+                of an answer.
+
+        Returns:
+            The board that they leave. It need not be the goal, and more presses may follow.
+
+        Raises:
+            PuzzleError: If an argument is invalid, or a press cannot be made. The message says which, and why.
+
+        Example:
+            >>> print(flipkit.Puzzle.from_grid("1x3").play("000", [(1, 1)]))
+            110
+        """
+        from flipkit.formats.claims import presses_of
+
+        leaves, fault = played(self, self.notation.board(board), presses_of(self, presses).runs)
+        if fault:
+            raise PuzzleError(fault)
+        return leaves
 
     def _switches_where(self, mask: Array) -> list[Label]:
         return [self.switches[switch] for switch in np.flatnonzero(mask).tolist()]
@@ -343,45 +375,77 @@ class Puzzle:
 
     @property
     def switches(self) -> Sequence[Label]:
-        return self._layout.switches
+        return self.layout.switches
 
     @property
     def lights(self) -> Sequence[Label]:
-        return self._layout.lights
+        return self.layout.lights
 
     @cached_property
     def costs(self) -> Mapping[Label, int]:
-        return Frozen(zip(self.switches, self._problem.costs.tolist(), strict=True))
+        return Frozen(zip(self.switches, self.problem.costs.tolist(), strict=True))
 
     @cached_property
     def locked(self) -> frozenset[Label]:
-        return frozenset(self._switches_where(self._problem.locked))
+        return frozenset(self._switches_where(self.problem.locked))
 
     @cached_property
     def reversible(self) -> frozenset[Label]:
-        return frozenset(self._switches_where(self._problem.reversible))
+        return frozenset(self._switches_where(self.problem.reversible))
 
     @property
     def ordered(self) -> bool:
         """Whether the order of presses matters."""
-        return self._problem.ordered
+        return self.problem.ordered
 
     @cached_property
     def goal(self) -> tuple[int | None, ...] | Literal["uniform"]:
         """A state for each light, or None where any will do."""
-        if self._problem.uniform:
+        if self.problem.uniform:
             return "uniform"
-        return tuple(None if state == ANY else state for state in self._problem.goal.tolist())
+        return tuple(None if state == ANY else state for state in self.problem.goal.tolist())
 
     @cached_property
     def graph(self) -> "nx.DiGraph[Any]":
         """The toggle graph, frozen. It is built on first use: networkx is slow to import and large for a big grid."""
-        edges = zip(*(column.tolist() for column in self._problem.edges), strict=True)
+        edges = zip(*(column.tolist() for column in self.problem.edges), strict=True)
         labelled = ((self.switches[s], self.lights[i], step) for s, i, step in edges)
         return frozen_graph(self.lights, self.costs.items(), labelled)
 
+    @cached_property
+    def matrix(self) -> Array:
+        """The steps, with a row for each light and a column for each switch."""
+        if (entries := self.problem.lights * self.problem.switches) > MOST_MATRIX_ENTRIES:
+            found = f"the matrix would have {entries:,} entries, and the limit is {MOST_MATRIX_ENTRIES:,}"
+            raise PuzzleError(f"{found}; `graph` has the same steps as edges")
+        switch, light, step = self.problem.edges
+        matrix = np.zeros((self.problem.lights, self.problem.switches), np.int64)
+        matrix[light, switch] = step
+        matrix.setflags(write=False)
+        return matrix
+
+    @cached_property
+    def rules(self) -> frozenset[str]:
+        """What the puzzle uses beyond plain wrapping lights and a full goal."""
+        return frozenset(name for name, is_used in RULE_TESTS.items() if is_used(self))
+
+    @property
+    def declaration(self) -> Declaration:
+        """The layout as it was declared, and the settings. `layout` also has the switches of pieces or lines."""
+        return self._declared, dict(self._settings)
+
+    @property
+    def rule_values(self) -> dict[str, Any]:
+        """The plain value of each rule of play that is not at its default, by its name in Python."""
+        return {rule.name: self._settings[rule.name] for rule in RULES_OF_PLAY if self._settings.get(rule.name)}
+
+    @property
+    def constraints(self) -> list[Setting]:
+        """The rules that may be why a board is unsolvable."""
+        return [rule for rule in RULES_OF_PLAY if rule.constraint and self._settings.get(rule.name)]
+
     def __repr__(self) -> str:
-        return f"<Puzzle {self.name!r}: {self._problem}>" if self.name else f"<Puzzle: {self._problem}>"
+        return f"<Puzzle {self.name!r}: {self.problem}>" if self.name else f"<Puzzle: {self.problem}>"
 
     def _repr_svg_(self) -> str | None:
         from flipkit.views.svg import preview
@@ -394,50 +458,15 @@ def declared(declaration: Declaration, changes: Mapping[str, Any]) -> Puzzle:
     return Puzzle._of(*declaration, changes)
 
 
-# A Puzzle's attributes are promised to users for good, so the package reads the rest through these functions.
-
-
 def require_puzzle(puzzle: object) -> Puzzle:
     if not isinstance(puzzle, Puzzle):
         raise PuzzleError(f"{quote(puzzle)} is not a Puzzle; get one from flipkit.load or a Puzzle constructor")
     return puzzle
 
 
-def problem_of(puzzle: Puzzle) -> Problem:
-    return require_puzzle(puzzle)._problem
-
-
-def layout_of(puzzle: Puzzle) -> Layout:
-    """The layout in play, with any switches that the rule brings. `declaration_of` gives it as it was declared."""
-    return require_puzzle(puzzle)._layout
-
-
-def notation_of(puzzle: Puzzle) -> Notation:
-    return require_puzzle(puzzle)._notation
-
-
-def declaration_of(puzzle: Puzzle) -> Declaration:
-    return require_puzzle(puzzle)._declared, dict(puzzle._settings)
-
-
-def rules_of(puzzle: Puzzle) -> dict[str, Any]:
-    """The plain value of each rule of play that is not at its default, by its name in Python."""
-    settings = require_puzzle(puzzle)._settings
-    return {rule.name: settings[rule.name] for rule in RULES_OF_PLAY if settings.get(rule.name)}
-
-
-def constraints_of(puzzle: Puzzle) -> list[Setting]:
-    """The puzzle's rules that the sentence on an unsolvable board may blame."""
-    return [rule for rule in RULES_OF_PLAY if rule.constraint and rule.name in rules_of(puzzle)]
-
-
-def moves_of(puzzle: Puzzle) -> Moves:
-    return require_puzzle(puzzle)._moves
-
-
 def zero_is_lit(puzzle: Puzzle) -> bool:
     """Whether state 0 is drawn bright: in a game of Flip, and where the symbols stand for white and black."""
-    return len(puzzle.symbols) == 2 and (layout_of(puzzle).zero_is_lit or puzzle.symbols == ("w", "b"))
+    return len(puzzle.symbols) == 2 and (puzzle.layout.zero_is_lit or puzzle.symbols == ("w", "b"))
 
 
 def nodes_of(puzzle: Puzzle) -> int:

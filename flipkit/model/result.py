@@ -1,7 +1,7 @@
 """What solving a board gives."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, groupby, repeat
 from operator import mul
@@ -11,7 +11,7 @@ from flipkit.model.board import Board
 from flipkit.model.errors import PuzzleError, quote
 from flipkit.model.frozen import Frozen, Packed
 from flipkit.model.labels import Label
-from flipkit.model.puzzle import Puzzle, moves_of
+from flipkit.model.puzzle import Puzzle
 
 Status = Literal["optimal", "unsolvable", "feasible", "unknown"]
 PROVED = "optimal", "unsolvable"
@@ -101,40 +101,40 @@ class Result:
     backend: str
     board: Board
     puzzle: Puzzle = field(repr=False, compare=False)
-    _evidence: Evidence = field(repr=False)
-    _trail: Trail = field(default=Trail(), repr=False, compare=False)
+    evidence: Evidence = field(repr=False)
+    trail: Trail = field(default=Trail(), repr=False, compare=False)
 
     @cached_property
     def presses(self) -> tuple[Label, ...] | None:
         """The switches to press, each as often as it is pressed: in switch order, unless the puzzle is ordered."""
-        if self._evidence.counts is None:
+        if self.evidence.counts is None:
             return None
-        labels = moves_of(self.puzzle).labels
-        return tuple(chain.from_iterable(repeat(labels[move], times) for move, times in self._evidence.runs()))
+        labels = self.puzzle.moves.labels
+        return tuple(chain.from_iterable(repeat(labels[move], times) for move, times in self.evidence.runs()))
 
     @cached_property
     def counts(self) -> Mapping[Label, int] | None:
         """Each switch's net presses, negative for backward, zeros included."""
-        counts = self._evidence.counts
+        counts = self.evidence.counts
         return None if counts is None else Frozen(zip(self.puzzle.switches, counts, strict=True))
 
     @cached_property
     def missed(self) -> tuple[Label, ...] | None:
         """With `closest`, the lights that do not end at their goal."""
-        missed = self._evidence.missed
+        missed = self.evidence.missed
         return None if missed is None else tuple(map(self.puzzle.lights.__getitem__, missed))
 
     @property
     def missed_bound(self) -> int | None:
         """With `closest`, a proved lower bound on the lights missed."""
-        return self._evidence.missed_bound
+        return self.evidence.missed_bound
 
     @cached_property
     def certificate(self) -> Mapping[Label, int] | None:
         """Weights on lights whose sum no press changes, though it differs from the goal's. Zeros are left out."""
-        if self._evidence.weights is None:
+        if self.evidence.weights is None:
             return None
-        weights = zip(self.puzzle.lights, self._evidence.weights, strict=True)
+        weights = zip(self.puzzle.lights, self.evidence.weights, strict=True)
         return Frozen((light, weight) for light, weight in weights if weight)
 
     def _repr_svg_(self) -> str | None:
@@ -143,15 +143,7 @@ class Result:
         return preview(self)
 
 
-def evidence_of(result: Result) -> Evidence:
+def require_result(result: object) -> Result:
     if not isinstance(result, Result):
         raise PuzzleError(f"{quote(result)} is not a Result; get one from flipkit.solve")
-    return result._evidence
-
-
-def trail_of(result: Result) -> Trail:
-    return result._trail
-
-
-def with_trail(result: Result, trail: Trail) -> Result:
-    return replace(result, _trail=trail) if any(trail) else result
+    return result

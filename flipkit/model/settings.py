@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
-from typing import Any, NamedTuple, TypedDict
+from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
 import numpy as np
 
@@ -13,11 +13,15 @@ from flipkit.model.errors import PuzzleError, plural, quote
 from flipkit.model.labels import Label
 from flipkit.model.layout import Array, Layout, PressRule
 from flipkit.model.network import Listed
+from flipkit.model.play import Jam
 from flipkit.model.problem import Problem
-from flipkit.model.quotas import Quotas
+from flipkit.model.quota_table import Quotas
 from flipkit.model.rules import Lowered, avoid, quotas, simple, when
 from flipkit.model.values import whole_number
 from flipkit.model.wiring import Wiring
+
+if TYPE_CHECKING:
+    from flipkit.model.puzzle import Puzzle
 
 MOST_STATES = 2**16
 
@@ -29,11 +33,17 @@ class Setting(NamedTuple):
     lower: Callable[[Problem, Any, Notation], Lowered] | None = None  # for a rule of play
     flag: str = ""  # the help of its flag, if it has one
     metavar: str = ""  # for the flag's value. Without one, the flag takes none, and turns the rule on
-    note: str = ""  # what the page tells a player where the rule holds
     on_page: bool = False  # whether the page may change it
     one_item: str = ""  # the name of its flag, if that is given once for each item of a list
     as_text: Callable[[Any, Notation], Any] = lambda plain, _: plain  # from its plain value to what a file has
-    constraint: str = ""  # for a rule that the sentence on an unsolvable board may blame: how that names it
+    constraint: str = ""  # for a rule that may be why a board is unsolvable: what to call it then
+    sentences: Callable[["Puzzle", Any], Iterable[str]] = (
+        lambda *_: ()
+    )  # that tell a player of it, from its plain value
+    why_not: Callable[["Puzzle", Jam], str] = lambda *_: ""  # a clause on a press that it forbids
+    unmet: Callable[["Puzzle", list[tuple[int, int]]], str] = lambda *_: (
+        ""
+    )  # a clause on presses that may not end there
 
     @property
     def key(self) -> str:
@@ -62,19 +72,34 @@ SETTINGS = (
         simple.ends,
         flag="wrap; or stop, where lights jam at their ends.",
         metavar="RULE",
-        note="Lights stop at their ends: a press that would take one further jams.",
+        sentences=lambda *_: ["Lights stop at their ends: a press that would take one further jams."],
+        why_not=simple.why_past_the_end,
         on_page=True,
     ),
-    Setting("reversible", simple.reversible, flag="Switches can be pressed backward too.", on_page=True),
-    Setting("locked", simple.locked),
+    Setting(
+        "reversible",
+        simple.reversible,
+        flag="Switches can be pressed backward too.",
+        on_page=True,
+        sentences=simple.backward_sentences,
+        why_not=lambda *_: "it cannot be pressed backward",
+    ),
+    Setting("locked", simple.locked, why_not=lambda *_: "it is locked"),
     Setting(
         "lit_only",
         simple.lit_only,
         flag="Only a switch whose own light is on can be pressed.",
-        note="A switch works only while its own light is lit.",
+        sentences=lambda *_: ["A switch works only while its own light is lit."],
         on_page=True,
     ),
-    Setting("when", when.when, as_text=when.as_text, constraint="the conditions"),
+    Setting(
+        "when",
+        when.when,
+        as_text=when.as_text,
+        constraint="the conditions",
+        sentences=when.sentences,
+        why_not=when.why_not,
+    ),
     Setting(
         "avoid",
         avoid.avoid,
@@ -83,6 +108,8 @@ SETTINGS = (
         one_item="avoid",
         as_text=avoid.as_text,
         constraint="the avoided boards",
+        sentences=avoid.sentences,
+        why_not=avoid.why_not,
     ),
     Setting(
         "quotas",
@@ -92,12 +119,15 @@ SETTINGS = (
         on_page=True,
         one_item="quota",
         constraint="the quotas",
+        sentences=quotas.sentences,
+        why_not=quotas.why_not,
+        unmet=quotas.unmet,
     ),
     Setting(
         "closest",
         simple.closest,
         flag="Miss the fewest lights, if the goal is out of reach.",
-        note="If the goal is out of reach, miss as few lights as you can.",
+        sentences=lambda *_: ["If the goal is out of reach, miss as few lights as you can."],
         on_page=True,
     ),
     Setting("costs", simple.costs),

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from flipkit.model.exact_sums import sums_by
 from flipkit.model.layout import Array, Edges, require_size
-from flipkit.model.sums import sums_by
 
 
 @dataclass(frozen=True, eq=False)

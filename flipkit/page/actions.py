@@ -15,9 +15,10 @@ from flipkit.model import check
 from flipkit.model.errors import PuzzleError
 from flipkit.model.play import Jam, follow
 from flipkit.model.problem import switch_of
-from flipkit.model.puzzle import Puzzle, layout_of, notation_of, problem_of
-from flipkit.model.quotas import NO_MOST
-from flipkit.model.result import PROVED, Result, evidence_of
+from flipkit.model.puzzle import Puzzle
+from flipkit.model.quota_table import NO_MOST
+from flipkit.model.result import PROVED, Result
+from flipkit.model.rulebook import unmet, why_not
 from flipkit.page import teaching
 from flipkit.page.builder import PuzzleBuilder, source_of
 from flipkit.page.description import describe, picture
@@ -25,7 +26,6 @@ from flipkit.page.notes import caveat, file_name, in_plain_words, too_much
 from flipkit.page.request import Json, Request
 from flipkit.page.screenshots import locate, recognise
 from flipkit.page.trials import next_trial
-from flipkit.views.jams import cause_of, shortfall
 
 TIME_LIMIT = 20 if IN_BROWSER else 10  # seconds; a browser solves more slowly
 PARS_TIME_LIMIT = 3
@@ -52,11 +52,11 @@ def gallery(request: Request) -> Json:
     entries = {}
     for name in flipkit.bundled():
         puzzle = request.builder.puzzle(name, {})
-        (board,) = Sampler(problem_of(puzzle), seed=1).boards(1)
+        (board,) = Sampler(puzzle.problem, seed=1).boards(1)
         entries[name] = {
             "name": puzzle.name,
             "description": puzzle.description,
-            "picture": picture(puzzle, with_buttons=not layout_of(puzzle).pieces),
+            "picture": picture(puzzle, with_buttons=not puzzle.layout.pieces),
             "board": board.tolist(),
         }
     return entries
@@ -65,31 +65,31 @@ def gallery(request: Request) -> Json:
 def play(request: Request) -> Json:
     """The board after some runs of moves, or why one cannot be made; and the steps of the last move."""
     puzzle = request.puzzle()
-    problem = problem_of(puzzle)
+    problem = puzzle.problem
     start = np.array(request.board())
     runs = request.runs()
     earlier = request.earlier()
     board, jam = follow(replace(problem, quotas=problem.quotas.after(earlier)) if earlier else problem, start, runs)
     return {
         "board": board.tolist(),
-        "text": notation_of(puzzle).write(board.tolist()),
+        "text": puzzle.notation.write(board.tolist()),
         "missed": np.flatnonzero(check.missed(problem, board[None])).tolist(),
         "steps": np.column_stack(problem.effect(runs[-1][0])).tolist() if runs else [],
         "refusal": in_plain_words(_refusal(puzzle, jam)) if jam else None,
-        "shortfall": in_plain_words(shortfall(puzzle, earlier + runs)),
+        "shortfall": in_plain_words(unmet(puzzle, earlier + runs)),
     }
 
 
 def _refusal(puzzle: Puzzle, jam: Jam) -> str:
     if not jam.number:
-        return f"Nothing can be pressed: {cause_of(puzzle, jam)}."
-    return f"{layout_of(puzzle).switch_names[switch_of(jam.move)]} cannot be pressed: {cause_of(puzzle, jam)}."
+        return f"Nothing can be pressed: {why_not(puzzle, jam)}."
+    return f"{puzzle.layout.switch_names[switch_of(jam.move)]} cannot be pressed: {why_not(puzzle, jam)}."
 
 
 def solve(request: Request) -> Json:
     """If the switches seen so far are too few, `trial` is the one to try next."""
     result = _result(request)
-    evidence = evidence_of(result)
+    evidence = result.evidence
     return {
         "status": result.status,
         "cost": result.cost,
@@ -123,7 +123,7 @@ def _advice(request: Request) -> str:
 
 def _with_quotas_left(puzzle: Puzzle, runs: list[tuple[int, int]]) -> Puzzle:
     """The puzzle for the rest of a game in which these runs have been made."""
-    left, names = problem_of(puzzle).quotas.after(runs), layout_of(puzzle).switch_names
+    left, names = puzzle.problem.quotas.after(runs), puzzle.layout.switch_names
     quotas = []
     for quota, (least, most) in enumerate(zip(left.least.tolist(), left.most.tolist(), strict=True)):
         entry = {"switches": [names[switch] for switch in left.group(quota)], "at-least": least}
@@ -151,7 +151,7 @@ def pars(request: Request) -> Json:
         return {"sentence": "There are no levels: every board is solved already, or impossible."}
     if found.worst != found.worst_bound:
         return {"sentence": f"The highest par is between {found.worst:,} and {found.worst_bound:,}."}
-    gaps = ", though costs may leave gaps" if (problem_of(puzzle).costs > 1).any() else ""
+    gaps = ", though costs may leave gaps" if (puzzle.problem.costs > 1).any() else ""
     return {"sentence": f"Pars run from 1 to {found.worst:,}{gaps}."}
 
 

@@ -17,11 +17,11 @@ from flipkit.formats.pasted import unfenced, with_plain_spaces
 from flipkit.formats.puzzle_file import BUNDLE, from_yaml
 from flipkit.formats.yaml_values import parse
 from flipkit.model.declaration import Declaration
-from flipkit.model.effects import STEPS
 from flipkit.model.errors import PuzzleError, quote, suggest
 from flipkit.model.identity import identity
-from flipkit.model.puzzle import Puzzle, declaration_of, declared, nodes_of, problem_of
+from flipkit.model.puzzle import Puzzle, declared, nodes_of
 from flipkit.model.settings import SETTINGS
+from flipkit.model.switch_effects import STEPS
 
 MOST_CHARACTERS = 2**19
 MOST_NODES = 10_000
@@ -64,7 +64,7 @@ class PuzzleBuilder:
         if text != self.first_text or self._first_puzzle is None:
             layout, settings = _read(self._bundled.get(text, text))
         elif changes:  # its text lacks what only a file of another kind can say, such as that Flip's 0 is lit
-            layout, settings = declaration_of(self._first_puzzle)
+            layout, settings = self._first_puzzle.declaration
         else:
             return self._first_puzzle
         sized = layout.resized(changes["size"]) if "size" in changes else layout
@@ -80,7 +80,7 @@ class PuzzleBuilder:
             puzzle = declared((layout, settings), changes)
         except PuzzleError as error:  # a change was made in a form, so a line of the puzzle's text would not help
             raise PuzzleError(error.cause) if changes else error from None
-        _require_small(nodes_of(puzzle), problem_of(puzzle).wiring.size)
+        _require_small(nodes_of(puzzle), puzzle.problem.wiring.size)
         if "name" in changes:
             return puzzle.replace(description=None)
         return _retitled(puzzle) if changes else puzzle
@@ -107,7 +107,7 @@ def _text_for(puzzle: Puzzle) -> str:
         text = flipkit.export(puzzle, to="yaml")
         if len(text) <= MOST_CHARACTERS:
             return text
-    return UNWRITTEN + hashlib.sha256(repr(identity(problem_of(puzzle))).encode()).hexdigest()[:16]
+    return UNWRITTEN + hashlib.sha256(repr(identity(puzzle.problem)).encode()).hexdigest()[:16]
 
 
 def _read(text: str) -> Declaration:

@@ -7,7 +7,7 @@ from flipkit.model.grid import Shape
 from flipkit.model.layout import Layout
 from flipkit.model.network import Listed
 from flipkit.model.pieces import Pieces
-from flipkit.model.puzzle import Puzzle, declaration_of, layout_of, problem_of, rules_of, zero_is_lit
+from flipkit.model.puzzle import Puzzle, zero_is_lit
 from flipkit.model.settings import toggles_of, wrap_of
 from flipkit.page.notes import notes
 from flipkit.page.request import Json
@@ -40,16 +40,16 @@ def picture(puzzle: Puzzle, with_buttons: bool = True) -> Json:
         "nodes": [node._asdict() for node in places.nodes],
         "symbols": puzzle.symbols,
         "shades": shades(puzzle),
-        "states": problem_of(puzzle).states.tolist(),
-        "costs": problem_of(puzzle).costs.tolist(),
-        "locked": problem_of(puzzle).locked.tolist(),
+        "states": puzzle.problem.states.tolist(),
+        "costs": puzzle.problem.costs.tolist(),
+        "locked": puzzle.problem.locked.tolist(),
         "goal": puzzle.goal,
     }
 
 
 def describe(puzzle: Puzzle) -> Json:
     """The picture, and all else that the page needs to play the puzzle. The places of pieces get no buttons."""
-    layout, problem = layout_of(puzzle), problem_of(puzzle)
+    layout, problem = puzzle.layout, puzzle.problem
     drawn = picture(puzzle, with_buttons=not layout.pieces)
     controls = _controls(puzzle)
     return drawn | {
@@ -73,7 +73,7 @@ def describe(puzzle: Puzzle) -> Json:
 
 def _pieces(puzzle: Puzzle) -> list[Json]:
     """Each piece's steps, and its places: for each light that its first cell can cover, the switch."""
-    layout = layout_of(puzzle)
+    layout = puzzle.layout
     if not isinstance(layout, Pieces):
         return []
     return [
@@ -90,7 +90,7 @@ def _lattice(puzzle: Puzzle) -> Json | None:
     """For reading pictures: the board's size, each light's place, the side to shrink to, and the lit state."""
     if not is_pictured(puzzle):
         return None
-    is_cell = layout_of(puzzle).is_cell()
+    is_cell = puzzle.layout.is_cell()
     rows, columns = is_cell.shape
     cells, lit = np.argwhere(is_cell).tolist(), int(not zero_is_lit(puzzle))
     return {"rows": rows, "columns": columns, "cells": cells, "side": working_side(puzzle), "lit": lit}
@@ -98,16 +98,16 @@ def _lattice(puzzle: Puzzle) -> Json | None:
 
 def _controls(puzzle: Puzzle) -> Json:
     """The value of each control, by its name; None where the puzzle has no such control."""
-    layout, settings = declaration_of(puzzle)
+    layout, settings = puzzle.declaration
     is_square, has_pieces = isinstance(layout, Shape), "pieces" in settings
     has_rule = layout.kind != "switches" and not has_pieces and "stencil" not in settings
     toggles = toggles_of(settings)
     rules = RULES | (SQUARE_RULES if is_square else {})
     if is_square and (wrap_of(settings) or puzzle.lit_only):
         del rules["lines"]
-    reversible = problem_of(puzzle).reversible
+    reversible = puzzle.problem.reversible
     turns_back = "some" if reversible.any() and not reversible.all() else bool(reversible.any())
-    quotas = rules_of(puzzle).get("quotas", [])
+    quotas = puzzle.rule_values.get("quotas", [])
     arrangement = arrangement_of(puzzle)
     return {
         **(arrangement._asdict() if arrangement else dict.fromkeys(Arrangement._fields)),
@@ -120,7 +120,7 @@ def _controls(puzzle: Puzzle) -> Json:
         "states": ",".join(map(str, puzzle.states)) if isinstance(puzzle.states, tuple) else str(puzzle.states),
         "reversible": None if has_pieces and quotas else turns_back,
         "ends": puzzle.ends == "stop",
-        "lit_only": puzzle.lit_only if layout_of(puzzle).cells_are_switches or puzzle.lit_only else None,
+        "lit_only": puzzle.lit_only if puzzle.layout.cells_are_switches or puzzle.lit_only else None,
         "closest": puzzle.closest,
         "once": bool(quotas) if has_pieces and quotas in ([], EACH_PIECE_ONCE) and not turns_back else None,
     }
@@ -137,7 +137,7 @@ def _facts(puzzle: Puzzle, controls: Json) -> str:
     facts = []
     if controls["size"]:
         facts.append(f"size {controls['size']}")
-    facts.append(str(problem_of(puzzle)))
+    facts.append(str(puzzle.problem))
     if controls["toggles"]:
         facts.append(f"a press changes {controls['rules'][controls['toggles']]}")
     if controls["wrap"]:

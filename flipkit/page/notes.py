@@ -2,12 +2,12 @@
 
 import re
 
+from flipkit.backends.shared.tools import IN_BROWSER
 from flipkit.model.errors import plural, quote
-from flipkit.model.puzzle import Puzzle, layout_of, problem_of, rules_of
-from flipkit.model.settings import RULES_OF_PLAY
+from flipkit.model.puzzle import Puzzle
+from flipkit.model.rulebook import sentences
 from flipkit.model.text.lines import SIZE_HINT
 from flipkit.page.teaching import unseen
-from flipkit.views import constraints
 
 # A player may never have seen a puzzle file, so its keys are put in other words.
 PLAIN_WORDS = {
@@ -37,28 +37,19 @@ def goal_note(puzzle: Puzzle) -> str:
 
 def notes(puzzle: Puzzle, has_tracks: bool) -> list[str]:
     """The goal and each rule of play that holds, a sentence each."""
-    layout, problem = layout_of(puzzle), problem_of(puzzle)
+    layout, problem = puzzle.layout, puzzle.problem
     untaught = len(unseen(puzzle))
     holding = {
         goal_note(puzzle): True,
-        **{rule.note: True for rule in RULES_OF_PLAY if rule.note and rule.name in rules_of(puzzle)},
-        _backward_note(puzzle): problem.reversible.any(),
+        **dict.fromkeys(sentences(puzzle), True),
         "A slashed switch is locked, and cannot be pressed.": problem.locked.sum() > untaught,
         f"{plural(untaught, 'switch')} still to be taught.": untaught,
-        **dict.fromkeys(constraints.notes(puzzle), True),
         "On a slider, up is forward.": has_tracks,
         "The order of presses matters.": problem.ordered,
         "A press costs 1, or the $ number on its switch. Par is the least cost.": (problem.costs > 1).any(),
         "The cube is unfolded into its faces: Up, Left, Front, Right, Back and Down.": layout.kind == "cube",
     }
     return [note for note, holds in holding.items() if holds]
-
-
-def _backward_note(puzzle: Puzzle) -> str:
-    is_reversible = problem_of(puzzle).reversible
-    names = (name for name, goes_back in zip(layout_of(puzzle).switch_names, is_reversible, strict=True) if goes_back)
-    which = "Any switch" if is_reversible.all() else f"Only {constraints.joined(names, ' and ')}"
-    return f"{which} can also be pressed backward, which undoes a press."
 
 
 def caveat(puzzle: Puzzle) -> str:
@@ -80,7 +71,5 @@ def file_name(puzzle: Puzzle) -> str:
 def too_much(puzzle: Puzzle, is_closest: bool) -> str:
     """What to do about a board that the page could not settle."""
     command = f"flipkit solve {file_name(puzzle)}{' --closest' if is_closest else ''}"
-    return (
-        'This is too much for the page in a browser. For a full search, choose "Save as a file", '
-        f'and run "{command}" where flipkit is installed.'
-    )
+    cause = "This is too much for the page in a browser" if IN_BROWSER else "The page allows only a short search"
+    return f'{cause}. For a full search, choose "Save as a file", and run "{command}" where flipkit is installed.'

@@ -6,7 +6,7 @@ from typing import Any
 
 from flipkit.model.board import Board
 from flipkit.model.errors import PuzzleError
-from flipkit.model.puzzle import Puzzle, notation_of, problem_of
+from flipkit.model.puzzle import Puzzle
 from flipkit.model.values import items, whole_number
 from flipkit.page.builder import PuzzleBuilder
 
@@ -29,19 +29,19 @@ class Request:
         board = self.get(key)
         if not isinstance(board, str | list):
             raise PuzzleError(f"give '{key}' as board text, or as a list of states")
-        return notation_of(self.puzzle()).board(board)
+        return self.puzzle().notation.board(board)
 
     def move(self, given: object) -> int:
         return whole_number(given, "a move", -self._switches, self._switches - 1)
 
     def jams(self) -> list[tuple[int, tuple[int, ...]]]:
         """Each move that has jammed in a lesson, and the board on which it did."""
-        notation = notation_of(self.puzzle())
+        notation = self.puzzle().notation
         return [(move, tuple(notation.board(board))) for move, board in self._with_moves("jams", "its board")]
 
     def runs(self, key: str = "runs") -> list[tuple[int, int]]:
         """Each run is a move, and how many times it is made."""
-        problem = problem_of(self.puzzle())
+        problem = self.puzzle().problem
         runs = [(move, whole_number(times, "a count", 1, 2**48)) for move, times in self._with_moves(key, "its count")]
         # Conditions are tested before each press. Without them, a run of any length is replayed in one step.
         replay_steps = sum(times for _, times in runs) if problem.minds_every_board else len(runs)
@@ -51,7 +51,7 @@ class Request:
 
     def earlier(self) -> list[tuple[int, int]]:
         """The runs that led to the board. They have used up some of the quotas."""
-        return self.runs("earlier") if problem_of(self.puzzle()).quotas else []
+        return self.runs("earlier") if self.puzzle().problem.quotas else []
 
     def data(self) -> bytes:
         """The bytes of a file or of pixels."""
@@ -68,4 +68,4 @@ class Request:
 
     @cached_property
     def _switches(self) -> int:
-        return problem_of(self.puzzle()).switches
+        return self.puzzle().problem.switches

@@ -21,7 +21,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from flipkit.backends.shared.limits import ABANDONED
+from flipkit.backends.shared.limits import IS_ABANDONED
 from flipkit.model.errors import PuzzleError
 from flipkit.model.puzzle import Puzzle
 from flipkit.page import actions
@@ -110,7 +110,7 @@ def _posted(action: Callable[[Any], Json], most_bytes: int) -> Endpoint:
 async def while_awaited(work: Callable[[], Json], request: Request) -> Json:
     """Do the work on a thread. It stops as at a time limit if the browser hangs up, or the server shuts down."""
     abandoned = threading.Event()
-    ABANDONED.set(abandoned)
+    IS_ABANDONED.set(abandoned.is_set)
     hanging_up = asyncio.ensure_future(request.receive())  # the body has been read, so nothing else can come
     hanging_up.add_done_callback(lambda _: abandoned.set())
     try:

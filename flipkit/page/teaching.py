@@ -13,7 +13,7 @@ from flipkit.model.board import Board
 from flipkit.model.errors import PuzzleError
 from flipkit.model.network import Switches
 from flipkit.model.problem import switch_of
-from flipkit.model.puzzle import Puzzle, declaration_of, declared, layout_of, nodes_of, problem_of, rules_of
+from flipkit.model.puzzle import Puzzle, declared, nodes_of
 from flipkit.model.values import whole_number
 from flipkit.views.geometry import MOST_IN_A_ROW
 
@@ -51,14 +51,14 @@ class Arrangement(NamedTuple):
 
 def is_teachable(puzzle: Puzzle) -> bool:
     """Whether the puzzle is small, and would be drawn the same if it were rewritten as a list of switches."""
-    layout = layout_of(puzzle)
+    layout = puzzle.layout
     has_own_buttons = bool(layout.pieces) or layout.switch_centres() is not None
     return layout.kind in ("grid", "switches") and not has_own_buttons and nodes_of(puzzle) <= MOST_TAUGHT
 
 
 def effects_of(puzzle: Puzzle) -> Effects:
     effects: Effects = [{} for _ in puzzle.switches]
-    for switch, light, step in zip(*(column.tolist() for column in problem_of(puzzle).edges), strict=True):
+    for switch, light, step in zip(*(column.tolist() for column in puzzle.problem.edges), strict=True):
         effects[switch][light] = step
     return effects
 
@@ -67,14 +67,12 @@ def unseen(puzzle: Puzzle) -> list[int]:
     """The switches that are still to be taught."""
     if not is_teachable(puzzle):
         return []
-    return [
-        switch for switch, effect in enumerate(effects_of(puzzle)) if not effect and problem_of(puzzle).locked[switch]
-    ]
+    return [switch for switch, effect in enumerate(effects_of(puzzle)) if not effect and puzzle.problem.locked[switch]]
 
 
 def arrangement_of(puzzle: Puzzle) -> Arrangement | None:
     """None unless the puzzle is a list of switches whose number can change, as no rule of it names one of them."""
-    layout, problem, rules = layout_of(puzzle), problem_of(puzzle), rules_of(puzzle)
+    layout, problem, rules = puzzle.layout, puzzle.problem, puzzle.rule_values
     lists_reversible = rules.get("reversible", True) is not True  # True means all the switches, and names none
     names_some = lists_reversible or bool(rules.keys() & {"when", "avoid", "quotas", "costs"})
     if (
@@ -96,7 +94,7 @@ def forgotten(puzzle: Puzzle) -> Puzzle:
 
 def observed(puzzle: Puzzle, move: int, before: Board, after: Board) -> Puzzle:
     """The puzzle in which the move makes this change."""
-    problem, switch = problem_of(puzzle), switch_of(move)
+    problem, switch = puzzle.problem, switch_of(move)
     steps = np.subtract(after, before) * (-1 if move < 0 else 1)
     if not problem.stops:  # go the shorter way round
         steps %= problem.states
@@ -110,8 +108,8 @@ def rewired(puzzle: Puzzle, effects: Effects, locked: set[int]) -> Puzzle:
     """The puzzle as a list of switches with these effects, of which these are locked."""
     if not is_teachable(puzzle):
         raise PuzzleError(f"only a row or a grid of up to {MOST_TAUGHT} lights can be taught; start a new puzzle")
-    layout = layout_of(puzzle)
-    _, settings = declaration_of(puzzle)
+    layout = puzzle.layout
+    _, settings = puzzle.declaration
     settings |= dict.fromkeys(["toggles", "stencil", "wrap"])  # None drops a setting
     return _listed(list(layout.light_names), list(layout.switch_names), effects, locked, settings)
 
@@ -123,7 +121,7 @@ def rearranged(puzzle: Puzzle, wanted: Arrangement) -> Puzzle:
     """
     if arrangement_of(puzzle) is None:
         raise PuzzleError("the number of this puzzle's lights cannot be changed here; edit its file")
-    _, settings = declaration_of(puzzle)
+    _, settings = puzzle.declaration
     lights, switches = wanted.lights, wanted.switches
     settings["start"] = None
     if puzzle.goal != "uniform":
@@ -139,7 +137,7 @@ def rearranged(puzzle: Puzzle, wanted: Arrangement) -> Puzzle:
 
 def _rule_of_row(puzzle: Puzzle) -> dict[int, int] | None:
     """The step at each distance from the pressed light, if the puzzle is a row in which that says all."""
-    layout, effects = layout_of(puzzle), effects_of(puzzle)
+    layout, effects = puzzle.layout, effects_of(puzzle)
     rule = {light - switch: step for switch, effect in enumerate(effects) for light, step in effect.items()}
     is_row = len(layout.rows) <= 1 and layout.cells_are_switches
     return rule if is_row and not unseen(puzzle) and _by_rule(rule, len(effects)) == effects else None

@@ -15,7 +15,7 @@ import numpy as np
 from flipkit.model.layout import Array
 from flipkit.model.play import follow
 from flipkit.model.problem import Problem, switch_of
-from flipkit.model.puzzle import Puzzle, layout_of, problem_of
+from flipkit.model.puzzle import Puzzle
 from flipkit.page.teaching import unseen
 
 LARGEST_STEPS = 1, 2, 3, math.inf  # that the switch is supposed to have, in turn
@@ -31,7 +31,7 @@ class Trial(NamedTuple):
 
 def next_trial(puzzle: Puzzle, board: States, jams: list[tuple[int, States]]) -> Trial | None:
     """`jams` has each move that jammed, with the board on which it did. None if no trial worth making was found."""
-    problem = problem_of(puzzle)
+    problem = puzzle.problem
     unlocked = replace(problem, locked=np.zeros_like(problem.locked))
     untaught = set(unseen(puzzle))
     moves = [move for move in unlocked.moves if switch_of(move) in untaught]
@@ -43,7 +43,7 @@ def next_trial(puzzle: Puzzle, board: States, jams: list[tuple[int, States]]) ->
 
     def is_blocked(move: int, board: States) -> bool:
         """Whether the move's own light, if it has one, is at that end."""
-        has_own = problem.stops and layout_of(puzzle).cells_are_switches
+        has_own = problem.stops and puzzle.layout.cells_are_switches
         return has_own and not room(board, 1)[int(move >= 0), switch_of(move)]
 
     def trial_among(detours: dict[States, list[int]], step: float) -> Trial | None:

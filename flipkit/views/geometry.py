@@ -7,7 +7,7 @@ import numpy as np
 
 from flipkit.model.cube import FACES
 from flipkit.model.layout import Array, Layout
-from flipkit.model.puzzle import Puzzle, layout_of, problem_of
+from flipkit.model.puzzle import Puzzle
 
 Point = tuple[float, float]
 
@@ -82,7 +82,7 @@ def geometry(puzzle: Puzzle, with_buttons: bool = True) -> Geometry:
     A layout with places of its own keeps them, and needs no links. A small chain or list of switches is drawn as a row
     of lights under a row of buttons. Anything else is drawn as a graph.
     """
-    layout, problem = layout_of(puzzle), problem_of(puzzle)
+    layout, problem = puzzle.layout, puzzle.problem
     lights = len(layout.lights)
     switch_at = _switch_at_each_node(layout)[: None if with_buttons else lights]
     names = [*layout.light_names, *(layout.switch_names[switch] for switch in switch_at[lights:])]
@@ -145,7 +145,7 @@ def _switch_at_each_node(layout: Layout) -> list[int | None]:
 
 def _pairs(puzzle: Puzzle, switch_at: list[int | None]) -> list[tuple[int, int]]:
     """The nodes at the ends of each edge, unless there are too many to draw."""
-    problem = problem_of(puzzle)
+    problem = puzzle.problem
     if problem.wiring.size > MOST_LINKS:
         return []
     node_of = {switch: node for node, switch in enumerate(switch_at)}

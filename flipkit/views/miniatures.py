@@ -7,8 +7,8 @@ import numpy as np
 
 from flipkit.model.layout import Array
 from flipkit.model.pieces import Pieces
-from flipkit.model.puzzle import Puzzle, layout_of, moves_of, problem_of
-from flipkit.model.result import Result, evidence_of
+from flipkit.model.puzzle import Puzzle
+from flipkit.model.result import Result
 from flipkit.views.words import repeated
 
 HOLE = -1
@@ -22,23 +22,23 @@ class Miniature(NamedTuple):
 
 def placed(result: Result) -> list[Miniature]:
     """The board under each step of an answer, for as many steps as fit. It is empty for a puzzle without pieces."""
-    layout, problem = layout_of(result.puzzle), problem_of(result.puzzle)
+    layout, problem = result.puzzle.layout, result.puzzle.problem
     if not layout.pieces:
         return []
     is_cell = layout.is_cell()
     miniatures = []
-    for number, (move, times) in enumerate(islice(evidence_of(result).runs(), MOST_CELLS // is_cell.size), 1):
+    for number, (move, times) in enumerate(islice(result.evidence.runs(), MOST_CELLS // is_cell.size), 1):
         lights, steps = problem.effect(move)
         cells = np.where(is_cell, 0, HOLE)
         cells.flat[np.flatnonzero(is_cell)[lights]] = abs(steps)
-        name = repeated(moves_of(result.puzzle).names[move], times)
+        name = repeated(result.puzzle.moves.names[move], times)
         miniatures.append(Miniature(f"{number}. {name}" if problem.ordered else name, cells))
     return miniatures
 
 
 def in_hand(puzzle: Puzzle) -> list[Miniature]:
     """Each piece by itself, for as many as fit."""
-    layout = layout_of(puzzle)
+    layout = puzzle.layout
     pieces = layout.listed if isinstance(layout, Pieces) else []
     fitting = np.cumsum([piece.steps.size for piece in pieces]).searchsorted(MOST_CELLS, "right")
     return [Miniature(piece.name, np.where(piece.steps, piece.steps, HOLE)) for piece in pieces[:fitting]]

@@ -11,8 +11,8 @@ import numpy as np
 from flipkit.model.board import BoardLike
 from flipkit.model.errors import PuzzleError, printable
 from flipkit.model.problem import switch_of
-from flipkit.model.puzzle import Puzzle, layout_of, nodes_of, notation_of, problem_of, require_puzzle, zero_is_lit
-from flipkit.model.result import Result, evidence_of
+from flipkit.model.puzzle import Puzzle, nodes_of, require_puzzle, zero_is_lit
+from flipkit.model.result import Result
 from flipkit.views.geometry import Geometry, Node, geometry
 from flipkit.views.miniatures import HOLE, Miniature, in_hand, placed
 from flipkit.views.words import backward_notes, light_marks, sentence, steps
@@ -70,7 +70,7 @@ def draw(*subjects: Subject) -> str:
     panels = [_panel(subject, number) for number, subject in enumerate(subjects, 1)]
     puzzles = [panel.puzzle for panel in panels]
     require_drawable(sum(map(nodes_of, puzzles)))
-    geometries = {puzzle: geometry(puzzle, with_buttons=not layout_of(puzzle).pieces) for puzzle in set(puzzles)}
+    geometries = {puzzle: geometry(puzzle, with_buttons=not puzzle.layout.pieces) for puzzle in set(puzzles)}
 
     # The panels fill a grid of equal cells, which is somewhat wider than it is tall.
     width = max(LEAST_PANEL_WIDTH, *(places.width for places in geometries.values()))
@@ -131,12 +131,12 @@ def shades(puzzle: Puzzle) -> list[tuple[str, str]]:
 def _panel(subject: Subject, number: int) -> Panel:
     if isinstance(subject, Result):
         sentences = [sentence(subject)]
-        if subject.cost and (subject.puzzle.ordered or layout_of(subject.puzzle).pieces):  # rings cannot show these
+        if subject.cost and (subject.puzzle.ordered or subject.puzzle.layout.pieces):  # rings cannot show these
             lead = "In order:" if subject.puzzle.ordered else "Put down:"
             sentences += [" ".join([lead, *steps(subject)]), *backward_notes(subject)]
         return Panel(subject.puzzle, subject.board, subject, subject.board.title or subject.puzzle.name, sentences)
     if isinstance(subject, tuple) and len(subject) == 2:
-        board = notation_of(subject[0]).board(subject[1])
+        board = subject[0].notation.board(subject[1])
         return Panel(subject[0], board, None, board.title or f"Level {number}", [])
     puzzle = require_puzzle(subject)
     return Panel(puzzle, puzzle.start or bytes(len(puzzle.lights)), None, puzzle.name, [puzzle.description])
@@ -175,11 +175,11 @@ def _board(panel: Panel, places: Geometry) -> Iterator[str]:
             symbol = puzzle.symbols[board[node.light]]
             mark = marks[node.light]
         badge = None if node.switch is None else badges.get(node.switch)
-        locked = node.switch is not None and problem_of(puzzle).locked[node.switch]
+        locked = node.switch is not None and puzzle.problem.locked[node.switch]
         yield f'<g transform="translate({node.x * UNIT:.1f} {node.y * UNIT:.1f})"><title>{_safe(node.name)}</title>'
         yield f'<path d="{node.outline}" transform="scale({UNIT})" fill="{fill}" stroke="{INK}" stroke-width=".02"/>'
         if node.track and node.light is not None:
-            yield from _slider(*node.track, board[node.light] / (problem_of(puzzle).states[node.light] - 1), fill)
+            yield from _slider(*node.track, board[node.light] / (puzzle.problem.states[node.light] - 1), fill)
         yield from _marks(node, symbol, ink, badge, mark)
         if locked:
             yield f'<path d="M-15 15L15 -15" stroke="{ink}" stroke-width="1.5" stroke-dasharray="9 24.4"/>'
@@ -226,7 +226,7 @@ def _badges(result: Result) -> dict[int, str]:
     """
     has_two_states = len(result.puzzle.symbols) == 2
     badges: dict[int, str] = {}
-    for step, (move, times) in enumerate(evidence_of(result).runs(), 1):
+    for step, (move, times) in enumerate(result.evidence.runs(), 1):
         if result.puzzle.ordered:
             text = f"{step}."
         elif move < 0:

@@ -8,8 +8,8 @@ from rich.text import Text
 
 from flipkit.model.errors import printable
 from flipkit.model.labels import Label
-from flipkit.model.puzzle import Puzzle, layout_of, notation_of, problem_of, zero_is_lit
-from flipkit.model.result import Result, evidence_of
+from flipkit.model.puzzle import Puzzle, zero_is_lit
+from flipkit.model.result import Result
 from flipkit.views.miniatures import HOLE, Miniature, placed
 from flipkit.views.words import backward_notes, light_marks, repeated, sentence, steps
 
@@ -23,7 +23,7 @@ MOST_LISTED = 200  # names in a list
 def result_lines(result: Result, heading: str, width: int) -> Iterator[Text]:
     """The pretty form of a result: the board, a sentence, and the presses or the marked lights."""
     puzzle = result.puzzle
-    evidence = evidence_of(result)
+    evidence = result.evidence
     marks = light_marks(result)
     if heading:
         yield Text(printable(heading), "bold")
@@ -35,12 +35,12 @@ def result_lines(result: Result, heading: str, width: int) -> Iterator[Text]:
         yield _numbered(presses, width) if puzzle.ordered else _listed("Press", presses)
     yield from _side_by_side(placed(result), width)
     yield from (Text(note, "dim") for note in backward_notes(result))
-    names = layout_of(puzzle).light_names
+    names = puzzle.layout.light_names
     if evidence.missed:
         yield _listed("Missed (!)", [names[light] for light in evidence.missed])
     elif any(marks) and not drawing:
         yield _listed("Marked", [name + mark for name, mark in zip(names, marks, strict=True) if mark])
-    problem = problem_of(puzzle)
+    problem = puzzle.problem
     if result.status == "unsolvable" and not puzzle.closest and np.array(result.board) not in problem.avoided:
         proviso = ", if any presses keep the quotas" if problem.quotas.least.any() else ""
         yield Text(f"Add --closest to miss as few lights as possible{proviso}.", "dim")
@@ -74,7 +74,7 @@ def board_drawing(
     puzzle: Puzzle, board: Sequence[int], width: int, counts: Sequence[int] = (), marks: Sequence[str] = ()
 ) -> Text | None:
     """The board with pressed cells in brackets and the lights' marks; None if it does not fit."""
-    layout = layout_of(puzzle)
+    layout = puzzle.layout
     if len(board) > width**2:
         return None
     levels, names = _brightness(puzzle), state_names(puzzle)
@@ -101,18 +101,18 @@ def board_drawing(
 
 def state_names(puzzle: Puzzle) -> list[str]:
     """What is drawn for each state: its symbol, or a lamp where two states have no symbols of their own."""
-    symbols = notation_of(puzzle).symbols
+    symbols = puzzle.notation.symbols
     return [LAMPS[level] for level in _brightness(puzzle)] if symbols.has_aliases else [*map(printable, symbols.names)]
 
 
 def _brightness(puzzle: Puzzle) -> Sequence[int]:
     """How bright each state is."""
-    return (1, 0) if zero_is_lit(puzzle) else range(len(notation_of(puzzle).symbols.names))
+    return (1, 0) if zero_is_lit(puzzle) else range(len(puzzle.notation.symbols.names))
 
 
 def pattern_drawing(puzzle: Puzzle, pattern: Mapping[Label, int], width: int) -> Text:
     """Press counts on the board if the switches are its cells, and otherwise as a list."""
-    layout = layout_of(puzzle)
+    layout = puzzle.layout
     counts = [pattern.get(switch, 0) for switch in puzzle.switches]
     if layout.rows and layout.cells_are_switches and len(counts) <= width**2:
         cells = [Text(str(count), "bold yellow") if count else Text(DOT, "dim") for count in counts]
@@ -129,7 +129,7 @@ def _listed(what: str, names: list[str]) -> Text:
 
 def placed_cells(puzzle: Puzzle, cells: list[Text], width: int) -> Text | None:
     """Each light's cell at its place in the layout; None if that is wider than `width`."""
-    layout = layout_of(puzzle)
+    layout = puzzle.layout
     centres = layout.centres()
     assert centres is not None
     step = max(cell_len(cell.plain) for cell in cells) + 1

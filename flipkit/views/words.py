@@ -6,8 +6,7 @@ import numpy as np
 
 from flipkit.model.errors import plural
 from flipkit.model.layout import Array
-from flipkit.model.puzzle import constraints_of, moves_of, problem_of
-from flipkit.model.result import Result, evidence_of
+from flipkit.model.result import Result
 from flipkit.model.symbols import ANY
 
 TIMES = "\N{MULTIPLICATION SIGN}"
@@ -15,7 +14,7 @@ TIMES = "\N{MULTIPLICATION SIGN}"
 
 def sentence(result: Result) -> str:
     """What was found, or why the board is impossible."""
-    evidence = evidence_of(result)
+    evidence = result.evidence
     if result.status == "unsolvable":
         return _impossible(result)
     if evidence.counts is None:
@@ -42,13 +41,13 @@ def sentence(result: Result) -> str:
 
 def steps(result: Result) -> list[str]:
     """The presses in turn, with repeats grouped."""
-    names = moves_of(result.puzzle).names
-    return [repeated(names[move], times) for move, times in evidence_of(result).runs()]
+    names = result.puzzle.moves.names
+    return [repeated(names[move], times) for move, times in result.evidence.runs()]
 
 
 def backward_notes(result: Result) -> list[str]:
     """What a reader of the steps must be told, if any is backward."""
-    has_backward_press = any(move < 0 for move, _ in evidence_of(result).runs())
+    has_backward_press = any(move < 0 for move, _ in result.evidence.runs())
     return ["A ' after a name is a backward press."] if has_backward_press else []
 
 
@@ -58,9 +57,9 @@ def repeated(name: str, times: int) -> str:
 
 def light_marks(result: Result) -> list[str]:
     """For each light, what marks it in a drawing: `!` if it is missed, or a certificate's star, with its weight."""
-    if missed := set(evidence_of(result).missed or ()):
+    if missed := set(result.evidence.missed or ()):
         return ["!" if light in missed else "" for light in range(len(result.board))]
-    weights = evidence_of(result).weights or bytes(len(result.board))
+    weights = result.evidence.weights or bytes(len(result.board))
     if len(set(weights) - {0}) == 1:  # equal weights need not be shown
         return ["*" if weight else "" for weight in weights]
     return [f"*{weight}" if weight else "" for weight in weights]
@@ -68,8 +67,8 @@ def light_marks(result: Result) -> list[str]:
 
 def _impossible(result: Result) -> str:
     """Where the puzzle has constraints, it says whether they are to blame."""
-    evidence, problem = evidence_of(result), problem_of(result.puzzle)
-    constraints = " and ".join(rule.constraint for rule in constraints_of(result.puzzle))
+    evidence, problem = result.evidence, result.puzzle.problem
+    constraints = " and ".join(rule.constraint for rule in result.puzzle.constraints)
     if not constraints:
         return f"Impossible: {_why_impossible(result)}."
     if evidence.weights is not None or evidence.is_solvable_unconstrained is False:
@@ -88,11 +87,11 @@ def _impossible(result: Result) -> str:
 
 def _why_impossible(result: Result) -> str:
     """The certificate as an argument that a reader can check: a sum that no press changes, but that must change."""
-    evidence = evidence_of(result)
+    evidence = result.evidence
     weights = evidence.weights
     if weights is None:
         return f"no presses reach the goal, as proved by {evidence.reason}"
-    problem = problem_of(result.puzzle)
+    problem = result.puzzle.problem
     k = problem.modulus
     press = "unlocked press" if problem.locked.any() else "press"
     if k == 2:

@@ -1,6 +1,7 @@
 """The back ends against each other, and against the definition."""
 
 from dataclasses import replace
+from functools import partial
 from itertools import islice, product
 
 import numpy as np
@@ -15,13 +16,11 @@ import flipkit
 from flipkit import Puzzle
 from flipkit.backends.algebra.cosets import Cosets
 from flipkit.backends.catalogue import BACKENDS, ELIMINATION
-from flipkit.backends.enumerate.prover import Enumeration
 from flipkit.backends.enumerate.vectors import Vectors
+from flipkit.backends.shared.best import Best, Outcome
 from flipkit.backends.shared.limits import GaveUp, Limits
-from flipkit.backends.shared.progress import Progress
-from flipkit.backends.shared.prover import Outcome
+from flipkit.backends.shared.work import Stats, first_of
 from flipkit.model.check import WrongAnswer
-from flipkit.model.puzzle import problem_of
 
 
 def listed(puzzle, board, backend, most=12):
@@ -111,39 +110,31 @@ def test_enumerate_takes_2_to_the_25_and_refuses_what_it_cannot_finish():
         flipkit.solve(Puzzle.from_grid(10), 1, backend="enumerate")
 
 
-def backend_of(prover):
-    return (replace(ELIMINATION, prepare=lambda problem, _: prover(problem)),)
+def backend_of(method):
+    return (replace(ELIMINATION, prepare=lambda problem: partial(method, problem)),)
 
 
-class LastTie(Enumeration):
-    def __init__(self, problem):
-        super().__init__(problem, Vectors)
-
-    def outcomes(self, *arguments):
-        return reversed(list(super().outcomes(*arguments)))
+def last_tie(problem, *arguments):
+    yield from reversed(list(Limits().values(Vectors(problem)(*arguments), Stats())))
 
 
-class PressesNothing(Cosets):
-    def outcomes(self, *_):
-        yield Outcome(self.backend, np.zeros(self.problem.switches, np.uint8))
+def presses_nothing(problem, *_):
+    yield Outcome("algebra", np.zeros(problem.switches, np.uint8))
 
 
-class Denies(Cosets):
-    def outcomes(self, *_):
-        yield Outcome(self.backend)
+def denies(*_):
+    yield Outcome("algebra")
 
 
-class ForgesCertificate(Cosets):
-    def outcomes(self, *_):
-        yield Outcome(self.backend, certificate=np.ones(self.problem.lights, np.uint8))
+def forges_certificate(problem, *_):
+    yield Outcome("algebra", certificate=np.ones(problem.lights, np.uint8))
 
 
-class GivesUp(Cosets):
-    def outcomes(self, *_):
-        raise GaveUp
+def gives_up(*_):
+    raise GaveUp
 
 
-@pytest.mark.parametrize("wrong", [LastTie, PressesNothing, Denies, ForgesCertificate])
+@pytest.mark.parametrize("wrong", [last_tie, presses_nothing, denies, forges_certificate])
 def test_crosscheck_reports_a_wrong_back_end(wrong, run, monkeypatch):
     monkeypatch.setitem(BACKENDS, "sat", backend_of(wrong))
     done = run("crosscheck", "fliptile", "--board", "1001/0110/0110/1001")
@@ -152,15 +143,15 @@ def test_crosscheck_reports_a_wrong_back_end(wrong, run, monkeypatch):
 
 
 def test_giving_up_is_not_agreeing(run, monkeypatch):
-    monkeypatch.setitem(BACKENDS, "sat", backend_of(GivesUp))
+    monkeypatch.setitem(BACKENDS, "sat", backend_of(gives_up))
     done = run("crosscheck", "pilots", "--board", "+")
     assert (done.exit_code, "sat: gave up" in done.stdout) == (0, True)
-    monkeypatch.setitem(BACKENDS, "enumerate", backend_of(GivesUp))
+    monkeypatch.setitem(BACKENDS, "enumerate", backend_of(gives_up))
     done = run("crosscheck", "pilots", "--board", "+", "--format", "json")
     assert (done.exit_code, '"agree": false' in done.stdout) == (4, True)
 
 
-@pytest.mark.parametrize("wrong", [PressesNothing, ForgesCertificate])
+@pytest.mark.parametrize("wrong", [presses_nothing, forges_certificate])
 def test_a_wrong_answer_is_never_returned(wrong, monkeypatch):
     monkeypatch.setitem(BACKENDS, "algebra", backend_of(wrong))
     with pytest.raises(WrongAnswer):
@@ -176,8 +167,8 @@ def test_sat_finishes_what_needs_row_reduction(name, size):
 
 def test_a_batch_is_smaller_where_there_are_more_edges_to_replay():
     def batch(toggles):
-        algebra = Cosets(problem_of(Puzzle.from_grid(9, toggles=toggles, locked=list(product(range(1, 10), repeat=2)))))
-        next(algebra.outcomes(np.zeros(81, np.uint8), Limits(), Progress()))
+        algebra = Cosets(Puzzle.from_grid(9, toggles=toggles, locked=list(product(range(1, 10), repeat=2))).problem)
+        Limits().run(first_of(algebra(np.zeros(81, np.uint8), Best(), Limits())))
         return algebra.bulk().most
 
     assert 2 * batch("self+adjacent+diagonal+knight") < batch("self")

@@ -1,6 +1,7 @@
 """Whenever and wherever a solve stops, bound <= the least cost <= cost. Stops are by work done, not by real time."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -12,16 +13,16 @@ import flipkit
 from flipkit import Puzzle
 from flipkit.backends.algebra import elimination
 from flipkit.backends.catalogue import VECTORS
-from flipkit.backends.enumerate.prover import Enumeration
 from flipkit.backends.enumerate.vectors import Vectors
 from flipkit.backends.shared import cp_sat
+from flipkit.backends.shared.best import Outcome
 from flipkit.backends.shared.limits import Limits
-from flipkit.backends.shared.prover import Outcome
+from flipkit.backends.shared.work import mapped
 from flipkit.jobs.solve import board_of
 from flipkit.model.check import WrongAnswer
 
 FEWER = settings(max_examples=max(1, settings().max_examples // 4))
-FEW_TIES = {"threads": 3, "tuning": {"most_ties": 2}}
+FEW_TIES = {"threads": 3, "tuning": {"MOST_TIES": 2}}
 
 
 @pytest.mark.parametrize("route", ROUTES)
@@ -48,16 +49,16 @@ def test_no_bound_on_the_way_is_too_high(route, problem):
     """The bound only rises, so the last is the greatest that any stop could have caught."""
     least, solver = flipkit.solve(*problem, backend="enumerate").cost, solver_by(route, problem[0], **FEW_TIES)
     assert next(solver.cheapest(board_of(*problem))).cost == least
-    assert solver.progress.bound <= least
+    assert solver.best.bound <= least
 
 
 def test_verify_calls_it_a_fault_when_an_answer_beats_the_optimum(run, monkeypatch):
-    class Costly(Enumeration):
-        def outcomes(self, *arguments):
-            for outcome in super().outcomes(*arguments):
-                yield outcome._replace(solution=outcome.solution + np.array([1, 1, 0]))
+    def dearer(problem, *arguments):
+        return mapped(
+            lambda found: found._replace(solution=found.solution + np.array([1, 1, 0])), Vectors(problem)(*arguments)
+        )
 
-    costly = replace(VECTORS, prepare=lambda problem, _: Costly(problem, Vectors))
+    costly = replace(VECTORS, prepare=lambda problem: partial(dearer, problem))
     monkeypatch.setattr("flipkit.jobs.solver.methods_of", lambda *_: [costly])
     files = {"p.yaml": "switches: {a: [x], b: [x], c: [y]}\nstart: 0 1", "a.txt": "1\nc\n"}
     done = run("verify", "p.yaml", "--presses", "a.txt", files=files)
@@ -72,21 +73,20 @@ def test_verify_calls_it_a_fault_when_an_answer_beats_the_optimum(run, monkeypat
     ids=["no solution", "a dearer one", "one below the bound"],
 )
 def test_a_verdict_that_contradicts_the_work_so_far_is_a_fault(run, monkeypatch, found, bound, verdict):
-    class Contradicts(Enumeration):
-        def outcomes(self, board, limits, progress):
-            progress.proved(bound)
-            if found:
-                progress.found(self.backend, np.array(found), sum(found))
-            yield Outcome(self.backend, verdict and np.array(verdict))
+    def contradicts(board, best, limits):
+        best.proved(bound)
+        if found:
+            best.found("enumerate", np.array(found), sum(found))
+        yield Outcome("enumerate", verdict and np.array(verdict))
 
-    method = replace(VECTORS, prepare=lambda problem, _: Contradicts(problem, Vectors))
+    method = replace(VECTORS, prepare=lambda _: contradicts)
     monkeypatch.setattr("flipkit.jobs.solver.methods_of", lambda *_: [method])
     done = run("solve", "p.yaml", files={"p.yaml": "switches: {a: [x], b: [x], c: [y]}\nstart: 0 1"})
     assert (done.exit_code, done.stdout, "fault in flipkit" in done.stderr) == (1, "", True)
 
 
 def test_cp_sat_is_given_the_deadline_and_skips_its_faulty_presolve():
-    parameters = cp_sat._parameters(True, Limits(deadline=7, clock=lambda: 2))
+    parameters = cp_sat.configured_solver(True, Limits(deadline=7, clock=lambda: 2)).parameters
     assert 5 < parameters.max_time_in_seconds < 6 and parameters.presolve_inclusion_work_limit == 0
 
 

@@ -12,22 +12,28 @@ from pysat.formula import CNF
 from pysat.solvers import Cadical153
 from support.constraints import games
 from support.locks import brute_force, every_board, moves
-from support.routes import able, assert_claims_no_more_than_is_true, cheapest_by, every_level, first_solutions, solve_by
+from support.routes import (
+    NO_TOOLS,
+    able,
+    assert_claims_no_more_than_is_true,
+    cheapest_by,
+    every_level,
+    first_solutions,
+    solve_by,
+)
 
 import flipkit
 from flipkit import Puzzle, Unattainable
 from flipkit.backends.catalogue import BOARDS, CP_SAT, HALVES, RELAXED, SIEVE, VECTORS
-from flipkit.backends.enumerate import table
-from flipkit.backends.shared.limits import Limits
+from flipkit.backends.enumerate import distance_table
 from flipkit.jobs import generate
 from flipkit.model.identity import identity
-from flipkit.model.puzzle import problem_of
 
 
 def routes(puzzle):
     """Every back end that takes the puzzle, and each method that a back end might not choose."""
-    methods = [VECTORS, BOARDS, *([HALVES, SIEVE, RELAXED] if problem_of(puzzle).quotas else [])]
-    return able(puzzle) + [(method,) for method in methods if not method.refusal(problem_of(puzzle), Limits())]
+    methods = [VECTORS, BOARDS, *([HALVES, SIEVE, RELAXED] if puzzle.problem.quotas else [])]
+    return able(puzzle) + [(method,) for method in methods if not method.refusal(puzzle.problem)]
 
 
 @given(games())
@@ -41,15 +47,15 @@ def test_every_back_end_matches_brute_force(game):
 
 @given(games(), st.integers(0, 30))
 def test_sat_and_paths_need_no_tools(game, ticks):
-    route = "paths" if problem_of(game.puzzle).ordered else "sat", game.puzzle, game.board
-    assert first_solutions(*route, tools=frozenset()) == game.solutions()
-    assert_claims_no_more_than_is_true(solve_by(*route, ticks=ticks, tools=frozenset()), game.solutions(most=1))
+    route = "paths" if game.puzzle.problem.ordered else "sat", game.puzzle, game.board
+    assert first_solutions(*route, tuning=NO_TOOLS) == game.solutions()
+    assert_claims_no_more_than_is_true(solve_by(*route, ticks=ticks, tuning=NO_TOOLS), game.solutions(most=1))
 
 
-@given(games().filter(lambda game: problem_of(game.puzzle).most_cost is not None))
+@given(games().filter(lambda game: game.puzzle.problem.most_cost is not None))
 def test_a_table_that_stores_only_what_it_reaches_matches_brute_force(game):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(table, "MOST_BOARDS", 0)
+        patch.setattr(distance_table, "MOST_BOARDS", 0)
         assert first_solutions((BOARDS,), game.puzzle, game.board) == game.solutions()
 
 
@@ -73,7 +79,7 @@ def played(game, presses):
 @given(games())
 def test_the_sentence_says_whether_the_constraints_are_to_blame(game):
     free = game.puzzle.replace(quotas=None, when=None, avoid=None)
-    if not game.solutions() and identity(problem_of(free)) != identity(problem_of(game.puzzle)):
+    if not game.solutions() and identity(free.problem) != identity(game.puzzle.problem):
         words = "it would have a solution" if brute_force(free, game.board) else "even without"
         for backend in able(game.puzzle):
             assert words in flipkit.explain(flipkit.solve(game.puzzle, game.board, backend=backend))
@@ -173,7 +179,7 @@ def test_halves_and_sat_agree_on_pieces_that_are_put_down_once(rng):
     rules |= {"tie_break": rng.choice(["presses", "counts"]), "locked": ["p1@2,1"][: rng.randint(0, 1)]}
     level = Puzzle.from_grid(3, pieces=pieces, quotas=quotas[: rng.randint(1, 2)], **rules)
     for board in flipkit.random_boards(level, 2, seed=rng.randrange(99)):
-        by_halves = first_solutions((HALVES,), level, board, tuning={"most_tails": rng.choice([1, 30, 2**22])})
+        by_halves = first_solutions((HALVES,), level, board, tuning={"MOST_TAILS": rng.choice([1, 30, 2**22])})
         assert by_halves == first_solutions("sat", level, board)
 
 

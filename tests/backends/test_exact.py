@@ -14,9 +14,8 @@ from support.routes import able
 
 import flipkit
 from flipkit import Puzzle
-from flipkit.backends.integer import lattice, rows
+from flipkit.backends.integer import congruences, lattice
 from flipkit.backends.shared.limits import Limits
-from flipkit.model.puzzle import problem_of
 
 
 @st.composite
@@ -117,9 +116,9 @@ def test_long_congruences_are_shortened_and_keep_their_solutions(states):
     """Each switch covers the lights from one end of a row up to some point, so neighbours differ by two switches."""
     steps = {(end, side): range(end) if side else range(end, 14) for end in range(1, 14) for side in (0, 1)}
     puzzle = Puzzle.from_switches(steps, lights=range(14), states=states, costs={(5, 0): 3, (9, 1): 2})
-    problem, board = problem_of(puzzle), next(flipkit.generate(puzzle, seed=1))
-    system = rows.congruences(problem, rows.steps_by_light(problem, Limits()), np.array(board))
-    shorter = rows.shortened(system, problem.switches, Limits())
+    problem, board = puzzle.problem, next(flipkit.generate(puzzle, seed=1))
+    system = congruences.congruences(problem, Limits().run(congruences.steps_by_light(problem)), np.array(board))
+    shorter = Limits().run(congruences.shortened(system, problem.switches))
     assert sorted(len(row.steps) for row in shorter)[:-1] == [2] * 13
     assert (
         flipkit.solve(puzzle, board, backend="integer").presses

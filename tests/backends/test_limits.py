@@ -2,8 +2,10 @@
 
 import asyncio
 import threading
+from contextlib import closing
 from unittest.mock import patch
 
+import numpy as np
 import pytest
 from starlette.requests import Request
 from support.locks import TWO_DIALS
@@ -11,9 +13,11 @@ from support.routes import TICK, ticking_clock
 
 import flipkit
 from flipkit import Puzzle
-from flipkit.backends.integer.ties import Ties
+from flipkit.backends.integer import integer_search
+from flipkit.backends.integer.lexicographic import Ties
+from flipkit.backends.shared.best import Best
 from flipkit.backends.shared.limits import GaveUp, Limits
-from flipkit.backends.shared.progress import Stats
+from flipkit.backends.shared.work import Forecast, Stats
 from flipkit.jobs.analyze import analyze_within
 from flipkit.page.server import while_awaited
 
@@ -74,3 +78,14 @@ def test_a_table_of_distances_is_as_large_as_its_boards_and_not_its_costs():
     assert flipkit.analyze(puzzle.replace(goal="uniform"), distances=True).distances == (256,)
     analysis = flipkit.analyze(puzzle, distances=True)
     assert (sum(analysis.distances), analysis.worst) == (256, flipkit.solve(puzzle, analysis.hardest).cost)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_cp_sat_stops_when_it_is_left_paused_and_then_asks_for_a_longer_turn(threads):
+    puzzle = Puzzle.from_grid(25, toggles="row+column")
+    board, best = np.array(next(flipkit.generate(puzzle, seed=1))), Best()
+    with closing(integer_search.outcomes(puzzle.problem, board, best, Limits(threads=threads))) as stream:
+        while not any(isinstance(thread, threading.Timer) for thread in threading.enumerate()):
+            next(stream)
+        next(thread for thread in threading.enumerate() if isinstance(thread, threading.Timer)).join()
+        assert next(report for report in stream if isinstance(report, Forecast)).round > 0

@@ -10,15 +10,21 @@ from hypothesis import strategies as st
 from pysat.formula import CNF
 from pysat.solvers import Cadical153
 from support.locks import brute_force, every_board, locks, missed, pressed, sizes
-from support.routes import SEARCHES, able, assert_claims_no_more_than_is_true, every_level, first_solutions, solve_by
+from support.routes import (
+    NO_TOOLS,
+    SEARCHES,
+    able,
+    assert_claims_no_more_than_is_true,
+    every_level,
+    first_solutions,
+    solve_by,
+)
 
 import flipkit
 from flipkit import Backward, Puzzle, PuzzleError, Unattainable
 from flipkit.backends.catalogue import BACKENDS
-from flipkit.backends.paths import search
-from flipkit.backends.shared.limits import Limits
+from flipkit.backends.paths import compiled_a_star
 from flipkit.jobs import generate
-from flipkit.model.puzzle import problem_of
 
 SLIDERS = flipkit.load("sliders")
 STEPS = "c' a' b c' a' c' a' c' a' c' c' c' d d d"
@@ -31,18 +37,18 @@ def test_every_back_end_matches_brute_force(lock):
     for backend in able(lock[0]):
         assert first_solutions(backend, *lock) == expected, backend
     for method in BACKENDS["enumerate"]:
-        assert method.refusal(problem_of(lock[0]), Limits()) or first_solutions((method,), *lock) == expected
+        assert method.refusal(lock[0].problem) or first_solutions((method,), *lock) == expected
 
 
 @given(locks())
 def test_sat_and_paths_need_no_tools(lock):
-    backend = "paths" if problem_of(lock[0]).ordered else "sat"
-    assert first_solutions(backend, *lock, tools=frozenset()) == brute_force(*lock)
+    backend = "paths" if lock[0].problem.ordered else "sat"
+    assert first_solutions(backend, *lock, tuning=NO_TOOLS) == brute_force(*lock)
 
 
 @given(locks().filter(lambda lock: "algebra" in able(lock[0])), st.sampled_from(list(SEARCHES)))
 def test_every_search_matches_brute_force(lock, route):
-    assert first_solutions(route, *lock, tuning={"most_ties": 2}) == brute_force(*lock)
+    assert first_solutions(route, *lock, tuning={"MOST_TIES": 2}) == brute_force(*lock)
 
 
 @given(locks(), st.integers(0, 30))
@@ -82,7 +88,7 @@ def test_analyze_and_generate_match_solving_every_board(lock):
         assert every_level(puzzle, **request) == [board for board, found in answers.items() if fits(found)], request
 
 
-@given(locks(boards=40).filter(lambda lock: problem_of(lock[0]).linear))
+@given(locks(boards=40).filter(lambda lock: lock[0].problem.linear))
 def test_quiet_patterns_are_quiet_and_generate_them_all(lock):
     puzzle, analysis = lock[0], flipkit.analyze(lock[0])
     for order, pattern in zip(analysis.invariant_factors, analysis.patterns, strict=True):
@@ -90,7 +96,7 @@ def test_quiet_patterns_are_quiet_and_generate_them_all(lock):
         for switch in Counter(pattern).elements():
             board = pressed(puzzle, board, switch)
         assert board == zero and order > 1 and pattern
-    periods = [p for s, p in zip(puzzle.switches, problem_of(puzzle).periods, strict=True) if s not in puzzle.locked]
+    periods = [p for s, p in zip(puzzle.switches, puzzle.problem.periods, strict=True) if s not in puzzle.locked]
     assert analysis.quiet * flipkit.analyze(puzzle.replace(goal=0)).solvable == math.prod(periods)
     assert analysis.quiet == math.prod(analysis.invariant_factors)
 
@@ -164,7 +170,7 @@ def test_verify_closest(answer, status):
 
 
 def test_a_full_memory_is_a_bound_and_no_verdict(monkeypatch):
-    monkeypatch.setattr(search, "MOST_BYTES", 2**11)
+    monkeypatch.setattr(compiled_a_star, "MOST_BYTES", 2**11)
     result = flipkit.solve(
         flipkit.load("lights-out-lit", size=4, toggles="row+column"), "1011/0110/1100/0111", backend="paths"
     )

@@ -2,26 +2,26 @@
 
 import socket
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from dataclasses import replace
 from itertools import count
 from multiprocessing import get_context
 from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
-from support.routes import searching_by, solve_by, solver_by, wide_problems
+from support.routes import ELIMINATING, searching_by, solve_by, solver_by, wide_problems
 
 import flipkit
 from flipkit import Puzzle
-from flipkit.backends.algebra.search.catalogue import DESCENT, SYMMETRIC
+from flipkit.backends.algebra.reduction import Reduction
+from flipkit.backends.algebra.search import part_search
 from flipkit.backends.algebra.search.fold import ledger as fold_ledger
-from flipkit.backends.shared import watched_executor
-from flipkit.backends.shared.limits import GaveUp
-from flipkit.backends.shared.method import Estimate, Method
-from flipkit.backends.shared.watched_executor import WatchedExecutor
+from flipkit.backends.algebra.search.fold import workers
+from flipkit.backends.algebra.search.part_search import DESCENT, SYMMETRIC
+from flipkit.backends.shared.limits import Limits
 from flipkit.cli.cluster import connected
 from flipkit.jobs import checkpoint
 from flipkit.jobs.solve import board_of
-from flipkit.model.puzzle import problem_of
 from flipkit.model.symmetry import symmetries
 
 CROSS = Puzzle.from_grid(21, toggles="row+column")
@@ -33,28 +33,26 @@ def answer():
     return flipkit.solve(CROSS, BOARD)
 
 
-SMALL_TASKS = {"subtrees_a_task": 32, "task_work": 2**17}
+SMALL_TASKS = {"SUBTREES_A_TASK": 32, "TASK_WORK": 2**17}
 
 
 def in_small_tasks(executor=None, **options):
     """A solver of CROSS by fold alone."""
-    watched = WatchedExecutor(executor) if executor else None
-    return solver_by("kernel", CROSS, tuning=SMALL_TASKS, executor=watched, **options)
+    return solver_by("kernel", CROSS, tuning=SMALL_TASKS, executor=executor, **options)
 
 
 def stopped_after(tasks, checkpoint):
     """The result of a search of BOARD that is stopped once it has been seen to finish work so many times."""
 
-    def stop_if_due():
-        fold = solver.progress.stats.efforts.get("fold")
-        if solver.progress.stats.share and works[-1] != fold.work:
+    def is_due():
+        fold = solver.stats.efforts.get("fold")
+        if solver.stats.forecast.done and works[-1] != fold.work:
             works.append(fold.work)
-        if len(works) > tasks:
-            raise GaveUp
+        return len(works) > tasks
 
     works = [0]  # each different total of fold's work that has been seen
-    solver = in_small_tasks(checkpoint=checkpoint, pauses=(stop_if_due,))
-    return next(solver.results([BOARD]))
+    solver = in_small_tasks(checkpoint=checkpoint)
+    return next(solver.results([BOARD], Limits(is_abandoned=is_due)))
 
 
 def test_a_search_that_is_stopped_again_and_again_gains_ground_and_ends_right(folder, answer):
@@ -77,7 +75,7 @@ def test_a_checkpoint_from_any_moment_leads_to_the_answer(tmp_path_factory, prob
             patch.object(checkpoint, "SECONDS_BETWEEN_SAVES", 0),
             patch.object(checkpoint.Checkpoint, "close", lambda _: None),
         ):
-            result = solve_by("kernel", puzzle, board, ticks=ticks, checkpoint=path, tuning={"most_ties": 2})
+            result = solve_by("kernel", puzzle, board, ticks=ticks, checkpoint=path, tuning={"MOST_TIES": 2})
         if result.status == "optimal":
             break
         assert (result.bound or 0) <= expected.cost
@@ -103,9 +101,10 @@ def test_a_strange_checkpoint_is_refused_and_left_as_it_is(run, folder, spoil, c
     assert (done.exit_code, cause in done.stderr, (folder / "search").read_text()) == (2, True, text)
 
 
-def test_a_checkpoint_that_cannot_be_used_is_reported(run, caplog):
+def test_a_checkpoint_that_cannot_be_used_is_reported(run, caplog, monkeypatch):
+    monkeypatch.setattr("flipkit.jobs.solver.LONG_SECONDS", 0)
     assert run("solve", "sliders", "--board", "6 5 6 0", "--checkpoint", "search").exit_code == 0
-    assert "cannot be resumed" in caplog.text
+    assert caplog.text.count("cannot be resumed") == 1
     assert "one board" in run("solve", "pilots", "--checkpoint", "other", stdin="----\n" * 8).stderr
 
 
@@ -129,7 +128,7 @@ def test_a_silent_cluster_is_told_once_and_loses_no_answer(answer, caplog):
         def submit(self, *_):
             return Future()
 
-    with patch.object(watched_executor, "PATIENCE", 0):
+    with patch.object(workers, "PATIENCE", 0):
         assert list(in_small_tasks(Silent()).results([BOARD] * 2)) == [answer] * 2
     assert caplog.text.count("the search goes on here") == 1
 
@@ -195,20 +194,23 @@ def test_a_scheduler_that_does_not_answer(run, monkeypatch):
     ],
 )
 def test_symmetries_come_from_the_puzzle(name, changes, order):
-    assert len(symmetries(problem_of(flipkit.load(name, **changes)))) == order
+    assert len(symmetries(flipkit.load(name, **changes).problem)) == order
 
 
-def give_up(*_):
-    raise GaveUp
-
-
-# This method is chosen once those beside it have done all that they can, and it ends the search.
-LAST_RESORT = Method("last", give_up, lambda *_: Estimate(1e9))
+def by_only(method, puzzle, board):
+    """The other searches may serve this one on smaller parts, but not on the whole."""
+    whole = max(part.size for _, part in Limits().run(Reduction(puzzle.problem).equations.parts()))
+    helpers = [
+        replace(other, refusal=lambda part, other=other: "kept out" if part.size == whole else other.refusal(part))
+        for other in part_search.METHODS
+        if other is not method
+    ]
+    return solve_by(ELIMINATING, puzzle, board, tuning=searching_by(method, *helpers))
 
 
 def test_symmetric_solutions_come_first_and_prove_nothing():
     """On 61x61 with every light on, a symmetric solution comes within 8 presses of the least cost, 1629."""
-    result = solve_by(searching_by(SYMMETRIC, LAST_RESORT), Puzzle.from_grid(61), 1)
+    result = by_only(SYMMETRIC, Puzzle.from_grid(61), 1)
     assert (result.status, result.cost) == ("feasible", 1637) and result.bound < 1000
 
 
@@ -216,7 +218,5 @@ def test_symmetric_solutions_come_first_and_prove_nothing():
 def test_a_descent_answers_first_on_a_large_row_and_column_board(seed, most):
     """Half of the 8,281 switches, 4,140, is what a solution costs that is not chosen with care."""
     puzzle = Puzzle.from_grid(91, toggles="row+column")
-    result = solve_by(
-        searching_by(DESCENT, LAST_RESORT), puzzle, 1 if seed is None else next(flipkit.generate(puzzle, seed=seed))
-    )
+    result = by_only(DESCENT, puzzle, 1 if seed is None else next(flipkit.generate(puzzle, seed=seed)))
     assert result.status == "feasible" and result.cost <= most

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
-from support.routes import ROUTES, cheapest_by, solve_by, wide_problems
+from support.routes import ROUTES, cheapest_by, solve_by, tuned, wide_problems
 from support.strategies import after, is_certificate, problems
 
 import flipkit
@@ -17,11 +17,6 @@ from flipkit.backends.algebra import chase, reduction
 from flipkit.backends.algebra.part import decide
 from flipkit.backends.algebra.search.fold import tasks as fold_tasks
 from flipkit.backends.catalogue import ELIMINATION
-from flipkit.backends.shared.limits import Limits
-from flipkit.backends.shared.progress import Stats
-from flipkit.backends.shared.tuning import Tuning
-from flipkit.jobs.analyze import analyze_within
-from flipkit.model.puzzle import problem_of
 
 
 def answers(puzzle, board, route="algebra", **options):
@@ -34,7 +29,7 @@ def answers(puzzle, board, route="algebra", **options):
 @given(problem=wide_problems() | problems(), ties=st.sampled_from([1, 2, 2048]), threads=st.integers(1, 4))
 def test_every_route_matches_enumerate(route, problem, ties, threads):
     expected = answers(*problem, route="enumerate")
-    assert answers(*problem, route, threads=threads, tuning={"most_ties": ties}) == expected
+    assert answers(*problem, route, threads=threads, tuning={"MOST_TIES": ties}) == expected
 
 
 @pytest.mark.parametrize(("states", "cost"), [(2, 1000), (256, 1000)])
@@ -74,14 +69,14 @@ def test_transform_leaves_match_enumerate(dear):
         expected = answers(puzzle, board, route="enumerate")
         for depth in 0, 6, 9, 12:
             with patch.object(fold_tasks, "_leaf_depth", lambda levels, at=depth: at if at < len(levels) - 1 else 0):
-                assert answers(puzzle, board, "kernel", tuning={"most_ties": 3}) == expected
+                assert answers(puzzle, board, "kernel", tuning={"MOST_TIES": 3}) == expected
 
 
 def test_the_answer_is_the_same_on_any_thread_count():
     puzzle = Puzzle.from_grid(15, toggles="row+column")
     (board,) = flipkit.generate(puzzle, seed=5)
     expected = answers(puzzle, board)
-    tuning = {"subtrees_a_task": 32, "task_work": 2**22}
+    tuning = {"SUBTREES_A_TASK": 32, "TASK_WORK": 2**22}
     assert [answers(puzzle, board, "kernel", threads=threads, tuning=tuning) for threads in (1, 2, 5)] == [expected] * 3
 
 
@@ -98,11 +93,11 @@ def test_astronomically_many_ties():
 def test_the_chase_matches_dense_elimination(problem):
     puzzle, board = problem
     expected, factors = answers(puzzle, board), flipkit.analyze(puzzle).invariant_factors
-    tuning = {"dense_elimination_rate": 1e-9}  # so slow that even a tiny system is chased
+    tuning = {"DENSE_ELIMINATION_RATE": 1e-9}  # so slow that even a tiny system is chased
     with patch.object(chase, "MOST_BYTES", 1):
         assert answers(puzzle, board, (ELIMINATION,), tuning=tuning) == expected
-        analysis = analyze_within(puzzle, False, False, Limits(tuning=Tuning(**tuning)), Stats())
-        assert analysis.invariant_factors == factors
+        with tuned(**tuning):
+            assert flipkit.analyze(puzzle).invariant_factors == factors
         if certificate := solve_by((ELIMINATION,), puzzle, board, tuning=tuning).certificate:
             assert is_certificate(puzzle, board, certificate)
 
@@ -117,7 +112,7 @@ def test_sums_tell_apart_dear_solutions_that_differ_by_little(route):
 
 
 @settings(max_examples=settings().max_examples // 3)
-@given(problems(vectors=2**10).filter(lambda problem: problem_of(problem[0]).wiring.lines))
+@given(problems(vectors=2**10).filter(lambda problem: problem[0].problem.wiring.lines))
 def test_hubs_match_listed_edges(problem):
     puzzle, board = problem
     expected, analysis = answers(puzzle, board, route="enumerate"), flipkit.analyze(puzzle)

@@ -2,84 +2,78 @@
 
 import gc
 import math
-import signal
 import subprocess
 import sys
-import threading
-import time
 import weakref
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import numpy as np
 import pytest
 from hypothesis import given
 from support.locks import brute_force, locks
-from support.routes import expecting, first_solutions, solve_by, solver_by
+from support.routes import NO_TOOLS, expecting, first_solutions, solve_by, solver_by
 from support.strategies import is_certificate
 
 import flipkit
 from flipkit import Puzzle, PuzzleError
 from flipkit.backends import catalogue
-from flipkit.backends.backend import Backend
-from flipkit.backends.shared.limits import COMPILING, GaveUp, Limits
-from flipkit.backends.shared.method import Estimate, Method
-from flipkit.backends.shared.progress import Progress
-from flipkit.backends.shared.prover import Outcome, Prover
-from flipkit.backends.shared.tools import Tool
+from flipkit.backends.shared.best import Best
+from flipkit.backends.shared.limits import GaveUp, Limits
+from flipkit.backends.shared.portfolio import Method, Portfolio
+from flipkit.backends.shared.work import Compiling, Forecast, LiveForecast, Stats
 from flipkit.jobs.solve import board_of
-from flipkit.model.puzzle import problem_of
 
-PROBLEM = problem_of(Puzzle.from_grid(1))
-STEP = 0.01  # seconds between a stand-in's checks
-EVERY_TOOL = frozenset(Tool)
+STEP = 0.01  # seconds between a stand-in's yields
 
 
 class Bench:
     def __init__(self):
-        self.worked, self.starts = Counter(), Counter()
+        self.worked, self.starts, self.closed, self.stats = Counter(), Counter(), [], Stats()
 
     def clock(self):
         return self.worked.total()
 
-    def method(self, name, takes, expects=math.inf, weight=1, can_pause=True, gives_up=False, forecasts=None):
-        """It needs `takes` seconds without a new start."""
-        bench = self
+    def work(self, name, seconds):
+        done = 0
+        while done < seconds:
+            self.worked[name] += STEP
+            done += STEP
+            yield None
 
-        class StandIn(Prover):
-            def outcomes(self, board, limits, progress):
-                bench.starts[name] += 1
-                done = 0
-                progress.stats.forecast = forecasts
-                while done < takes:
-                    limits.check()
-                    bench.worked[name] += STEP
-                    done += STEP
-                if gives_up:
-                    raise GaveUp(f"{name} met its own limit")
-                yield Outcome(name, np.zeros(1))
-                limits.check()
-                yield Outcome(threading.current_thread().name, np.zeros(1))
+    def method(self, name, takes, expects=math.inf, weight=1, first=(), ending=None):
+        """It yields the reports `first`, works for `takes` seconds, and then raises `ending` or has two answers."""
 
-        StandIn.can_pause = can_pause
-        return Method(name, lambda problem, _: StandIn(problem), lambda *_: Estimate(STEP, expects, weight))
+        def search(*_):
+            self.starts[name] += 1
+            try:
+                yield from first
+                yield from self.work(name, takes)
+                if ending:
+                    raise ending
+                yield from (name, None, f"{name} again")
+            finally:
+                self.closed.append(name)
 
-    def backend(self, *methods, **limits):
-        self.limits, self.progress = Limits(clock=self.clock, **{"threads": 2} | limits), Progress()
-        return Backend("auto", methods, PROBLEM, self.limits)
+        return Method(name, lambda _: search, lambda *_: Forecast(expects, weight=weight))
 
-    def outcomes(self, backend):
-        return [outcome.backend for outcome in backend.outcomes(np.zeros(1), self.limits, self.progress)]
+    def answers(self, portfolio, **limits):
+        limits = Limits(clock=self.clock, **limits)
+        return limits.values(portfolio(None, Best(), limits), self.stats)
 
     def winner(self, *methods, **limits):
-        return self.outcomes(self.backend(*methods, **limits))[0]
+        with closing(self.answers(portfolio_of(*methods), **limits)) as answers:
+            return next(answers)
+
+
+def portfolio_of(*methods):
+    return Portfolio(methods, None, Limits())
 
 
 @pytest.fixture
 def bench():
-    before = set(threading.enumerate())
-    yield Bench()
-    assert set(threading.enumerate()) <= before
+    yield (bench := Bench())
+    assert Counter(bench.closed) == bench.starts
 
 
 def test_a_long_proof_that_is_foreseen_loses_a_few_percent(bench):
@@ -95,129 +89,90 @@ def test_the_whole_is_within_a_small_factor_of_the_best_method(bench, expects):
 
 
 def test_a_long_shot_still_gets_its_turn(bench):
-    assert (
-        bench.winner(bench.method("favourite", math.inf, 1e9), bench.method("long shot", 1, weight=0.1)) == "long shot"
-    )
+    long_shot = bench.method("long shot", 1, weight=0.1)
+    assert bench.winner(bench.method("favourite", math.inf, 1e9), long_shot) == "long shot"
     assert bench.clock() < 13
 
 
 def test_a_setback_ends_the_turn_before_any_of_that_work(bench):
-    setback = bench.method("setback", 300, expects=0.1, forecasts=300)
+    setback = bench.method("setback", 300, expects=0.1, first=[Forecast(300)])
     assert bench.winner(setback, bench.method("next", 0.2, expects=0.2, weight=0.1)) == "next"
-    assert bench.starts["setback"] == 1 and not bench.worked["setback"]
+    assert bench.starts["setback"] == 1 and bench.worked["setback"] < 3
 
 
-def test_a_first_compile_makes_no_forecast_overdue(bench):
-    with ThreadPoolExecutor(1, COMPILING) as compiler:
-        compiler.submit(int)  # its thread lives until the block ends
-        assert bench.winner(bench.method("compiles", 9, expects=1), bench.method("other", 300)) == "compiles"
-    assert bench.worked["other"] < 1
+def test_a_live_forecast_is_made_afresh(bench):
+    """As when another method's solution brings a proof within reach."""
+    forecast = LiveForecast(lambda: Forecast(1, 1) if bench.clock() > 5 else Forecast(math.inf, math.inf))
+    assert bench.winner(bench.method("waits", 1, 0, first=[forecast]), bench.method("other", 99, 99)) == "waits"
+    assert 6 < bench.clock() < 7.5
+
+
+@pytest.mark.parametrize(("other_takes", "winner"), [(3, "other"), (300, "compiles")])
+def test_the_others_have_half_the_time_of_a_compile_and_no_more(bench, other_takes, winner):
+    def compile_for_nine_seconds():
+        while bench.clock() < 9:
+            bench.worked["compile"] += STEP
+            yield Compiling()
+
+    other = bench.method("other", other_takes, expects=other_takes, weight=0)
+    assert bench.winner(bench.method("compiles", 1, expects=1, first=compile_for_nine_seconds()), other) == winner
+    assert bench.clock() < min(2 * other_takes + 0.2, 11.5)
+
+
+def test_portfolios_nest(bench):
+    inner = portfolio_of(bench.method("stuck", math.inf), bench.method("inner best", 10, expects=10))
+    nested = Method("nested", lambda _: inner, lambda *_: Forecast(0.01))
+    assert bench.winner(nested, bench.method("outer", math.inf)) == "inner best"
+    assert 0.3 < bench.worked["outer"] < 0.6 and bench.clock() < 11.2  # the inner forecast set the outer allowance
+    assert bench.stats.method == "inner best"
 
 
 def test_a_quick_solve_meets_no_second_method(bench):
     assert bench.winner(bench.method("other", 0), bench.method("quick", 0.02, expects=0.02)) == "quick"
     assert not bench.starts["other"]
-    assert bench.progress.stats.efforts["quick"].why == "it was expected to finish first"
-
-
-@pytest.mark.parametrize(
-    ("can_pause", "limits"), [(True, {"tools": frozenset()}), (False, {"threads": 1})], ids=["no threads", "one core"]
-)
-def test_a_method_that_cannot_wait_begins_again_with_longer_turns(bench, can_pause, limits):
-    assert (
-        bench.winner(bench.method("other", math.inf), bench.method("best", 5, can_pause=can_pause), **limits) == "best"
-    )
-    assert bench.starts["best"] > 1 and bench.clock() < 8 * 5
-
-
-def test_work_that_goes_on_between_turns_is_stopped_when_its_share_is_spent(bench):
-    backend = bench.backend(bench.method("foreseen", 20, expects=20), bench.method("busy", math.inf, can_pause=False))
-    threads = []
-    bench.limits = bench.limits.pausing(lambda: threads.append(threading.active_count()))
-    assert bench.outcomes(backend)[0] == "foreseen"
-    assert threads[-2] == max(threads) - 1
+    assert bench.stats.efforts["quick"].why == "it was expected to finish first"
 
 
 def test_the_others_go_on_when_one_meets_its_own_limit(bench):
-    assert bench.winner(bench.method("first", 1, 1, gives_up=True), bench.method("second", 3)) == "second"
-    with pytest.raises(GaveUp, match="second met its own limit"):
-        bench.winner(bench.method("first", 1, gives_up=True), bench.method("second", 3, gives_up=True))
+    first = bench.method("first", 1, 1, ending=GaveUp("the first is full"))
+    assert bench.winner(first, bench.method("second", 3)) == "second"
+    with pytest.raises(GaveUp, match="the second is full"):
+        bench.winner(first, bench.method("second", 3, ending=GaveUp("the second is full")))
 
 
-def test_later_outcomes_come_on_the_callers_thread(bench):
-    backend = bench.backend(bench.method("slow", math.inf), bench.method("best", 1))
-    assert bench.outcomes(backend) == ["best", threading.current_thread().name]
+def test_the_losers_are_closed_before_the_winner_goes_on(bench):
+    answers = bench.answers(portfolio_of(bench.method("slow", math.inf), bench.method("best", 1)))
+    assert (next(answers), bench.closed[:], list(answers)) == ("best", ["slow"], ["best again"])
 
 
 def test_a_pack_goes_on_with_the_method_that_won(bench):
-    backend = bench.backend(bench.method("slow", math.inf), bench.method("best", 1))
-    bench.outcomes(backend)
+    portfolio = portfolio_of(bench.method("slow", math.inf), bench.method("best", 1))
+    list(bench.answers(portfolio))
     first_board = bench.clock()
-    bench.outcomes(backend)
+    list(bench.answers(portfolio))
     assert bench.clock() - first_board < 1.2 < 1.7 < first_board
 
 
-def method_of(name, outcomes):
-    """A method that cannot say how long it takes, and whose prover is this generator function."""
-    prover = type(name, (Prover,), {"outcomes": staticmethod(outcomes)})
-    return Method(name, lambda problem, _: prover(problem), lambda *_: Estimate(STEP))
+@pytest.mark.parametrize("error", [ZeroDivisionError, KeyboardInterrupt])
+def test_an_error_in_one_method_closes_the_others(bench, error):
+    with pytest.raises(error):
+        bench.winner(bench.method("faulty", 0.5, ending=error), bench.method("best", 1))
+    assert sorted(bench.closed) == ["best", "faulty"]
 
 
-def work(bench, limits, seconds):
-    for _ in range(round(seconds / STEP)):
-        limits.check()
-        bench.worked["work"] += STEP
-
-
-def threads_end(threads):
-    """Whether they all end within a few seconds."""
-    deadline = time.monotonic() + 5
-    while threads & set(threading.enumerate()) and time.monotonic() < deadline:
-        time.sleep(STEP)
-    return not threads & set(threading.enumerate())
-
-
-@pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="it sends a signal to the main thread")
 @pytest.mark.parametrize("position", [0, 1, 2])
-def test_ctrl_c_while_the_losers_are_stopped_leaves_nothing_to_the_next_board(bench, position):
-    threads, interrupts = set(), [signal.SIGINT]
-
-    def slow_to_stop(board, limits, progress):
-        threads.add(threading.current_thread())
+def test_ctrl_c_while_one_loser_stops_still_closes_the_others(bench, position):
+    def slow_to_stop(*_):
         try:
-            work(bench, limits, 1000)
+            yield from bench.work("slow to stop", math.inf)
         finally:
-            if interrupts:
-                time.sleep(0.05)
-                signal.pthread_kill(threading.main_thread().ident, interrupts.pop())
-                time.sleep(0.1)
-        yield
+            raise KeyboardInterrupt
 
-    def endless(board, limits, progress):
-        threads.add(threading.current_thread())
-        yield work(bench, limits, 1000)
-
-    methods = [method_of("endless", endless), bench.method("best", 1)]
-    methods.insert(position, method_of("slow to stop", slow_to_stop))
-    backend = bench.backend(*methods)
+    methods = [bench.method("endless", math.inf), bench.method("best", 1)]
+    methods.insert(position, Method("slow to stop", lambda _: slow_to_stop, lambda *_: Forecast()))
     with pytest.raises(KeyboardInterrupt):
-        bench.outcomes(backend)
-    assert threads_end(threads)
-    assert bench.outcomes(backend)[0] == "best"
-
-
-def test_an_error_in_one_method_stops_the_others_and_spares_the_next_board(bench):
-    errors = [ZeroDivisionError()]
-
-    def faulty(board, limits, progress):
-        work(bench, limits, 0.5 if errors else 1000)
-        raise errors.pop()
-        yield
-
-    backend = bench.backend(method_of("faulty", faulty), bench.method("best", 1))
-    with pytest.raises(ZeroDivisionError):
-        bench.outcomes(backend)
-    assert bench.outcomes(backend)[0] == "best"
+        bench.winner(*methods)
+    assert sorted(bench.closed) == ["best", "endless"]
 
 
 def test_a_time_limit_is_no_verdict(bench):
@@ -230,18 +185,17 @@ def test_a_time_limit_is_no_verdict(bench):
 def test_a_methods_memory_is_freed_as_soon_as_its_board_is_done(bench, ending):
     tables = []
 
-    def hungry(board, limits, progress):
+    def hungry(*_):
         table = np.zeros(1)
         tables.append(weakref.ref(table))
-        work(bench, limits, 1000 if ending == "loses" else 0.2)
+        yield from bench.work("hungry", 1000 if ending == "loses" else 0.2)
         if ending == "gives up":
             raise GaveUp("the table is full")
-        yield Outcome("hungry", np.zeros(1))
+        yield "hungry"
 
-    backend = bench.backend(method_of("hungry", hungry), bench.method("other", 1))
     gc.disable()
     try:
-        next(backend.outcomes(np.zeros(1), bench.limits, bench.progress))
+        bench.winner(Method("hungry", lambda _: hungry, lambda *_: Forecast()), bench.method("other", 1))
         assert [table() for table in tables] == [None]
     finally:
         gc.enable()
@@ -249,22 +203,22 @@ def test_a_methods_memory_is_freed_as_soon_as_its_board_is_done(bench, ending):
 
 def test_auto_gives_a_certificate_where_another_method_finishes_first():
     puzzle, board = Puzzle.from_switches({j: [j % 5, (j + 1) % 5] for j in range(30)}), [1, 0, 0, 0, 0]
-    solver = solver_by((expecting(0, catalogue.CP_SAT), expecting(1e9, catalogue.ELIMINATION)), puzzle)
+    solver = solver_by((expecting(0, catalogue.CP_SAT), expecting(math.inf, catalogue.ELIMINATION)), puzzle)
     (result,) = solver.results([board_of(puzzle, board)])
-    assert list(solver.progress.stats.efforts) == ["cp-sat", "elimination"]
-    assert solver.progress.stats.efforts["elimination"].why == "it was the only method left"
+    assert list(solver.stats.efforts) == ["cp-sat", "elimination"]
+    assert solver.stats.efforts["elimination"].why == "only it gives a certificate"
     assert is_certificate(puzzle, board, result.certificate)
 
 
 @given(locks())
 def test_auto_needs_no_threads_numba_or_cp_sat(lock):
-    assert first_solutions("auto", *lock, tools=frozenset()) == brute_force(*lock)
+    assert first_solutions("auto", *lock, tuning=NO_TOOLS) == brute_force(*lock)
 
 
 def test_a_large_puzzle_is_solved_without_them_and_a_back_end_says_what_it_lacks():
-    assert solve_by("auto", Puzzle.from_grid(30), 1, tools=frozenset()).cost == 376
+    assert solve_by("auto", Puzzle.from_grid(30), 1, tuning=NO_TOOLS).cost == 376
     with pytest.raises(PuzzleError, match="it needs CP-SAT; use"):
-        solve_by("integer", Puzzle.from_grid(3), 1, tools=EVERY_TOOL - {Tool.CP_SAT})
+        solve_by("integer", Puzzle.from_grid(3), 1, tuning={"HAS_CP_SAT": False})
 
 
 def test_stats_say_why_each_method_was_tried(run):
@@ -275,5 +229,15 @@ def test_stats_say_why_each_method_was_tried(run):
 def test_a_small_solve_imports_no_other_method():
     script = "import flipkit, sys; flipkit.solve(flipkit.load('pilots'), 1); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True)
-    heavy = "numba", "ortools", "pysat", "networkx", "flint", "backends.integer", "backends.paths", "search.fold"
+    heavy = (
+        "numba",
+        "ortools",
+        "pysat",
+        "networkx",
+        "flint",
+        "backends.integer",
+        "backends.paths",
+        "search.fold",
+        "importlib.metadata",
+    )
     assert flipkit.__name__ in modules and [name for name in heavy if name in modules] == []

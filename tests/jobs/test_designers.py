@@ -19,17 +19,15 @@ from support.strategies import problems
 import flipkit
 from flipkit import Puzzle, PuzzleError, Unattainable
 from flipkit.backends.algebra.census import by_effects, by_profiles, distances, hard_profiles
-from flipkit.backends.shared.limits import GaveUp, Limits
-from flipkit.backends.shared.progress import Stats
-from flipkit.backends.shared.prover import TooLarge
+from flipkit.backends.shared.limits import GaveUp, Limits, TooLarge
+from flipkit.backends.shared.work import Stats
 from flipkit.jobs.analyze import analyze_within
 from flipkit.jobs.levels import by_sums
 from flipkit.jobs.levels.spread import spread
-from flipkit.model.puzzle import problem_of
 
 FEWER = settings(max_examples=settings().max_examples // 2)
 SUMS = (locks(boards=100) | problems(vectors=2000)).map(lambda problem: problem[0].replace(closest=None))
-SUMS = SUMS.filter(lambda puzzle: problem_of(puzzle).linear)
+SUMS = SUMS.filter(lambda puzzle: puzzle.problem.linear)
 
 
 def cost_of(puzzle, board):

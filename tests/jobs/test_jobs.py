@@ -3,6 +3,7 @@
 import io
 import pickle
 from collections import Counter
+from functools import partial
 from itertools import product
 from math import prod
 from xml.etree import ElementTree
@@ -212,3 +213,21 @@ def test_every_result_can_be_pickled_and_shown():
 def test_a_wrong_argument_is_a_puzzle_error(job):
     with pytest.raises(PuzzleError):
         job("pilots")
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        *(partial(job, board=1) for job in (flipkit.solve, flipkit.solve_all)),
+        *(partial(job, boards=[1]) for job in (flipkit.solve_many, flipkit.crosscheck)),
+        *(partial(job, path="boards.txt") for job in (flipkit.read_boards, flipkit.read_levels)),
+        partial(flipkit.parse_boards, text="1"),
+        partial(flipkit.verify, board=1, presses=[]),
+        partial(flipkit.random_boards, count=1),
+        partial(flipkit.export, to="yaml"),
+        *(flipkit.analyze, flipkit.generate, flipkit.explain, flipkit.draw),
+    ],
+)
+def test_a_name_in_place_of_a_puzzle_or_result_is_refused(job):
+    with pytest.raises(flipkit.PuzzleError, match=r"(?i)puzzle|result"):
+        job("lights-out")

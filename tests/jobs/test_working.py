@@ -19,8 +19,8 @@ from flipkit import Puzzle, PuzzleError
 from flipkit.backends.algebra import ranking, reduction
 from flipkit.backends.sat.oracle import Oracle
 from flipkit.backends.shared.limits import GaveUp
-from flipkit.formats.working import as_json
-from flipkit.jobs.working import working_of
+from flipkit.formats.working_json import as_json
+from flipkit.jobs.working_facts import working_of
 from flipkit.model.labels import name_of
 
 
@@ -157,7 +157,7 @@ def test_the_rounds_are_those_that_ran(lock):
     replies = []
 
     def model(oracle, *arguments, real=Oracle.model):
-        replies.append(real(oracle, *arguments))
+        replies.append((yield from real(oracle, *arguments)))
         return replies[-1]
 
     with pytest.MonkeyPatch.context() as patch:

@@ -9,7 +9,6 @@ import pytest
 import flipkit
 from flipkit import Puzzle, PuzzleError
 from flipkit.model.identity import identity
-from flipkit.model.puzzle import problem_of
 from flipkit.model.symmetry import symmetries
 
 PAIR = "switches: {a: [a], b: [b]}\n"
@@ -125,10 +124,10 @@ def test_a_place_overrides_its_piece_and_a_piece_outlasts_a_new_size():
 
 def test_states_outlast_new_symbols_and_are_exported_as_symbols(load):
     puzzle = load(PAIR + "states: 3\nsymbols: [2, 1, 0]\nwhen: {b: {a: [2, 1]}}\navoid: [0 0, 1 ?]\n")
-    assert identity(problem_of(puzzle.replace(symbols="xyz"))) == identity(problem_of(puzzle))
+    assert identity(puzzle.replace(symbols="xyz").problem) == identity(puzzle.problem)
     text = flipkit.export(puzzle.replace(symbols="xyz"), to="yaml")
     assert "a: [x, y]" in text and "z z" in text
-    assert identity(problem_of(load(text))) == identity(problem_of(puzzle))
+    assert identity(load(text).problem) == identity(puzzle.problem)
 
 
 def test_an_avoided_board_cannot_slip_into_another_shape():
@@ -139,7 +138,7 @@ def test_an_avoided_board_cannot_slip_into_another_shape():
 def test_every_constraint_changes_the_identity():
     changes = [{}, {"avoid": [0]}, {"avoid": [1]}, {"when": {(1, 1): {(1, 2): 0}}}]
     changes += [{"quotas": [quota]} for quota in ({"at_least": 0}, {"at_most": 0}, {"each": "row", "at_most": 0})]
-    assert len({repr(identity(problem_of(Puzzle.from_grid(2, **change)))) for change in changes}) == len(changes)
+    assert len({repr(identity(Puzzle.from_grid(2, **change).problem)) for change in changes}) == len(changes)
 
 
 @pytest.mark.parametrize(
@@ -156,7 +155,7 @@ def test_every_constraint_changes_the_identity():
     ],
 )
 def test_symmetries_keep_the_constraints(settings, count):
-    assert len(symmetries(problem_of(Puzzle.from_grid(3, **settings)))) == count
+    assert len(symmetries(Puzzle.from_grid(3, **settings).problem)) == count
 
 
 def test_flags_are_repeated_and_replace_the_files_keys(run):

@@ -13,16 +13,16 @@ from support.locks import random_lock, sizes
 
 import flipkit
 from flipkit import PuzzleError
-from flipkit.backends.backend import Backend
 from flipkit.backends.catalogue import BACKENDS
+from flipkit.backends.shared.best import Best
 from flipkit.backends.shared.limits import Limits
-from flipkit.backends.shared.progress import Progress
+from flipkit.backends.shared.portfolio import Portfolio
+from flipkit.backends.shared.work import first_of
 from flipkit.model import check
 from flipkit.model.conditions import Conditions
 from flipkit.model.identity import identity
 from flipkit.model.play import follow
 from flipkit.model.problem import Problem
-from flipkit.model.puzzle import problem_of
 from flipkit.model.settings import SETTINGS, Settings
 
 
@@ -64,7 +64,7 @@ def test_joined_conditions_hold_just_where_both_do(seed):
     rng = random.Random(seed)
     (first, one), (second, other) = (random_conditions(rng, 3, [3, 3, 2]) for _ in range(2))
     puzzle = flipkit.Puzzle.from_grid("1x3", states=[3, 3, 2])
-    problem = replace(problem_of(puzzle), conditions=first & second)
+    problem = replace(puzzle.problem, conditions=first & second)
     for switch, board in product(range(3), product(range(3), range(3), range(2))):
         is_allowed = follow(problem, np.array(board), [(switch, 1)])[1] is None
         assert is_allowed == (holds(one[switch], board) and holds(other[switch], board))
@@ -74,18 +74,18 @@ def test_joined_conditions_hold_just_where_both_do(seed):
 def test_paths_and_enumerate_agree_on_any_conditions(seed):
     puzzle, board = random_lock(seed)
     conditions, _ = random_conditions(random.Random(seed), len(puzzle.switches), sizes(puzzle))
-    problem = replace(problem_of(puzzle), tie_break="presses", conditions=problem_of(puzzle).conditions & conditions)
+    problem = replace(puzzle.problem, tie_break="presses", conditions=puzzle.problem.conditions & conditions)
     answers = []
     for name in ("paths", "enumerate") if conditions else ():
-        backend = Backend(name, BACKENDS[name], problem, Limits())
-        solution = next(backend.outcomes(np.array(board), Limits(), Progress())).solution
+        outcomes = Portfolio(BACKENDS[name], problem, Limits())(np.array(board), Best(), Limits())
+        solution = Limits().run(first_of(outcomes)).solution
         assert solution is None or check.end_of_order(problem, np.array(board), solution) is not None
         answers.append(None if solution is None else solution.tolist())
     assert answers[:1] == answers[1:]
 
 
 def test_other_conditions_make_another_identity():
-    problem = problem_of(flipkit.load("lights-out-lit"))
+    problem = flipkit.load("lights-out-lit").problem
     unlit = replace(problem.conditions, state_sets=~problem.conditions.state_sets)
     assert identity(replace(problem, conditions=unlit)) != identity(problem) == identity(replace(problem))
 
@@ -100,7 +100,7 @@ def test_other_conditions_make_another_identity():
         lambda puzzle: list(flipkit.random_boards(puzzle, 2)),
         lambda puzzle: list(flipkit.crosscheck(puzzle, [1])),
         lambda puzzle: flipkit.export(puzzle, 1, to="cnf"),
-        lambda puzzle: follow(problem_of(puzzle), np.ones(9), [(0, 1)]),
+        lambda puzzle: follow(puzzle.problem, np.ones(9), [(0, 1)]),
     ],
 )
 def test_a_feature_that_nothing_handles_is_refused_by_every_job(monkeypatch, job):

@@ -13,11 +13,6 @@ BUILDER = PuzzleBuilder(None, is_changed=False)
 MOST_PROMPTS = 150
 
 
-@pytest.fixture(autouse=True)
-def time_for_a_first_compile(monkeypatch):
-    monkeypatch.setattr(actions, "TIME_LIMIT", 300)
-
-
 def ask(action, source, **given):
     answer = actions.answer(actions.ACTIONS[action], BUILDER, json.loads(json.dumps(source | given)))
     return json.loads(json.dumps(answer))

@@ -1,10 +1,11 @@
-"""Every way to an answer, as the arguments that make the real portfolio take it on a small puzzle.
+"""Every way to an answer, as the settings that make the real portfolio take it on a small puzzle.
 
 The clock is one that ticks each time it is read, so a solve goes the same way on any machine.
 """
 
 import math
 import random
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from itertools import count, islice
 
@@ -13,22 +14,22 @@ from hypothesis import strategies as st
 
 from flipkit import Puzzle, Unattainable, generate
 from flipkit.backends import catalogue
-from flipkit.backends.algebra.cosets import Cosets
-from flipkit.backends.algebra.search.catalogue import DESCENT, FOLD, INFORMATION_SETS, LISTING, MEET, SYMMETRIC, TABLE
+from flipkit.backends.algebra.search import part_search
+from flipkit.backends.algebra.search.part_search import DESCENT, FOLD, INFORMATION_SETS, MEET, SYMMETRIC
+from flipkit.backends.shared import tools, tuning
 from flipkit.backends.shared.limits import Limits
-from flipkit.backends.shared.method import Estimate
-from flipkit.backends.shared.tuning import Tuning
+from flipkit.backends.shared.work import Forecast
+from flipkit.jobs import solver
 from flipkit.jobs.levels import by_sums
 from flipkit.jobs.solve import board_of
-from flipkit.jobs.solver import Solver
-from flipkit.model.puzzle import problem_of
 from support.strategies import after
 
 TICK = 1e-3  # seconds
 
-NO_SHORT_CUTS = {"most_listed": 0, "most_tabulated": 0, "symmetric_from": 1, "descent_from": 0, "subtrees_a_task": 1}
-NARROW_BEAM = NO_SHORT_CUTS | {"beam_entries": 1}  # it drops nodes, so the rest of fold has work to do
-SHORT_EQUATIONS = {"sparse": math.inf, "longest_equation": 4, "first_turn": 1e9}
+NO_SHORT_CUTS = {"MOST_LISTED": 0, "MOST_TABULATED": 0, "SYMMETRIC_FROM": 1, "DESCENT_FROM": 0, "SUBTREES_A_TASK": 1}
+NARROW_BEAM = NO_SHORT_CUTS | {"BEAM_ENTRIES": 1}  # it drops nodes, so the rest of fold has work to do
+SHORT_EQUATIONS = {"SPARSE": math.inf, "LONGEST_EQUATION": 4, "SHORTEST_TURN": 1e9}
+NO_TOOLS = {"HAS_NUMBA": False, "HAS_CP_SAT": False}
 
 
 def ticking_clock():
@@ -36,40 +37,72 @@ def ticking_clock():
     return lambda: next(readings) * TICK
 
 
-def searching_by(*methods):
-    return (replace(catalogue.ELIMINATION, prepare=lambda problem, _: Cosets(problem, methods)),)
-
-
 def expecting(seconds, method):
-    return replace(method, guess=lambda *_: Estimate(seconds, seconds, weight=0))
+    return replace(method, guess=lambda *_: Forecast(seconds, weight=0))
 
 
+def searching_by(*methods):
+    return {"METHODS": methods}
+
+
+ELIMINATING = (catalogue.ELIMINATION,)
 BUCKETS_FIRST = expecting(0, catalogue.BUCKETS), expecting(1e9, catalogue.ELIMINATION)
-EVERY_SEARCH = searching_by(INFORMATION_SETS, MEET, FOLD, DESCENT, SYMMETRIC)
+EVERY_SEARCH = searching_by(INFORMATION_SETS, MEET, FOLD, DESCENT, SYMMETRIC) | NARROW_BEAM
+# For each route: a back end's name or some methods, and the constants to change.
 SEARCHES = {
-    "listing": (searching_by(LISTING), {"most_listed": math.inf}),
-    "table": (searching_by(TABLE), {"most_listed": 0, "most_tabulated": math.inf}),
-    "sets": (searching_by(INFORMATION_SETS, SYMMETRIC), NO_SHORT_CUTS),
-    "meet": (searching_by(MEET), NO_SHORT_CUTS),
-    "fold": (searching_by(FOLD), NARROW_BEAM),
-    "kernel": (searching_by(FOLD), NARROW_BEAM | {"task_work": 200}),  # tasks that stop after every few nodes
-    "every search": (EVERY_SEARCH, NARROW_BEAM),
+    "listing": (ELIMINATING, {"MOST_LISTED": math.inf}),
+    "table": (ELIMINATING, {"MOST_LISTED": 0, "MOST_TABULATED": math.inf}),
+    "sets": (ELIMINATING, searching_by(INFORMATION_SETS, SYMMETRIC) | NO_SHORT_CUTS),
+    "meet": (ELIMINATING, searching_by(MEET) | NO_SHORT_CUTS),
+    "fold": (ELIMINATING, searching_by(FOLD) | NARROW_BEAM),
+    "kernel": (ELIMINATING, searching_by(FOLD) | NARROW_BEAM | {"TASK_WORK": 200}),  # tasks of a few nodes each
+    "every search": (ELIMINATING, EVERY_SEARCH),
     "buckets": (BUCKETS_FIRST, SHORT_EQUATIONS),
-    "chains": (BUCKETS_FIRST, SHORT_EQUATIONS | {"compiled_order_from": 0}),
+    "chains": (BUCKETS_FIRST, SHORT_EQUATIONS | {"COMPILED_ORDER_FROM": 0}),
 }
 ROUTES = SEARCHES | {
     "sat": ("sat", {}),
     "integer": ("integer", {}),
     "enumerate": ("enumerate", {}),
-    "turns": ((*EVERY_SEARCH, catalogue.BUCKETS, catalogue.CP_SAT), NARROW_BEAM | {"first_turn": TICK, "share": 1e9}),
+    "turns": ("auto", EVERY_SEARCH | {"SHORTEST_TURN": TICK, "SHARE": 1e9}),
 }
+
+
+@contextmanager
+def tuned(**constants):
+    """Change constants of `tuning` or `tools`, or the methods that search a part."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in constants.items():
+            patch.setattr(next(each for each in (tuning, tools, part_search) if hasattr(each, name)), name, value)
+        yield
+
+
+class TunedSolver(solver.Solver):
+    """The constants are changed only while it works."""
+
+    def __init__(self, methods, constants, puzzle, *arguments):
+        self.constants = constants
+        with tuned(**constants), pytest.MonkeyPatch.context() as patch:
+            if isinstance(methods, tuple):
+                patch.setattr(solver, "methods_of", lambda *_: methods)
+            super().__init__(puzzle, "auto" if isinstance(methods, tuple) else methods, *arguments)
+
+    def cheapest(self, *arguments):
+        with closing(super().cheapest(*arguments)) as results:
+            while True:
+                with tuned(**self.constants):
+                    result = next(results, None)
+                if result is None:
+                    return
+                yield result
 
 
 def solver_by(route, puzzle, ticks=None, checkpoint=None, tuning=None, **limits):
     """`route` is one of ROUTES, a back end's name, or methods. Time runs out after so many `ticks`."""
-    methods, own_tuning = ROUTES.get(route, (route, {}))
-    limits = Limits(clock=ticking_clock(), tuning=Tuning(**own_tuning | (tuning or {})), **limits)
-    return Solver(puzzle, methods, None if ticks is None else (ticks + 0.5) * TICK, limits, checkpoint)
+    methods, constants = ROUTES.get(route, (route, {}))
+    time_limit = None if ticks is None else (ticks + 0.5) * TICK
+    limits = Limits(**{"clock": ticking_clock()} | limits)
+    return TunedSolver(methods, constants | (tuning or {}), puzzle, time_limit, limits, checkpoint)
 
 
 def solve_by(route, puzzle, board, **options):
@@ -83,7 +116,7 @@ def cheapest_by(route, puzzle, board, most=20, **options):
 
 def able(puzzle):
     """The back ends that take the puzzle."""
-    refusals = {name: catalogue.refusal(own, problem_of(puzzle), Limits()) for name, own in catalogue.BACKENDS.items()}
+    refusals = {name: catalogue.refusal(own, puzzle.problem) for name, own in catalogue.BACKENDS.items()}
     return ["auto", *(name for name, refusal in refusals.items() if not refusal)]
 
 

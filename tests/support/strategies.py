@@ -7,8 +7,8 @@ import networkx as nx
 from hypothesis import strategies as st
 
 from flipkit import Puzzle
+from flipkit.backends.shared.best import Best
 from flipkit.backends.shared.limits import Limits
-from flipkit.backends.shared.progress import Progress
 
 
 def stop_once_found(monkeypatch, stop):
@@ -17,11 +17,11 @@ def stop_once_found(monkeypatch, stop):
     def check(limits):
         raise stop
 
-    def found(*arguments, real=Progress.found):
+    def found(*arguments, real=Best.found):
         real(*arguments)
         monkeypatch.setattr(Limits, "check", check)
 
-    monkeypatch.setattr(Progress, "found", found)
+    monkeypatch.setattr(Best, "found", found)
 
 
 def after(puzzle, board, presses):

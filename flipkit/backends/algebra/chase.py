@@ -10,12 +10,32 @@ import numpy as np
 
 from flipkit.backends.algebra.modular import inverses, scale
 from flipkit.backends.algebra.system import System
-from flipkit.backends.shared.compiler import kernel, prepare
-from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.compiler import compiled
+from flipkit.backends.shared.work import Work
 from flipkit.model.layout import Array, starts_of
 
 MOST_BYTES = 2**28  # of values chased at once
-SLICE = 2**26  # bytes added between checks of the limits
+SLICE = 2**26  # bytes added between yields
+
+Sparse = tuple[Array, Array, Array]  # a matrix: where each row starts, and the column and the step of each entry
+
+
+def chase(system: System) -> Work["Chase"]:
+    """Plan the order of substitutions."""
+    order = np.argsort(system.column, kind="stable")
+    yield None
+    column_starts = starts_of(np.bincount(system.column, minlength=system.columns))
+    by_row = system.row_starts(), system.column, system.step
+    by_column = column_starts, system.row[order], system.step[order]
+    plan = np.empty((3, system.rows), np.int32)
+    left = np.diff(by_row[0])
+    known = np.zeros(system.columns, bool)
+    stacks = np.full((2, len(system.step) + system.rows), -1, np.int32)
+    tops = np.full(system.columns + 2, -1, np.int32)
+    first_hub = len(system.prices)
+    arguments = (*by_row, *by_column[:2], inverses(system.states), left, known, stacks, tops, plan, first_hub)
+    planned = (yield from compiled(_plan, *arguments))(*arguments)
+    return Chase(system, by_row, by_column, plan[:, :planned])
 
 
 class Chase:
@@ -24,52 +44,38 @@ class Chase:
     Targets, solutions and certificates are the columns of their arrays.
     """
 
-    def __init__(self, system: System, limits: Limits) -> None:
+    def __init__(self, system: System, by_row: Sparse, by_column: Sparse, plan: Array) -> None:
         self._k, self._columns = system.states, system.columns
-        by_column = np.argsort(system.column, kind="stable")
-        limits.check()
-        column_starts = starts_of(np.bincount(system.column, minlength=system.columns))
-        self._by_row = system.row_starts(), system.column, system.step
-        self._by_column = column_starts, system.row[by_column], system.step[by_column]
-        plan = np.empty((3, system.rows), np.int32)
-        left = np.diff(self._by_row[0])
-        known = np.zeros(system.columns, bool)
-        stacks = np.full((2, len(system.step) + system.rows), -1, np.int32)
-        tops = np.full(system.columns + 2, -1, np.int32)
-        first_hub = len(system.prices)
-        matrix = (*self._by_row, *self._by_column[:2])
-        arguments = (*matrix, inverses(self._k), left, known, stacks, tops, plan, first_hub)
-        prepare(_plan, arguments, limits)
-        planned = _plan(*arguments)
+        self._by_row, self._by_column = by_row, by_column
         # In order: each row that determines an unknown, that unknown, and the inverse of its coefficient.
-        self._rows, self._solved, self._inverse = plan[:, :planned]
+        self._rows, self._solved, self._inverse = plan
         self._leftover = np.delete(np.arange(system.rows, dtype=np.int32), self._rows)
         self._symbolic = np.delete(np.arange(system.columns), self._solved)
         self.shape = len(self._leftover), len(self._symbolic)
 
-    def core(self, limits: Limits) -> Array:
+    def core(self) -> Work[Array]:
         """The core's matrix: what each symbolic unknown adds to each leftover equation."""
         symbolic = np.eye(len(self._symbolic), dtype=np.uint8)
-        return scale(self._run(None, symbolic, slice(self._columns, None), limits), self._k - 1, self._k)
+        return scale((yield from self._run(None, symbolic, slice(self._columns, None))), self._k - 1, self._k)
 
-    def reduce(self, targets: Array, limits: Limits) -> Array:
+    def reduce(self, targets: Array) -> Work[Array]:
         """The core's targets, for these targets of the whole System."""
         symbolic = np.zeros((len(self._symbolic), targets.shape[1]), np.uint8)
-        return self._run(targets, symbolic, slice(self._columns, None), limits)
+        return (yield from self._run(targets, symbolic, slice(self._columns, None)))
 
-    def extend(self, targets: Array | None, symbolic: Array, limits: Limits) -> Array:
+    def extend(self, targets: Array | None, symbolic: Array) -> Work[Array]:
         """Extend solutions of the core to the whole System. With no targets, extend its quiet patterns."""
-        return self._run(targets, symbolic, slice(self._columns), limits)
+        return (yield from self._run(targets, symbolic, slice(self._columns)))
 
-    def certificates(self, core: Array, limits: Limits) -> Array:
+    def certificates(self, core: Array) -> Work[Array]:
         """Extend certificates of the core to the whole System, by the same chase backwards on the transpose."""
         weights = np.zeros((len(self._rows) + len(self._leftover), core.shape[1]), np.uint8)
         weights[self._leftover] = core
         backwards = np.stack([self._solved, self._rows, self._inverse])[:, ::-1]
-        self._substitute(self._by_column, backwards, weights, limits)
+        yield from self._substitute(self._by_column, backwards, weights)
         return weights
 
-    def _run(self, targets: Array | None, symbolic: Array, wanted: slice, limits: Limits) -> Array:
+    def _run(self, targets: Array | None, symbolic: Array, wanted: slice) -> Work[Array]:
         """Substitute from these values of the symbolic unknowns, a block of columns at a time.
 
         Returns the `wanted` rows of an array that has a row for each unknown, and then one for each leftover equation's
@@ -90,7 +96,7 @@ class Chase:
             values[self._symbolic] = seeds
             if targets is not None:
                 values[plan[1]] = self._packed(targets[block])[plan[0]]
-            self._substitute(self._by_row, plan, values, limits)
+            yield from self._substitute(self._by_row, plan, values)
             found = values[wanted]
             result[block] = np.unpackbits(found, axis=1, count=symbolic[block].shape[1]) if k == 2 else found
         return result
@@ -98,16 +104,15 @@ class Chase:
     def _packed(self, values: Array) -> Array:
         return np.packbits(values, axis=1) if self._k == 2 else values
 
-    def _substitute(self, matrix: tuple[Array, Array, Array], plan: Array, values: Array, limits: Limits) -> None:
+    def _substitute(self, matrix: Sparse, plan: Array, values: Array) -> Work[None]:
         steps = np.ascontiguousarray(plan.T)
         total = np.empty(values.shape[1])
-        prepare(_substitute, (*matrix, steps, self._k, values, total), limits)
+        substitute = yield from compiled(_substitute, *matrix, steps, self._k, values, total)
         for part in np.array_split(steps, 1 + len(matrix[1]) * (values.shape[1] + 16) // SLICE):
-            limits.check()
-            _substitute(*matrix, part, self._k, values, total)
+            yield None
+            substitute(*matrix, part, self._k, values, total)
 
 
-@kernel
 def _plan(
     row_starts: Array,
     columns: Array,
@@ -165,7 +170,6 @@ def _plan(
     return planned
 
 
-@kernel
 def _substitute(starts: Array, columns: Array, steps: Array, plan: Array, k: int, values: Array, total: Array) -> None:
     """Solve each equation of the plan for its unknown, whose row of `values` holds the target beforehand.
 

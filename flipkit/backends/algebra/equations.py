@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from flipkit.backends.algebra.elimination import Elimination, chased, dense_seconds
+from flipkit.backends.algebra.elimination import Elimination, chased, dense_seconds, eliminate
 from flipkit.backends.algebra.modular import scale
 from flipkit.backends.algebra.part import Part, independent_parts, mixed_radix
 from flipkit.backends.algebra.system import System
-from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.work import Work
+from flipkit.model.exact_sums import product_of
 from flipkit.model.layout import Array
-from flipkit.model.sums import product_of
 
 if TYPE_CHECKING:
     from flipkit.backends.algebra.chase import Chase
@@ -24,7 +24,7 @@ CHASE_SECONDS = 1e-10  # to carry one symbolic unknown through one entry of the 
 
 
 class Equations:
-    """A System with its elimination, which is done when it is first needed, within that caller's limits, and kept."""
+    """A System with its elimination, which is done when it is first needed, and kept."""
 
     def __init__(self, system: System) -> None:
         self.system = system
@@ -32,54 +32,52 @@ class Equations:
         self._chase: Chase | None = None
         self._elimination: Elimination | None = None
 
-    def seconds_left(self, limits: Limits) -> float:
+    def seconds_left(self) -> Work[float]:
         """Roughly what the elimination still has to do. A large system is chased first, which leaves a smaller core."""
         if self._elimination:
             return 0
-        chase, system = self._chased(limits), self.system
+        system = self.system
+        chase = self._chase = self._chase or (yield from chased(system))
         rows, columns = chase.shape if chase else (system.rows, system.columns)
         chasing = CHASE_SECONDS * columns * len(system.step) if chase else 0
-        return chasing + dense_seconds(rows, columns, system.states, limits.tuning)
+        return chasing + dense_seconds(rows, columns, system.states)
 
-    def _chased(self, limits: Limits) -> "Chase | None":
-        self._chase = self._chase or chased(self.system, limits)
-        return self._chase
-
-    def elimination(self, limits: Limits) -> Elimination:
-        self._elimination = self._elimination or Elimination(self.system, limits, self._chased(limits))
+    def elimination(self) -> Work[Elimination]:
+        self._elimination = self._elimination or (yield from eliminate(self.system, self._chase))
         return self._elimination
 
-    def solve(self, targets: Array, limits: Limits) -> tuple[Array, Array]:
+    def solve(self, targets: Array) -> Work[tuple[Array, Array]]:
         """A solution and a certificate for each target. The solution holds exactly if the certificate is zero."""
-        solutions, certificates = self.elimination(limits).solve(targets, limits)
+        elimination = yield from self.elimination()
+        solutions, certificates = yield from elimination.solve(targets)
         return self._values(solutions), certificates
 
-    def solutions_per_target(self, limits: Limits) -> int:
+    def solutions_per_target(self) -> Work[int]:
         """How many solutions a solvable target has."""
-        return self.elimination(limits).quiet // product_of(self.system.prices.strides)
+        return (yield from self.elimination()).quiet // product_of(self.system.prices.strides)
 
-    def whole(self, limits: Limits) -> Part:
+    def whole(self) -> Work[Part]:
         """All the quiet patterns as one part, on every switch."""
-        elimination = self.elimination(limits)
-        patterns = self._values(elimination.patterns(limits))
-        return self._part(patterns, elimination.orders, np.arange(len(self.system.prices)), limits)
+        elimination = yield from self.elimination()
+        patterns = self._values((yield from elimination.patterns()))
+        return (yield from self._part(patterns, elimination.orders, np.arange(len(self.system.prices))))
 
-    def parts(self, limits: Limits) -> list[tuple[Array, Part]]:
+    def parts(self) -> Work[list[tuple[Array, Part]]]:
         """Each independent part with its switches, smallest first."""
-        elimination = self.elimination(limits)
-        patterns, orders = self._values(elimination.patterns(limits)), np.array(elimination.orders)
+        elimination = yield from self.elimination()
+        patterns, orders = self._values((yield from elimination.patterns())), np.array(elimination.orders)
         if self._strided:
             is_nonzero = patterns.any(axis=1)
             patterns, orders = patterns[is_nonzero], orders[is_nonzero]
-        parts = [
-            (switches, self._part(patterns[rows].take(switches, axis=1), orders[rows].tolist(), switches, limits))
-            for rows, switches in independent_parts(patterns, limits)
-        ]
+        parts = []
+        for rows, switches in (yield from independent_parts(patterns)):
+            part = yield from self._part(patterns[rows].take(switches, axis=1), orders[rows].tolist(), switches)
+            parts.append((switches, part))
         return sorted(parts, key=lambda entry: entry[1].size)
 
-    def _part(self, patterns: Array, orders: list[int], switches: Array, limits: Limits) -> Part:
+    def _part(self, patterns: Array, orders: list[int], switches: Array) -> Work[Part]:
         if self._strided:  # counts that differ by whole periods have equal values, so the patterns may be dependent
-            patterns, orders = mixed_radix(patterns[patterns.any(axis=1)], self.system.states, limits)
+            patterns, orders = yield from mixed_radix(patterns[patterns.any(axis=1)], self.system.states)
         return Part(patterns, orders, self.system.prices.take(switches), partial(self._symmetries, switches))
 
     def _symmetries(self, switches: Array) -> list[Array]:

@@ -12,8 +12,7 @@ import numpy as np
 
 from flipkit.backends.algebra.modular import add, as_strings, normalisers, scale
 from flipkit.backends.algebra.prices import Prices
-from flipkit.backends.shared.limits import Limits
-from flipkit.model.features import Features
+from flipkit.backends.shared.work import Work
 from flipkit.model.layout import Array
 
 
@@ -52,12 +51,12 @@ def decide(patterns: Array, values: Array, k: int) -> Decision:
     return Decision(lead, radix, np.delete(patterns, vanished, axis=0))
 
 
-def mixed_radix(patterns: Array, k: int, limits: Limits) -> tuple[Array, list[int]]:
+def mixed_radix(patterns: Array, k: int) -> Work[tuple[Array, list[int]]]:
     """Generators and radices: each element of the group is just one sum with coefficients below the radices."""
     leads, radices = [], []
     width = patterns.shape[1]
     while len(patterns):
-        limits.check()
+        yield None
         first_switch = (patterns[0] != 0).argmax()
         lead, radix, patterns = decide(patterns, patterns[:, first_switch], k)
         leads.append(lead)
@@ -72,8 +71,6 @@ class Part:
     gives the permutations of the switches that come from turns and reflections of the puzzle.
     """
 
-    features: Features = frozenset()  # the Reduction has lowered them all away
-
     def __init__(
         self, patterns: Array, radices: list[int], prices: Prices, symmetries: Callable[[], list[Array]] = list
     ) -> None:
@@ -85,9 +82,9 @@ class Part:
         self.switches = len(prices)
         self.size = prod(radices)
 
-    def subgroup(self, patterns: Array, limits: Limits) -> "Part":
+    def subgroup(self, patterns: Array) -> Work["Part"]:
         """The part that these patterns generate, on the same switches."""
-        return Part(*mixed_radix(patterns, self.states, limits), self.prices)
+        return Part(*(yield from mixed_radix(patterns, self.states)), self.prices)
 
     @property
     def boards(self) -> int:
@@ -99,12 +96,12 @@ class Part:
         return iter(solutions[np.argsort(as_strings(self.prices.keys(solutions)))])
 
 
-def independent_parts(patterns: Array, limits: Limits) -> list[tuple[Array, Array]]:
+def independent_parts(patterns: Array) -> Work[list[tuple[Array, Array]]]:
     """The connected components of the patterns, joined where they share a switch: each one's rows and switches."""
     owner = np.full(patterns.shape[1], -1)  # for each switch, the latest pattern that presses it
     part = np.arange(len(patterns))  # for each pattern, the label of its component so far
     for row, pattern in enumerate(patterns):
-        limits.check()
+        yield None
         switches = np.flatnonzero(pattern)
         owners = owner[switches]
         is_joined = np.zeros(len(patterns), bool)

@@ -6,15 +6,14 @@ eliminations.
 """
 
 import math
-from collections.abc import Iterator
 from itertools import zip_longest
 
 import numpy as np
 
-from flipkit.backends.algebra.exchange import Exchange
 from flipkit.backends.algebra.modular import crt_coefficient, mod, prime_powers, product, scale
-from flipkit.backends.shared.limits import Limits
-from flipkit.backends.shared.prover import TooLarge
+from flipkit.backends.algebra.smith_form import smith_form
+from flipkit.backends.shared.limits import TooLarge
+from flipkit.backends.shared.work import Work
 from flipkit.model.layout import Array
 
 MOST_CELLS = 2**21
@@ -28,20 +27,22 @@ def require_small(rows: int, columns: int) -> None:
         raise TooLarge(f"with such states, analyze takes up to {MOST_CELLS:,} pairs of a switch and a light or switch")
 
 
-def quiet_patterns(matrix: Array, states: list[int], periods: list[int], limits: Limits) -> list[Pattern]:
+def quiet_patterns(matrix: Array, states: list[int], periods: list[int]) -> Work[list[Pattern]]:
     """Generators of the counts that change no row mod its states. Each one's order divides the next."""
     primes = sorted({p for k in set(states) for p in prime_powers(k)})
-    by_prime = [sorted(_of_prime(matrix, states, periods, p, limits), reverse=True) for p in primes]
+    by_prime = []
+    for p in primes:
+        by_prime.append(sorted((yield from _of_prime(matrix, states, periods, p)), reverse=True))
     patterns = []
     for coprime in zip_longest(*by_prime, fillvalue=(1, [0] * len(periods))):
-        limits.check()
+        yield None
         orders, counts = zip(*coprime, strict=True)
         summed = [sum(terms) % period for *terms, period in zip(*counts, periods, strict=True)]
         patterns.append((math.prod(orders), summed))
     return patterns[::-1]
 
 
-def _of_prime(matrix: Array, states: list[int], periods: list[int], p: int, limits: Limits) -> Iterator[Pattern]:
+def _of_prime(matrix: Array, states: list[int], periods: list[int], p: int) -> Work[list[Pattern]]:
     """Generators of the patterns whose orders are powers of p.
 
     Every row and period is scaled up to q, the greatest power of p in any of them, so that one modulus serves for all.
@@ -50,11 +51,14 @@ def _of_prime(matrix: Array, states: list[int], periods: list[int], p: int, limi
     row_powers = np.array([math.gcd(k, p**16) for k in states], np.int64)
     powers = np.array([math.gcd(period, p**16) for period in periods], np.int64)
     q = int(max(*row_powers, *powers, 1))
-    kernel = Exchange(mod(matrix % q * (q // row_powers)[:, None], q), p, q, limits).patterns()
+    kernel = (yield from smith_form(mod(matrix % q * (q // row_powers)[:, None], q), p, q)).patterns()
     # Counts that differ by a period are the same, so the group is the image of the kernel with periods scaled to q.
-    basis, divisors = Exchange(scale(kernel, (q // powers)[:, None], q), p, q, limits).basis()
+    basis, divisors = (yield from smith_form(scale(kernel, (q // powers)[:, None], q), p, q)).basis()
     lifts = [crt_coefficient(power, period) for power, period in zip(powers.tolist(), periods, strict=True)]
+    patterns = []
     for counts, divisor in zip(product(kernel, basis, q).T, divisors, strict=True):
-        limits.check()
+        yield None
         if divisor < q:
-            yield q // divisor, [count * lift for count, lift in zip(counts.tolist(), lifts, strict=True)]
+            lifted = [count * lift for count, lift in zip(counts.tolist(), lifts, strict=True)]
+            patterns.append((q // divisor, lifted))
+    return patterns

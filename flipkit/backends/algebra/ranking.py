@@ -10,30 +10,30 @@ from flipkit.backends.algebra.equations import Equations
 from flipkit.backends.algebra.modular import add, as_strings
 from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.prices import Prices
-from flipkit.backends.algebra.search.best import Best
-from flipkit.backends.algebra.search.catalogue import INFORMATION_SETS
+from flipkit.backends.algebra.search.best_of_part import BestOfPart
+from flipkit.backends.algebra.search.information_sets import INFORMATION_SETS
 from flipkit.backends.algebra.search.listing import every_pattern
 from flipkit.backends.shared.limits import GaveUp, Limits
-from flipkit.backends.shared.progress import Stats
+from flipkit.backends.shared.work import LiveForecast, Work
 from flipkit.model.layout import Array
 
 MOST_SECONDS = 1  # by the search's own estimates, so that what is ranked does not depend on the machine
-FIRST_LOOK = 0.05  # the share of that which may be spent while the end is not yet in sight
+BLIND_SHARE = 0.05  # the share of that which may be spent while the end is not yet in sight
 MOST_LISTED = 2**16  # entries in all the solutions of a part that needs no search
 SORTING_SECONDS = 1e-8  # for each entry of the solutions that are sorted
 
 
-def ranked(equations: Equations, solution: Array, count: int, limits: Limits) -> Array:
+def ranked(equations: Equations, solution: Array, count: int) -> Work[Array]:
     """The first `count` solutions with this one's target, by cost and then by the tie-break.
 
     Raises GaveUp if that would take more than a moment.
     """
     prices, budget = equations.system.prices, _Budget()
-    leaders, parts = solution[None], equations.parts(limits)
+    leaders, parts = solution[None], (yield from equations.parts())
     for _, part in parts[1:]:  # the time to combine their leaders is known in advance
         budget.spend(SORTING_SECONDS * len(solution) * count * min(count, part.size))
     for switches, part in parts:
-        own_leaders = _ranked_in_part(part, solution[switches], count, budget, limits)
+        own_leaders = yield from _ranked_in_part(part, solution[switches], count, budget)
         combined = leaders.repeat(len(own_leaders), axis=0)
         combined[:, switches] = np.tile(own_leaders, (len(leaders), 1))
         leaders = _first(combined, prices, count)
@@ -48,32 +48,31 @@ class _Budget:
 
     def spend(self, seconds: float, to_finish: float = 0) -> None:
         """Raise GaveUp if the seconds are not left, or if it is plain that those `to_finish` will not be."""
-        is_hopeless = self._spent > FIRST_LOOK * MOST_SECONDS and self._spent + to_finish > MOST_SECONDS
+        is_hopeless = self._spent > BLIND_SHARE * MOST_SECONDS and self._spent + to_finish > MOST_SECONDS
         self._spent += seconds
         if is_hopeless or self._spent > MOST_SECONDS:
             raise GaveUp("the solutions are too many to rank")
 
 
-def _ranked_in_part(part: Part, start: Array, count: int, budget: _Budget, limits: Limits) -> Array:
+def _ranked_in_part(part: Part, start: Array, count: int, budget: _Budget) -> Work[Array]:
     if part.size * part.switches <= MOST_LISTED:
         budget.spend(SORTING_SECONDS * (MOST_LISTED // 8 + part.size * part.switches))
         return _first(add(every_pattern(part), start, part.states), part.prices, count)
-    best = _Leaders(part, start, count, budget)
-    search, guess = INFORMATION_SETS.prepare(part, limits), INFORMATION_SETS.guess(part, limits.tuning)
-    search.begin(best)
-    while not best.proved:
-        estimate = search.estimate(guess)
-        budget.spend(estimate.round, 0 if estimate is guess else estimate.proof)
-        search.advance(limits, Stats())
+    best, limits = _Leaders(part, start, count, budget), Limits()
+    budget.spend(INFORMATION_SETS.guess(part, limits).round)
+    for report in INFORMATION_SETS.prepare(part)(start, best, limits):
+        if isinstance(report, LiveForecast):
+            budget.spend(report.now().round, report.now().proof)
+        yield report
     return best.leaders
 
 
-class _Leaders(Best):
-    """A `Best` that is interested in any solution that could be among the first `count`."""
+class _Leaders(BestOfPart):
+    """A record that is interested in any solution that could be among the first `count`."""
 
     def __init__(self, part: Part, start: Array, count: int, budget: _Budget) -> None:
         self.leaders, self._count, self._budget = start[None], count, budget
-        super().__init__(part, start, count)
+        super().__init__(part, start)
 
     @property
     def ceiling(self) -> int:

@@ -16,10 +16,10 @@ from flipkit.backends.algebra.equations import Equations
 from flipkit.backends.algebra.modular import scale
 from flipkit.backends.algebra.prices import BOTH, FORWARD, Prices
 from flipkit.backends.algebra.system import System
-from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.work import Work
+from flipkit.model.exact_sums import product_of
 from flipkit.model.layout import Array, Edges
 from flipkit.model.problem import Problem
-from flipkit.model.sums import product_of
 from flipkit.model.symbols import ANY
 from flipkit.model.symmetry import symmetries
 
@@ -76,12 +76,12 @@ class Reduction:
         """How many boards share each target: they differ only where the goal does not look."""
         return product_of(np.delete(self.problem.states, self.lights))
 
-    def solve(self, boards: Array, limits: Limits) -> tuple[Array, Array]:
+    def solve(self, boards: Array) -> Work[tuple[Array, Array]]:
         """For each board, a solution of the System and weights on the lights.
 
         If the weights are all 0 the solution holds. Otherwise they are a certificate that the board is unsolvable.
         """
-        solutions, certificates = self.equations.solve(self.targets(boards), limits)
+        solutions, certificates = yield from self.equations.solve(self.targets(boards))
         return solutions, self.weights(certificates)
 
     def targets(self, boards: Array) -> Array:

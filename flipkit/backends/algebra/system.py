@@ -2,12 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 
 from flipkit.backends.algebra.prices import Prices
-from flipkit.model.features import Features
 from flipkit.model.layout import Array, starts_of
 from flipkit.model.problem import Problem
 
@@ -28,8 +26,6 @@ class System:
     The last `hubs` columns are not switches and have no price. A **hub** is the sum of the presses along one line of
     the puzzle. Each is defined by one of the last `hubs` rows, whose targets are 0.
     """
-
-    features: ClassVar[Features] = frozenset()  # the Reduction has lowered them all away
 
     rows: int
     row: Array

@@ -12,8 +12,9 @@ from itertools import product
 import numpy as np
 
 from flipkit.backends.enumerate.goal import missed
+from flipkit.backends.shared.best import Best, Outcome
 from flipkit.backends.shared.limits import Limits
-from flipkit.backends.shared.progress import Progress
+from flipkit.backends.shared.work import Stream, Worked
 from flipkit.model.errors import plural
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
@@ -27,14 +28,13 @@ Vector = tuple[int, ...]
 
 
 class Vectors:
-    """The table of tails. A Vector has a count only for each switch that has more than one choice."""
+    """The method, with its table of tails. A Vector has a count only for each switch that has more than one choice."""
 
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
         self._switches = [switch for switch in range(problem.switches) if len(problem.distinct_counts(switch)) > 1]
         ranges = [problem.distinct_counts(switch) for switch in self._switches]
-        self.trail = Trail(vectors=math.prod(map(len, ranges)))
-        self.proof = f"trying all {plural(self.trail.vectors, 'press vector')}"
+        self._vectors = math.prod(map(len, ranges))
         most_tails = max(1, min(MOST_TAILS, MOST_TAIL_CELLS // (problem.lights + len(problem.quotas))))
         head_length = 0
         while math.prod(map(len, ranges[head_length:])) > most_tails:
@@ -66,16 +66,14 @@ class Vectors:
         seen = changes - changes[..., :1] if problem.uniform else np.where(problem.goal == ANY, 0, changes)
         return np.asarray(seen % problem.states).astype(np.uint16)
 
-    def cheapest(self, board: Array, limits: Limits, progress: Progress) -> Iterator[Array]:
-        """The counts of every cheapest solution, in tie-break order."""
+    def __call__(self, board: Array, best: Best, limits: Limits) -> Stream[Outcome]:
         problem = self._problem
         costs = problem.costs[self._switches]
         tail_costs = abs(self._tails) @ costs[len(self._head_ranges) :]
         best_score = (math.inf, math.inf)  # the lights missed, and then the cost
         cheapest: list[Vector] = []
         for head in _product(self._head_ranges):
-            limits.check()
-            progress.stats.count(len(self._tails))
+            yield Worked(len(self._tails))
             tails, misses = self._completions(board, np.array(head, np.int64))
             if not len(tails):
                 continue
@@ -89,13 +87,17 @@ class Vectors:
             if (fewest_missed, cost) < best_score:
                 best_score = (fewest_missed, cost)
                 cheapest = []
-                progress.found("enumerate", self._counts(vectors[0]), cost, fewest_missed)
+                best.found("enumerate", self._counts(vectors[0]), cost, fewest_missed)
             if (fewest_missed, cost) == best_score:
                 cheapest += vectors
         in_order = heapq.merge(
             *map(self._either_way, cheapest), key=_presses_by_move, reverse=problem.prefers_more_presses
         )
-        return map(self._counts, in_order)
+        best.trail = Trail(vectors=self._vectors)
+        for vector in in_order:
+            yield Outcome("enumerate", self._counts(vector))
+        if not cheapest:
+            yield Outcome("enumerate", reason=f"trying all {plural(self._vectors, 'press vector')}")
 
     def _completions(self, board: Array, head: Array) -> tuple[Array, Array]:
         """The indices of the tails that may follow the head to the goal, and the lights that each of them misses."""

@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flipkit.backends.integer.rows import Congruence
-from flipkit.backends.shared.limits import Limits
+from flipkit.backends.integer.congruences import Congruence
 from flipkit.backends.shared.tuning import FEW_STATES
+from flipkit.backends.shared.work import Work
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 
@@ -46,7 +46,7 @@ def suits(problem: Problem) -> bool:
     return 0 < int(np.count_nonzero(~problem.locked)) <= MOST_SWITCHES and max(problem.periods) <= MOST_PERIOD
 
 
-def solutions(problem: Problem, system: list[Congruence], limits: Limits) -> Coset | None:
+def solutions(problem: Problem, system: list[Congruence]) -> Work[Coset | None]:
     """All the solutions, with a triangular basis; None if there are none.
 
     It starts from the lattice of all integer vectors, and imposes one congruence at a time, by the extended Euclidean
@@ -59,7 +59,7 @@ def solutions(problem: Problem, system: list[Congruence], limits: Limits) -> Cos
     origin = np.zeros(len(periods), np.int64)
     basis = np.eye(len(periods), dtype=np.int64)
     for row, target, k in system:
-        limits.check()
+        yield None
         columns = column_of[list(row)]
         steps = np.array(list(row.values()), np.int64)
         effects = basis[:, columns] % k @ steps % k
@@ -84,7 +84,7 @@ def solutions(problem: Problem, system: list[Congruence], limits: Limits) -> Cos
     return Coset(origin - periods * goes_backward, basis)
 
 
-def for_search(coset: Coset, costs: Array, counts: Box, limits: Limits) -> tuple[Coset, Box] | None:
+def for_search(coset: Coset, costs: Array, counts: Box) -> Work[tuple[Coset, Box] | None]:
     """The same coset with a better basis, and a box that holds the y of every solution within `counts`.
 
     The vectors come in the order in which to decide them. None if CP-SAT could not take the box: if its numbers are too
@@ -94,7 +94,7 @@ def for_search(coset: Coset, costs: Array, counts: Box, limits: Limits) -> tuple
     if len(costs) <= MOST_FOR_LLL:
         basis, (low, high) = _lll_reduced(coset.basis, costs, offsets)
     else:
-        basis, (low, high) = _hermite_reduced(coset.basis, offsets, limits)
+        basis, (low, high) = yield from _hermite_reduced(coset.basis, offsets)
     middle = (low + high) // 2  # the origin moves there, to keep the numbers small
     origin = coset.origin + middle @ basis
     box = Box(low - middle, high - middle)
@@ -121,14 +121,14 @@ def _lll_reduced(triangular: Array, costs: Array, offsets: Box) -> tuple[Array, 
     return basis, Box(-(-least // int(denominator)), most // int(denominator))
 
 
-def _hermite_reduced(triangular: Array, offsets: Box, limits: Limits) -> tuple[Array, Box]:
+def _hermite_reduced(triangular: Array, offsets: Box) -> Work[tuple[Array, Box]]:
     """The basis in Hermite normal form, and a box for y. The range of each y follows from those of the earlier ones."""
     basis = triangular.astype(object)
     low = np.zeros(len(triangular), object)
     high = np.zeros(len(triangular), object)
     for i, diagonal in enumerate(triangular.diagonal().tolist()):
         for above in np.flatnonzero(basis[:i, i] // diagonal):
-            limits.check()
+            yield None
             basis[above, i:] -= basis[above, i] // diagonal * basis[i, i:]
         column = basis[:i, i]  # reduced by the diagonal entry, so none of it is negative
         low[i] = -((high[:i] @ column - offsets.low[i]) // diagonal)

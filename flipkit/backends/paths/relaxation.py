@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flipkit.backends.algebra.closest import Closest
+from flipkit.backends.algebra.closest import closest
 from flipkit.backends.algebra.minimiser import TooManyPatterns
 from flipkit.backends.algebra.reduction import Reduction
 from flipkit.backends.algebra.search.listing import every_pattern
 from flipkit.backends.algebra.system import reducible
-from flipkit.backends.shared.limits import Limits
-from flipkit.backends.shared.progress import Progress
-from flipkit.backends.shared.prover import TooLarge
+from flipkit.backends.shared.best import Best
+from flipkit.backends.shared.limits import Limits, TooLarge
+from flipkit.backends.shared.work import Work, first_of
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 from flipkit.model.symbols import ANY
@@ -47,7 +47,7 @@ class Relaxation:
         linear = replace(problem.unconstrained(), states=states, goal=goal, stops=False, closest=False)
         self._reduction = Reduction(linear) if reducible(linear) else None
 
-    def solve(self, board: Array, limits: Limits) -> tuple[Array | None, Array | None]:
+    def solve(self, board: Array) -> Work[tuple[Array | None, Array | None]]:
         """A sum that reaches the goal, and a certificate. At most one of them is not None.
 
         The sum is None if there is none, and empty if the puzzle is too large to tell. Lights that stop get no
@@ -55,7 +55,7 @@ class Relaxation:
         """
         if self._reduction is not None:
             try:
-                (solution,), (weights,) = self._reduction.solve(board[None] % self._reduction.problem.states, limits)
+                (solution,), (weights,) = yield from self._reduction.solve(board[None] % self._reduction.problem.states)
                 if not weights.any():
                     return solution, None
                 return None, (None if self._stops else weights)
@@ -63,22 +63,23 @@ class Relaxation:
                 self._reduction = None
         return np.zeros(0, np.uint8), None
 
-    def fewest_missed(self, board: Array, limits: Limits, progress: Progress) -> int:
+    def fewest_missed(self, board: Array, limits: Limits) -> Work[int]:
         """A lower bound on the lights missed, for a board with no sum."""
         if self._reduction is None or self._stops:
             return 1
         try:
-            near = next(Closest(self._reduction, limits).boards(board, limits, progress, lambda *_: None))
+            nearest = yield from closest(self._reduction)
+            near = yield from first_of(nearest.boards(board, Best(), limits))
         except (TooLarge, TooManyPatterns):
             return 1
         return int(np.count_nonzero(near != board))
 
-    def sums(self, limits: Limits) -> Sums:
+    def sums(self) -> Work[Sums]:
         """The tables for A*'s bound; NO_SUMS where the quiet patterns are too many to price at every board."""
         if self._reduction is None or self._reduction.system.columns > MOST_SWITCHES:
             return NO_SUMS
-        if self._reduction.equations.solutions_per_target(limits) > MOST_PATTERNS:
+        if (yield from self._reduction.equations.solutions_per_target()) > MOST_PATTERNS:
             return NO_SUMS
-        part = self._reduction.equations.whole(limits)
+        part = yield from self._reduction.equations.whole()
         prices = part.prices
         return Sums(every_pattern(part), prices.table[prices.kind], prices.strides)

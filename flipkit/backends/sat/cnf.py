@@ -2,14 +2,17 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import combinations, product
+from math import gcd
 
-from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.work import Work
 
 Clause = list[int]
 Term = tuple[int, int]
 
 MOST_COUNTED = 32  # a sum that must be told from more than this is added in binary
+MOST_UNARY = 500  # the same for a sum whose bound tightens
 
 
 class Cnf:
@@ -18,8 +21,8 @@ class Cnf:
     The new variables of all but `unary` are determined by their terms, so they do not multiply the models.
     """
 
-    def __init__(self, add: Callable[[Clause], object], variables: int, limits: Limits) -> None:
-        self.add, self.variables, self.limits = add, variables, limits
+    def __init__(self, add: Callable[[Clause], object], variables: int) -> None:
+        self.add, self.variables = add, variables
         self.true = self.variable()
         add([self.true])
 
@@ -46,27 +49,27 @@ class Cnf:
             self.add([some, -literal])
         return some
 
-    def require_between(self, terms: Sequence[Term], least: int, most: int) -> None:
+    def require_between(self, terms: Sequence[Term], least: int, most: int) -> Work[None]:
         """The sum is from `least` to `most`. No amount is negative."""
         greatest = sum(amount for _, amount in terms)
         top = most + 1 if most < greatest else least  # the sum must be told from each number below this
         if least > greatest:
             self.add([-self.true])
         elif top <= MOST_COUNTED:
-            reaches = self._reaches(terms, top)
+            reaches = yield from self._reaches(terms, top)
             self.add([reaches[least]])
             self.add([-reaches[top] if most < greatest else self.true])
         else:
-            bits = self.binary(terms)
+            bits = yield from self.binary(terms)
             # A number is at least n when its complement is at most the complement of n.
             for clause in *at_most(bits, most), *at_most([-bit for bit in bits], 2 ** len(bits) - 1 - least):
                 self.add(clause)
 
-    def _reaches(self, terms: Iterable[Term], top: int) -> list[int]:
+    def _reaches(self, terms: Iterable[Term], top: int) -> Work[list[int]]:
         """For each n up to `top`, a literal that is true when the sum is n or more: a sequential counter."""
         reaches = [self.true] + [-self.true] * top
         for literal, amount in terms:
-            self.limits.check()
+            yield None
             for n in range(top, 0, -1):
                 already, nearly = reaches[n], reaches[max(n - amount, 0)]
                 if nearly != -self.true:
@@ -75,11 +78,11 @@ class Cnf:
                         self.add(clause)
         return reaches
 
-    def residue(self, terms: Iterable[Term], k: int) -> dict[int, int]:
+    def residue(self, terms: Iterable[Term], k: int) -> Work[dict[int, int]]:
         """A literal for each value that the sum can have mod k. With two states, this is a chain of exclusive ors."""
         total = {0: self.true}
         for literal, amount in terms:
-            self.limits.check()
+            yield None
             total = self._plus(total, literal, amount % k, k)
         return total
 
@@ -102,7 +105,7 @@ class Cnf:
             self.add([-now, -literal, old.get((value - amount) % k, -self.true)])
         return new
 
-    def binary(self, terms: Iterable[Term]) -> list[int]:
+    def binary(self, terms: Iterable[Term]) -> Work[list[int]]:
         """The bits of the sum, lowest first, through full adders. No amount is negative."""
         places: defaultdict[int, deque[int]] = defaultdict(deque)  # for each place, the bits still to add there
         for literal, amount in terms:
@@ -113,7 +116,7 @@ class Cnf:
         while places:
             waiting = places.pop(len(total), deque([-self.true]))
             while len(waiting) > 1:
-                self.limits.check()
+                yield None
                 inputs = [waiting.popleft() if waiting else -self.true for _ in range(3)]
                 waiting.append(self.parity(inputs))
                 carry = self.variable()
@@ -124,18 +127,18 @@ class Cnf:
             total.append(waiting[0])
         return total
 
-    def equal(self, terms: Sequence[Term], target: int) -> list[int]:
+    def equal(self, terms: Sequence[Term], target: int) -> Work[list[int]]:
         """Literals that all hold exactly when the sum is the target.
 
         A term with a negative amount is rewritten as that constant, plus a positive amount on the opposite literal.
         """
         target -= sum(amount for _, amount in terms if amount < 0)
-        total = self.binary((literal if amount > 0 else -literal, abs(amount)) for literal, amount in terms)
+        total = yield from self.binary((literal if amount > 0 else -literal, abs(amount)) for literal, amount in terms)
         if target >> len(total):
             return [-self.true]
         return [bit if target >> place & 1 else -bit for place, bit in enumerate(total)]
 
-    def unary(self, literals: Sequence[int]) -> list[int]:
+    def unary(self, literals: Sequence[int]) -> Work[list[int]]:
         """For each n from 0, a literal that is forced true when more than n of these are: a totalizer.
 
         python-sat has one too, but it cannot be stopped, and turns Ctrl-C into an error of its own.
@@ -143,17 +146,41 @@ class Cnf:
         if len(literals) < 2:
             return list(literals)
         half = len(literals) // 2
-        left, right = self.unary(literals[:half]), self.unary(literals[half:])
+        left = yield from self.unary(literals[:half])
+        right = yield from self.unary(literals[half:])
         more_than = [self.variable() for _ in literals]
         # For each n from 0, the literals of a clause that say "fewer than n". Fewer than 0 is false, so it has none.
         left_fewer_than = [[], *([-literal] for literal in left)]
         right_fewer_than = [[], *([-literal] for literal in right)]
         for i, left_fewer in enumerate(left_fewer_than):
-            self.limits.check()
+            yield None
             for j, right_fewer in enumerate(right_fewer_than):
                 if i or j:  # at least i on the left and j on the right make at least i + j
                     self.add([*left_fewer, *right_fewer, more_than[i + j - 1]])
         return more_than
+
+    def bound(self, terms: list[Term]) -> Work[Callable[[int], int]]:
+        """A function from a limit to a literal which, when it is assumed, keeps the sum within that limit.
+
+        A small sum is counted in unary, which propagates best. That takes n² clauses, so a large sum goes through
+        binary adders, which take a few clauses for each bit of each amount.
+        """
+        unit = gcd(*(amount for _, amount in terms)) or 1
+        units = sum(amount for _, amount in terms) // unit
+        if units <= MOST_UNARY:
+            one_for_each_unit = [literal for literal, amount in terms for _ in range(amount // unit)]
+            more_than = [*(yield from self.unary(one_for_each_unit)), -self.true]
+            return lambda limit: -more_than[min(limit // unit, units)]
+        total = yield from self.binary(terms)
+
+        @cache
+        def within(limit: int) -> int:
+            selector = self.variable()
+            for clause in at_most(total, limit):
+                self.add([-selector, *clause])
+            return selector
+
+        return within
 
 
 def at_most(bits: Sequence[int], limit: int) -> Iterator[Clause]:

@@ -14,8 +14,8 @@ from itertools import accumulate, pairwise, product
 import numpy as np
 
 from flipkit.backends.sat.cnf import MOST_COUNTED, Clause, Cnf, Term, at_most
-from flipkit.backends.sat.rows import MOST_RESIDUES, Equation, reduced
-from flipkit.backends.shared.limits import Limits
+from flipkit.backends.sat.gauss_jordan import MOST_RESIDUES, Equation, reduced
+from flipkit.backends.shared.work import Work
 from flipkit.model.layout import MOST_EDGES, Array
 from flipkit.model.problem import Problem, switch_of
 from flipkit.model.symbols import ANY
@@ -53,7 +53,9 @@ def size_refusal(problem: Problem) -> str:
 
 
 class Encoding:
-    """Writes the clauses to `add`. Variables 1, 2, ... are the bits of the moves' presses, lowest first.
+    """The variables, and with `write` the clauses, which go to `add`.
+
+    Variables 1, 2, ... are the bits of the moves' presses, lowest first.
 
     Attributes:
         bits: For each move, the variables of its presses.
@@ -62,35 +64,37 @@ class Encoding:
         missed: The terms of the number of lights that it misses; empty without `closest`.
     """
 
-    def __init__(self, problem: Problem, board: Array, add: Callable[[Clause], object], limits: Limits) -> None:
+    def __init__(self, problem: Problem, add: Callable[[Clause], object]) -> None:
         self._problem = problem
         switches = list(map(switch_of, problem.moves))
-        maxima = [problem.most_presses[switch] for switch in switches]
+        self._maxima = maxima = [problem.most_presses[switch] for switch in switches]
         if problem.uniform:
             maxima.append(problem.modulus - 1)
         first_bits = list(accumulate(map(int.bit_length, maxima), initial=1))
         self._unknowns = [range(first, end) for first, end in pairwise(first_bits)]  # the variables of each
         self.bits = self._unknowns[: len(switches)]
-        self.cnf = Cnf(add, first_bits[-1] - 1, limits)
+        self.cnf = Cnf(add, first_bits[-1] - 1)
         wanted = np.flatnonzero(problem.goal != ANY).tolist()
-        excuses = {light: self.cnf.variable() for light in wanted} if problem.closest else {}
+        self._excuses = {light: self.cnf.variable() for light in wanted} if problem.closest else {}
         self.variables = self.cnf.variables
         self.cost = self._terms(enumerate(problem.costs[switches].tolist()))
-        self.missed = [(excuse, 1) for excuse in excuses.values()]
+        self.missed = [(excuse, 1) for excuse in self._excuses.values()]
         self._rows: list[Equation] = []
         self._unknown_of = {move: unknown for unknown, move in enumerate(problem.moves)}
         quotas = problem.quotas
         once = quotas.disjoint(np.flatnonzero(quotas.most == 1))
         self._once_group = {unknown: quota for quota in once for unknown in self._counted_by(quota)}
-        self._require_ranges(maxima)
-        self._require_quotas()
-        self._require_goal(board, excuses)
 
-    def _require_ranges(self, maxima: list[int]) -> None:
+    def write(self, board: Array) -> Work[None]:
+        yield from self._require_ranges()
+        yield from self._require_quotas()
+        yield from self._require_goal(board)
+
+    def _require_ranges(self) -> Work[None]:
         """No unknown passes its maximum, and no switch is pressed both ways, which would gain nothing."""
         moves = self._problem.moves
-        for unknown, (bits, maximum) in enumerate(zip(self._unknowns, maxima, strict=True)):
-            self.cnf.limits.check()
+        for unknown, (bits, maximum) in enumerate(zip(self._unknowns, self._maxima, strict=True)):
+            yield None
             for clause in at_most(bits, maximum):
                 self.cnf.add(clause)
             if unknown < len(moves) and moves[unknown] < 0:  # a backward move comes right after the forward one
@@ -101,11 +105,12 @@ class Encoding:
         """The unknowns whose presses the quota counts."""
         return [self._unknown_of[move] for move in self._problem.moves_counted_by(quota)]
 
-    def _require_quotas(self) -> None:
+    def _require_quotas(self) -> Work[None]:
         quotas = self._problem.quotas
         for quota, (least, most) in enumerate(zip(quotas.least.tolist(), quotas.most.tolist(), strict=True)):
-            self.cnf.limits.check()
-            self.cnf.require_between(self._terms((unknown, 1) for unknown in self._counted_by(quota)), least, most)
+            yield None
+            presses = self._terms((unknown, 1) for unknown in self._counted_by(quota))
+            yield from self.cnf.require_between(presses, least, most)
 
     def split_cost(self) -> tuple[int, list[Term]]:
         """The cost as a part that every solution pays, and the terms of the rest.
@@ -121,24 +126,25 @@ class Encoding:
                 costs[unknowns] -= costs[unknowns].min()
         return fixed, self._terms((unknown, cost) for unknown, cost in enumerate(costs.tolist()) if cost)
 
-    def _require_goal(self, board: Array, excuses: dict[int, int]) -> None:
-        """Each light ends at the goal, unless it has a literal in `excuses` and that is true."""
+    def _require_goal(self, board: Array) -> Work[None]:
+        """Each light ends at the goal, unless it has an excuse and that is true."""
         problem = self._problem
         less_common_state = {len(problem.moves): -1} if problem.uniform else {}
-        lights = zip(self._steps(), board.tolist(), problem.goal.tolist(), problem.states.tolist(), strict=True)
+        every_step = yield from self._steps()
+        lights = zip(every_step, board.tolist(), problem.goal.tolist(), problem.states.tolist(), strict=True)
         for light, (steps, start, goal, k) in enumerate(lights):
             if problem.stops and (goal == ANY or problem.closest):
-                self._keep_within(steps, start, k)
+                yield from self._keep_within(steps, start, k)
             if goal != ANY:
                 row = Equation(steps | less_common_state, goal - start, 0 if problem.stops else k)
                 self._rows.append(row)
-                self._require(row, unless=[excuses[light]] if problem.closest else [])
+                yield from self._require(row, unless=[self._excuses[light]] if problem.closest else [])
 
-    def add_reduced_rows(self) -> None:
+    def add_reduced_rows(self) -> Work[None]:
         """Add the rows in reduced form too. That is sound only for congruences, and only if none of them may fail."""
         rows = [row for row in self._rows if row.modulus and not self.missed]
-        for row in reduced(rows, len(self._unknowns), self.cnf.limits):
-            self._require(row, [])
+        for row in (yield from reduced(rows, len(self._unknowns))):
+            yield from self._require(row, [])
 
     def counts(self, model: set[int]) -> Array:
         """Each switch's count, from the literals that are true."""
@@ -148,11 +154,11 @@ class Encoding:
             counts[switch_of(move)] += -presses if move < 0 else presses
         return counts
 
-    def _steps(self) -> list[dict[int, int]]:
+    def _steps(self) -> Work[list[dict[int, int]]]:
         """For each light, the step of each move."""
         steps: list[dict[int, int]] = [{} for _ in range(self._problem.lights)]
         for unknown, move in enumerate(self._problem.moves):
-            self.cnf.limits.check()
+            yield None
             for light, step in zip(*map(np.ndarray.tolist, self._problem.effect(move)), strict=True):
                 steps[light][unknown] = step
         return steps
@@ -174,21 +180,21 @@ class Encoding:
                 terms += self._terms([(unknown, step)])
         return terms + [(self.cnf.any_of(bits), step) for (_, step), bits in exclusive.items()]
 
-    def _keep_within(self, steps: dict[int, int], start: int, k: int) -> None:
+    def _keep_within(self, steps: dict[int, int], start: int, k: int) -> Work[None]:
         """Keep a light from passing its ends. All its steps go one way, since otherwise order would matter."""
         room = start if min(steps.values(), default=0) < 0 else k - 1 - start
-        distance = self.cnf.binary(self._terms((unknown, abs(step)) for unknown, step in steps.items()))
+        distance = yield from self.cnf.binary(self._terms((unknown, abs(step)) for unknown, step in steps.items()))
         for clause in at_most(distance, room):
             self.cnf.add(clause)
 
-    def _require(self, row: Equation, unless: list[int]) -> None:
+    def _require(self, row: Equation, unless: list[int]) -> Work[None]:
         """The row holds, unless one of those literals does."""
         cnf, k = self.cnf, row.modulus
         terms = self._row_terms(row.steps, k)
         if not k:
-            literals = cnf.equal(terms, row.target)
+            literals = yield from cnf.equal(terms, row.target)
         elif k <= MOST_RESIDUES:
-            residue = cnf.residue(terms, k)
+            residue = yield from cnf.residue(terms, k)
             target = row.target % k
             literals = [residue.get(target, -cnf.true)]
             literals += [-literal for value, literal in residue.items() if value != target]
@@ -196,6 +202,6 @@ class Encoding:
             terms = [(bit, amount % k) for bit, amount in terms]
             most_turns = sum(amount for _, amount in terms) // k
             less_turns = [(cnf.variable(), -k << place) for place in range(most_turns.bit_length())]
-            literals = cnf.equal(terms + less_turns, row.target % k)
+            literals = yield from cnf.equal(terms + less_turns, row.target % k)
         for literal in dict.fromkeys(literals):
             cnf.add([literal, *unless])

@@ -1,1 +1,1 @@
-"""What every back end runs on: limits, progress, the portfolio, and the ways in to Numba, CP-SAT and a cluster."""
+"""What every back end runs on: work as generators, limits, the portfolio, and the ways in to Numba and CP-SAT."""

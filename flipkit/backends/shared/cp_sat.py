@@ -1,22 +1,26 @@
-"""Integer programs on CP-SAT, within the limits.
+"""Integer programs on CP-SAT, as work that can pause.
 
 CP-SAT reasons in 64-bit integers, so what it proves is exact. It also reports an objective and a bound as floats, and
 can stop when those are close. Neither is used: values are read from the variables, the bound is its integer one, and
 the gap at which it may stop is 0.
 
-Models are written straight into CP-SAT's protocol buffer. Its usual Python front end, `cp_model`, imports pandas, which
-takes longer than most of these solves.
+It searches on a thread of its own, and cannot itself be paused. So it goes on while other methods have their turns, but
+only for a while, and hardly at all if just one thread is allowed. Once it has been stopped, it begins again from its
+best solution, and asks for a longer turn.
 """
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from threading import Event, Timer
 from typing import Any
 
-from ortools.sat.python import cp_model_helper as native
+from ortools.sat.python import cp_model
 
+from flipkit.backends.shared import tuning
 from flipkit.backends.shared.limits import POLL_SECONDS, GaveUp, Limits
-from flipkit.backends.shared.progress import Stats
+from flipkit.backends.shared.work import Forecast, Work, Worked
 from flipkit.model.check import WrongAnswer
 
 Values = list[int]  # for each variable of a model, by its index
@@ -31,52 +35,53 @@ def value_of(terms: Terms, values: Values) -> int:
 
 
 class Model:
-    """Integer variables, each known by its index, and linear constraints on them."""
+    """Integer variables, each known by its index so that it is the same in a copy, and linear constraints on them."""
 
     def __init__(self) -> None:
-        self.proto: Any = native.CpModelProto()
+        self._model = cp_model.CpModel()
         self.presolves = True  # whether CP-SAT simplifies the model before each search
 
     def copy(self) -> "Model":
         copy = Model()
-        copy.proto.copy_from(self.proto)
-        copy.presolves = self.presolves
+        copy._model, copy.presolves = self._model.clone(), self.presolves
         return copy
 
     def variable(self, low: int, high: int) -> int:
         """Add a variable that ranges from `low` to `high` inclusive, and return its index."""
-        self.proto.variables.add().domain.extend([low, high])
-        return len(self.proto.variables) - 1
+        return self._model.new_int_var(low, high, "").index
 
     def require(
         self, terms: Terms, low: int = -UNBOUNDED, high: int = UNBOUNDED, only_if: Iterable[Literal] = ()
     ) -> None:
         """The sum lies from `low` to `high`, whenever all the literals hold."""
-        constraint = self.proto.constraints.add()
-        constraint.enforcement_literal.extend(list(only_if))
-        constraint.linear.vars.extend(list(terms))
-        constraint.linear.coeffs.extend(list(terms.values()))
-        constraint.linear.domain.extend([low, high])
+        self._model.add_linear_constraint(self._sum(terms), low, high).only_enforce_if(self._literals(only_if))
 
     def require_any(self, literals: Iterable[Literal]) -> None:
-        self.proto.constraints.add().bool_or.literals.extend(list(literals))
+        self._model.add_bool_or(self._literals(literals))
 
     def bisect_first(self, variables: list[int]) -> None:
         """Have the search halve the range of each of these variables in turn, before it decides any other."""
         self.presolves = False  # presolving would substitute these variables away
-        strategy = self.proto.search_strategy.add()
-        strategy.variables.extend(variables)
-        strategy.domain_reduction_strategy = native.DecisionStrategyProto.SELECT_LOWER_HALF
+        self._model.add_decision_strategy(self._variables(variables), cp_model.CHOOSE_FIRST, cp_model.SELECT_LOWER_HALF)
+
+    def _variables(self, indices: Iterable[int]) -> list[cp_model.IntVar]:
+        return list(map(self._model.get_int_var_from_proto_index, indices))
+
+    def _literals(self, literals: Iterable[Literal]) -> list[Any]:
+        boolean = self._model.get_bool_var_from_proto_index
+        return [boolean(literal) if literal >= 0 else ~boolean(~literal) for literal in literals]
+
+    def _sum(self, terms: Terms) -> cp_model.LinearExpr:
+        return cp_model.LinearExpr.weighted_sum(self._variables(terms), list(map(int, terms.values())))
 
     def minimise(
         self,
         objective: Terms,
         limits: Limits,
-        stats: Stats,
         start: Values | None = None,
         found: Callable[[Values], None] = lambda _: None,
         proved: Callable[[int], None] = lambda _: None,
-    ) -> Values | None:
+    ) -> Work[Values | None]:
         """Values of least objective, or None if the model allows none. However it ends, CP-SAT has stopped by then.
 
         `start` is values that the model is known to allow. On the way, `found` is given better and better values, and
@@ -84,56 +89,71 @@ class Model:
         """
 
         def report(response: Any) -> None:
-            if response.status in (native.FEASIBLE, native.OPTIMAL):
-                found(list(response.solution))
+            nonlocal start
+            if response.status in (cp_model.FEASIBLE, cp_model.OPTIMAL):
+                found(start := list(response.solution))
                 proved(response.inner_objective_lower_bound)
 
-        limits.check()
-        self._set_objective(objective, start)
-        response = self._solve(limits, stats, report)
-        if response.status == native.OPTIMAL:
-            return list(response.solution)
-        if response.status == native.INFEASIBLE:
-            if start is not None:
-                raise WrongAnswer("CP-SAT called a program infeasible, though a solution of it is known")
-            return None
-        limits.check()
-        raise GaveUp(f"CP-SAT stopped with the status {response.status.name}")
+        self._model.minimize(self._sum(objective))
+        while True:
+            yield None
+            self._model.clear_hints()  # type: ignore[no-untyped-call]
+            for variable, value in zip(self._variables(range(len(start or ()))), start or (), strict=True):
+                self._model.add_hint(variable, value)
+            was_left = Event()
+            response = yield from self._search(limits, report, was_left)
+            yield Worked(response.num_branches)
+            if response.status == cp_model.OPTIMAL:
+                return list(response.solution)
+            if response.status == cp_model.INFEASIBLE:
+                if start is not None:
+                    raise WrongAnswer("CP-SAT called a program infeasible, though a solution of it is known")
+                return None
+            if not was_left.is_set():
+                raise GaveUp(f"CP-SAT stopped with the status {response.status.name}")
+            yield Forecast(round=2 * response.wall_time)
 
-    def _set_objective(self, objective: Terms, start: Values | None) -> None:
-        self.proto.clear_objective()
-        self.proto.objective.vars.extend(list(objective))
-        self.proto.objective.coeffs.extend(list(objective.values()))
-        self.proto.clear_solution_hint()
-        if start is not None:
-            self.proto.solution_hint.vars.extend(range(len(start)))
-            self.proto.solution_hint.values.extend(start)
+    def _search(self, limits: Limits, report: Callable[[Any], None], was_left: Event) -> Work[Any]:
+        """CP-SAT's response. If this work is left paused for long, CP-SAT is stopped, and `was_left` is set."""
+        solver, newest, began = configured_solver(self.presolves, limits), _NewestSolution(), limits.clock()
 
-    def _solve(self, limits: Limits, stats: Stats, report: Callable[[Any], None]) -> Any:
-        """CP-SAT runs on a thread of its own, so that this one can heed the limits and Ctrl-C."""
-        solver = native.SolveWrapper()
-        newest = _NewestSolution()
-        solver.set_parameters(_parameters(self.presolves, limits))
-        solver.add_solution_callback(newest)
+        def leave() -> None:
+            was_left.set()
+            solver.stop_search()
+
         with ThreadPoolExecutor(1) as thread:
-            solving = thread.submit(solver.solve, self.proto)
+            solving = thread.submit(solver.solve, self._model, newest)
             try:
                 while not wait([solving], POLL_SECONDS).done:
                     if newest.responses:
                         report(newest.responses.pop())
-                    limits.check()
+                    patience = max(limits.clock() - began, tuning.LONGEST_TURN / 2)
+                    with _alarm(patience if limits.threads > 1 else POLL_SECONDS, leave):
+                        yield None
             finally:
                 while not solving.done():  # a request to stop is lost if it comes before the search has begun
                     solver.stop_search()
                     wait([solving], POLL_SECONDS)
-                response = solving.result()
-                stats.count(response.num_branches)
-                report(response)
-        return response
+                solving.result()
+                report(solver.response_proto)
+        return solver.response_proto
 
 
-def _parameters(presolves: bool, limits: Limits) -> Any:
-    parameters = native.SatParameters()
+@contextmanager
+def _alarm(seconds: float, action: Callable[[], None]) -> Iterator[None]:
+    """Do the action if the block takes longer than this."""
+    timer = Timer(seconds, action)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        timer.join()
+
+
+def configured_solver(presolves: bool, limits: Limits) -> cp_model.CpSolver:
+    solver = cp_model.CpSolver()
+    parameters = solver.parameters
     parameters.num_workers = 1  # on two cores, one worker is faster than several
     parameters.absolute_gap_limit = 0
     parameters.catch_sigint_signal = False
@@ -144,15 +164,15 @@ def _parameters(presolves: bool, limits: Limits) -> Any:
     # On a large model CP-SAT heeds a request to stop seconds late, but keeps to a limit of its own. That comes just
     # after flipkit's, so that the stop is reported as time running out.
     parameters.max_time_in_seconds = max(0, limits.deadline - limits.clock()) + 2 * POLL_SECONDS
-    return parameters
+    return solver
 
 
-class _NewestSolution(native.SolutionCallback):
+class _NewestSolution(cp_model.CpSolverSolutionCallback):
     """Hands solutions from CP-SAT's thread to the caller's."""
 
     def __init__(self) -> None:
         super().__init__()
         self.responses = deque[Any](maxlen=1)
 
-    def OnSolutionCallback(self) -> None:
-        self.responses.append(self.Response())  # type: ignore[no-untyped-call]
+    def on_solution_callback(self) -> None:
+        self.responses.append(self.response_proto)

@@ -1,32 +1,27 @@
-"""The time, threads and tools that a piece of work may use, and how it is stopped."""
+"""The time and the threads that a piece of work may use, and the loop that runs it within them."""
 
 import math
 import os
-import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Generator
+from contextlib import closing
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from flipkit.backends.shared.tools import Tool, tools_here
-from flipkit.backends.shared.tuning import Tuning
+from flipkit.backends.shared.work import Report, Stats, Stream, Work
+from flipkit.model.errors import PuzzleError
 
 if TYPE_CHECKING:
-    from flipkit.backends.shared.watched_executor import WatchedExecutor
+    from concurrent.futures import Executor
 
-POLL_SECONDS = 0.05  # between checks, while waiting for work on another thread
-COMPILING = "compiling"  # the name prefix of Numba's compile threads, the only ones that may outlive a time limit
+T = TypeVar("T")
+Saved = dict[str, Any]  # the state of a search, in values that JSON can hold
 
+POLL_SECONDS = 0.05  # between yields, while waiting for work on another thread
 
-class Flag(Protocol):
-    """What tells work to stop, such as a `threading.Event`."""
-
-    def is_set(self) -> bool: ...
-
-
-# The page sets this for each request. All the work that begins in that context stops when the flag is set.
-ABANDONED = ContextVar[Flag | None]("abandoned", default=None)
+# The page sets this for each request. All the work that begins in that context stops once the function returns true.
+IS_ABANDONED = ContextVar[Callable[[], bool]]("is_abandoned", default=lambda: False)
 
 
 class GaveUp(Exception):
@@ -36,9 +31,8 @@ class GaveUp(Exception):
         super().__init__(reason)
 
 
-def is_compiling() -> bool:
-    """Whether Numba is compiling a loop, or loading one from its cache."""
-    return any(thread.name.startswith(COMPILING) for thread in threading.enumerate())
+class TooLarge(PuzzleError):
+    """The work would not fit, and that could not be told before it began."""
 
 
 def cores() -> int:
@@ -48,35 +42,48 @@ def cores() -> int:
 
 @dataclass(frozen=True)
 class Limits:
-    """What a piece of work may use. Every long loop is given these, and calls `check`."""
+    """What a piece of work may use."""
 
     deadline: float = math.inf  # by `clock`
     threads: int = field(default_factory=cores)
-    executor: "WatchedExecutor | None" = None  # for the tasks of a long search, in place of threads
+    executor: "Executor | None" = None  # for the tasks of a long search, in place of threads
+    # With a checkpoint: for the key of each long search, a function that gives its latest state.
+    checkpoint: dict[str, Callable[[], Saved]] | None = None
     clock: Callable[[], float] = time.monotonic  # in seconds
-    tools: frozenset[Tool] = field(default_factory=tools_here)
-    tuning: Tuning = field(default_factory=Tuning)
-    pauses: tuple[Callable[[], None], ...] = ()  # what happens at each check: a wait for this work's turn, or a save
-    abandoned: Flag | None = None  # set once nobody waits for the result
+    is_abandoned: Callable[[], bool] = lambda: False  # whether nobody waits for the result any more
 
     def from_now(self, seconds: float | None) -> "Limits":
         """The same limits, for work that begins now and may take `seconds`, or any time if that is None."""
         deadline = math.inf if seconds is None else self.clock() + seconds
-        return replace(self, deadline=deadline, abandoned=ABANDONED.get())
-
-    def pausing(self, pause: Callable[[], None]) -> "Limits":
-        """The same limits, with one more function to call at each check."""
-        return replace(self, pauses=(*self.pauses, pause))
+        return replace(self, deadline=deadline, is_abandoned=IS_ABANDONED.get())
 
     def alone(self) -> "Limits":
-        """The same limits without the executor, so that the work stays on this machine."""
-        return replace(self, executor=None)
+        """The same limits, for a side search that is neither saved nor sent to a cluster."""
+        return replace(self, executor=None, checkpoint=None)
 
     def check(self) -> None:
-        """Raise GaveUp if the work must stop. Every loop that can run long calls this several times a second."""
-        for pause in self.pauses:
-            pause()
+        """Raise GaveUp if the work must stop."""
         if self.clock() > self.deadline:
             raise GaveUp
-        if self.abandoned and self.abandoned.is_set():
+        if self.is_abandoned():
             raise GaveUp("the request was abandoned")
+
+    def values(self, stream: Stream[T], stats: Stats) -> Generator[T, None, None]:
+        """Run a stream, and give its values. At a limit, it is closed and GaveUp is raised."""
+        with closing(stream):
+            for item in stream:
+                if isinstance(item, Report):
+                    stats.note(item)
+                    self.check()
+                else:
+                    stats.note(None)
+                    yield item
+
+    def run(self, work: Work[T], stats: Stats | None = None) -> T:
+        """Run some work to its end, and give its value. At a limit, it is closed and GaveUp is raised."""
+
+        def stream() -> Stream[list[T]]:
+            yield [(yield from work)]
+
+        ((value,),) = self.values(stream(), stats or Stats())
+        return value

@@ -1,6 +1,8 @@
-"""The one way in which methods are chosen.
+"""Methods, and the one way in which they share the time.
 
-The **favourite** is the method that expects to finish its proof soonest. Estimates are guesses, so each of the others
+A **method** is a generator. It writes what it finds in a `Best`, and yields reports until it has its answers.
+
+The **favourite** is the method that expects to finish its proof soonest. Forecasts are guesses, so each of the others
 may spend a small share of the favourite's whole expected time, in proportion to its weight. Within those allowances,
 the method that has been charged least goes next. A method's **charge** is its seconds divided by its weight. Two things
 follow:
@@ -11,131 +13,191 @@ follow:
 """
 
 import math
-from collections import defaultdict
-from collections.abc import Iterable
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Generic, TypeVar
 
-from flipkit.backends.shared.limits import GaveUp, Limits
-from flipkit.backends.shared.method import Estimate, Method, Prepared, Subject
-from flipkit.backends.shared.progress import Stats
+from flipkit.backends.shared import tuning
+from flipkit.backends.shared.best import Best
+from flipkit.backends.shared.limits import GaveUp, Limits, TooLarge
+from flipkit.backends.shared.work import Compiling, Forecast, LiveForecast, Report, Stage, Stream, Work
 from flipkit.model.errors import duration
+from flipkit.model.layout import Array
 
-Job = TypeVar("Job", contravariant=True)  # one board's work, which the methods share and write their results in
+OVERDUE = 2  # a forecast is believed until this many times its seconds have passed, and two short turns more
+TURN_GROWTH = 1 / 4  # a method's next turn, as a share of the time that it has had
 
+Subject = TypeVar("Subject")  # what a method is prepared for: a Problem, or a Part of one
+Record = TypeVar("Record", bound=Best)
+Answer = TypeVar("Answer")
 
-class Search(Protocol[Job]):
-    """A method that is prepared for its subject, and works on one job at a time, in rounds."""
-
-    def begin(self, job: Job) -> None:
-        """Forget the last job, but keep whatever depends on the subject alone."""
-
-    def estimate(self, guess: Estimate) -> Estimate:
-        """What the rest of the job will take. A search that knows no better yet returns the method's `guess`."""
-
-    def advance(self, limits: Limits, stats: Stats) -> None:
-        """Do the next round."""
+# Takes a start: a board of the Problem, or a solution on the Part. It yields every cheapest solution in tie-break
+# order, or the verdict that there is none. It raises GaveUp or TooLarge where it cannot go on.
+Search = Callable[[Array, Record, Limits], Stream[Answer]]
 
 
-class Choice(NamedTuple):
-    """The method that gets the next round, and the favourite at that moment."""
+@dataclass(frozen=True, eq=False)
+class Method(Generic[Subject, Record, Answer]):
+    """When a method applies, and what it may cost. Those are quick to consult, and only `prepare` may be slow."""
 
-    method: Method  # type: ignore[type-arg]
-    estimate: Estimate  # of that method, with the weight at which it is charged
-    favourite: Method  # type: ignore[type-arg]
-    proof: float  # the seconds that the favourite still expects
-
-
-def applicable(
-    methods: Iterable[Method[Subject, Prepared]], subject: Subject, limits: Limits
-) -> list[Method[Subject, Prepared]]:
-    return [method for method in methods if not method.refusal(subject, limits)]
+    name: str
+    prepare: Callable[[Subject], Search[Record, Answer]]  # called once, at the first turn, for all the starts
+    guess: Callable[[Subject, Limits], Forecast]  # before it has done any work
+    refusal: Callable[[Subject], str] = lambda _: ""  # why it does not apply; empty if it does
 
 
-def favourite(estimates: dict[Method[Subject, Prepared], Estimate]) -> Method[Subject, Prepared]:
-    """The method that expects to finish its proof soonest, or the first of several that tie.
+class Portfolio(Generic[Subject, Record, Answer]):
+    """The methods that apply to one subject. It is a Search itself, so a method may have a portfolio of its own."""
 
-    Raises GaveUp if no method that proves can do another round.
-    """
-    provers = [method for method, estimate in estimates.items() if method.proves and estimate.round < math.inf]
-    if not provers:
-        raise GaveUp("no method was left that could go on")
-    return min(provers, key=lambda method: estimates[method].proof)
+    def __init__(self, methods: Iterable[Method[Subject, Record, Answer]], subject: Subject, limits: Limits) -> None:
+        self._subject = subject
+        self.guesses = {method: method.guess(subject, limits) for method in methods if not method.refusal(subject)}
+        self.prepared: dict[Method[Subject, Record, Answer], Search[Record, Answer]] = {}
+        self._last_win: dict[object, float] = {}  # the seconds that the last winner took
+
+    def __call__(self, start: Array, best: Record, limits: Limits) -> Stream[Answer]:
+        """The answers of the first method to have one. If none has, and the last of them gave up, that is raised."""
+        runs: dict[_Run, Method[Subject, Record, Answer]] = {}
+        with ExitStack() as stack:  # so that all are closed, even if Ctrl-C comes while one is stopping
+            for method, guess in self.guesses.items():
+                stream = stack.enter_context(closing(self.search(method, start, best, limits)))
+                # The boards of a pack tend to be alike, so the last winner expects to take as long again.
+                forecast = guess._replace(proof=self._last_win.get(method, guess.proof))
+                runs[_Run(method.name, stream, forecast, limits.clock)] = method
+            if (winner := (yield from _race(list(runs)))) is None:
+                return
+            self._last_win = {runs.pop(winner): winner.spent}
+            for loser in runs:
+                loser.stream.close()
+            yield winner.last
+            yield from winner.stream
+
+    def search(
+        self, method: Method[Subject, Record, Answer], start: Array, best: Record, limits: Limits
+    ) -> Stream[Answer]:
+        """One method alone."""
+        if method not in self.prepared:
+            self.prepared[method] = method.prepare(self._subject)
+        yield from self.prepared[method](start, best, limits)
 
 
-class Portfolio(Generic[Subject, Job]):
-    """The methods that apply to one subject. Each is prepared when it is first chosen, and kept for later jobs."""
+class _Run:
+    """One method at work on one start."""
 
-    def __init__(self, methods: Iterable[Method[Subject, Search[Job]]], subject: Subject, limits: Limits) -> None:
-        self.methods = applicable(methods, subject, limits)
-        self.searches: dict[Method[Subject, Search[Job]], Search[Job]] = {}
-        self._subject, self._share = subject, limits.tuning.share
-        self._guesses = {method: method.guess(subject, limits.tuning) for method in self.methods}
+    def __init__(self, name: str, stream: Stream[Any], guess: Forecast, clock: Callable[[], float]) -> None:
+        self.name, self.stream, self._clock = name, stream, clock
+        self.last: Any = None  # what it last yielded
+        self.stage: Stage | None = None  # under which its work counts, once it has had a turn
+        self.spent = self.charge = 0.0
+        self._forecast: Callable[[], Forecast] = lambda: guess
+        self._forecast_at = 0.0  # the seconds that it had spent by then
+        self._weight = 1 if guess.weight is None else guess.weight
 
-    def begin(self, job: Job, charged: defaultdict[str, float] | None = None, most_aside: float = math.inf) -> None:
-        """Take up a job.
+    @property
+    def is_waiting(self) -> bool:
+        return isinstance(self.last, Compiling)
 
-        `charged` holds each method's seconds so far, divided by its weight, and is kept up to date. `most_aside` caps
-        each allowance, in seconds. Without it, a favourite whose whole proof is one long round would not begin until
-        the others had spent their share of that round.
+    def forecast(self) -> Forecast:
+        """Its latest forecast, less the time since. `round` is the length of its next turn."""
+        forecast, since = self._forecast(), self.spent - self._forecast_at
+        weight = self._weight = self._weight if forecast.weight is None else forecast.weight
+        # A method of weight 0 runs only as the favourite, so it must stay one however late it is.
+        is_overdue = weight and since > OVERDUE * forecast.proof + 2 * tuning.SHORTEST_TURN
+        turn = min(max(TURN_GROWTH * self.spent, tuning.SHORTEST_TURN), tuning.LONGEST_TURN)
+        return forecast._replace(
+            proof=math.inf if is_overdue else max(forecast.proof - since, 0),
+            round=forecast.round - since if forecast.round > since else turn,
+            weight=weight,
+        )
+
+    def turn(self, seconds: float, weight: float, has_rivals: bool) -> Work[bool]:
+        """Go on for so many seconds, or until it has an answer or a forecast, or begins or ends a wait.
+
+        Returns false if the method has come to its end.
         """
-        self.running = list(self.methods)  # a method that can do no more on this job is removed
-        self._job, self._most_aside = job, most_aside
-        self._charged = defaultdict(float) if charged is None else charged
-        for search in self.searches.values():
-            search.begin(job)
+        began = self._clock()
+        for item in self.stream:
+            took = self._clock() - began
+            was_waiting, self.last = self.is_waiting, item
+            if not self.is_waiting:
+                self.spent, self.charge = self.spent + took, self.charge + took / weight
+            if isinstance(item, Forecast | LiveForecast):
+                self._forecast = item.now if isinstance(item, LiveForecast) else partial(Forecast, *item)
+                self._forecast_at = self.spent
+                return True
+            if not isinstance(item, Report):
+                return True
+            self.stage = item if isinstance(item, Stage) else self.stage
+            yield None if self.is_waiting and has_rivals else item  # a portfolio waits only if all its methods do
+            if (seconds := seconds - took) <= 0 or was_waiting != self.is_waiting:
+                return True
+            began = self._clock()
+        return False
 
-    def choose(self) -> Choice:
-        """The least charged method if its next round fits in the allowance, and otherwise the favourite."""
-        estimates = {method: self._estimate(method) for method in self.running}
-        leader = favourite(estimates)
-        estimates[leader] = estimates[leader]._replace(weight=max(estimates[leader].weight, 1))
-        proof = estimates[leader].proof
-        allowance = math.inf
-        if proof < math.inf:
-            allowance = min(self._share * (self._charged[leader.name] + proof), self._most_aside)
-        charges = {  # as they would stand after each method's next round
-            method: self._charged[method.name] + estimate.round / estimate.weight
-            for method, estimate in estimates.items()
-            if estimate.weight and estimate.round < math.inf
-        }
-        least_charged = min(charges, key=charges.__getitem__)
-        chosen = least_charged if charges[least_charged] < allowance else leader
-        return Choice(chosen, estimates[chosen], leader, proof)
 
-    def run(self, choice: Choice, limits: Limits, stats: Stats) -> None:
-        """Give the chosen method its round, and charge it for the time."""
-        method = choice.method
-        stats.begin(method.name, "" if method.name in stats.efforts else self._why(choice))
-        search = self.search(method, limits)
-        began = limits.clock()
-        try:
-            search.advance(limits, stats)
-        finally:
-            self._charged[method.name] += (limits.clock() - began) / choice.estimate.weight
+def _race(runs: list[_Run]) -> Work[_Run | None]:
+    """Give out turns until some run has an answer, and return that run; or None if all have come to their end."""
+    running, latest = list(runs), None
+    while running:
+        forecasts = {run: run.forecast() for run in running if not run.is_waiting}
+        forecasts = {run: forecast for run, forecast in forecasts.items() if forecast.round < math.inf}
+        turns = []
+        if forecasts:
+            favourite = min(forecasts, key=lambda run: forecasts[run].proof)
+            run, weight = _choose(forecasts, favourite)
+            run.stage = run.stage or Stage(run.name, _why(forecasts, run, favourite, len(running), len(runs)))
+            turns.append((run, forecasts[run].round, weight))
+            yield forecasts[favourite]._replace(round=0, weight=None)
+        # A compile goes on all the time, but slowly while Python is busy. So a turn is followed by as long a rest.
+        rest = min(turns[0][1], tuning.LONGEST_TURN) if turns else 0
+        turns += [(run, rest, 1) for run in running if run.is_waiting]
+        if not turns:
+            raise GaveUp("no method was left that could go on")
+        for run, seconds, weight in turns:
+            if run is not latest:
+                latest = run
+                yield run.stage
+            try:
+                if not (yield from run.turn(seconds, weight, has_rivals=bool(forecasts))):
+                    running.remove(run)
+            except (GaveUp, TooLarge):
+                running.remove(run)
+                if not running:
+                    raise
+            if not isinstance(run.last, Report):
+                return run
+            if forecasts:
+                yield None  # the caller may have all that it needs, before another method begins
+    return None
 
-    def search(self, method: Method[Subject, Search[Job]], limits: Limits) -> Search[Job]:
-        """The method's search, which is prepared if this is its first use."""
-        if method not in self.searches:
-            search = method.prepare(self._subject, limits)
-            search.begin(self._job)
-            self.searches[method] = search
-        return self.searches[method]
 
-    def _estimate(self, method: Method[Subject, Search[Job]]) -> Estimate:
-        guess = self._guesses[method]
-        return self.searches[method].estimate(guess) if method in self.searches else guess
+def _choose(forecasts: dict[_Run, Forecast], favourite: _Run) -> tuple[_Run, float]:
+    """The least charged run if its next turn fits in the allowance, and otherwise the favourite; and its weight."""
+    weights = {run: forecast.weight or 0 for run, forecast in forecasts.items()}
+    weights[favourite] = max(weights[favourite], 1)
+    charges = {run: run.charge + forecasts[run].round / weight for run, weight in weights.items() if weight}
+    least_charged = min(charges, key=charges.__getitem__)
+    allowance = tuning.SHARE * (favourite.charge + forecasts[favourite].proof)
+    chosen = least_charged if charges[least_charged] < allowance else favourite
+    return chosen, weights[chosen]
 
-    def _why(self, choice: Choice) -> str:
-        """Why the method was tried, as `--stats` shows it."""
-        if len(self.methods) == 1:
-            role = "it is the only method that applies"
-        elif len(self.running) == 1:
-            role = "it was the only method left"
-        elif choice.proof == math.inf:
-            role = "no method could yet say how long it would take"
-        elif choice.method is choice.favourite:
-            role = "it was expected to finish first"
-        else:
-            wait = duration(choice.proof) if choice.proof >= 1 else "under a second"
-            role = f"it had a share of the time while {choice.favourite.name} expected {wait}"
-        return f"{choice.estimate.reason}, and {role}" if choice.estimate.reason else role
+
+def _why(forecasts: dict[_Run, Forecast], run: _Run, favourite: _Run, left: int, applicable: int) -> str:
+    """Why the method was tried, as `--stats` shows it."""
+    proof = forecasts[favourite].proof
+    if applicable == 1:
+        role = "it is the only method that applies"
+    elif left == 1:
+        role = "it was the only method left"
+    elif len(forecasts) < left and run is favourite:
+        role = "it was the first choice of the methods that could go on"
+    elif proof == math.inf:
+        role = "no method could yet say how long it would take"
+    elif run is favourite:
+        role = "it was expected to finish first"
+    else:
+        wait = duration(proof) if proof >= 1 else "under a second"
+        role = f"it had a share of the time while {favourite.name} expected {wait}"
+    return f"{forecasts[run].reason}, and {role}" if forecasts[run].reason else role

@@ -1,30 +1,18 @@
-"""What a method may need that some places lack. A browser has none of these."""
+"""What a method may need that some places lack. A browser has no threads, Numba or CP-SAT."""
 
 import os
 import sys
-from enum import Enum
-from functools import cache
+import threading
 from importlib.util import find_spec
 
 IN_BROWSER = sys.platform == "emscripten"
+COMPILING = "compiling"  # the name prefix of Numba's threads, the only ones that may outlive a time limit
+
+# Neither is imported to find out.
+HAS_NUMBA = find_spec("numba") is not None and os.environ.get("NUMBA_DISABLE_JIT", "").strip() in ("", "0")
+HAS_CP_SAT = find_spec("ortools") is not None
 
 
-class Tool(Enum):
-    THREADS = "threads"
-    NUMBA = "Numba"
-    CP_SAT = "CP-SAT"
-
-
-COMPILER = frozenset({Tool.NUMBA, Tool.THREADS})  # a loop is compiled on a thread, so that a limit holds meanwhile
-
-
-@cache
-def tools_here() -> frozenset[Tool]:
-    """The tools that this Python has. None of them is imported to find out."""
-    may_compile = os.environ.get("NUMBA_DISABLE_JIT", "").strip() in ("", "0")
-    present = {
-        Tool.THREADS: not IN_BROWSER,
-        Tool.NUMBA: may_compile and find_spec("numba") is not None,
-        Tool.CP_SAT: find_spec("ortools") is not None,
-    }
-    return frozenset(tool for tool in Tool if present[tool])
+def compiles() -> list[threading.Thread]:
+    """The threads on which Numba is compiling a loop, or loading one from its cache."""
+    return [thread for thread in threading.enumerate() if thread.name.startswith(COMPILING)]

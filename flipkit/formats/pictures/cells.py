@@ -4,16 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from flipkit.formats.pictures.cell_size import other_size
 from flipkit.formats.pictures.corners import straightened
 from flipkit.formats.pictures.grouping import centres_of, doubtful_cells, grouped, strange_cells
 from flipkit.formats.pictures.looks import looks_of
 from flipkit.formats.pictures.naming import named_by_colours, named_by_light
 from flipkit.formats.pictures.raster import Box
-from flipkit.formats.pictures.sizes import other_size
 from flipkit.formats.pictures.tiling import Scene, Tiling
 from flipkit.model.errors import PuzzleError
 from flipkit.model.layout import Array
-from flipkit.model.puzzle import Puzzle, layout_of, zero_is_lit
+from flipkit.model.puzzle import Puzzle, zero_is_lit
 
 
 class Cells(NamedTuple):
@@ -28,7 +28,7 @@ class Cells(NamedTuple):
 
 def is_pictured(puzzle: Puzzle) -> bool:
     """Whether the lights lie in rows and columns, so that a board can be read from a picture."""
-    layout = layout_of(puzzle)
+    layout = puzzle.layout
     return bool(layout.rows) and layout.kind not in ("hex", "cube")
 
 
@@ -36,7 +36,7 @@ def cells_of(puzzle: Puzzle) -> Array:
     """The board's rows and columns, with False at each hole."""
     if not is_pictured(puzzle):
         raise PuzzleError("only a grid or a shape can be read from a picture; type this puzzle's board as text")
-    return layout_of(puzzle).is_cell()
+    return puzzle.layout.is_cell()
 
 
 def working_side(puzzle: Puzzle) -> int:

@@ -14,7 +14,7 @@ from flipkit.formats.pictures.raster import Box
 from flipkit.model.board import Board
 from flipkit.model.errors import Place, PuzzleError, place_of, plural, quote
 from flipkit.model.layout import Array
-from flipkit.model.puzzle import Puzzle, layout_of, notation_of
+from flipkit.model.puzzle import Puzzle
 from flipkit.model.values import items, unfloated, whole_number
 
 MOST_NAMED = 12  # cells, or colours, in one message
@@ -141,12 +141,12 @@ def _doubt_of_states(puzzle: Puzzle, cells: Cells, has_colours: bool) -> str | N
 
 
 def _names(puzzle: Puzzle, cells: list[int]) -> str:
-    names = [layout_of(puzzle).light_names[cell] for cell in cells[:MOST_NAMED]]
+    names = [puzzle.layout.light_names[cell] for cell in cells[:MOST_NAMED]]
     return " ".join(names) + (f" and {len(cells) - MOST_NAMED} more" if len(cells) > MOST_NAMED else "")
 
 
 def _board(puzzle: Puzzle, cells: Cells, states: list[int]) -> Board:
-    return notation_of(puzzle).board(np.take(states, cells.groups))
+    return puzzle.notation.board(np.take(states, cells.groups))
 
 
 def _best_reading(puzzle: Puzzle, cells: Cells) -> str:

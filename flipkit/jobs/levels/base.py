@@ -15,8 +15,7 @@ from flipkit.model.board import Board, as_array
 from flipkit.model.errors import PuzzleError, plural
 from flipkit.model.frozen import packed
 from flipkit.model.layout import Array
-from flipkit.model.puzzle import notation_of
-from flipkit.model.result import PROVED, Result, evidence_of
+from flipkit.model.result import PROVED, Result
 from flipkit.model.symmetry import symmetries
 
 UNLIMITED = 10**15  # the greatest par or count that can be asked for, which also stands for no limit
@@ -59,7 +58,7 @@ class Request(NamedTuple):
 
 
 @dataclass
-class Pile:
+class ParRange:
     """The levels of a range of pars, both ends included."""
 
     least: int
@@ -78,12 +77,12 @@ class Levels(ABC):
             self._permutations = [symmetry.lights for symmetry in symmetries(solver.problem)]
 
     @abstractmethod
-    def draws(self, pile: Pile) -> Iterator[Board]:
-        """Boards for the pile that meet the request, perhaps with repeats. They end only when all have been found."""
+    def draws(self, wanted: ParRange) -> Iterator[Board]:
+        """Boards for the range that meet the request, perhaps with repeats. They end only when all have been found."""
 
     @abstractmethod
-    def by_par(self, pile: Pile, count: int) -> dict[int, Iterator[Board]]:
-        """For each of the pile's pars that is known to exist, its distinct levels. `count` are wanted in all."""
+    def by_par(self, wanted: ParRange, count: int) -> dict[int, Iterator[Board]]:
+        """For each of the range's pars that is known to exist, its distinct levels. `count` are wanted in all."""
 
     @abstractmethod
     def worst_case(self) -> str:
@@ -92,7 +91,7 @@ class Levels(ABC):
     def first(self, count: int) -> Iterator[Board]:
         """The first `count` distinct levels. Raises Unattainable if there are fewer, and TimeoutError at the limit."""
         self.restart_clock()
-        whole = Pile(*self.request.par or (1, UNLIMITED))
+        whole = ParRange(*self.request.par or (1, UNLIMITED))
         made = 0
         try:
             for board in spread(self.by_par(whole, count), count) if self.request.spread else self._distinct(whole):
@@ -107,19 +106,19 @@ class Levels(ABC):
         beyond = f", beyond the {made:,} found{look_alikes}" if made else ""
         raise Unattainable(f"no board {self.request}{beyond}{worst}")
 
-    def _distinct(self, pile: Pile) -> Iterator[Board]:
-        """The pile's draws, without repeats."""
+    def _distinct(self, wanted: ParRange) -> Iterator[Board]:
+        """The range's draws, without repeats."""
         self.restart_clock()
-        for board in self.draws(pile):
+        for board in self.draws(wanted):
             if board not in self._seen:
                 alike = self.look_alikes(board)
                 self._seen |= alike
-                pile.found += len(alike)
+                wanted.found += len(alike)
                 yield board
                 self.restart_clock()
 
     def for_each_par(self, pars: Iterable[int]) -> dict[int, Iterator[Board]]:
-        return {par: self._distinct(Pile(par, par)) for par in pars}
+        return {par: self._distinct(ParRange(par, par)) for par in pars}
 
     def look_alikes(self, board: Board) -> set[Board]:
         """The board, and with `up_to_symmetry` its turns and reflections."""
@@ -134,7 +133,7 @@ class Levels(ABC):
         self.level_began = time.monotonic()
 
     def as_boards(self, boards: Array) -> Iterator[Board]:
-        return (Board(packed(row), notation_of(self.solver.puzzle)) for row in boards)
+        return (Board(packed(row), self.solver.puzzle.notation) for row in boards)
 
     def results(self, boards: Array) -> Iterator[Result]:
         """Each is solved within the time of the level that is then being made."""
@@ -154,6 +153,6 @@ class Levels(ABC):
         for result in results:
             if result.status not in PROVED:
                 next(results, None)  # if Ctrl-C stopped the solve, this raises it
-                raise GaveUp(evidence_of(result).reason)
+                raise GaveUp(result.evidence.reason)
             self.limits.check()
             yield result

@@ -6,13 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from flipkit.backends.enumerate.boards import Boards
-from flipkit.jobs.levels.base import UNLIMITED, Levels, Pile
+from flipkit.backends.enumerate.bellman_ford import Boards
+from flipkit.jobs.levels.base import UNLIMITED, Levels, ParRange
 from flipkit.jobs.solver import Solver
 from flipkit.model import check
 from flipkit.model.board import Board
 from flipkit.model.layout import Array
-from flipkit.model.puzzle import notation_of
 from flipkit.model.result import Result
 from flipkit.model.symbols import ANY
 
@@ -26,12 +25,12 @@ class FromTable(Levels):
     def _boards(self) -> Boards:
         return Boards(self.solver.problem)
 
-    def draws(self, pile: Pile) -> Iterator[Board]:
+    def draws(self, wanted: ParRange) -> Iterator[Board]:
         if self.request.unsolvable:
-            solvable, _ = self._within(Pile(0, UNLIMITED))
+            solvable, _ = self._within(ParRange(0, UNLIMITED))
             candidates = np.delete(np.arange(self.solver.problem.boards), solvable)
         else:
-            candidates = self._within(pile)[0]
+            candidates = self._within(wanted)[0]
         # This is a Fisher-Yates shuffle, done lazily: candidates[: last + 1] are those that have not been drawn.
         for last in reversed(range(len(candidates))):
             self.limits.check()
@@ -41,30 +40,30 @@ class FromTable(Levels):
             if self.is_unique_enough(board):
                 yield board
 
-    def by_par(self, pile: Pile, count: int) -> dict[int, Iterator[Board]]:
-        return self.for_each_par(np.unique(self._within(pile)[1]).tolist())
+    def by_par(self, wanted: ParRange, count: int) -> dict[int, Iterator[Board]]:
+        return self.for_each_par(np.unique(self._within(wanted)[1]).tolist())
 
-    def _within(self, pile: Pile) -> tuple[Array, Array]:
-        """The numbers of the boards that have the pile's pars, and those pars."""
-        self._boards.grow(lambda final: final >= pile.most, self.limits)
+    def _within(self, wanted: ParRange) -> tuple[Array, Array]:
+        """The numbers of the boards that have the range's pars, and those pars."""
+        self.limits.run(self._boards.grow(lambda final: final >= wanted.most))
         solvable, costs = self._boards.least_costs()
-        is_within = (pile.least <= costs) & (costs <= pile.most)
+        is_within = (wanted.least <= costs) & (costs <= wanted.most)
         return solvable[is_within], costs[is_within]
 
     def worst_case(self) -> str:
-        self._boards.grow(lambda _: False, self.limits)
+        self.limits.run(self._boards.grow(lambda _: False))
         return str(self._boards.least_costs()[1].max(initial=0))
 
 
 class FromWalks(Levels):
     """Where the boards are too many to list: undo random presses from the goal, and solve. That is not uniform."""
 
-    def draws(self, pile: Pile) -> Iterator[Board]:
+    def draws(self, wanted: ParRange) -> Iterator[Board]:
         request, sampler, problem = self.request, self.sampler, self.solver.problem
         if request.par or request.unique:
-            yield from (result.board for result in self._solved_walks(pile))
+            yield from (result.board for result in self._solved_walks(wanted))
             return
-        while request.unsolvable or not self._is_plainly_unattainable(pile):
+        while request.unsolvable or not self._is_plainly_unattainable(wanted):
             self.limits.check()
             if request.unsolvable:
                 results = self.results(sampler.boards(1))
@@ -74,11 +73,11 @@ class FromWalks(Levels):
                 needs_presses = check.missed(problem, boards).any(axis=1) | problem.quotas.least.any()
                 yield from self.as_boards(boards[needs_presses])
 
-    def by_par(self, pile: Pile, count: int) -> dict[int, Iterator[Board]]:
+    def by_par(self, wanted: ParRange, count: int) -> dict[int, Iterator[Board]]:
         """Nothing tells which pars exist, or when one has run out. So the levels are picked from a larger pool."""
         pool = defaultdict[int, list[Board]](list)
         pooled: set[Board] = set()
-        for drawn, result in enumerate(self._solved_walks(pile), 1):
+        for drawn, result in enumerate(self._solved_walks(wanted), 1):
             if result.board not in pooled:
                 pool[result.cost or 0].append(result.board)
                 pooled |= self.look_alikes(result.board)
@@ -87,13 +86,13 @@ class FromWalks(Levels):
                 break
         return {par: iter(boards) for par, boards in pool.items()}
 
-    def _solved_walks(self, pile: Pile) -> Iterator[Result]:
+    def _solved_walks(self, wanted: ParRange) -> Iterator[Result]:
         """The results of the walks that meet the request."""
-        most = pile.most if pile.most < UNLIMITED else None
-        while not self._is_plainly_unattainable(pile):
+        most = wanted.most if wanted.most < UNLIMITED else None
+        while not self._is_plainly_unattainable(wanted):
             self.limits.check()
-            for result in self.results(self.sampler.walked(pile.least, most, self.limits)):
-                if pile.least <= (result.cost or 0) <= pile.most and self.is_unique_enough(result.board):
+            for result in self.results(self.sampler.walked(wanted.least, most, self.limits)):
+                if wanted.least <= (result.cost or 0) <= wanted.most and self.is_unique_enough(result.board):
                     yield result
 
     def worst_case(self) -> str:
@@ -102,12 +101,12 @@ class FromWalks(Levels):
         most_cost = self.solver.problem.most_cost
         return "not known" if most_cost is None else f"at most {most_cost}"
 
-    def _is_plainly_unattainable(self, pile: Pile) -> bool:
+    def _is_plainly_unattainable(self, wanted: ParRange) -> bool:
         """Whether no walk could ever give a level. This detects only the obvious cases."""
         if self._has_no_level:
             return True
         most_cost = self.solver.problem.most_cost
-        return (self._cheapest_within_quotas or 0) > pile.most or (most_cost is not None and most_cost < pile.least)
+        return (self._cheapest_within_quotas or 0) > wanted.most or (most_cost is not None and most_cost < wanted.least)
 
     @cached_property
     def _has_no_level(self) -> bool:
@@ -128,5 +127,5 @@ class FromWalks(Levels):
         anywhere = self.solver.puzzle.replace(
             goal="?", ends=None, lit_only=None, when=None, avoid=None, tie_break="any"
         )
-        (result,) = self.settled(Solver(anywhere).results([notation_of(anywhere).board(0)], self.limits))
+        (result,) = self.settled(Solver(anywhere).results([anywhere.notation.board(0)], self.limits))
         return result.cost

@@ -19,20 +19,18 @@ import numpy as np
 
 from flipkit.backends.algebra.census.by_profiles import classes_of
 from flipkit.backends.algebra.census.distances import MOST_WORK, Census, census
-from flipkit.backends.algebra.census.worst import Worst
+from flipkit.backends.algebra.census.worst import Worst, worst_of
 from flipkit.backends.algebra.reduction import Reduction
-from flipkit.backends.algebra.search.ball import Ball, ball_size
-from flipkit.backends.shared.progress import Stats
-from flipkit.backends.shared.prover import TooLarge
-from flipkit.jobs.levels.base import Levels, Pile
+from flipkit.backends.algebra.search.ball import ball_of, ball_size
+from flipkit.backends.shared.limits import TooLarge
+from flipkit.jobs.levels.base import Levels, ParRange
 from flipkit.jobs.levels.press_sampler import PressSampler
 from flipkit.jobs.without_search import which_are_unsolvable
 from flipkit.model import check
 from flipkit.model.board import Board
+from flipkit.model.exact_sums import product_of
 from flipkit.model.frozen import packed
 from flipkit.model.layout import Array
-from flipkit.model.result import evidence_of
-from flipkit.model.sums import product_of
 
 MOST_LISTED = 2**17  # press vectors; up to this many are listed and shuffled, which avoids repeats
 PATIENCE = 0.3  # seconds without a new level, after which the boards are counted in case none is left
@@ -51,64 +49,64 @@ class FromSums(Levels):
     def _reduction(self) -> Reduction:
         return Reduction(self.solver.problem)
 
-    def draws(self, pile: Pile) -> Iterator[Board]:
+    def draws(self, wanted: ParRange) -> Iterator[Board]:
         problem, sampler, reduction = self.solver.problem, self.sampler, self._reduction
         vectors = product_of(problem.modulus // reduction.system.prices.strides)
-        solvable_targets = vectors // reduction.equations.solutions_per_target(self.limits)
+        solvable_targets = vectors // self.limits.run(reduction.equations.solutions_per_target())
         if self.request.unsolvable:
-            while pile.found < problem.boards - solvable_targets * reduction.boards_per_target:
+            while wanted.found < problem.boards - solvable_targets * reduction.boards_per_target:
                 self.limits.check()
                 boards = sampler.boards(sampler.batch)
                 yield from self.as_boards(boards[which_are_unsolvable(reduction, boards, self.limits)])
         elif not (self.request.par or self.request.unique or self.request.spread):
             unsolved_targets = solvable_targets - 1
-            while pile.found < unsolved_targets * reduction.boards_per_target:
+            while wanted.found < unsolved_targets * reduction.boards_per_target:
                 self.limits.check()
                 boards = sampler.solvable(sampler.batch)
                 yield from self.as_boards(boards[check.missed(problem, boards).any(axis=1)])
-        elif pile.least <= self._worst.mean:  # which is an upper bound on the worst case
-            yield from self._draws_by_cost(pile, solvable_targets)
+        elif wanted.least <= self._worst.mean:  # which is an upper bound on the worst case
+            yield from self._draws_by_cost(wanted, solvable_targets)
 
-    def _draws_by_cost(self, pile: Pile, solvable_targets: int) -> Iterator[Board]:
+    def _draws_by_cost(self, wanted: ParRange, solvable_targets: int) -> Iterator[Board]:
         """Draws for a request with a par or uniqueness, for which each candidate must be solved."""
         sampler = self.sampler
         fruitless_batches = found_before = 0
         is_stuck = False
-        for presses in self._press_batches(pile, solvable_targets):
-            if self._exhausted(pile):
+        for presses in self._press_batches(wanted, solvable_targets):
+            if self._exhausted(wanted):
                 return
-            fruitless_batches = fruitless_batches + 1 if pile.found == found_before else 0
-            found_before = pile.found
+            fruitless_batches = fruitless_batches + 1 if wanted.found == found_before else 0
+            found_before = wanted.found
             is_stuck = is_stuck or fruitless_batches > FRUITLESS
             if is_stuck and (self.request.par or self.request.spread):
-                yield from self._fitting(pile, sampler.solved_by(self._near_the_worst(pile.most)), None)
+                yield from self._fitting(wanted, sampler.solved_by(self._near_the_worst(wanted.most)), None)
             if presses is None:
-                yield from self._fitting(pile, sampler.solvable(sampler.batch), None)
+                yield from self._fitting(wanted, sampler.solvable(sampler.batch), None)
             else:
                 counts = self._reduction.counts(presses)
-                yield from self._fitting(pile, sampler.solved_by(counts), counts)
+                yield from self._fitting(wanted, sampler.solved_by(counts), counts)
 
-    def _press_batches(self, pile: Pile, solvable_targets: int) -> Iterator[Array | None]:
+    def _press_batches(self, wanted: ParRange, solvable_targets: int) -> Iterator[Array | None]:
         """Batches of press vectors in the par range, or None for each batch if it is better to draw solvable boards."""
         prices, sampler = self._reduction.system.prices, self.sampler
-        most = min(pile.most, self._worst.mean)
+        most = min(wanted.most, self._worst.mean)
         if self._reduction.boards_per_target == 1 and ball_size(prices.rows, most) <= MOST_LISTED:
-            ball = Ball(prices.rows, most, self.limits)
-            vectors = np.flatnonzero(ball.costs >= pile.least)
+            ball = self.limits.run(ball_of(prices.rows, most))
+            vectors = np.flatnonzero(ball.costs >= wanted.least)
             vectors = vectors[np.argsort(sampler.rng.random(len(vectors)), kind="stable")]
             return map(ball.counts, np.array_split(vectors, len(vectors) // sampler.batch + 1))
-        presses = PressSampler(prices, pile.least, most)
+        presses = PressSampler(prices, wanted.least, most)
         if presses.log_count < math.log(solvable_targets):
             return presses.batches(sampler.rng, sampler.batch)
         return repeat(None)
 
-    def _fitting(self, pile: Pile, boards: Array, counts: Array | None) -> Iterator[Board]:
+    def _fitting(self, wanted: ParRange, boards: Array, counts: Array | None) -> Iterator[Board]:
         """The boards that meet the request. One that was made from a row of `counts` must have that as its answer."""
         for index, result in enumerate(self.results(boards)):
             if counts is None:
-                fits = pile.least <= (result.cost or 0) <= pile.most
+                fits = wanted.least <= (result.cost or 0) <= wanted.most
             else:
-                fits = evidence_of(result).counts == packed(counts[index])
+                fits = result.evidence.counts == packed(counts[index])
             if fits and self.is_unique_enough(result.board):
                 yield result.board
 
@@ -135,14 +133,14 @@ class FromSums(Levels):
 
     @cached_property
     def _worst(self) -> Worst:
-        return Worst(self._reduction.equations, self.limits)
+        return self.limits.run(worst_of(self._reduction.equations))
 
     def _count(self) -> None:
         """Settle the worst case, and count the targets by least cost if that is feasible. Later calls do nothing."""
         if self._tried_counting:
             return
         self._tried_counting = True
-        self._worst.settle(self.limits, Stats())
+        self.limits.run(self._worst.settle(self.limits))
         least, _ = self.request.par or (1, None)
         if least <= self._worst.bound:
             self._take_census()
@@ -152,37 +150,37 @@ class FromSums(Levels):
         if self._census is None:
             with suppress(TooLarge):
                 most_work = MOST_WORK if unique else QUICK_COUNT
-                self._census = census(self._reduction.equations, self.limits, Stats(), most_work, ties=unique)
+                self._census = self.limits.run(census(self._reduction.equations, most_work, ties=unique))
 
     def _targets_by_cost(self, counted: Census) -> list[int]:
         return counted.unique if self.request.unique and counted.unique else counted.every
 
-    def _exhausted(self, pile: Pile) -> bool:
+    def _exhausted(self, wanted: ParRange) -> bool:
         """Whether it is proved that every board that meets the request has been found."""
         self.limits.check()
         if time.monotonic() - self.level_began > PATIENCE:
             self._count()
         if self._census is None:
-            return pile.least > self._worst.bound
-        targets = sum(self._targets_by_cost(self._census)[pile.least : pile.most + 1])
-        return pile.found == targets * self._reduction.boards_per_target
+            return wanted.least > self._worst.bound
+        targets = sum(self._targets_by_cost(self._census)[wanted.least : wanted.most + 1])
+        return wanted.found == targets * self._reduction.boards_per_target
 
-    def by_par(self, pile: Pile, count: int) -> dict[int, Iterator[Board]]:
+    def by_par(self, wanted: ParRange, count: int) -> dict[int, Iterator[Board]]:
         """Without a census, the pars that are known are the costs of the parts of the hardest answer that is found."""
         self._take_census()
         if self._census:
             pars = [par for par, targets in enumerate(self._targets_by_cost(self._census)) if targets]
         else:
             self._tried_counting = True  # a proof of the worst case might never end, and is not needed
-            pars = self._pars_within_the_hardest(pile.most)
-        return self.for_each_par(par for par in pars if pile.least <= par <= pile.most)
+            pars = self._pars_within_the_hardest(wanted.most)
+        return self.for_each_par(par for par in pars if wanted.least <= par <= wanted.most)
 
     def _pars_within_the_hardest(self, enough: int) -> list[int]:
         costs = self.solver.problem.costs
         if (costs == 1).all():
-            self._worst.climb(enough, self.limits)
+            self.limits.run(self._worst.climb(enough, self.limits))
             return list(range(self._worst.cost + 1))
-        self._worst.climb(math.inf, self.limits)
+        self.limits.run(self._worst.climb(math.inf, self.limits))
         (counts,) = self._reduction.counts(self._worst.presses[None])
         sums = 1  # bit n is set if some of the presses so far cost n together
         for cost in costs.repeat(abs(counts)).tolist():

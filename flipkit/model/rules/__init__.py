@@ -3,6 +3,8 @@
 A rule's function takes the Problem so far, the value as the user gave it, and the puzzle's notation. It checks the
 value, and gives the Problem with the rule added. It also gives the value in its plainest form, fit for JSON, which is
 what exports write and `Puzzle.replace` starts from. A plain value that is false stands for the default.
+
+Beside that function stand the rule's words, which `settings.Setting` describes. So no view or job need know the rule.
 """
 
 from typing import Any, NamedTuple

@@ -1,19 +1,23 @@
 """The rule `avoid`, a list of boards that must never come up."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from flipkit.model.avoided import Avoided
 from flipkit.model.board import Notation
 from flipkit.model.errors import Place, PuzzleError, quote
+from flipkit.model.play import Jam
 from flipkit.model.problem import Problem
 from flipkit.model.rules import Lowered
 from flipkit.model.symbols import ANY
 from flipkit.model.text.lines import SIZE_HINT
 from flipkit.model.values import items
+
+if TYPE_CHECKING:
+    from flipkit.model.puzzle import Puzzle
 
 MOST_BOARDS = 100_000
 MOST_CELLS = 10_000_000  # in all of them together
@@ -64,3 +68,16 @@ def _plain(pattern: list[int], given: object, notation: Notation) -> Plain:
     states = [None if state == ANY else state for state in pattern]
     width = len(notation.layout.rows[0]) if notation.layout.kind == "grid" else len(states)
     return [states[first : first + width] for first in range(0, len(states), width)]
+
+
+def sentences(puzzle: "Puzzle", _: list[Plain]) -> Iterator[str]:
+    return (f"This board must never come up: {_one_line(puzzle, each)}" for each in puzzle.problem.avoided.patterns)
+
+
+def why_not(puzzle: "Puzzle", jam: Jam) -> str:
+    avoided = f"the avoided board {quote(_one_line(puzzle, jam.states))}"
+    return f"it would bring up {avoided}" if jam.number else f"the start is {avoided}"
+
+
+def _one_line(puzzle: "Puzzle", pattern: Iterable[int]) -> str:
+    return puzzle.notation.write(list(pattern)).replace("\n", "/")

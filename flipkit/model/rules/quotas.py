@@ -1,18 +1,22 @@
 """The rule `quotas`. Each entry of its list is one quota, or with `each`, one for every group of that kind."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from flipkit.model.board import Notation
-from flipkit.model.errors import PuzzleError, quote, suggest, written
+from flipkit.model.errors import PuzzleError, joined, plural, quote, suggest, written
 from flipkit.model.layout import Array, Layout
+from flipkit.model.play import Jam
 from flipkit.model.problem import Problem
-from flipkit.model.quotas import NO_MOST, Quotas
+from flipkit.model.quota_table import NO_MOST, Quotas
 from flipkit.model.rules import Lowered
 from flipkit.model.values import items, one_of, whole_number
+
+if TYPE_CHECKING:
+    from flipkit.model.puzzle import Puzzle
 
 MOST_PRESSES = 65_535  # that a quota may name
 MOST_ENTRIES = 100_000
@@ -123,3 +127,47 @@ def _refuse_reversible(switches: Array, problem: Problem, layout: Layout, given:
         name = quote(layout.switch_names[both_ways[0]])
         cause = f"a quota asks for at least some presses of {name}, which is reversible"
         raise PuzzleError(f"{cause}; give only 'at-most', or make its backward press a switch of its own", given)
+
+
+def sentences(puzzle: "Puzzle", entries: list[Entry]) -> Iterator[str]:
+    for entry in entries:
+        if "each" in entry:
+            group = f"{'of' if entry['each'] in ('switch', 'piece') else 'in'} each {entry['each']}"
+        else:
+            group = f"of {_together(entry['switches'])}" if "switches" in entry else "in all"
+        yield f"Make {_presses(*limits_of(entry))} {group}."
+
+
+def why_not(puzzle: "Puzzle", jam: Jam) -> str:
+    return f"it would break the quota of {_in_words(puzzle, jam.culprit)}"
+
+
+def unmet(puzzle: "Puzzle", runs: list[tuple[int, int]]) -> str:
+    wanting = puzzle.problem.quotas.after(runs).least
+    if not wanting.any():
+        return ""
+    quota = int(np.flatnonzero(wanting)[0])
+    return f"the quota of {_in_words(puzzle, quota)} is {plural(int(wanting[quota]), 'press')} short"
+
+
+def _in_words(puzzle: "Puzzle", quota: int) -> str:
+    """One quota of the Problem, such as "at most 2 presses of a and b together"."""
+    table, layout = puzzle.problem.quotas, puzzle.layout
+    group = table.group(quota).tolist()
+    presses = _presses(int(table.least[quota]), int(table.most[quota]))
+    if len(group) == len(layout.switches) != 1:
+        return f"{presses} in all"
+    whole_piece = [name for name, places in layout.pieces.items() if len(places) == len(group) and [*places] == group]
+    return f"{presses} of {_together(whole_piece or [layout.switch_names[switch] for switch in group])}"
+
+
+def _presses(least: int, most: int) -> str:
+    if least == most:
+        return f"exactly {plural(most, 'press')}"
+    if most == NO_MOST:
+        return f"at least {plural(least, 'press')}"
+    return f"from {least:,} to {plural(most, 'press')}" if least else f"at most {plural(most, 'press')}"
+
+
+def _together(names: list[str]) -> str:
+    return names[0] if len(names) == 1 else f"{joined(names, ' and ')} together"

@@ -2,18 +2,23 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any
+from itertools import compress
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from flipkit.model.board import Notation
 from flipkit.model.conditions import Conditions
-from flipkit.model.errors import PuzzleError, quote
+from flipkit.model.errors import PuzzleError, joined, quote
 from flipkit.model.labels import Label
 from flipkit.model.layout import Array, Layout
+from flipkit.model.play import Jam
 from flipkit.model.problem import Problem
 from flipkit.model.rules import Lowered
 from flipkit.model.values import items, mapping, one_of, truth, whole_number
+
+if TYPE_CHECKING:
+    from flipkit.model.puzzle import Puzzle
 
 MOST_COST = 1000
 TIE_BREAKS = "presses", "counts", "any"
@@ -91,3 +96,15 @@ def _own_lights(layout: Layout) -> Array:
         return np.arange(len(layout.switches))
     lights = {name: position for position, name in enumerate(layout.light_names)}
     return np.array([lights.get(name, -1) for name in layout.switch_names], np.int64)
+
+
+def why_past_the_end(puzzle: "Puzzle", jam: Jam) -> str:
+    return f"it would take {quote(puzzle.layout.light_names[jam.culprit])} past its end"
+
+
+def backward_sentences(puzzle: "Puzzle", plain: bool | list[str]) -> list[str]:
+    goes_back = puzzle.problem.reversible
+    which = (
+        "Any switch" if goes_back.all() else f"Only {joined(compress(puzzle.layout.switch_names, goes_back), ' and ')}"
+    )
+    return [f"{which} can also be pressed backward, which undoes a press."]

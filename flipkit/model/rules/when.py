@@ -1,17 +1,21 @@
 """The rule `when`, which maps a switch to the condition under which it can be pressed, or to a list of them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from flipkit.model.board import Notation
 from flipkit.model.conditions import Conditions
-from flipkit.model.errors import PuzzleError, quote
-from flipkit.model.problem import Problem
+from flipkit.model.errors import PuzzleError, joined, quote
+from flipkit.model.play import Jam
+from flipkit.model.problem import Problem, switch_of
 from flipkit.model.rules import Lowered
 from flipkit.model.values import items
+
+if TYPE_CHECKING:
+    from flipkit.model.puzzle import Puzzle
 
 MOST_TESTS = 1_000_000  # lights named in all the conditions, counted for each place of a piece
 MOST_SET_STATES = 2**27  # different lists of states, times the states of the largest light
@@ -90,3 +94,25 @@ def _table(by_switch: dict[int, list[Condition]], states: int, given: object) ->
         row[list(allowed)] = True
     switch, alternative, light, state_set = np.array(tests, np.int64).reshape(-1, 4).T.copy()
     return Conditions(switch, alternative, light, state_set, state_sets)
+
+
+def sentences(puzzle: "Puzzle", plain: dict[str, list[dict[str, list[int]]]]) -> Iterator[str]:
+    def clause(condition: dict[str, list[int]]) -> str:
+        return " and ".join(f"{quote(light)} is {_any_of(puzzle, states)}" for light, states in condition.items())
+
+    for switch, conditions in plain.items():
+        yield f"{quote(switch)} can be pressed only while {'; or while '.join(map(clause, conditions))}."
+
+
+def why_not(puzzle: "Puzzle", jam: Jam) -> str:
+    """It speaks for `lit-only` too, whose conditions are joined with these."""
+    switch, light = switch_of(jam.move), puzzle.layout.light_names[jam.culprit]
+    needs_lit = jam.states == tuple(range(1, puzzle.problem.states[jam.culprit]))
+    if puzzle.lit_only and needs_lit and light == puzzle.layout.switch_names[switch]:
+        return "its light is off"
+    others = ", and no other of its conditions holds" if len(puzzle.problem.conditions.of(switch)) > 1 else ""
+    return f"its condition under 'when' needs {quote(light)} to be {_any_of(puzzle, jam.states)}{others}"
+
+
+def _any_of(puzzle: "Puzzle", states: Iterable[int]) -> str:
+    return joined((puzzle.symbols[state] for state in states), " or ")

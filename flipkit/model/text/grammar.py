@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from flipkit.model.errors import plural
 from flipkit.model.layout import Layout
-from flipkit.model.text import headings, sizes, tables, titles
+from flipkit.model.text import empty_cells, headings, sizes, titles
 from flipkit.model.text.boards import Lights, assemble, size_of_rows
 from flipkit.model.text.headings import Section
 from flipkit.model.text.lines import Fault, Passage, Size, Titled
@@ -25,7 +25,7 @@ def read(
     """
     layout = None if resized else lights.layout
     headings.drop_end(text)
-    tables.find_empty_zeros(text)
+    empty_cells.find_empty_zeros(text)
     count = headings.take_count(text, layout, each)
     found = 0
     for section, stated, line in _sections(text, layout, each):
@@ -35,7 +35,7 @@ def read(
             raise Fault(line, other_size(stated, lights.layout))
         titles.settle(section, lights.layout, each)
         if section.empty_is_zero:
-            tables.cut_to_size(section, lights.layout)
+            empty_cells.cut_to_size(section, lights.layout)
         for board in assemble(section, lights, goal):
             found += 1
             yield board
@@ -58,7 +58,7 @@ def _sections(text: Passage, layout: Layout | None, each: bool) -> list[Section]
         if not (layout or sections[0].size):
             titles.settle(text, None, each)
     if text.empty_is_zero and not layout:
-        tables.cut_to_filled([section.text for section in sections if not section.size], each)
+        empty_cells.cut_to_filled([section.text for section in sections if not section.size], each)
     return sections
 
 

@@ -10,7 +10,7 @@ from flipkit.model.errors import PuzzleError
 from flipkit.model.puzzle import Puzzle
 from flipkit.page import actions
 from flipkit.page.builder import UNWRITTEN, PuzzleBuilder
-from flipkit.page.site import tools
+from flipkit.page.site import programs
 from flipkit.page.site.folder import replacing
 from flipkit.page.site.packages import licences_of, write_archive
 
@@ -21,12 +21,12 @@ def build_site(folder: Path, puzzle: Puzzle | None, is_changed: bool, tell: Call
     """`puzzle` is the one to open first, and `is_changed` says whether flags have changed it."""
     answers = _prepared_answers(PuzzleBuilder(puzzle, is_changed))
     with replacing(folder) as site, TemporaryDirectory() as scratch:
-        tools.require_tools()
+        programs.require_tools()
         downloads = Path(scratch)
-        tell(f"Fetching Pyodide {tools.PYODIDE} with npm")
-        tools.fetch_pyodide(downloads)
+        tell(f"Fetching Pyodide {programs.PYODIDE} with npm")
+        programs.fetch_pyodide(downloads)
         tell("Fetching the libraries with pip")
-        wheels = tools.fetch_wheels(downloads)
+        wheels = programs.fetch_wheels(downloads)
         tell("Compiling the solver for the browser")
         _write_solver(site / "solver", downloads, wheels)
         _write_licences(site / "licenses", wheels)
@@ -56,10 +56,10 @@ def _copy(source: Path, target: Path) -> None:
 def _write_solver(folder: Path, pyodide: Path, wheels: list[Path]) -> None:
     """`sizes.json` lists what the worker downloads, so that it can show its progress."""
     folder.mkdir()
-    for name in tools.PYODIDE_FILES:  # some hosts do not know that .mjs is a script
+    for name in programs.PYODIDE_FILES:  # some hosts do not know that .mjs is a script
         shutil.copyfile(pyodide / name, folder / name.replace(".mjs", ".js"))
     write_archive(folder / "packages.zip", wheels)
-    tools.compile_archives(folder, pyodide)
+    programs.compile_archives(folder, pyodide)
     sizes = {path.name: path.stat().st_size for path in sorted(folder.iterdir()) if path.suffix != ".js"}
     (folder / "sizes.json").write_text(json.dumps(sizes), "utf-8")
 

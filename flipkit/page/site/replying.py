@@ -3,9 +3,8 @@
 import json
 import traceback
 from collections.abc import Callable
-from typing import NamedTuple
 
-from flipkit.backends.shared.limits import ABANDONED
+from flipkit.backends.shared.limits import IS_ABANDONED
 from flipkit.model.errors import PuzzleError
 from flipkit.page.actions import ACTIONS, answer
 from flipkit.page.builder import PuzzleBuilder
@@ -13,13 +12,9 @@ from flipkit.page.builder import PuzzleBuilder
 _builder = PuzzleBuilder(None, is_changed=False)
 
 
-class _Flag(NamedTuple):
-    is_set: Callable[[], bool]
-
-
 def reply(action: str, body: str, is_abandoned: Callable[[], bool]) -> str:
     """The answer to a question in JSON, or the reason for a refusal under `error`."""
-    ABANDONED.set(_Flag(is_abandoned))
+    IS_ABANDONED.set(is_abandoned)
     try:
         return json.dumps(answer(ACTIONS[action], _builder, json.loads(body)))
     except (PuzzleError, TimeoutError) as error:

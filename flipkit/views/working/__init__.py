@@ -6,8 +6,16 @@ of this puzzle, and says what it leaves out.
 
 from flipkit.model.result import WITH_TRAIL
 from flipkit.model.working import Refuted, Solved, Working
-from flipkit.views.working import certificate, chasing, deciders, equations, opening, searches, solutions, steps
-from flipkit.views.working.answer import write_answer
+from flipkit.views.working import (
+    certificate,
+    chase_table,
+    deciders,
+    equation_steps,
+    opening,
+    searches,
+    solutions,
+    steps,
+)
 from flipkit.views.working.sheet import Sheet
 
 
@@ -18,8 +26,8 @@ def text_of(working: Working, heading: str | None = None) -> str:
     opening.write_puzzle(sheet, heading or result.board.title or result.puzzle.name)
     is_by_algebra = not working.obstacle and result.backend not in WITH_TRAIL
     if is_by_algebra:
-        equations.write_equations(sheet)
-        equations.write_elimination(sheet, eliminated)
+        equation_steps.write_equations(sheet)
+        equation_steps.write_elimination(sheet, eliminated)
     else:
         searches.write_search(sheet, working.obstacle)
     if isinstance(eliminated, Refuted):
@@ -33,7 +41,7 @@ def text_of(working: Working, heading: str | None = None) -> str:
         solutions.write_ranking(sheet, working.cheapest, eliminated.orders)
     if working.obstacle:
         steps.write_steps(sheet)
-    write_answer(sheet)
+    steps.write_answer(sheet)
     if working.chase and is_by_algebra:
-        chasing.write_table(sheet, working.chase)
+        chase_table.write_table(sheet, working.chase)
     return sheet.text()

@@ -5,7 +5,7 @@ import numpy as np
 from flipkit.model.layout import Array
 from flipkit.views.words import TIMES, plainest
 from flipkit.views.working.sheet import MOST_LISTED, Sheet
-from flipkit.views.working.sums import gap_words, gaps, summed, wrong_lights
+from flipkit.views.working.weighted_sums import gap_words, gaps, summed, wrong_lights
 
 
 def write_certificate(sheet: Sheet, certificate: Array) -> None:

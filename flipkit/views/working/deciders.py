@@ -7,7 +7,7 @@ from flipkit.model.layout import Array
 from flipkit.model.working import Solved
 from flipkit.views.terminal import SQUARE
 from flipkit.views.working.sheet import INDENT, Figure, Sheet
-from flipkit.views.working.sums import gap_words, gaps, summed, with_remainder, wrong_lights
+from flipkit.views.working.weighted_sums import gap_words, gaps, summed, with_remainder, wrong_lights
 
 NO_FULL_CIRCLE = "Here no switch goes full circle, so no press can be saved."
 FORCED = "Why nothing is cheaper"

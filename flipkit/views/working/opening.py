@@ -3,8 +3,8 @@
 import numpy as np
 
 from flipkit.model.errors import printable
+from flipkit.model.rulebook import sentences
 from flipkit.model.symbols import ANY
-from flipkit.views.constraints import notes
 from flipkit.views.terminal import SQUARE
 from flipkit.views.working.sheet import INDENT, MOST_EDGES, WIDTH, Figure, Sheet, first_few, wrapped
 
@@ -22,8 +22,9 @@ def write_puzzle(sheet: Sheet, heading: str) -> None:
     is_marked = any(SQUARE in line for figure in effects for line in figure.lines)
     sheet.say(_names(sheet), _effect(sheet, is_marked), _goal(sheet), *_other_rules(sheet))
     sheet.say("The board is too large to draw, so each picture shows its top left corner." if sheet.is_cropped else "")
-    rules = [line for note in notes(sheet.puzzle) for line in wrapped(printable(note), WIDTH - len(INDENT), INDENT)]
-    is_drawn_otherwise = rules and problem.minds_every_board and sheet.state(1) != printable(sheet.puzzle.symbols[1])
+    rules = [line for note in sentences(sheet.puzzle) for line in wrapped(printable(note), WIDTH - len(INDENT), INDENT)]
+    names_states = sheet.puzzle.constraints and problem.minds_every_board
+    is_drawn_otherwise = names_states and sheet.state(1) != printable(sheet.puzzle.symbols[1])
     if is_drawn_otherwise:
         sheet.say(f"In these rules, 0 is {sheet.state(0)} and 1 is {sheet.state(1)} in the pictures.")
     sheet.lines(rules, INDENT)
@@ -76,8 +77,8 @@ def _effect(sheet: Sheet, is_marked: bool) -> str:
         counted = f"A light has the states 0 to {most - 1:,}."
     else:
         counted = f"A light has {most:,} states: {first_few(map(sheet.state, range(most)), most)}."
-    ends = "but never past their first or last" if problem.stops else "and after the last comes the first again"
-    return f"{counted} Pressing a switch adds steps to the states of some lights, {ends}."
+    wrapping = "" if problem.stops else ", and after the last comes the first again"
+    return f"{counted} Pressing a switch adds steps to the states of some lights{wrapping}."
 
 
 def _goal(sheet: Sheet) -> str:
@@ -89,7 +90,7 @@ def _goal(sheet: Sheet) -> str:
     else:
         goal = "A light is wrong while it differs from the goal"
         goal += ", in which ? is any state." if (problem.goal == ANY).any() else "."
-    return f"{goal} If the goal is out of reach, we miss as few lights as we can." if problem.closest else goal
+    return goal
 
 
 def _other_rules(sheet: Sheet) -> list[str]:
@@ -100,10 +101,7 @@ def _other_rules(sheet: Sheet) -> list[str]:
     if len(locked := np.flatnonzero(problem.locked)):
         rules.append(f"No press is allowed on {first_few(map(sheet.switch, locked), len(locked))}.")
     if problem.reversible.any():
-        which = "A switch" if problem.reversible.all() else "Some switches"
-        rules.append(f"{which} can also be pressed backward, which subtracts; that is written with a ' or a minus.")
-    if sheet.puzzle.lit_only:
-        rules.append("A switch can be pressed only while its own light is lit.")
+        rules.append("A backward press subtracts, and is written with a ' or a minus.")
     if len(dear := np.flatnonzero(problem.costs != 1)):
         costs = first_few((f"{sheet.switch(switch)}={problem.costs[switch]:,}" for switch in dear), len(dear))
         rules.append(f"A press costs 1, except for these switches: {costs}.")

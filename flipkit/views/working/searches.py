@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from flipkit.model.errors import plural
-from flipkit.model.result import PROVED, Round, evidence_of, trail_of
+from flipkit.model.result import PROVED, Round
 from flipkit.views.working.sheet import Sheet, with_middle_cut
 
 MOST_ROUNDS = 90
@@ -23,7 +23,7 @@ METHODS = {
         "unknowns, and each other rule a limit on them. A solver for such problems, CP-SAT, splits their ranges into "
         "cases, and drops each case that has no solution, or none that is cheaper than the best so far.",
     ),
-    "algebra": (
+    "auto": (
         "Solutions that keep the quotas",
         "Without the quotas, the order of presses makes no difference, and each light gives an equation between the "
         "numbers of presses of the switches. The search goes through the solutions of those equations, and takes the "
@@ -40,14 +40,14 @@ def write_search(sheet: Sheet, obstacle: str) -> None:
         _write_sat(sheet)
     elif result.backend == "enumerate":
         _write_enumeration(sheet)
-    elif result.backend in METHODS:
+    elif result.backend in METHODS and (result.backend != "auto" or result.status in PROVED):
         title, method = METHODS[result.backend]
         sheet.step(title)
         sheet.say(method)
 
 
 def _write_sat(sheet: Sheet) -> None:
-    trail = trail_of(sheet.result)
+    trail = sheet.result.trail
     sheet.step("Asking a SAT solver")
     unknowns = "whether each switch is pressed" if sheet.problem.modulus == 2 else "how often each switch is pressed"
     sheet.say(
@@ -82,7 +82,7 @@ def _write_rounds(sheet: Sheet, rounds: Sequence[Round], asked: str, found: str)
 
 
 def _conclusion_of_rounds(sheet: Sheet, rounds: Sequence[Round]) -> str:
-    result, evidence = sheet.result, evidence_of(sheet.result)
+    result, evidence = sheet.result, sheet.result.evidence
     if result.status == "unsolvable":
         return "That reply is a proof: the solver has ruled out every choice of presses."
     if result.status != "optimal" and not evidence.only_tie_is_open:
@@ -93,10 +93,10 @@ def _conclusion_of_rounds(sheet: Sheet, rounds: Sequence[Round]) -> str:
 
 
 def _write_enumeration(sheet: Sheet) -> None:
-    result, trail = sheet.result, trail_of(sheet.result)
+    result, trail = sheet.result, sheet.result.trail
     sheet.step("Trying everything")
     if result.status not in PROVED:
-        sheet.say(f"Enumeration tries every possibility, but {evidence_of(result).reason} before it was done.")
+        sheet.say(f"Enumeration tries every possibility, but {result.evidence.reason} before it was done.")
     elif trail.vectors:
         ending = "None of them works." if result.status == "unsolvable" else "Of those that work, it took the best."
         sheet.say(

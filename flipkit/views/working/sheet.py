@@ -13,7 +13,6 @@ from rich.text import Text
 from flipkit.model.errors import plural, printable
 from flipkit.model.layout import Array
 from flipkit.model.problem import switch_of
-from flipkit.model.puzzle import layout_of, problem_of
 from flipkit.model.result import Result
 from flipkit.model.symbols import ANY
 from flipkit.views.terminal import DOT, SQUARE, placed_cells, state_names
@@ -44,7 +43,7 @@ class Sheet:
 
     def __init__(self, result: Result) -> None:
         self.result, self.puzzle = result, result.puzzle
-        self.problem, self.layout = problem_of(result.puzzle), layout_of(result.puzzle)
+        self.problem, self.layout = result.puzzle.problem, result.puzzle.layout
         self.board = np.array(result.board, np.int64)
         self.has_unit_costs = bool((self.problem.costs == 1).all())
         self._states = state_names(result.puzzle)

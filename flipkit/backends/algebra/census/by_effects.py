@@ -5,16 +5,16 @@ switch at a time.
 """
 
 import math
+import time
 
 import numpy as np
 
-from flipkit.backends.algebra.elimination import Elimination
+from flipkit.backends.algebra.elimination import eliminate
 from flipkit.backends.algebra.modular import scale
 from flipkit.backends.algebra.part import Part
-from flipkit.backends.algebra.search.effects import Effects
+from flipkit.backends.algebra.search.effects import effects_of
 from flipkit.backends.algebra.system import System
-from flipkit.backends.shared.limits import Limits
-from flipkit.backends.shared.progress import Stats
+from flipkit.backends.shared.work import Forecast, Work
 from flipkit.model.layout import Array
 
 MOST_ENTRIES = 2**28
@@ -27,17 +27,17 @@ def work(part: Part) -> float:
     return updates if part.boards <= MOST_ENTRIES and updates <= MOST_UPDATES else math.inf
 
 
-def tally(part: Part, limits: Limits, stats: Stats) -> tuple[Array, Array, Array]:
+def tally(part: Part) -> Work[tuple[Array, Array, Array]]:
     """Count the effects by their least cost.
 
     Returns the counts of those with one cheapest solution, the counts of those with several, and presses that make a
     hardest effect.
     """
-    k, effects = part.states, Effects(part, limits)
+    k, effects, began = part.states, (yield from effects_of(part)), time.monotonic()
     table = effects.empty_table()
     for switch in range(part.switches):
-        stats.advance(switch / part.switches)
-        table = effects.with_switch(table, switch, limits)
+        yield Forecast.at_pace(switch / part.switches, time.monotonic() - began)
+        table = yield from effects.with_switch(table, switch)
     table[table >= effects.never] = 0  # effects that would take values which the switches cannot have
     # An entry is twice a cost, plus 1 for a tie. So the even bins count unique solutions, and the odd bins ties.
     bins = int(table.max()) // 2 * 2 + 2
@@ -46,5 +46,6 @@ def tally(part: Part, limits: Limits, stats: Stats) -> tuple[Array, Array, Array
     counts[0] = 1  # only the zero effect is truly free
     digits = np.array(np.unravel_index(table.argmax(), tuple(effects.orders)), np.uint8)
     target = scale(digits, k // effects.orders, k)
-    (presses,), _ = Elimination(System.of_matrix(effects.functions, k), limits).solve(target[None], limits)
+    elimination = yield from eliminate(System.of_matrix(effects.functions, k))
+    (presses,), _ = yield from elimination.solve(target[None])
     return counts[::2], counts[1::2], presses

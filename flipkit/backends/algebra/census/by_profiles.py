@@ -10,7 +10,7 @@ and it maps the vectors of a half onto themselves. So the first half needs to ke
 """
 
 import math
-from functools import reduce
+import time
 from typing import NamedTuple
 
 import numpy as np
@@ -18,8 +18,7 @@ import numpy as np
 from flipkit.backends.algebra.modular import add, as_strings
 from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.search.listing import every_pattern
-from flipkit.backends.shared.limits import Limits
-from flipkit.backends.shared.progress import Stats
+from flipkit.backends.shared.work import Forecast, Work
 from flipkit.model.layout import Array
 
 MOST_PATTERNS = 2**10
@@ -55,9 +54,10 @@ def work(part: Part) -> float:
     return first * second
 
 
-def tally(part: Part, limits: Limits, stats: Stats) -> tuple[Array, Array]:
+def tally(part: Part) -> Work[tuple[Array, Array]]:
     """How many effects have each least cost, and presses that make a hardest one."""
-    first, second = _HalfLister(part, limits).halves()
+    first, second = yield from _HalfLister(part).halves()
+    began = time.monotonic()
     second_costs = np.ascontiguousarray(second.costs.T)
     # A list's weight is its number of vectors. Long integers are slow, so lists of equal weight are counted together.
     weights, weight_index = np.unique(second.vectors, return_inverse=True)
@@ -65,7 +65,6 @@ def tally(part: Part, limits: Limits, stats: Stats) -> tuple[Array, Array]:
     totals = np.zeros(rows, object)  # the press vectors, by the least cost of their boards
     worst, hardest = -1, first.examples[0]
     for done, (costs, vectors, example) in enumerate(zip(*first, strict=True), 1):
-        limits.check()
         least = (second_costs + costs[:, None]).min(axis=0)
         bins, times = _counted(weight_index * rows + least, len(weights) * rows)
         second_vectors = np.zeros(rows, object)
@@ -74,7 +73,7 @@ def tally(part: Part, limits: Limits, stats: Stats) -> tuple[Array, Array]:
         if least.max() > worst:
             worst = least.max()
             hardest = add(example, second.examples[least.argmax()], part.states)
-        stats.advance(done / len(first.costs))
+        yield Forecast.at_pace(done / len(first.costs), time.monotonic() - began)
     return totals[: int(worst) + 1] // part.size, hardest  # each effect has one vector for each quiet pattern
 
 
@@ -109,8 +108,8 @@ def _halves(part: Part) -> tuple[list[Array], list[Array]]:
 class _HalfLister:
     """Builds the cost lists of each half, a switch and then a class at a time."""
 
-    def __init__(self, part: Part, limits: Limits) -> None:
-        self._part, self._limits = part, limits
+    def __init__(self, part: Part) -> None:
+        self._part = part
         self._patterns = every_pattern(part)
         self._integers = np.min_scalar_type(part.prices.most)
         keys = as_strings(self._patterns)
@@ -119,17 +118,21 @@ class _HalfLister:
         # The group's addition table: the index of the sum of patterns i and j.
         self._sum_of = np.array([order[keys.searchsorted(row, sorter=order)] for row in sums])
 
-    def halves(self) -> tuple[CostLists, CostLists]:
+    def halves(self) -> Work[tuple[CostLists, CostLists]]:
         first, second = _halves(self._part)
-        return self._of_half(first, permutes=True), self._of_half(second, permutes=False)
+        return (yield from self._of_half(first, permutes=True)), (yield from self._of_half(second, permutes=False))
 
-    def _of_half(self, classes: list[Array], permutes: bool) -> CostLists:
+    def _of_half(self, classes: list[Array], permutes: bool) -> Work[CostLists]:
         lists = CostLists(np.zeros((1, self._part.size), self._integers), np.ones(1, object), self._patterns[:1])
         taken = np.zeros(self._part.switches, bool)
         for switches in classes:
-            of_class = reduce(self._added, map(self._of_switch, switches.tolist()))
+            of_class, *others = map(self._of_switch, switches.tolist())
+            for of_switch in others:
+                of_class = self._added(of_class, of_switch)
+                yield None
             taken[switches] = True
             lists = self._added(lists, of_class, taken if permutes else None)
+            yield None
         return lists
 
     def _of_switch(self, switch: int) -> CostLists:
@@ -145,7 +148,6 @@ class _HalfLister:
         `permute_on` is a mask of the switches of both. If it is given, each sum is shifted by the pattern that puts a
         least entry first, so that more of the sums are equal.
         """
-        self._limits.check()
         k = self._part.states
         left, right = np.divmod(np.arange(len(a.costs) * len(b.costs)), len(b.costs))
         costs = a.costs[left] + b.costs[right]

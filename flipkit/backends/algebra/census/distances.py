@@ -13,9 +13,8 @@ from flipkit.backends.algebra.census import by_effects, by_profiles
 from flipkit.backends.algebra.equations import Equations
 from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.prices import Prices
-from flipkit.backends.shared.limits import Limits
-from flipkit.backends.shared.progress import Stats
-from flipkit.backends.shared.prover import TooLarge
+from flipkit.backends.shared.limits import TooLarge
+from flipkit.backends.shared.work import Work
 from flipkit.model.errors import magnitude
 from flipkit.model.layout import Array
 
@@ -33,14 +32,12 @@ class Census(NamedTuple):
     hardest: Array  # presses that make a target of the greatest least cost
 
 
-def census(
-    equations: Equations, limits: Limits, stats: Stats, most_work: float = MOST_WORK, ties: bool = False
-) -> Census:
+def census(equations: Equations, most_work: float = MOST_WORK, ties: bool = False) -> Work[Census]:
     """Count the solvable targets by least cost. Raises TooLarge if some part would take more than `most_work`.
 
     With `ties`, every part is counted by effects, so that `unique` is known.
     """
-    parts, prices = equations.parts(limits), equations.system.prices
+    parts, prices = (yield from equations.parts()), equations.system.prices
     alone = np.ones(len(prices), bool)  # the switches that are in no part
     for switches, part in parts:
         alone[switches] = False
@@ -55,19 +52,17 @@ def census(
     hardest = prices.dearest()
     for switch in np.flatnonzero(alone).tolist():
         row = np.array(prices.rows[switch])
-        every = _multiply(every, np.bincount(row[row >= 0]), limits)
+        every = yield from _multiply(every, np.bincount(row[row >= 0]))
         is_unique = (row >= 0) & ~prices.is_half_turn(switch)
-        unique = _multiply(unique, np.bincount(row[is_unique], minlength=row.max() + 1), limits)
+        unique = yield from _multiply(unique, np.bincount(row[is_unique], minlength=row.max() + 1))
     for switches, part in parts:
         if by_effects.work(part) <= max(SMALL_WORK, _work_by_profiles(part, ties)):
-            stats.begin("effects")
-            once, tied, hardest[switches] = by_effects.tally(part, limits, stats)
-            every = _multiply(every, once + tied, limits)
-            unique = _multiply(unique, once, limits)
+            once, tied, hardest[switches] = yield from by_effects.tally(part)
+            every = yield from _multiply(every, once + tied)
+            unique = yield from _multiply(unique, once)
         else:
-            stats.begin("profiles")
-            counts, hardest[switches] = by_profiles.tally(part, limits, stats)
-            every = _multiply(every, counts, limits)
+            counts, hardest[switches] = yield from by_profiles.tally(part)
+            every = yield from _multiply(every, counts)
             knows_ties = False
     return Census(every.tolist(), unique.tolist() if knows_ties else None, hardest)
 
@@ -93,12 +88,12 @@ def _require_short(alone: Prices, parts: list[Part]) -> None:
         raise TooLarge(f"the table of distances is too large: it has up to {rows:,} rows of very long numbers")
 
 
-def _multiply(counts: Array, factor: Array, limits: Limits) -> Array:
+def _multiply(counts: Array, factor: Array) -> Work[Array]:
     """The product of two polynomials, by their coefficients."""
     result = np.zeros(len(counts) + len(factor) - 1, object)
     degrees = np.flatnonzero(counts)
     coefficients = counts[degrees]
     for degree in np.flatnonzero(factor):
-        limits.check()
+        yield None
         result[degrees + degree] += coefficients if factor[degree] == 1 else coefficients * int(factor[degree])
     return result

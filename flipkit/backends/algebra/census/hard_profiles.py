@@ -6,8 +6,6 @@ profiles, of that minimum. A local search finds hard profiles quickly, and an in
 harder.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from flipkit.backends.algebra.census.by_profiles import classes_of
@@ -15,7 +13,7 @@ from flipkit.backends.algebra.modular import add
 from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.search.listing import every_pattern
 from flipkit.backends.shared.limits import Limits
-from flipkit.backends.shared.progress import Stats
+from flipkit.backends.shared.work import Stream, Work
 from flipkit.model.layout import Array
 
 MOST_TERMS = 2**20  # in the table of prices
@@ -52,7 +50,7 @@ class Profiles:
         presses[np.concatenate(self._classes)] = np.repeat(self._value, profile)
         return add(presses, self._patterns[costs.argmin()], self._part.states), int(costs.min())
 
-    def harder_and_harder(self, limits: Limits) -> Iterator[Array]:
+    def harder_and_harder(self) -> Stream[Array]:
         """Ever harder profiles, by a tabu search, which proves nothing. The array that it yields is reused.
 
         Each step moves one switch to a neighbouring value. The least cost seldom changes in one step, so the search is
@@ -76,7 +74,7 @@ class Profiles:
                 if costs.min() > hardest:
                     hardest = costs.min()
                     yield profile
-                limits.check()
+                yield None
                 guide = factors @ np.exp(rate * (costs.min() - costs))
                 guide *= 1 + 1e-6 * rng.random(len(guide))  # so that the seed breaks ties, and not a machine's rounding
                 is_allowed = (profile[sources] > 0) & (rests_until[self._class[sources]] <= step)
@@ -94,7 +92,7 @@ class Profiles:
         place_in_class = np.arange(len(self._class)) - self._class.searchsorted(self._class)
         return np.asarray(sizes // values + (place_in_class < sizes % values))
 
-    def hardest_from(self, least: int, limits: Limits, stats: Stats) -> Array | None:
+    def hardest_from(self, least: int, limits: Limits) -> Work[Array | None]:
         """The hardest profile, or None if no board costs at least `least`.
 
         Every board has a profile that no pattern makes cheaper, so the integer program looks only at those, and
@@ -108,9 +106,9 @@ class Profiles:
             entries = [model.variable(0, len(switches)) for _ in range(values)]
             model.require(dict.fromkeys(entries, 1), len(switches), len(switches))
         for prices in self._prices.T[1:]:
-            limits.check()
+            yield None
             model.require(dict(enumerate((prices - base_prices).tolist())), low=0)
         negated_cost = dict(enumerate((-base_prices).tolist()))
         model.require(negated_cost, high=-least)
-        profile = model.minimise(negated_cost, limits, stats)
+        profile = yield from model.minimise(negated_cost, limits)
         return None if profile is None else np.array(profile)

@@ -6,7 +6,6 @@ drawn at random bound it from below.
 """
 
 from collections import Counter
-from contextlib import suppress
 from fractions import Fraction
 
 import numpy as np
@@ -14,12 +13,13 @@ import numpy as np
 from flipkit.backends.algebra.census import by_effects
 from flipkit.backends.algebra.census.hard_profiles import Profiles
 from flipkit.backends.algebra.equations import Equations
+from flipkit.backends.algebra.minimiser import search_of
 from flipkit.backends.algebra.part import Part
-from flipkit.backends.algebra.search.catalogue import METHODS
-from flipkit.backends.algebra.search.part_search import PartSearch
-from flipkit.backends.shared.limits import GaveUp, Limits
-from flipkit.backends.shared.progress import Progress, Stats
-from flipkit.backends.shared.tools import Tool
+from flipkit.backends.algebra.prices import Prices
+from flipkit.backends.shared import tools
+from flipkit.backends.shared.best import Best
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.work import Work, first_of, next_of, until
 from flipkit.model.layout import Array
 
 QUICK_TABLE = 2**26  # the work up to which a table of every effect is preferred to a search over profiles
@@ -54,39 +54,38 @@ class Hardest:
         self.mean = _greatest_mean(part)
         self.bound = int(self.mean)
 
-    def settle(self, limits: Limits, stats: Stats) -> None:
+    def settle(self, limits: Limits) -> Work[None]:
         """Prove the worst case, if there is a way to."""
         part, work = self.part, by_effects.work(self.part)
         if work > QUICK_TABLE and Profiles.fits(part):
-            self._close_in(Profiles(part), limits, stats)
+            yield from self._close_in(Profiles(part), limits)
         elif work < np.inf:
-            stats.begin("effects")
-            once, _, self.presses = by_effects.tally(part, limits, stats)
+            once, _, self.presses = yield from by_effects.tally(part)
             self.cost = self.bound = len(once) - 1
 
-    def draw(self, limits: Limits) -> None:
+    def draw(self, limits: Limits) -> Work[None]:
         """Raise `cost` by solving random boards.
 
         The first board's lower bound counts while it is still being solved, so that even an early stop has a result.
         """
-        part = self.part
-        rng = np.random.default_rng(0)
-        search = PartSearch(part, METHODS, limits)
+        part, search, rng = self.part, search_of(self.part), np.random.default_rng(0)
+
+        def pass_on(best: Best) -> None:
+            if best.solution is not None:
+                self._offer(best.solution, best.bound)
+
         for drawn in range(DRAWS if self.cost < self.bound else 0):
             start = (rng.integers(part.states // part.prices.strides) * part.prices.strides).astype(np.uint8)
-            improved = self._offer if drawn == 0 else lambda *_: None
-            cheapest = next(search.solutions(start, limits, Progress(), improved))
+            cheapest = yield from first_of(search(start, Best() if drawn else Best(pass_on), limits))
             self._offer(cheapest, int(part.prices.of(cheapest)))
 
-    def climb(self, limits: Limits) -> None:
+    def climb(self, limits: Limits) -> Work[None]:
         """Raise `cost`, with no attempt to prove that it is the worst."""
-        if Profiles.fits(self.part):
-            self._search_locally(Profiles(self.part), limits)
-        else:
-            self.draw(limits)
+        return self._search_locally(Profiles(self.part)) if Profiles.fits(self.part) else self.draw(limits)
 
-    def _search_locally(self, profiles: Profiles, limits: Limits) -> None:
-        for profile in profiles.harder_and_harder(limits):
+    def _search_locally(self, profiles: Profiles) -> Work[None]:
+        harder = profiles.harder_and_harder()
+        while (profile := (yield from next_of(harder))) is not None:
             self._offer(*profiles.cheapest(profile))
             if self.cost == self.bound:
                 return
@@ -95,22 +94,20 @@ class Hardest:
         if cost > self.cost:
             self.presses, self.cost = presses, cost
 
-    def _close_in(self, profiles: Profiles, limits: Limits, stats: Stats) -> None:
+    def _close_in(self, profiles: Profiles, limits: Limits) -> Work[None]:
         """Raise the cost by a local search. Then lower the bound in steps: costs far too high are quickly ruled out."""
-        stats.begin("tabu")
-        self._search_locally(profiles, limits)
-        while self.cost < self.bound and Tool.CP_SAT in limits.tools:
-            stats.begin("cp-sat")
+        yield from self._search_locally(profiles)
+        while self.cost < self.bound and tools.HAS_CP_SAT:
             least = self.bound - (self.bound - self.cost) // 4
-            if (hardest := profiles.hardest_from(least, limits, stats)) is None:
+            if (hardest := (yield from profiles.hardest_from(least, limits))) is None:
                 self.bound = least - 1
             else:
                 self._offer(*profiles.cheapest(hardest))
                 self.bound = self.cost
 
 
-class _Enough(Exception):
-    """A board was found that is as hard as was asked for."""
+def worst_of(equations: Equations) -> Work["Worst"]:
+    return Worst(equations.system.prices, (yield from equations.parts()))
 
 
 class Worst:
@@ -119,32 +116,25 @@ class Worst:
     It is the sum of the parts' worst cases, with every switch that is in no part at its dearest value.
     """
 
-    def __init__(self, equations: Equations, limits: Limits) -> None:
-        self._prices = equations.system.prices
-        self.parts = [(switches, Hardest(part)) for switches, part in equations.parts(limits)]
+    def __init__(self, prices: Prices, parts: list[tuple[Array, Part]]) -> None:
+        self._prices = prices
+        self.parts = [(switches, Hardest(part)) for switches, part in parts]
 
-    def settle(self, limits: Limits, stats: Stats) -> None:
+    def settle(self, limits: Limits) -> Work[None]:
         """Prove the worst case of each part for which there is a way to."""
         for _, hardest in self.parts:
-            hardest.settle(limits, stats)
+            yield from hardest.settle(limits)
 
-    def narrow(self, limits: Limits, stats: Stats) -> None:
-        """Bring `cost` and `bound` as close together as the limits allow."""
-        with suppress(GaveUp):
-            self.settle(limits, stats)
-            for _, hardest in self.parts:
-                hardest.draw(limits)
+    def narrow(self, limits: Limits) -> Work[None]:
+        """Bring `cost` and `bound` ever closer together."""
+        yield from self.settle(limits)
+        for _, hardest in self.parts:
+            yield from hardest.draw(limits)
 
-    def climb(self, enough: float, limits: Limits) -> None:
+    def climb(self, enough: float, limits: Limits) -> Work[None]:
         """Raise `cost`, with no attempt at a proof, and stop early if it reaches `enough`."""
-
-        def stop_at_enough() -> None:
-            if self.cost >= enough:
-                raise _Enough
-
-        with suppress(_Enough):
-            for _, hardest in self.parts:
-                hardest.climb(limits.pausing(stop_at_enough))
+        for _, hardest in self.parts:
+            yield from until(lambda: self.cost >= enough, hardest.climb(limits))
 
     @property
     def presses(self) -> Array:

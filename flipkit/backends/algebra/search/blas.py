@@ -2,7 +2,7 @@
 
 If two searches each saved and restored the limit, one could restore the value that the other had set. So only one
 search at a time lowers it, and puts it back on the same thread. The others run under its limit. They never wait for the
-lock, since the search that holds it may be paused.
+lock.
 """
 
 from collections.abc import Iterator

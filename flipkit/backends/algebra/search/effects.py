@@ -9,11 +9,16 @@ import math
 
 import numpy as np
 
-from flipkit.backends.algebra.elimination import Elimination
+from flipkit.backends.algebra.elimination import eliminate
 from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.system import System
-from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.work import Work
 from flipkit.model.layout import Array
+
+
+def effects_of(part: Part) -> Work["Effects"]:
+    dual = yield from eliminate(System.of_matrix(part.patterns, part.states))
+    return Effects(part, (yield from dual.generators()), dual.invariant_factors)
 
 
 class Effects:
@@ -23,10 +28,9 @@ class Effects:
     and `of_switch` has the effect of each switch.
     """
 
-    def __init__(self, part: Part, limits: Limits) -> None:
-        dual = Elimination(System.of_matrix(part.patterns, part.states), limits)
-        self.functions = dual.generators(limits)
-        self.orders = np.array(dual.invariant_factors, np.int64)
+    def __init__(self, part: Part, functions: Array, orders: list[int]) -> None:
+        self.functions = functions
+        self.orders = np.array(orders, np.int64)
         self.of_switch = self.functions.T // (part.states // self.orders)
         self._prices = part.prices
         self.never = 2 * part.prices.most + 2  # above every true entry of a table
@@ -49,13 +53,13 @@ class Effects:
         table[0] = 0
         return table
 
-    def with_switch(self, table: Array, switch: int, limits: Limits) -> Array:
+    def with_switch(self, table: Array, switch: int) -> Work[Array]:
         """The table of the same switches and one more."""
         prices = self._prices.rows[switch]
         half_turns = self._prices.is_half_turn(switch).tolist()
         shifted = table
         for price, is_half_turn in zip(prices[1:], half_turns[1:], strict=True):
-            limits.check()
+            yield None
             shifted = self._shifted(shifted, self.of_switch[switch])
             if price >= 0:
                 # The lowest bit marks a tie. A half turn is a tie in itself, since it can be made either way.

@@ -17,14 +17,13 @@ import numpy as np
 
 from flipkit.backends.algebra.modular import add, prime_powers, product, scale
 from flipkit.backends.algebra.part import Part, decide, mixed_radix
-from flipkit.backends.algebra.search import sums
-from flipkit.backends.algebra.search.ball import Ball, ball_size
-from flipkit.backends.algebra.search.best import Best
+from flipkit.backends.algebra.search import sum_costs
+from flipkit.backends.algebra.search.ball import Ball, ball_of, ball_size
+from flipkit.backends.algebra.search.best_of_part import BestOfPart, PartMethod
 from flipkit.backends.algebra.search.blas import blas_within
+from flipkit.backends.shared import tuning
 from flipkit.backends.shared.limits import Limits
-from flipkit.backends.shared.method import Estimate
-from flipkit.backends.shared.progress import Stats
-from flipkit.backends.shared.tuning import Tuning
+from flipkit.backends.shared.work import Forecast, LiveForecast, Work, Worked
 from flipkit.model.layout import Array
 
 MOST_SETS = 64
@@ -35,85 +34,88 @@ HALVES = slice(0, None, 2), slice(1, None, 2)  # of a set's patterns
 
 
 class InformationSets:
-    """A search whose first round finds the sets, and whose later rounds each try a larger radius on one set."""
+    """The search whose first round finds the sets, and whose later rounds each try a larger radius on one set."""
 
-    def __init__(self, part: Part, _: Tuning) -> None:
+    def __init__(self, part: Part) -> None:
         self._part = part
         self._sets: list[_InformationSet] = []
-        self._most_sets = max(1, min(MOST_SETS, MOST_BYTES // max(part.patterns.size, 1)))
 
-    def begin(self, best: Best) -> None:
-        self._best = best
-        self._tried = [-1] * MOST_SETS  # for each set, the cost up to which every choice has been tried
+    def __call__(self, start: Array, best: BestOfPart, limits: Limits) -> Work[None]:
+        sets = self._sets = self._sets or (yield from _disjoint_sets(self._part))
+        tried = [-1] * len(sets)  # for each set, the cost up to which every choice has been tried
 
-    def estimate(self, guess: Estimate) -> Estimate:
-        if not self._sets:
-            return guess
-        proof, index, radius = self._next()
-        return Estimate(self._sets[index].seconds(radius), proof)
+        def next_round() -> tuple[int, int, Forecast]:
+            """The set and the radius to try next, for a proof on the best number of sets."""
+            # A proof on the first n sets must try each of them up to ceiling // n.
+            proof, used = min((n * last.seconds(best.ceiling // n), n) for n, last in enumerate(sets, 1))
+            index = min(range(used), key=tried.__getitem__)
+            step = max(1, sets[index].typical_cost // 2, tried[index] // 8) if tried[index] >= 0 else 1
+            radius = max(tried[index] + 1, min(tried[index] + step, best.ceiling // used))
+            return index, radius, Forecast(proof, sets[index].seconds(radius), weight=1)
 
-    def _next(self) -> tuple[float, int, int]:
-        """The seconds to a proof on the best number of sets, and the set and radius to try next."""
-        ceiling = self._best.ceiling
-        # A proof on the first n sets must try each of them up to ceiling // n.
-        proof, used = min((n * last.seconds(ceiling // n), n) for n, last in enumerate(self._sets, 1))
-        index = min(range(used), key=self._tried.__getitem__)
-        tried = self._tried[index]
-        step = max(1, self._sets[index].typical_cost // 2, tried // 8) if tried >= 0 else 1
-        radius = max(tried + 1, min(tried + step, ceiling // used))
-        return proof, index, radius
+        while not best.is_proved():
+            yield LiveForecast(lambda: next_round()[2])
+            index, radius, _ = next_round()
+            yield from sets[index].search(start, tried[index], radius, best, limits.threads)
+            tried[index] = radius
+            # A solution that has not been seen costs at least one more on each set than has been tried there.
+            best.raise_floor(math.inf if radius >= sets[index].greatest_cost else sum(tried) + len(tried))
 
-    def advance(self, limits: Limits, stats: Stats) -> None:
-        if not self._sets:
-            self._sets = list(self._disjoint_sets(limits))
-            return
-        _, index, radius = self._next()
-        with blas_within(limits.threads):
-            self._sets[index].search(self._tried[index], radius, self._best, limits, stats)
-        self._tried[index] = radius
-        exhausted = radius >= self._sets[index].greatest_cost
-        # A solution that has not been seen costs at least one more on each set than has been tried there.
-        self._best.raise_floor(math.inf if exhausted else sum(self._tried) + len(self._tried))
 
-    def _disjoint_sets(self, limits: Limits) -> Iterator["_InformationSet"]:
-        # Neighbouring switches often depend on each other, so take them in a shuffled order.
-        unused = np.random.default_rng(0).permutation(self._part.switches)
-        for _ in range(self._most_sets):
-            found = _InformationSet(self._part, unused, limits)
-            yield found
-            unused = unused[~np.isin(unused, found.switches)]
-            if not len(unused) or not found.switches:
-                return
+def _guess(part: Part, _: Limits) -> Forecast:
+    """The time to find the sets: a pivot for each switch."""
+    pivots = min(part.switches, MOST_SETS * len(part.patterns))
+    return Forecast(round=pivots * (1e-4 + 1e-9 * part.patterns.size), weight=tuning.UNTRIED)
+
+
+INFORMATION_SETS = PartMethod("information_sets", InformationSets, _guess)
+
+
+def _disjoint_sets(part: Part) -> Work[list["_InformationSet"]]:
+    # Neighbouring switches often depend on each other, so take them in a shuffled order.
+    unused = np.random.default_rng(0).permutation(part.switches)
+    sets = []
+    for _ in range(max(1, min(MOST_SETS, MOST_BYTES // max(part.patterns.size, 1)))):
+        sets.append(found := (yield from _greedy_set(part, unused)))
+        unused = unused[~np.isin(unused, found.switches)]
+        if not len(unused) or not found.switches:
+            break
+    return sets
+
+
+def _greedy_set(part: Part, candidates: Array) -> Work["_InformationSet"]:
+    """The set that takes each candidate whose count is still free."""
+    k = part.states
+    switches: list[int] = []
+    leads, rest = np.empty_like(part.patterns), part.patterns
+    while len(rest):
+        yield None
+        # A switch can take any count if, for each prime p in k, some pattern moves it by a non-multiple of p.
+        spans = [(rest if p == k else rest % p).any(axis=0) for p in prime_powers(k)]
+        free = np.logical_and.reduce(spans)[candidates]
+        if not free.any():
+            break
+        switch, count = int(candidates[free.argmax()]), len(switches)
+        leads[count], _, rest = decide(rest, rest[:, switch], k)
+        # Clear the new switch from the earlier patterns.
+        rows = np.flatnonzero(leads[:count, switch])
+        leads[rows] = add(leads[rows], leads[count], k, (k - leads[rows, switch].astype(np.int64))[:, None])
+        switches.append(switch)
+    undecided, radices = yield from mixed_radix(rest, k)
+    return _InformationSet(part, switches, np.vstack([leads[: len(switches)], undecided]), radices)
 
 
 class _InformationSet:
-    """An information set, chosen greedily from the candidates, with the part's patterns in systematic form on it.
+    """An information set, with the part's patterns in systematic form on it.
 
     The first patterns belong to `switches`: each presses its own switch once, and no other switch of the set. The
-    remaining patterns are the undecided ones. They press no switch of the set, so any multiple of them is priced 0.
+    remaining patterns are the undecided ones, with these `radices`. They press no switch of the set, so any multiple of
+    them is priced 0.
     """
 
-    def __init__(self, part: Part, candidates: Array, limits: Limits) -> None:
-        self._part, k = part, part.states
-        self.switches: list[int] = []
-        leads, rest = np.empty_like(part.patterns), part.patterns
-        while len(rest):
-            limits.check()
-            # A switch can take any count if, for each prime p in k, some pattern moves it by a non-multiple of p.
-            spans = [(rest if p == k else rest % p).any(axis=0) for p in prime_powers(k)]
-            free = np.logical_and.reduce(spans)[candidates]
-            if not free.any():
-                break
-            switch = int(candidates[free.argmax()])
-            count = len(self.switches)
-            leads[count], _, rest = decide(rest, rest[:, switch], k)
-            # Clear the new switch from the earlier patterns.
-            rows = np.flatnonzero(leads[:count, switch])
-            leads[rows] = add(leads[rows], leads[count], k, (k - leads[rows, switch].astype(np.int64))[:, None])
-            self.switches.append(switch)
-        undecided, radices = mixed_radix(rest, k, limits)
-        self._patterns = np.vstack([leads[: len(self.switches)], undecided])
-        self._prices = [part.prices.rows[switch] for switch in self.switches] + [(0,) * radix for radix in radices]
+    def __init__(self, part: Part, switches: list[int], patterns: Array, radices: list[int]) -> None:
+        self._part, self.switches, self._patterns = part, switches, patterns
+        self._prices = [part.prices.rows[switch] for switch in switches] + [(0,) * radix for radix in radices]
         self.greatest_cost = sum(map(max, self._prices))
         self.typical_cost = int(part.prices.costs[self.switches].sum()) // max(len(self.switches), 1)
         self.seconds = cache(self._seconds)
@@ -124,34 +126,34 @@ class _InformationSet:
         halves = sum(ball_size(self._prices[half], radius) for half in HALVES)
         if halves > MOST_CHOICES:
             return math.inf
-        terms = sums.terms(self._part)
+        terms = sum_costs.terms(self._part)
         pairs = ball_size(self._prices, radius)
         multiplying = pairs * (1e-9 + 4e-11 * terms)
         listing = halves * (1e-7 + 3e-9 * terms)
         overhead = 1e-3 * min(radius + 1, 10)
         return multiplying + listing + overhead
 
-    def search(self, tried: int, radius: int, best: Best, limits: Limits, stats: Stats) -> None:
+    def search(self, start: Array, tried: int, radius: int, best: BestOfPart, threads: int) -> Work[None]:
         """Try every choice that costs more than `tried` and at most `radius`, as a sum of choices on two halves."""
         part, k = self._part, self._part.states
         # The left half starts from the solution that presses no switch of the set, and the right half from zero.
-        on_the_set = product(best.start[None, self.switches], self._patterns[: len(self.switches)], k)
-        origins = add(best.start, on_the_set[0], k, k - 1), np.zeros_like(best.start)
-        left, right = (
-            _Half(Ball(self._prices[half], radius, limits), self._patterns[half], origin, k)
-            for half, origin in zip(HALVES, origins, strict=True)
-        )
-        tile = max(1, min(1024, TILE_TERMS // sums.terms(part)))
+        on_the_set = product(start[None, self.switches], self._patterns[: len(self.switches)], k)
+        origins = add(start, on_the_set[0], k, k - 1), np.zeros_like(start)
+        halves = []
+        for half, origin in zip(HALVES, origins, strict=True):
+            halves.append(_Half((yield from ball_of(self._prices[half], radius)), self._patterns[half], origin, k))
+        left, right = halves
+        tile = max(1, min(1024, TILE_TERMS // sum_costs.terms(part)))
         for lefts, rights in _bands(left.ball.costs, right.ball.costs, tried, radius):
             # The gains take longer to prepare than the indicators, so they are for the shorter side.
             sides = sorted([(lefts, left), (rights, right)], key=lambda side: len(side[0]))
             (x_choices, x_half), (y_choices, y_half) = sides
             for xs in x_half.tiles(x_choices, tile):
-                gains = sums.gains(part, xs)
+                gains = sum_costs.gains(part, xs)
                 for ys in y_half.tiles(y_choices, tile):
-                    limits.check()
-                    stats.count(len(xs) * len(ys))
-                    costs = gains @ sums.indicators(part, ys)
+                    yield Worked(len(xs) * len(ys))
+                    with blas_within(threads):
+                        costs = gains @ sum_costs.indicators(part, ys)
                     if costs.min() <= best.ceiling:
                         i, j = np.divmod(best.wanted(costs.ravel()), len(ys))
                         best.offer(add(xs[i], ys[j], k))

@@ -1,15 +1,16 @@
 """Few quiet patterns: list them all once, and score them against many boards at a time."""
 
+from functools import cached_property
+
 import numpy as np
 
 from flipkit.backends.algebra.modular import add, as_strings
 from flipkit.backends.algebra.part import Part
-from flipkit.backends.algebra.search import sums
-from flipkit.backends.algebra.search.best import Best
+from flipkit.backends.algebra.search import sum_costs
+from flipkit.backends.shared import tuning
+from flipkit.backends.shared.best import Best
 from flipkit.backends.shared.limits import Limits
-from flipkit.backends.shared.method import Estimate
-from flipkit.backends.shared.progress import Stats
-from flipkit.backends.shared.tuning import Tuning
+from flipkit.backends.shared.work import Stage, Stream, Worked
 from flipkit.model.layout import Array
 
 
@@ -21,24 +22,28 @@ def every_pattern(part: Part) -> Array:
     return patterns
 
 
+def is_listed(part: Part) -> bool:
+    return part.size * sum_costs.terms(part) <= tuning.MOST_LISTED
+
+
 class Listing:
-    """A search that prices every solution in one round. See `sums` for how."""
+    """The search that prices every solution at once. See `sum_costs` for how."""
 
-    def __init__(self, part: Part, _: Tuning) -> None:
+    def __init__(self, part: Part) -> None:
         self.part = part
-        self._patterns = every_pattern(part)
-        self._indicators = sums.indicators(part, self._patterns)
 
-    def begin(self, best: Best) -> None:
-        self._best = best
+    @cached_property
+    def _patterns(self) -> Array:
+        return every_pattern(self.part)
 
-    def estimate(self, guess: Estimate) -> Estimate:
-        return guess
+    @cached_property
+    def _indicators(self) -> Array:
+        return sum_costs.indicators(self.part, self._patterns)
 
-    def advance(self, limits: Limits, stats: Stats) -> None:
-        stats.count(self.part.size)
-        _, cheapest = self._cheapest(self._best.start[None])
-        self._best.settle(self.part.in_order(cheapest))
+    def __call__(self, start: Array, best: Best, limits: Limits) -> Stream[Array]:
+        yield Stage("listing", "there are few quiet patterns")
+        yield Worked(self.part.size)
+        yield from self.part.in_order(self._cheapest(start[None])[1])
 
     def first(self, starts: Array) -> Array:
         """For each start, the cheapest solution in its coset that comes first in tie-break order."""
@@ -50,6 +55,7 @@ class Listing:
 
     def _cheapest(self, starts: Array) -> tuple[Array, Array]:
         """Every cheapest solution of every start. Returns the starts' indices, in rising order, and the solutions."""
-        costs = sums.gains(self.part, starts) @ self._indicators
+        with np.errstate(invalid="ignore"):  # OpenBLAS can raise that flag in lanes beyond a small matrix
+            costs = sum_costs.gains(self.part, starts) @ self._indicators
         boards, patterns = np.nonzero(costs == costs.min(axis=1, keepdims=True))
         return boards, add(starts[boards], self._patterns[patterns], self.part.states)

@@ -12,7 +12,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, models, overload, register_model
 
-from flipkit.backends.algebra.search.fold.plan import LANES
+from flipkit.backends.algebra.search.fold.decision_order import LANES
 
 
 class Lanes(types.Type):  # type: ignore[misc]

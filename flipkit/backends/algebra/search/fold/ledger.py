@@ -5,9 +5,19 @@ searched together: all follow the same path of choices, and the paths come in le
 open stretch or has been dealt with, and a stretch leaves the ledger only when its results have been entered.
 """
 
+import base64
+import logging
 import math
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+import zlib
+from collections.abc import Callable, Iterator
+from hashlib import sha256
+from typing import NamedTuple
+
+import numpy as np
+
+from flipkit.backends.algebra.search.best_of_part import BestOfPart
+from flipkit.backends.shared.limits import Limits, Saved
+from flipkit.model.layout import Array
 
 
 class Stretch(NamedTuple):
@@ -62,9 +72,53 @@ class Ledger:
             passed = passed * radix + choice
         return leaves - passed
 
-    def saved(self) -> dict[str, Any]:
+    def saved(self) -> Saved:
         return {"open": sorted(self.open), "seconds": self.seconds}
 
-    def restore(self, saved: dict[str, Any]) -> None:
+    def restore(self, saved: Saved) -> None:
         self.open = {Stretch(group, tuple(path), fixed) for group, path, fixed in saved["open"]}
         self.seconds = saved["seconds"]
+
+
+class SavedSearch:
+    """One search's entry in the checkpoint, if there is one. What an earlier run found goes into `best` at once."""
+
+    def __init__(self, start: Array, best: BestOfPart, limits: Limits) -> None:
+        self._best = best
+        self.ledger: Callable[[], Saved] | None = None  # gives the ledger with its origin, once there is one
+        if limits.checkpoint is not None:
+            key = self._key(start)
+            if key in limits.checkpoint:
+                self._restore(limits.checkpoint[key]())
+            limits.checkpoint[key] = self._state
+
+    def take_up(self, origin: Saved, ledger: Ledger) -> Ledger:
+        """Save this ledger from now on. If the saved one has the same `origin`, it goes on from there."""
+        earlier = self.ledger() if self.ledger else None
+        if earlier and earlier["tree"] == origin["tree"]:
+            ledger.restore(earlier)
+        elif earlier:
+            logging.getLogger("flipkit").warning(
+                "the checkpoint divides the search differently, so only its best solution and its bound are kept"
+            )
+        self.ledger = lambda: origin | ledger.saved()
+        return ledger
+
+    def _key(self, start: Array) -> str:
+        """What tells this search from any other of the same board, and is the same in every run."""
+        part = self._best.part
+        arrays = part.patterns, start, part.prices.table[part.prices.kind, 1:]
+        key = b"".join(array.astype("<i4" if array.itemsize > 1 else "u1").tobytes() for array in arrays)
+        return sha256(key if self._best.keeps_ties else key + b"any").hexdigest()
+
+    def _state(self) -> Saved:
+        best = self._best
+        ledger = self.ledger() if self.ledger and not best.is_proved() else None
+        ties = base64.b64encode(zlib.compress(best.ties.tobytes())).decode()
+        return {"ties": ties, "floor": min(best.floor, best.cost + 1), "ledger": ledger}
+
+    def _restore(self, saved: Saved) -> None:
+        ties = np.frombuffer(zlib.decompress(base64.b64decode(saved["ties"])), np.uint8)
+        self._best.offer(ties.reshape(-1, self._best.part.switches))
+        self._best.raise_floor(saved["floor"])
+        self.ledger = saved["ledger"].copy if saved["ledger"] else None

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from flipkit.backends.algebra.part import Part
-from flipkit.backends.algebra.search.fold import kernel
-from flipkit.backends.algebra.search.fold.kernel import STOP, Cursor, Program
+from flipkit.backends.algebra.search.fold.decision_order import LANES, Level
+from flipkit.backends.algebra.search.fold.fold_loops import STOP, Cursor, Program, search
 from flipkit.backends.algebra.search.fold.ledger import Stretch
-from flipkit.backends.algebra.search.fold.plan import LANES, Level
-from flipkit.backends.shared.compiler import prepare
+from flipkit.backends.shared import tuning
+from flipkit.backends.shared.compiler import compiled
 from flipkit.backends.shared.limits import Limits
 from flipkit.model.layout import Array
 
@@ -34,7 +34,7 @@ class Task(NamedTuple):
     seconds: float  # after which it stops by itself, since a worker elsewhere cannot be told to
 
     def arguments(self) -> tuple[Program, Array, Array, Cursor, int, Array, int, Array]:
-        """The arguments of `kernel.search`, with fresh working arrays."""
+        """The arguments of `fold_loops.search`, with fresh working arrays."""
         program, path = self.program, self.stretch.path
         rows, lanes = self.scores.shape
         table = _aligned(program.bases[-1], self.scores.dtype)
@@ -46,7 +46,7 @@ class Task(NamedTuple):
 
 
 class TaskResult(NamedTuple):
-    hits: Array  # the best leaves, as `kernel.search` gives them
+    hits: Array  # the best leaves, as `fold_loops.search` gives them
     stopped_at: tuple[int, ...] | None  # the path to go on from, or None if the stretch is finished
     work: int
     seconds: float
@@ -58,11 +58,11 @@ def run(task: Task) -> TaskResult:
     shared = np.require(task.shared, requirements="W")  # an array from another process may be read-only
     arguments = task._replace(shared=shared).arguments()
     cursor, hits = arguments[3], arguments[-1]
-    prepare(kernel.search, arguments, Limits())  # on a cluster's worker, it may not be loaded yet
+    loop = Limits().run(compiled(search, *arguments))  # on a cluster's worker, it may not be loaded yet
     alarm = Timer(min(task.seconds, TIMEOUT_MAX), shared.put, [STOP, 1])
     alarm.start()
     try:
-        found, work, is_finished = kernel.search(*arguments)
+        found, work, is_finished = loop(*arguments)
     finally:
         alarm.cancel()
     stopped_at = None if is_finished else tuple(cursor.choices.tolist())
@@ -87,7 +87,7 @@ class Subtrees:
     def task(self, stretch: Stretch, shared: Array, floor: int, room: int, limits: Limits) -> Task:
         scores = self._scores[:, stretch.group * LANES : (stretch.group + 1) * LANES].copy()
         seconds = limits.deadline - limits.clock()
-        return Task(self._program, scores, stretch, shared, self.score(floor), room, limits.tuning.task_work, seconds)
+        return Task(self._program, scores, stretch, shared, self.score(floor), room, tuning.TASK_WORK, seconds)
 
     def decisions(self, stretch: Stretch, hits: Array) -> Array:
         """All the decisions that lead to each hit."""

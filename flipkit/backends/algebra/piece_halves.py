@@ -1,0 +1,135 @@
+"""Pieces that are each put down once, by meeting in the middle.
+
+A **tail** is a place for each of the last pieces, and a **head** one for each of the others. The effects of all the
+tails are sorted once, and each head then looks up the effect that it leaves to be made. So n ways to put the pieces
+down take about the square root of n steps. All ways cost the same, and they are tried in tie-break order.
+
+An effect is known by its **key**: a few fixed, random sums of its rows mod k, packed into one integer. Keys add up as
+effects do. Different effects may share a key, so each match is then tested on the equations themselves.
+"""
+
+from itertools import product
+from math import isqrt, prod
+
+import numpy as np
+
+from flipkit.backends.algebra.reduction import Reduction
+from flipkit.backends.algebra.under_quotas import start_of_tail
+from flipkit.backends.shared import tuning
+from flipkit.backends.shared.best import Best, Outcome
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.work import Forecast, Stream, Worked, next_of
+from flipkit.model.layout import Array
+from flipkit.model.problem import Problem
+
+SLICE = 2**16  # heads between yields
+FILTER_ROOM = 15  # slots in the filter for each tail, at the least
+SPREAD = np.uint64(0x9E3779B97F4A7C15)  # 2^64 over the golden ratio: the multiplier of Fibonacci hashing
+
+
+class Keys:
+    """The keys of effects on so many rows. Each sum has a field of bits, with one spare bit for a carry."""
+
+    def __init__(self, rows: int, k: int) -> None:
+        self._k, self._carry_bit = k, (k - 1).bit_length()
+        self._field_units = 1 << np.arange(0, 63 - self._carry_bit, self._carry_bit + 1, dtype=np.int64)
+        self._ones = int(self._field_units.sum())  # a 1 in every field
+        self._weights = np.random.default_rng(0).integers(k, size=(rows, len(self._field_units)))
+
+    def of(self, effects: Array) -> Array:
+        return np.asarray(effects @ self._weights % self._k @ self._field_units)
+
+    def add(self, a: Array, b: Array) -> Array:
+        """Add the fields, and take k from each that has reached it. Such a field is one that the bias makes carry."""
+        total = a + b
+        bias = ((1 << self._carry_bit) - self._k) * self._ones
+        return np.asarray(total - ((total + bias) >> self._carry_bit & self._ones) * self._k)
+
+    def every_sum(self, choices: list[Array]) -> Array:
+        """The key of every sum of one from each array, with the last array's choice changing fastest."""
+        sums = np.zeros(1, np.int64)
+        for keys in choices:
+            sums = self.add(sums[:, None], keys).ravel()
+        return sums
+
+
+class Tails:
+    """The tails, sorted by key. A look-up is slow in so large a table, so a filter first turns most others away."""
+
+    def __init__(self, keys: Array) -> None:
+        self._tails = np.argsort(keys)
+        self._keys = keys[self._tails]
+        self._filter_bits = (FILTER_ROOM * len(keys)).bit_length()
+        self._filter = np.zeros(2**self._filter_bits, bool)
+        self._filter[self._hashes(keys)] = True
+
+    def __len__(self) -> int:
+        return len(self._tails)
+
+    def _hashes(self, keys: Array) -> Array:
+        return np.asarray(keys.view(np.uint64) * SPREAD >> np.uint64(64 - self._filter_bits)).view(np.int64)
+
+    def which_are_there(self, keys: Array) -> Array:
+        """The positions of those keys that some tail has."""
+        likely = np.flatnonzero(self._filter[self._hashes(keys)])
+        return np.asarray(likely[self._keys[self._keys.searchsorted(keys[likely]) % len(self)] == keys[likely]])
+
+    def with_key(self, key: int) -> list[int]:
+        """The tails that have this key, in order."""
+        return sorted(self._tails[self._keys.searchsorted(key) : self._keys.searchsorted(key, "right")].tolist())
+
+
+class Halves:
+    def __init__(self, problem: Problem) -> None:
+        self._problem, self._reduction = problem, Reduction(problem.unconstrained())
+
+    def __call__(self, board: Array, best: Best, limits: Limits) -> Stream[Outcome]:
+        problem, reduction = self._problem, self._reduction
+        k = reduction.system.states
+        effects = np.zeros((problem.switches, reduction.system.rows), np.int64)
+        effects[reduction.switches] = reduction.system.matrix().T
+        (target,) = reduction.targets(board[None]).astype(np.int64)
+        matches, is_solved = self._matches(effects, target, limits), False
+        while (places := (yield from next_of(matches))) is not None:
+            counts = problem.counts_of(places)
+            if not ((effects[places].sum(axis=0) - target) % k).any() and problem.quotas.are_kept(counts[None]):
+                is_solved = True
+                yield Outcome("auto", counts)
+            yield None
+        if not is_solved:
+            yield Outcome("auto", reason="trying every way to put the pieces down")
+
+    def _matches(self, effects: Array, target: Array, limits: Limits) -> Stream[Array]:
+        """In tie-break order, each way to put the pieces down whose effect has the key of the target."""
+        choices = [places[:: 1 if self._problem.prefers_more_presses else -1] for places in self._problem.choices]
+        sizes = list(map(len, choices))
+        k = self._reduction.system.states
+        keys = Keys(len(target), k)
+        # Once the tails outnumber the effects, nearly every head finds one, and more would not help.
+        enough_tails = min(2 * isqrt(prod(sizes)), 4 * k ** len(target), tuning.MOST_TAILS)
+        first_of_tail = start_of_tail(sizes, enough_tails)
+        tails = Tails(keys.every_sum([keys.of(effects[places]) for places in choices[first_of_tail:]]))
+
+        # The heads come in slices, within which only the places of their last few pieces differ.
+        undone = [keys.of(-effects[places]) for places in choices[:first_of_tail]]
+        first_of_slice = start_of_tail(sizes[:first_of_tail], SLICE)
+        slice_keys = keys.every_sum(undone[first_of_slice:])
+        for done, fixed in enumerate(product(*choices[:first_of_slice]), 1):
+            began = limits.clock()
+            wanted = keys.add(slice_keys, keys.of(target - effects[list(fixed)].sum(axis=0)))
+            heads = tails.which_are_there(wanted)
+            forecast = Forecast.at_pace(done / prod(sizes[:first_of_slice]), done * (limits.clock() - began))
+            yield Worked(len(wanted))
+            for head in heads.tolist():
+                for tail in tails.with_key(wanted[head]):
+                    yield np.array([*fixed, *_nth_way(choices[first_of_slice:], head * len(tails) + tail)])
+            yield forecast
+
+
+def _nth_way(choices: list[Array], n: int) -> list[int]:
+    """The places at position n, in the order of `Keys.every_sum`."""
+    way = []
+    for places in reversed(choices):
+        n, digit = divmod(n, len(places))
+        way.append(places[digit])
+    return way[::-1]

@@ -1,0 +1,89 @@
+"""The search for the goal and, with `closest` where that fails, for the board that misses the fewest lights.
+
+There are two forms of A*. The plain one needs no Numba, and finishes an easy board before Numba would have loaded. The
+compiled one then takes over, since it is many times faster on a hard board.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from flipkit.backends.paths.move_tables import Rules, kernel_rules
+from flipkit.backends.paths.plain_a_star import PlainAStar
+from flipkit.backends.paths.relaxation import NO_SUMS, Relaxation
+from flipkit.backends.shared import tools, tuning
+from flipkit.backends.shared.best import Best, Outcome
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.portfolio import Method, Portfolio
+from flipkit.backends.shared.work import Forecast, Stage, Stream, mapped
+from flipkit.model.errors import plural
+from flipkit.model.layout import Array
+from flipkit.model.problem import Problem
+
+if TYPE_CHECKING:
+    from flipkit.backends.paths.compiled_a_star import CompiledAStar
+
+
+AStar = Callable[[Problem, Rules, Array, Array], "PlainAStar | CompiledAStar"]
+
+
+def _compiled_a_star(_: Problem, rules: Rules, board: Array, sums: Array) -> "CompiledAStar":
+    from flipkit.backends.paths.compiled_a_star import CompiledAStar
+
+    return CompiledAStar(rules, board, sums)
+
+
+class Paths:
+    def __init__(self, problem: Problem) -> None:
+        self._problem, self._relaxation = problem, Relaxation(problem)
+        compiled = Method[Problem, Best, Outcome](
+            "a-star",
+            prepare=lambda _: partial(self._outcomes, _compiled_a_star),
+            guess=lambda *_: Forecast(tuning.NUMBA_LOADING),
+            refusal=lambda _: "" if tools.HAS_NUMBA else "it needs Numba",
+        )
+        plain = Method[Problem, Best, Outcome](
+            "a-star",
+            prepare=lambda _: partial(self._outcomes, PlainAStar),
+            guess=lambda *_: Forecast(tuning.PLAIN_A_STAR, weight=tuning.STANDBY),
+        )
+        self._portfolio = Portfolio([compiled, plain], problem, Limits())
+
+    def __call__(self, board: Array, best: Best, limits: Limits) -> Stream[Outcome]:
+        return self._portfolio(board, best, limits)
+
+    def _outcomes(self, a_star: AStar, board: Array, best: Best, limits: Limits) -> Stream[Outcome]:
+        problem = self._problem
+        if board in problem.avoided or (problem.avoids_goal and not problem.closest):
+            yield Outcome("paths", reason="a look at the avoided boards")
+            return
+        yield Stage("elimination")
+        relaxed_solution, certificate = yield from self._relaxation.solve(board)
+        if relaxed_solution is None and not problem.closest:
+            yield Outcome("paths", certificate=certificate, reason="ignoring the order of presses")
+            return
+        if relaxed_solution is None:
+            missed = yield from self._relaxation.fewest_missed(board, limits)
+        elif problem.avoids_goal:
+            missed = 1
+        else:
+            rules = kernel_rules(problem, (yield from self._relaxation.sums()), aimed=True)
+            yield Stage("a-star")
+            unknowns = rules.patterns.shape[1]  # 0 if the relaxation is too large to price
+            search = a_star(problem, rules, board, relaxed_solution[:unknowns])
+            missed, cost = yield from search.nearest(best, 0, problem.most_cost)
+        if missed and problem.closest:
+            # With no goal to aim at, boards are met in order of cost, and so the first of the nearest is the cheapest.
+            best.proved(missed_bound=missed if relaxed_solution is None else 1)
+            yield Stage("dijkstra")
+            search = a_star(problem, kernel_rules(problem, NO_SUMS, aimed=False), board, np.zeros(0, np.uint8))
+            missed, cost = yield from search.nearest(best, best.missed_bound)
+        if missed > (problem.lights if problem.closest else 0):
+            boards = plural(search.reached, "reachable board")
+            yield Outcome("paths", reason="a full search" if problem.quotas else f"trying all {boards}")
+            return
+        best.proved(cost)
+        moves = np.array(problem.moves, np.int64)
+        yield from mapped(lambda walk: Outcome("paths", moves[walk]), search.walks(missed, cost))
