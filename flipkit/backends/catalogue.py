@@ -290,14 +290,14 @@ def _guess_boards(problem: Problem) -> Forecast:
     """Every move is undone on every entry, in about as many sweeps as the lights have states and the quotas tallies.
 
     Conditions and avoided boards can make a maze, with a sweep for each entry. Unless even that would be over before
-    Numba is loaded, the guess allows for it, so that A* gets its time first.
+    Numba is loaded, no guess is made, so that the time goes to A*, which meets each entry once at most.
     """
     size = entries(problem)
     sweep = 2e-5 * len(problem.moves)
-    seconds = 1e-7 * size * len(problem.moves) + sweep * int(problem.states.sum() + problem.quotas.tops.sum())
     if problem.minds_every_board and sweep * size > tuning.NUMBA_LOADING:
-        seconds += 2 * sweep * size
-    return Forecast(seconds, weight=0)
+        return Forecast(weight=0)
+    sweeps = int(problem.states.sum() + problem.quotas.tops.sum())
+    return Forecast(1e-7 * size * len(problem.moves) + sweep * sweeps, weight=0)
 
 
 VECTORS = _method(

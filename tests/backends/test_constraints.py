@@ -13,6 +13,7 @@ from pysat.solvers import Cadical153
 from support.constraints import games
 from support.locks import brute_force, every_board, moves
 from support.routes import (
+    COMPILED_A_STAR,
     NO_TOOLS,
     able,
     assert_claims_no_more_than_is_true,
@@ -43,6 +44,11 @@ def test_every_back_end_matches_brute_force(game):
         may_give_up = route in ((SIEVE,), (RELAXED,))
         if not may_give_up or solve_by(route, game.puzzle, game.board).status in ("optimal", "unsolvable"):
             assert first_solutions(route, game.puzzle, game.board) == game.solutions(), route
+
+
+@given(games().filter(lambda game: game.puzzle.problem.ordered))
+def test_the_compiled_a_star_matches_brute_force(game):
+    assert first_solutions("paths", game.puzzle, game.board, tuning=COMPILED_A_STAR) == game.solutions()
 
 
 @given(games(), st.integers(0, 30))
@@ -188,6 +194,7 @@ def test_one_press_in_all_on_long_lines():
     assert flipkit.solve(strip, 1).presses == ((1, 1),)
 
 
-def test_paths_finds_avoided_boards_that_span_several_words():
+@pytest.mark.parametrize("tuning", [NO_TOOLS, COMPILED_A_STAR], ids=["plain", "compiled"])
+def test_paths_finds_avoided_boards_that_span_several_words(tuning):
     lamps = Puzzle.from_switches({i: [i] for i in range(70)}, avoid=[[0, *[None] * 68, 1], [1, 0, *[None] * 67, 0]])
-    assert flipkit.solve(lamps, [1, 1, *[0] * 67, 1], backend="paths").presses == (69, 0, 1)
+    assert solve_by("paths", lamps, [1, 1, *[0] * 67, 1], tuning=tuning).presses == (69, 0, 1)

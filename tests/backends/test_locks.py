@@ -11,6 +11,7 @@ from pysat.formula import CNF
 from pysat.solvers import Cadical153
 from support.locks import brute_force, every_board, locks, missed, pressed, sizes
 from support.routes import (
+    COMPILED_A_STAR,
     NO_TOOLS,
     SEARCHES,
     able,
@@ -44,6 +45,11 @@ def test_every_back_end_matches_brute_force(lock):
 def test_sat_and_paths_need_no_tools(lock):
     backend = "paths" if lock[0].problem.ordered else "sat"
     assert first_solutions(backend, *lock, tuning=NO_TOOLS) == brute_force(*lock)
+
+
+@given(locks().filter(lambda lock: lock[0].problem.ordered))
+def test_the_compiled_a_star_matches_brute_force(lock):
+    assert first_solutions("paths", *lock, tuning=COMPILED_A_STAR) == brute_force(*lock)
 
 
 @given(locks().filter(lambda lock: "algebra" in able(lock[0])), st.sampled_from(list(SEARCHES)))
@@ -171,9 +177,8 @@ def test_verify_closest(answer, status):
 
 def test_a_full_memory_is_a_bound_and_no_verdict(monkeypatch):
     monkeypatch.setattr(compiled_a_star, "MOST_BYTES", 2**11)
-    result = flipkit.solve(
-        flipkit.load("lights-out-lit", size=4, toggles="row+column"), "1011/0110/1100/0111", backend="paths"
-    )
+    puzzle = flipkit.load("lights-out-lit", size=4, toggles="row+column")
+    result = solve_by("paths", puzzle, "1011/0110/1100/0111", tuning=COMPILED_A_STAR)
     assert result.status == "unknown" and result.bound > 0 and "memory" in flipkit.explain(result)
 
 

@@ -108,7 +108,7 @@ def test_a_live_forecast_is_made_afresh(bench):
 
 
 @pytest.mark.parametrize(("other_takes", "winner"), [(3, "other"), (300, "compiles")])
-def test_the_others_have_half_the_time_of_a_compile_and_no_more(bench, other_takes, winner):
+def test_the_others_go_on_during_a_compile_and_give_way_after_it(bench, other_takes, winner):
     def compile_for_nine_seconds():
         while bench.clock() < 9:
             bench.worked["compile"] += STEP

@@ -47,6 +47,7 @@ def searching_by(*methods):
 
 ELIMINATING = (catalogue.ELIMINATION,)
 BUCKETS_FIRST = expecting(0, catalogue.BUCKETS), expecting(1e9, catalogue.ELIMINATION)
+COMPILED_A_STAR = {"PLAIN_A_STAR": math.inf, "STANDBY": 0, "SHORTEST_TURN": 1e9}
 EVERY_SEARCH = searching_by(INFORMATION_SETS, MEET, FOLD, DESCENT, SYMMETRIC) | NARROW_BEAM
 # For each route: a back end's name or some methods, and the constants to change.
 SEARCHES = {

@@ -56,6 +56,10 @@ class CompiledAStar:
             counters=np.array([1, 1, len(board) + 1, 0, 0, 0]),  # one node, which is in the heap and has not left it
         )
 
+    def load_loops(self) -> Work[None]:
+        self._rehash = yield from compiled(rehash, self._store, 0, 0)
+        self._steps = yield from compiled(advance, self._rules, self._store, NO_TRAIL, 0, 0, 0)
+
     @property
     def reached(self) -> int:
         """How many boards have been reached."""
@@ -66,8 +70,6 @@ class CompiledAStar:
 
         If no solution can end anywhere, it misses one light more than there are. Bounds above `ceiling` are dropped.
         """
-        self._rehash = yield from compiled(rehash, self._store, 0, 0)
-        self._steps = yield from compiled(advance, self._rules, self._store, NO_TRAIL, 0, 0, 0)
         counters = self._store.counters
         while counters[WAITING] and counters[FEWEST] > enough:
             best.proved(int(self._store.heap[0, BOUND]))

@@ -17,7 +17,7 @@ from flipkit.backends.shared import tools, tuning
 from flipkit.backends.shared.best import Best, Outcome
 from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.portfolio import Method, Portfolio
-from flipkit.backends.shared.work import Forecast, Stage, Stream, mapped
+from flipkit.backends.shared.work import Forecast, Stage, Stream, Work, mapped, until
 from flipkit.model.errors import plural
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
@@ -26,33 +26,40 @@ if TYPE_CHECKING:
     from flipkit.backends.paths.compiled_a_star import CompiledAStar
 
 
-AStar = Callable[[Problem, Rules, Array, Array], "PlainAStar | CompiledAStar"]
-
-
-def _compiled_a_star(_: Problem, rules: Rules, board: Array, sums: Array) -> "CompiledAStar":
-    from flipkit.backends.paths.compiled_a_star import CompiledAStar
-
-    return CompiledAStar(rules, board, sums)
+AStar = Callable[[Rules, Array, Array], Work["PlainAStar | CompiledAStar"]]
 
 
 class Paths:
     def __init__(self, problem: Problem) -> None:
         self._problem, self._relaxation = problem, Relaxation(problem)
+        self._has_loops = False  # whether the compiled loops are loaded, after which the plain search is of no use
         compiled = Method[Problem, Best, Outcome](
             "a-star",
-            prepare=lambda _: partial(self._outcomes, _compiled_a_star),
+            prepare=lambda _: partial(self._outcomes, self._compiled),
             guess=lambda *_: Forecast(tuning.NUMBA_LOADING),
             refusal=lambda _: "" if tools.HAS_NUMBA else "it needs Numba",
         )
         plain = Method[Problem, Best, Outcome](
             "a-star",
-            prepare=lambda _: partial(self._outcomes, PlainAStar),
+            prepare=lambda _: lambda *start: until(lambda: self._has_loops, self._outcomes(self._plain, *start)),
             guess=lambda *_: Forecast(tuning.PLAIN_A_STAR, weight=tuning.STANDBY),
         )
         self._portfolio = Portfolio([compiled, plain], problem, Limits())
 
     def __call__(self, board: Array, best: Best, limits: Limits) -> Stream[Outcome]:
         return self._portfolio(board, best, limits)
+
+    def _plain(self, rules: Rules, board: Array, sums: Array) -> Work[PlainAStar]:
+        yield None
+        return PlainAStar(self._problem, rules, board, sums)
+
+    def _compiled(self, rules: Rules, board: Array, sums: Array) -> Work["CompiledAStar"]:
+        from flipkit.backends.paths.compiled_a_star import CompiledAStar
+
+        search = CompiledAStar(rules, board, sums)
+        yield from search.load_loops()
+        self._has_loops = True
+        return search
 
     def _outcomes(self, a_star: AStar, board: Array, best: Best, limits: Limits) -> Stream[Outcome]:
         problem = self._problem
@@ -72,13 +79,13 @@ class Paths:
             rules = kernel_rules(problem, (yield from self._relaxation.sums()), aimed=True)
             yield Stage("a-star")
             unknowns = rules.patterns.shape[1]  # 0 if the relaxation is too large to price
-            search = a_star(problem, rules, board, relaxed_solution[:unknowns])
+            search = yield from a_star(rules, board, relaxed_solution[:unknowns])
             missed, cost = yield from search.nearest(best, 0, problem.most_cost)
         if missed and problem.closest:
             # With no goal to aim at, boards are met in order of cost, and so the first of the nearest is the cheapest.
             best.proved(missed_bound=missed if relaxed_solution is None else 1)
             yield Stage("dijkstra")
-            search = a_star(problem, kernel_rules(problem, NO_SUMS, aimed=False), board, np.zeros(0, np.uint8))
+            search = yield from a_star(kernel_rules(problem, NO_SUMS, aimed=False), board, np.zeros(0, np.uint8))
             missed, cost = yield from search.nearest(best, best.missed_bound)
         if missed > (problem.lights if problem.closest else 0):
             boards = plural(search.reached, "reachable board")

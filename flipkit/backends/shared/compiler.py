@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing, suppress
 from functools import cache, partial
-from threading import Event, Lock
+from threading import Lock
 from typing import Any, TypeVar, cast
 
 import numba
@@ -15,7 +15,7 @@ from numba.extending import intrinsic, register_jitable
 
 from flipkit._version import __version__
 from flipkit.backends.shared.limits import POLL_SECONDS
-from flipkit.backends.shared.tools import COMPILING
+from flipkit.backends.shared.tools import COMPILING, no_compile
 from flipkit.backends.shared.work import Compiling, Work
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -25,7 +25,6 @@ F = TypeVar("F", bound=Callable[..., Any])
 SWITCH_SECONDS = 1e-4
 
 _one_at_a_time = Lock()
-_is_compiling = Event()  # as opposed to loading from the cache, which is quick
 
 
 def helper(function: F) -> F:
@@ -55,7 +54,7 @@ def compiled(loop: F, *arguments: object) -> Work[F]:
     """The loop in machine code for arguments of these types. It is loaded or compiled on another thread."""
     loading = _loading(loop, tuple(map(numba.typeof, arguments)))
     while not wait([loading], POLL_SECONDS).done:
-        yield Compiling() if _is_compiling.is_set() else None
+        yield None if no_compile.is_set() else Compiling()
     return cast(F, loading.result())
 
 
@@ -95,15 +94,15 @@ class _Listener(event.Listener):  # type: ignore[misc]
 
     def on_start(self, _: object) -> None:
         _announce()
-        _is_compiling.set()
+        no_compile.clear()
         sys.setswitchinterval(SWITCH_SECONDS)
 
     def on_end(self, _: object) -> None:
         pass
 
     def close(self) -> None:
-        if _is_compiling.is_set():
-            _is_compiling.clear()
+        if not no_compile.is_set():
+            no_compile.set()
             sys.setswitchinterval(self._usual_switch)
 
 

@@ -9,6 +9,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from flipkit.backends.shared.tools import rests_for_a_compile
 from flipkit.backends.shared.work import Report, Stats, Stream, Work
 from flipkit.model.errors import PuzzleError
 
@@ -70,10 +71,12 @@ class Limits:
 
     def values(self, stream: Stream[T], stats: Stats) -> Generator[T, None, None]:
         """Run a stream, and give its values. At a limit, it is closed and GaveUp is raised."""
+        rests = rests_for_a_compile()
         with closing(stream):
             for item in stream:
                 if isinstance(item, Report):
                     stats.note(item)
+                    next(rests)
                     self.check()
                 else:
                     stats.note(None)

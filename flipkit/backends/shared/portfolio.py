@@ -58,7 +58,7 @@ class Portfolio(Generic[Subject, Record, Answer]):
         self._last_win: dict[object, float] = {}  # the seconds that the last winner took
 
     def __call__(self, start: Array, best: Record, limits: Limits) -> Stream[Answer]:
-        """The answers of the first method to have one. If none has, and the last of them gave up, that is raised."""
+        """The answers of the first method to have one. If none has, the last limit that one of them met is raised."""
         runs: dict[_Run, Method[Subject, Record, Answer]] = {}
         with ExitStack() as stack:  # so that all are closed, even if Ctrl-C comes while one is stopping
             for method, guess in self.guesses.items():
@@ -139,7 +139,7 @@ class _Run:
 
 def _race(runs: list[_Run]) -> Work[_Run | None]:
     """Give out turns until some run has an answer, and return that run; or None if all have come to their end."""
-    running, latest = list(runs), None
+    running, latest, limit = list(runs), None, None
     while running:
         forecasts = {run: run.forecast() for run in running if not run.is_waiting}
         forecasts = {run: forecast for run, forecast in forecasts.items() if forecast.round < math.inf}
@@ -150,9 +150,7 @@ def _race(runs: list[_Run]) -> Work[_Run | None]:
             run.stage = run.stage or Stage(run.name, _why(forecasts, run, favourite, len(running), len(runs)))
             turns.append((run, forecasts[run].round, weight))
             yield forecasts[favourite]._replace(round=0, weight=None)
-        # A compile goes on all the time, but slowly while Python is busy. So a turn is followed by as long a rest.
-        rest = min(turns[0][1], tuning.LONGEST_TURN) if turns else 0
-        turns += [(run, rest, 1) for run in running if run.is_waiting]
+        turns += [(run, 0, 1) for run in running if run.is_waiting]  # only to see whether its wait is over
         if not turns:
             raise GaveUp("no method was left that could go on")
         for run, seconds, weight in turns:
@@ -162,14 +160,15 @@ def _race(runs: list[_Run]) -> Work[_Run | None]:
             try:
                 if not (yield from run.turn(seconds, weight, has_rivals=bool(forecasts))):
                     running.remove(run)
-            except (GaveUp, TooLarge):
+            except (GaveUp, TooLarge) as error:
                 running.remove(run)
-                if not running:
-                    raise
+                limit = error.with_traceback(None)  # which would keep the method's memory
             if not isinstance(run.last, Report):
                 return run
             if forecasts:
                 yield None  # the caller may have all that it needs, before another method begins
+    if limit:
+        raise limit
     return None
 
 
