@@ -1,6 +1,7 @@
 """Every rule of play, through every back end and job, against a brute force."""
 
 import math
+import random
 from collections import Counter
 from itertools import product
 
@@ -50,6 +51,18 @@ def test_sat_and_paths_need_no_tools(lock):
 @given(locks().filter(lambda lock: lock[0].problem.ordered))
 def test_the_compiled_a_star_matches_brute_force(lock):
     assert first_solutions("paths", *lock, tuning=COMPILED_A_STAR) == brute_force(*lock)
+
+
+@given(st.integers(0, 2**32), st.sampled_from([0, 2**15]), st.sampled_from(["presses", "counts"]))
+def test_counters_match_enumeration_with_and_without_cp_sat(seed, most_free, tie_break):
+    rng = random.Random(seed)
+    signs = [rng.choice([1, -1]) for _ in range(rng.randint(1, 4))]
+    steps = [[sign * rng.choice([0, 1, 1, 2]) for _ in range(5)] for sign in signs]
+    costs = {switch: rng.randint(1, 2) for switch in range(5)}
+    board, goal = ([rng.randrange(9) for _ in signs] for _ in range(2))
+    puzzle = Puzzle.from_matrix(steps, states=9, ends="stop", goal=goal, costs=costs, tie_break=tie_break)
+    found = first_solutions("integer", puzzle, board, tuning={"MOST_FREE_COUNTS": most_free})
+    assert found == first_solutions("enumerate", puzzle, board)
 
 
 @given(locks().filter(lambda lock: "algebra" in able(lock[0])), st.sampled_from(list(SEARCHES)))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from flipkit.backends.integer import lattice
+from flipkit.backends.integer import free_counts, lattice
 from flipkit.backends.integer.congruences import Congruence, Steps, congruences, shortened, steps_by_light
 from flipkit.backends.shared import tuning
 from flipkit.backends.shared.best import Best, Outcome
@@ -24,6 +24,12 @@ if TYPE_CHECKING:
 
 
 def outcomes(problem: Problem, board: Array, best: Best, limits: Limits) -> Stream[Outcome]:
+    if free_counts.suits(problem) and (listed := free_counts.cheapest(problem, board)) is not None:
+        yield Stage("free counts", "the equations leave few counts free")
+        yield from (Outcome("integer", np.array(counts, np.int64)) for counts in listed)
+        if not listed:
+            yield Outcome("integer", reason="integer programming")
+        return
     search = _Search(problem, (yield from steps_by_light(problem)), board, best, limits)
     cheapest = yield from search.to_the_goal()
     if cheapest is None and problem.closest:

@@ -26,7 +26,7 @@ class Ties:
 
     def in_order(self, cheapest: Values) -> Stream[Values]:
         """Every cheapest solution, given any one."""
-        solution = yield from self._first_of(self._program.model.copy(), cheapest)
+        solution = yield from self._first_of(self._program.model, cheapest)
         while True:
             yield solution
             later = yield from self._after(solution)
@@ -35,7 +35,7 @@ class Ties:
             solution = yield from self._first_of(later, found)
 
     def _first_of(self, model: Model, solution: Values) -> Work[Values]:
-        """The first solution that the model allows, given any one. This fixes the model's moves."""
+        """The first solution that the model allows, given any one."""
         cost = self._program.cost
         fixed = 0  # how many of the first moves are fixed
         cost_left = value_of(cost, solution)  # what the other moves cost
@@ -45,6 +45,7 @@ class Ties:
             is_time_to_ask = lap & (lap - 1) == 0  # at laps 0, 1, 2, 4, 8, ...
             if is_time_to_ask and (yield from self._any_of(self._other_than(model, solution))) is None:
                 break
+            model = model if lap else model.copy()  # in which the moves are fixed. Most boards never need it
             digits, best_possible = self._digits(fixed, cost_left)
             if value_of(digits, solution) > best_possible:
                 solution = (yield from model.minimise(digits, self._limits, solution)) or solution

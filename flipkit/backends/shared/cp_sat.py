@@ -37,14 +37,12 @@ def value_of(terms: Terms, values: Values) -> int:
 class Model:
     """Integer variables, each known by its index so that it is the same in a copy, and linear constraints on them."""
 
-    def __init__(self) -> None:
-        self._model = cp_model.CpModel()
-        self.presolves = True  # whether CP-SAT simplifies the model before each search
+    def __init__(self, model: cp_model.CpModel | None = None, presolves: bool = True) -> None:
+        self._model = model or cp_model.CpModel()
+        self.presolves = presolves  # whether CP-SAT simplifies the model before each search
 
     def copy(self) -> "Model":
-        copy = Model()
-        copy._model, copy.presolves = self._model.clone(), self.presolves
-        return copy
+        return Model(self._model.clone(), self.presolves)
 
     def variable(self, low: int, high: int) -> int:
         """Add a variable that ranges from `low` to `high` inclusive, and return its index."""

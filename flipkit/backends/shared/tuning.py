@@ -32,7 +32,7 @@ UNTRIED = 2
 
 NUMBA_LOADING = 1.0
 """Seconds to import Numba and load a compiled loop from its cache."""
-CP_SAT_LOADING = 0.3
+CP_SAT_LOADING = 0.5
 """Seconds to import CP-SAT and write a small model."""
 PLAIN_A_STAR = 0.1
 """Seconds expected of A* without Numba. Once it is overdue, Numba is worth loading."""
@@ -73,6 +73,8 @@ MOST_TIES = 2048
 
 MOST_TAILS = 2**22
 """Ways to put the last pieces down that `halves` sorts. That cannot be interrupted, and takes half a second."""
+MOST_FREE_COUNTS = 2**15
+"""Values of the counts that the equations of counters leave free. Trying more takes longer than CP-SAT does."""
 BEAM_ENTRIES = 2**23
 """Entries in all the levels of fold's first, heuristic descent: about a twentieth of a second."""
 SUBTREES_A_TASK = 32

@@ -20,7 +20,7 @@ METHODS = {
     "integer": (
         "An integer program",
         "How often each switch is pressed is an unknown whole number. Each light gives an equation between those "
-        "unknowns, and each other rule a limit on them. A solver for such problems, CP-SAT, splits their ranges into "
+        "unknowns, and each other rule a limit on them. The search splits their ranges into "
         "cases, and drops each case that has no solution, or none that is cheaper than the best so far.",
     ),
     "auto": (
