@@ -113,7 +113,7 @@ def _lll_reduced(triangular: Array, costs: Array, offsets: Box) -> tuple[Array, 
     def as_array(matrix: fmpz_mat) -> Array:
         return np.array([[int(entry) for entry in row] for row in matrix.tolist()], object)
 
-    scaled = fmpz_mat((triangular * costs).tolist())
+    scaled = fmpz_mat((triangular.astype(object) * costs).tolist())
     basis = as_array(scaled.lll())[::-1] // costs.astype(object)
     numerators, denominator = fmpz_mat(basis.tolist()).inv().numer_denom()  # type: ignore[attr-defined]
     ends = [end[:, None] * as_array(numerators) for end in offsets]

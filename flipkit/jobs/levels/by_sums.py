@@ -36,6 +36,7 @@ MOST_LISTED = 2**17  # press vectors; up to this many are listed and shuffled, w
 PATIENCE = 0.3  # seconds without a new level, after which the boards are counted in case none is left
 QUICK_COUNT = 2**32  # the most work to spend on that count, unless levels must be unique
 NEAR_AT_ONCE = 32  # boards in a batch that is made from the hardest board
+MOST_PARS = 2**22  # that are worked out from the hardest answer. With more, only its beginnings are used
 FRUITLESS = 96  # batches without a new level, after which the hardest board is used. A clock would upset the seed
 
 
@@ -182,8 +183,11 @@ class FromSums(Levels):
             return list(range(self._worst.cost + 1))
         self.limits.run(self._worst.climb(math.inf, self.limits))
         (counts,) = self._reduction.counts(self._worst.presses[None])
+        prices = costs.repeat(abs(counts))
+        if prices.sum() > MOST_PARS:
+            return list(prices.cumsum().tolist())
         sums = 1  # bit n is set if some of the presses so far cost n together
-        for cost in costs.repeat(abs(counts)).tolist():
+        for cost in prices.tolist():
             self.limits.check()
             sums |= sums << cost
         return [par for par, bit in enumerate(reversed(f"{sums:b}")) if bit == "1"]

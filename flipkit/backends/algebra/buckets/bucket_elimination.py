@@ -65,7 +65,7 @@ def _cheapest(plan: Plan, prices: Prices, target: Array) -> Stream[Array]:
     yield Worked(len(tables))
     roots = np.flatnonzero(np.diff(plan.separator_starts) == 0)
     if targets[np.diff(plan.row_starts) == 0].any() or (tables[plan.offsets[roots]] >= NEVER).any():
-        raise GaveUp("the buckets found no solution")
+        raise GaveUp("the buckets found no solution that costs less than 2^30")
     most_choices = MOST_CHOICES + 4 * len(plan.kinds)
     arguments = plan, targets, tables, roots, most_choices
     unknowns, values, cases, need_starts, needs = (yield from compiled(trace, *arguments))(*arguments)

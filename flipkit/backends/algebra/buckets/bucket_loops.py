@@ -13,7 +13,8 @@ from flipkit.backends.algebra.buckets.bucket_plan import Plan
 from flipkit.backends.shared.compiler import borrowed, helper
 from flipkit.model.layout import Array
 
-NEVER = 2**30 - 1  # the cost of what is impossible; the sum of two still fits 32 bits
+# The cost of what is impossible, at which every sum stops. Two add up within 32 bits. An entry below it is exact.
+NEVER = 2**30 - 1
 BLOCK = 2**11  # the most entries that are filled together
 
 

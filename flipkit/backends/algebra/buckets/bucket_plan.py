@@ -19,7 +19,6 @@ from flipkit.backends.shared.work import Work
 from flipkit.model.layout import Array, starts_of
 
 MOST_ENTRIES = 2**28  # in all the tables
-MOST_COST = 2**29  # so that every true cost is below the kernel's NEVER
 TRIES = 4  # of each way to find an order
 ENTRIES_PER_TRY = 2**15  # for each switch: about as many as can be filled in the time that another order takes
 
@@ -60,7 +59,7 @@ def plan_buckets(system: System) -> Work[Plan | None]:
     # The System's steps are for counts, and the tables are over values, which are counts times strides.
     strides = np.pad(prices.strides, (0, system.hubs), constant_values=1)
     steps, remainders = np.divmod(system.step, strides[system.column])
-    if not len(steps) or remainders.any() or prices.most >= MOST_COST:
+    if not len(steps) or remainders.any():
         return None
     found = yield from _best_order(replace(system, step=steps))
     if found is None:

@@ -33,19 +33,31 @@ def tally(part: Part) -> Work[tuple[Array, Array, Array]]:
     Returns the counts of those with one cheapest solution, the counts of those with several, and presses that make a
     hardest effect.
     """
+    table, presses = yield from _table(part)
+    # An entry is twice a cost, plus 1 for a tie. So the even bins count unique solutions, and the odd bins ties.
+    counts = np.zeros(int(table.max()) // 2 * 2 + 2, np.int64)
+    for slab in np.array_split(table, len(table) // 2**22 + 1):  # bincount makes a 64-bit copy of its input
+        counts += np.bincount(slab.astype(np.intp), minlength=len(counts))
+    counts[0] = 1  # only the zero effect is truly free
+    return counts[::2], counts[1::2], presses
+
+
+def hardest(part: Part) -> Work[tuple[Array, int]]:
+    """Presses that make a hardest effect, and its least cost."""
+    table, presses = yield from _table(part)
+    return presses, int(table.max()) // 2
+
+
+def _table(part: Part) -> Work[tuple[Array, Array]]:
+    """The table for all the switches, and presses that make the effect with its greatest entry."""
     k, effects, began = part.states, (yield from effects_of(part)), time.monotonic()
     table = effects.empty_table()
     for switch in range(part.switches):
         yield Forecast.at_pace(switch / part.switches, time.monotonic() - began)
         table = yield from effects.with_switch(table, switch)
     table[table >= effects.never] = 0  # effects that would take values which the switches cannot have
-    # An entry is twice a cost, plus 1 for a tie. So the even bins count unique solutions, and the odd bins ties.
-    bins = int(table.max()) // 2 * 2 + 2
-    slabs = np.array_split(table, len(table) // 2**22 + 1)  # bincount makes a 64-bit copy of its input
-    counts = np.sum([np.bincount(slab, minlength=bins) for slab in slabs], axis=0)
-    counts[0] = 1  # only the zero effect is truly free
     digits = np.array(np.unravel_index(table.argmax(), tuple(effects.orders)), np.uint8)
     target = scale(digits, k // effects.orders, k)
     elimination = yield from eliminate(System.of_matrix(effects.functions, k))
     (presses,), _ = yield from elimination.solve(target[None])
-    return counts[::2], counts[1::2], presses
+    return table, presses

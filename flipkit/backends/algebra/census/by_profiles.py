@@ -62,19 +62,17 @@ def tally(part: Part) -> Work[tuple[Array, Array]]:
     # A list's weight is its number of vectors. Long integers are slow, so lists of equal weight are counted together.
     weights, weight_index = np.unique(second.vectors, return_inverse=True)
     rows = part.prices.most + 1
-    totals = np.zeros(rows, object)  # the press vectors, by the least cost of their boards
-    worst, hardest = -1, first.examples[0]
+    totals = np.zeros(0, object)  # the press vectors, by the least cost of their boards
+    hardest = first.examples[0]
     for done, (costs, vectors, example) in enumerate(zip(*first, strict=True), 1):
         least = (second_costs + costs[:, None]).min(axis=0)
-        bins, times = _counted(weight_index * rows + least, len(weights) * rows)
-        second_vectors = np.zeros(rows, object)
-        np.add.at(second_vectors, bins % rows, weights[bins // rows] * times.astype(object))
-        totals += second_vectors * vectors
-        if least.max() > worst:
-            worst = least.max()
+        if least.max() >= len(totals):
+            totals = np.append(totals, np.zeros(int(least.max()) + 1 - len(totals), object))
             hardest = add(example, second.examples[least.argmax()], part.states)
+        bins, times = _counted(weight_index.astype(np.int64) * rows + least, len(weights) * rows)
+        np.add.at(totals, bins % rows, (weights * vectors)[bins // rows] * times.astype(object))
         yield Forecast.at_pace(done / len(first.costs), time.monotonic() - began)
-    return totals[: int(worst) + 1] // part.size, hardest  # each effect has one vector for each quiet pattern
+    return totals // part.size, hardest  # each effect has one vector for each quiet pattern
 
 
 def _counted(values: Array, limit: int) -> tuple[Array, Array]:

@@ -60,8 +60,8 @@ class Hardest:
         if work > QUICK_TABLE and Profiles.fits(part):
             yield from self._close_in(Profiles(part), limits)
         elif work < np.inf:
-            once, _, self.presses = yield from by_effects.tally(part)
-            self.cost = self.bound = len(once) - 1
+            self.presses, self.cost = yield from by_effects.hardest(part)
+            self.bound = self.cost
 
     def draw(self, limits: Limits) -> Work[None]:
         """Raise `cost` by solving random boards.
