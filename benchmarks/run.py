@@ -1,6 +1,6 @@
 """Time flipkit beside other solvers, check that the costs agree, and rewrite the figures in docs/performance.md.
 
-    pip install '.[bench]' && python benchmarks/run.py [comparison] [locks] [workloads] [site]
+    pip install '.[bench]' && python benchmarks/run.py [comparison] [locks] [requirements] [workloads] [site]
 
 With no table named it makes them all, which takes over a quarter of an hour. It needs Linux for the memory figures,
 and npm and Chromium for the site.
@@ -19,6 +19,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+import required
 from hosted import site_table
 from locks import LOCKS, Lock
 from matplotlib.figure import Figure
@@ -74,7 +75,7 @@ def best_of_three(command: list[str], folder: Path, timeout: float) -> Run | Non
     return min(filter(None, [first, run_once(command, folder, timeout), run_once(command, folder, timeout)]))
 
 
-def time_flipkit(problem: Problem | Lock, folder: Path, timeout: float) -> Run | None:
+def time_flipkit(problem: Problem | Lock | required.Required, folder: Path, timeout: float) -> Run | None:
     (folder / "puzzle.yaml").write_text(problem.declaration)
     rows = (board[at : at + problem.width] for board in problem.boards for at in range(0, len(board), problem.width))
     gap = " " if problem.states > 10 else ""
@@ -162,6 +163,20 @@ def lock_table(folder: Path) -> str:
     return "\n".join(lines)
 
 
+def requirement_table(folder: Path) -> str:
+    lines = ["| puzzle | size | requirements | least cost | flipkit | CP-SAT |", "|---" + "|--:" * 5 + "|"]
+    for name, (make, sizes) in required.FAMILIES.items():
+        for size in sizes:
+            puzzle, by_hand = make(size), [sys.executable, str(HERE / "required.py"), name, str(size)]
+            runs = {"flipkit": time_flipkit(puzzle, folder, TIMEOUT), "peer": best_of_three(by_hand, folder, TIMEOUT)}
+            if len(costs := {run.costs[0] for run in runs.values() if run}) > 1:
+                sys.exit(f"the solvers disagree on {name}, {size}: {costs}")
+            cells = name, size, f"{len(puzzle.texts):,}", next(iter(costs), ""), *timings(runs).values()
+            lines.append(f"| {' | '.join(map(str, cells))} |")
+            print(lines[-1], flush=True)
+    return "\n".join(lines)
+
+
 def workload_table(folder: Path) -> str:
     lines = ["| workload | seconds | peak MB |", "|---|--:|--:|"]
     for name, make in WORKLOADS.items():
@@ -180,7 +195,13 @@ def machine() -> str:
     return f"Measured on {cores}, with Python {platform.python_version()}, {packages}."
 
 
-TABLES = {"comparison": comparison_table, "locks": lock_table, "workloads": workload_table, "site": site_table}
+TABLES = {
+    "comparison": comparison_table,
+    "locks": lock_table,
+    "requirements": requirement_table,
+    "workloads": workload_table,
+    "site": site_table,
+}
 
 
 def rewrite(name: str, text: str) -> None:

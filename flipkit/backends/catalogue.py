@@ -23,7 +23,7 @@ from flipkit.backends.shared.limits import GaveUp, Limits, TooLarge
 from flipkit.backends.shared.portfolio import Method, Portfolio, Search
 from flipkit.backends.shared.work import Forecast, Stage, Stream, first_of, next_of
 from flipkit.model.check import WrongAnswer
-from flipkit.model.features import LINEAR, MOVE_BY_MOVE, UNORDERED, Feature, Features, unhandled
+from flipkit.model.features import LINEAR, MOVE_BY_MOVE, ON_COUNTS, UNORDERED, Feature, Features, unhandled
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 from flipkit.model.symbols import ANY
@@ -67,6 +67,10 @@ def _equations(problem: Problem) -> int:
 
 def _is_sparse(problem: Problem) -> bool:
     return problem.wiring.size <= tuning.SPARSE * problem.switches
+
+
+def _cp_sat_has_requirements(problem: Problem) -> bool:
+    return tools.HAS_CP_SAT and bool(problem.requirements) and not problem.requirements.functions
 
 
 # algebra
@@ -122,14 +126,18 @@ BUCKETS = _method(
 
 def _may_go_full_circle(problem: Problem) -> str:
     if any(map(operator.ge, problem.most_presses, problem.periods)):
-        return "a switch may go full circle to meet a quota"
+        return "a switch may go full circle to meet a constraint"
+    if (problem.reversible & ~problem.locked)[problem.requirements.named].any():
+        return "a switch may go the long way round to meet a requirement"
     return _too_many_states(problem)
 
 
 def _guess_relaxed(problem: Problem) -> Forecast:
-    if problem.choices:
+    is_wide = _is_sparse(problem) and _unknowns(problem) > tuning.UNDERDETERMINED * _equations(problem)
+    if problem.choices or (is_wide and _cp_sat_has_requirements(problem)):
         return Forecast(weight=tuning.LONG_SHOT, reason="it is a long shot")
-    return _guess_elimination(problem)._replace(reason="the cheapest presses may well keep the quotas")
+    weight = tuning.IDEAL if problem.requirements else None
+    return _guess_elimination(problem)._replace(weight=weight, reason="the cheapest presses may keep the constraints")
 
 
 def _no_choice_of_places(problem: Problem) -> str:
@@ -153,21 +161,21 @@ HALVES = _method(
     "halves",
     "algebra.piece_halves.Halves",
     _guess_halves,
-    handles=LINEAR - {Feature.CLOSEST} | {Feature.QUOTAS},
+    handles=LINEAR - {Feature.CLOSEST} | ON_COUNTS,
     obstacle=_no_choice_of_places,
 )
 SIEVE = _method(
     "sieve",
-    "algebra.under_quotas.Sieve",
+    "algebra.under_constraints.Sieve",
     _guess_elimination,
-    handles=LINEAR | {Feature.QUOTAS},
+    handles=LINEAR | ON_COUNTS,
     obstacle=_may_go_full_circle,
 )
 RELAXED = _method(
     "relaxed",
-    "algebra.under_quotas.Relaxed",
+    "algebra.under_constraints.Relaxed",
     _guess_relaxed,
-    handles=LINEAR | {Feature.QUOTAS},
+    handles=LINEAR | ON_COUNTS,
     obstacle=_too_many_states,
 )
 
@@ -178,13 +186,15 @@ RELAXED = _method(
 def _too_large_a_program(problem: Problem) -> str:
     if not tools.HAS_CP_SAT:
         return "it needs CP-SAT"
-    if (terms := problem.wiring.size) > MOST_TERMS:
+    requirements = problem.requirements
+    if (terms := problem.wiring.size + requirements.terms) > MOST_TERMS:
         return f"its program would have {terms:,} terms, and the limit is {MOST_TERMS:,}"
     switch, light, step = problem.edges
     per_press = problem.costs.copy()  # for each switch, what one press adds to the objective and all the rows together
     np.add.at(per_press, switch, np.minimum(abs(step), problem.states[light]))
     per_press[problem.locked] = 0
     greatest_sum = sum(size * presses for size, presses in zip(per_press.tolist(), problem.most_presses, strict=True))
+    greatest_sum += 2 * requirements.size * max((problem.most_presses[s] + 1 for s in requirements.named), default=1)
     return "its sums would not fit in 64 bits" if greatest_sum > MOST_SUM else ""
 
 
@@ -194,6 +204,8 @@ def _guess_cp_sat(problem: Problem) -> Forecast:
     unknowns, equations = _unknowns(problem), _equations(problem)
     if problem.choices:
         return Forecast(round=seconds, weight=tuning.PLAUSIBLE, reason="there are quotas")
+    if _cp_sat_has_requirements(problem):
+        return Forecast(tuning.QUICK_LOCK, seconds, tuning.IDEAL, "there are requirements")
     if not reducible(problem):
         return Forecast(tuning.QUICK_LOCK, seconds, tuning.SUITED, "the counts are bounded or large")
     if unknowns > tuning.FAR_UNDERDETERMINED * equations and _is_sparse(problem):
@@ -213,7 +225,7 @@ CP_SAT = _method(
     "cp-sat",
     "integer.integer_search.outcomes",
     _guess_cp_sat,
-    handles=UNORDERED,
+    handles=UNORDERED - {Feature.COUNT_FUNCTIONS},
     obstacle=_too_large_a_program,
 )
 
@@ -228,8 +240,8 @@ def _too_many_clauses(problem: Problem) -> str:
 
 
 def _guess_linear_search(problem: Problem) -> Forecast:
-    if problem.quotas:
-        return Forecast(round=0.1, weight=tuning.SUITED, reason="there are quotas")
+    if problem.limits_counts and not _cp_sat_has_requirements(problem):
+        return Forecast(round=0.1, weight=tuning.SUITED, reason="there are constraints on the counts")
     return Forecast(round=0.1, weight=tuning.PLAUSIBLE, reason="a SAT solver may find a short proof")
 
 
@@ -290,11 +302,13 @@ def _guess_boards(problem: Problem) -> Forecast:
     """Every move is undone on every entry, in about as many sweeps as the lights have states and the quotas tallies.
 
     Conditions and avoided boards can make a maze, with a sweep for each entry. Unless even that would be over before
-    Numba is loaded, no guess is made, so that the time goes to A*, which meets each entry once at most.
+    Numba is loaded, no guess is made, so that the time goes to A*, which meets each entry once at most. The same
+    goes for a user's function, which may be slow.
     """
     size = entries(problem)
     sweep = 2e-5 * len(problem.moves)
-    if problem.minds_every_board and sweep * size > tuning.NUMBA_LOADING:
+    may_be_a_maze = problem.minds_every_board and sweep * size > tuning.NUMBA_LOADING
+    if may_be_a_maze or Feature.BOARD_FUNCTIONS in problem.features:
         return Forecast(weight=0)
     sweeps = int(problem.states.sum() + problem.quotas.tops.sum())
     return Forecast(1e-7 * size * len(problem.moves) + sweep * sweeps, weight=0)
@@ -332,6 +346,8 @@ def methods_of(backend: str, problem: Problem) -> Sequence[PuzzleMethod]:
     """
     if backend != "auto":
         return BACKENDS[backend]
+    if problem.requirements:
+        return HALVES, SIEVE, CP_SAT, RELAXED, LINEAR_SEARCH, VECTORS
     if problem.quotas:
         return A_STAR, HALVES, SIEVE, LINEAR_SEARCH, CP_SAT, RELAXED, VECTORS, BOARDS
     if ELIMINATION.refusal(problem):

@@ -15,7 +15,7 @@ from flipkit.model.board import lay_out
 from flipkit.model.declaration import SIZED, Declaration
 from flipkit.model.errors import PuzzleError, printable, quote
 from flipkit.model.labels import cell_of, name_of
-from flipkit.model.layout import Layout, PressRule
+from flipkit.model.layout import WITH_HOLES, Layout, PressRule
 from flipkit.model.network import Network, Rewired, Switches, toggle_graph
 from flipkit.model.puzzle import Puzzle
 from flipkit.model.settings import rule_of
@@ -53,7 +53,8 @@ def write(puzzle: Puzzle) -> str:
     if layout.pieces:
         _, declared = puzzle.declaration
         settings |= {"pieces": declared["pieces"], "wrap": str(declared.get("wrap", False))}
-    graph.graph[MARK] = json.dumps({"format": 1, "layout": layout.kind, "size": _size(layout), "settings": settings})
+    kind = layout.kind.removesuffix(" picture")  # its key in a puzzle file
+    graph.graph[MARK] = json.dumps({"format": 1, "layout": kind, "size": _size(layout), "settings": settings})
     buffer = io.BytesIO()
     nx.write_graphml_xml(graph, buffer, named_key_ids=True)
     _require_loadable(buffer.tell())
@@ -68,7 +69,7 @@ def _require_loadable(size: int) -> None:
 def _size(layout: Layout) -> object:
     """What the layout's constructor takes."""
     rows = layout.rows
-    if layout.kind == "shape":
+    if layout.kind in WITH_HOLES:
         return lay_out("o" * len(layout.lights), rows, ".", "").split("\n")
     if layout.kind == "grid":
         return [len(rows), len(rows[0])]

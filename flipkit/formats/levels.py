@@ -14,6 +14,7 @@ from flipkit.formats.yaml_values import as_if_typed
 from flipkit.model.errors import Place, PuzzleError, plural, quote, warn
 from flipkit.model.identity import identity
 from flipkit.model.labels import cell_of
+from flipkit.model.layout import WITH_HOLES
 from flipkit.model.puzzle import Puzzle
 from flipkit.model.text.boards import size_of_rows
 from flipkit.model.text.grammar import other_size
@@ -110,7 +111,7 @@ class Levels:
         rows = text.rows()
         is_nested = re.search(r"[\[/|]", given) if isinstance(given, str) else given and isinstance(given[0], list)
         length = rows[0].columns if len(rows) == 1 and not is_nested else 0  # of a flat board
-        if length and sizes and sizing.puzzle().layout.kind in ("grid", "shape"):
+        if length and sizes and sizing.puzzle().layout.kind in ("grid", *WITH_HOLES):
             (height, width), *_ = sizes
             if (
                 len(sizes) == 1
@@ -161,7 +162,7 @@ def _sized(sizing: Sizing, sizes: list[Size]) -> Puzzle:
         raise PuzzleError(f"positions do not say how large the board is; {GIVE_SIZE}")
     puzzle = sizing.puzzle(*sizes)
     layout = puzzle.layout
-    if layout.kind in ("grid", "shape") and sizes not in ([], [size_of_rows(layout)]):
+    if layout.kind in ("grid", *WITH_HOLES) and sizes not in ([], [size_of_rows(layout)]):
         raise PuzzleError(other_size(sizes[0], layout))
     return puzzle
 

@@ -11,7 +11,7 @@ from flipkit.formats.files import read_text
 from flipkit.formats.kinds import is_game_id, is_saved_game
 from flipkit.formats.lookalikes import point_out_lookalikes
 from flipkit.formats.pasted import unfenced, with_plain_spaces
-from flipkit.formats.yaml_traps import refuse_broken_picture, refuse_traps
+from flipkit.formats.yaml_traps import refuse_bare_requirement, refuse_broken_picture, refuse_traps
 from flipkit.formats.yaml_values import Fields, parse
 from flipkit.model.declaration import SIZED, Changes, Declaration
 from flipkit.model.errors import Place, PuzzleError, quote, suggest
@@ -112,9 +112,10 @@ def from_yaml(text: str, path: Path, is_typed: bool = False) -> Declaration:
     """`is_typed` says that a person wrote the text, so that names which look alike are worth a warning."""
     try:
         fields = parse(text, str(path))
-    except PuzzleError:
+    except PuzzleError as error:
         _refuse_other_kind(path)
         refuse_broken_picture(text, str(path))
+        refuse_bare_requirement(text, Place(str(path), error.line))
         raise
     if not isinstance(fields, Fields):
         _refuse_other_kind(path)

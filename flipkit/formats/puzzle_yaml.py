@@ -51,8 +51,13 @@ def _layout_fields(puzzle: Puzzle) -> dict[str, Any]:
         fields: dict[str, Any] = {"graph": graph}
     elif isinstance(layout, Listed):
         return {"lights": list(layout.light_names), "switches": _switches(puzzle)}
-    elif layout.kind == "shape":
-        fields = {"shape": lay_out("o" * len(layout.lights), layout.rows, ".", "") + "\n"}
+    elif layout.drawing:
+        cells = puzzle.layout.tile_at or "o" * len(layout.lights)
+        if layout.kind == "shape":
+            fields = {"shape": lay_out(cells, layout.rows, ".", "") + "\n"}
+        else:
+            lines = lay_out(cells, layout.rows, ".", " ").split("\n")
+            fields = {"hex": "".join(f"{' ' * (number % 2)}{line}\n" for number, line in enumerate(lines))}
     else:
         rows, columns = len(layout.rows), len(layout.rows[0])
         fields = {layout.kind: f"{rows}x{columns}" if layout.kind == "grid" and rows != columns else columns}
@@ -62,7 +67,7 @@ def _layout_fields(puzzle: Puzzle) -> dict[str, Any]:
         fields["stencil"] = "\n".join(picture(settings["stencil"], "stencil")) + "\n"
     else:
         fields["toggles"] = toggles_of(settings)
-    return fields | {"wrap": wrap_of(settings)}
+    return fields | {"tiles": settings.get("tiles"), "wrap": wrap_of(settings)}
 
 
 def _graph(layout: Network) -> dict[str, Any] | None:
@@ -100,7 +105,7 @@ def _play_fields(puzzle: Puzzle) -> dict[str, Any]:
     elif problem.goal.any():
         goal = _board(puzzle, puzzle.goal)
     rules = puzzle.rule_values
-    if not puzzle.layout.pieces:  # a graph's nodes may have costs of their own, which the file must say too
+    if not puzzle.pieces and not puzzle.tiles:  # a graph's nodes may have costs of their own, which the file must say
         rules["costs"] = {name: cost for name, cost in zip(names, problem.costs.tolist(), strict=True) if cost > 1}
     return {
         "states": None if states == 2 else states,

@@ -12,7 +12,7 @@ from flipkit.formats.yaml_values import LINE_BREAK, QUOTE_CELLS, Fields, Items, 
 from flipkit.model.errors import Place, PuzzleError, quote
 from flipkit.model.labels import cell_of
 
-PICTURES = "shape", "stencil"
+PICTURES = "shape", "hex", "stencil"
 BOARDS = "start", "goal"
 LISTS = "pieces", "avoid"  # of pictures or boards
 REMARK = re.compile(r"\s#[^#]*[^\W\d_]{2}[^#]*$")  # a real comment, after a lost row
@@ -25,10 +25,15 @@ def refuse_traps(fields: Fields, text: str) -> None:
     # Each key's lines run up to the next key's.
     ends = [*(key.start.line for key in list(fields)[1:]), len(lines)]
     for (key, value), end in zip(fields.items(), ends, strict=False):
-        if key in PICTURES or key in BOARDS:
+        is_picture = key in PICTURES and not (key == "hex" and re.fullmatch(r"\+?[0-9]+\s*", str(value)))
+        if is_picture or key in BOARDS:
             _refuse_comments(key, value, lines, end, symbols)
-        if key in PICTURES:
+        if is_picture:
             _refuse_folding(key, value, lines)
+        if key == "tiles" and isinstance(value, Fields):
+            for tile in value.values():
+                for inner in tile if isinstance(tile, Fields) else ():
+                    _refuse_folding(inner, tile[inner], lines)
         if key in ("switches", "pieces") and isinstance(value, Fields):
             _refuse_in_pictures(value, lines, end)
         if key in LISTS and isinstance(value, Items):
@@ -113,8 +118,17 @@ def _lost_row(row: str, key: str, place: Place) -> PuzzleError:
 
 def refuse_broken_picture(text: str, source: str) -> None:
     """For a file that is not valid YAML, name a common cause: a row that starts with `#`, under a key with no `|`."""
-    if match := re.search(r"^(shape|stencil|start|goal): *\n(?: +[^\s#].*\n)+ +(#.*)", text, re.MULTILINE):
+    if match := re.search(r"^(shape|hex|stencil|start|goal): *\n(?: +[^\s#].*\n)+ +(#.*)", text, re.MULTILINE):
         raise _lost_row(match[2], match[1], Place(source, text.count("\n", 0, match.start(2)) + 1))
+
+
+def refuse_bare_requirement(text: str, place: Place) -> None:
+    """For a file that is not valid YAML at this place, name another: a requirement that starts with a quoted name."""
+    *above, line = LINE_BREAK.split(text)[: place.line]
+    key = next((row for row in [line, *reversed(above)] if re.match(r"\w", row)), "")
+    if key.startswith("require") and re.search(r"""(^\s*-|\[|,)\s*(['"]).*?\2\s*[^\s,\]#]""", line):
+        cause = "YAML ends a text that starts with a quote at the next quote"
+        raise PuzzleError(f"""{cause}; put double quotes round the requirement, as in "'1,1' + '1,2' <= 1\"""", place)
 
 
 def _refuse_split_cells(names: object, expect_cells: bool) -> None:

@@ -19,8 +19,8 @@ from flipkit.backends.algebra.census.distances import MOST_ROWS, census
 from flipkit.backends.algebra.census.worst import worst_of
 from flipkit.backends.algebra.reduction import Reduction
 from flipkit.backends.algebra.system import reducible
-from flipkit.backends.enumerate.bellman_ford import Boards
-from flipkit.backends.enumerate.distance_table import MOST_BOARDS, entries
+from flipkit.backends.enumerate.board_table import table_of, table_size
+from flipkit.backends.enumerate.distance_table import MOST_BOARDS
 from flipkit.backends.shared.limits import GaveUp, Limits, TooLarge
 from flipkit.backends.shared.work import Stats, Work
 from flipkit.jobs.sampling import boards_before
@@ -51,8 +51,8 @@ class Costs(NamedTuple):
 class Analysis:
     """What `analyze` found out about a puzzle.
 
-    Where lights stop, or there are conditions, avoided boards or quotas, presses form no group. Then `quiet`,
-    `invariant_factors`, `patterns`, `solutions` and `one_in` are None.
+    Where lights stop, or there are constraints, presses form no group. Then `quiet`, `invariant_factors`,
+    `patterns`, `solutions` and `one_in` are None.
 
     Attributes:
         puzzle: The puzzle that was analyzed.
@@ -243,15 +243,17 @@ def _board_solved_by(reduction: Reduction, presses: Array) -> Array:
 
 def _costs_by_search(problem: Problem, with_table: bool) -> Work[Costs]:
     """Find every board's least cost by a search from the goal, for a puzzle that algebra does not take."""
-    if entries(problem) == math.inf:
-        found = f"this puzzle's boards can only be counted one by one, and there are {magnitude(problem.boards)}"
+    if table_size(problem) == math.inf:
+        found = "this puzzle's boards can only be counted one by one"
+        if problem.requirements:
+            found += ", by undoing every choice of presses from every goal board"
+            raise TooLarge(f"{found}. The limit is {MOST_BOARDS:,} of those; try a smaller puzzle")
+        found += f", and there are {magnitude(problem.boards)}"
         if problem.quotas:
-            mend = "try a smaller puzzle, or smaller quotas"
-            raise TooLarge(
-                f"{found}, times the tallies of the quotas. That is above the limit, {MOST_BOARDS:,}; {mend}"
-            )
+            found += f", times the tallies of the quotas. That is above the limit, {MOST_BOARDS:,}"
+            raise TooLarge(f"{found}; try a smaller puzzle, or smaller quotas")
         raise TooLarge(f"{found}; the limit is {MOST_BOARDS:,}")
-    boards = Boards(problem)
+    boards = table_of(problem)
     yield from boards.grow(lambda _: False)
     solvable, costs = boards.least_costs()
     if not len(solvable):

@@ -14,7 +14,7 @@ from flipkit.jobs.user_limits import checked_time_limit
 from flipkit.model.board import Board, BoardLike
 from flipkit.model.check import FaultyBackend, WrongAnswer
 from flipkit.model.errors import PuzzleError
-from flipkit.model.features import MOVE_BY_MOVE, require_handled
+from flipkit.model.features import PLAYABLE, require_handled
 from flipkit.model.frozen import Frozen, packed
 from flipkit.model.puzzle import Puzzle, require_puzzle
 from flipkit.model.result import PROVED, Result
@@ -104,7 +104,7 @@ def crosscheck(
     """
     problem = require_puzzle(puzzle).problem
     time_limit = checked_time_limit(time_limit)
-    require_handled(problem.features, MOVE_BY_MOVE, "cross-check this puzzle")
+    require_handled(problem.features, PLAYABLE, "cross-check this puzzle")
     refused = {}
     if backends is None:
         names = list(BACKENDS) if refusal(BACKENDS["algebra"], problem) else DEFAULT_BACKENDS

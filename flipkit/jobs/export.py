@@ -5,7 +5,7 @@ from flipkit.backends.shared.limits import Limits
 from flipkit.jobs.solve import board_of
 from flipkit.model.board import Board, BoardLike, as_array
 from flipkit.model.errors import PuzzleError, printable
-from flipkit.model.features import UNORDERED, Feature, unhandled
+from flipkit.model.features import FUNCTIONS, UNORDERED, Feature, unhandled
 from flipkit.model.puzzle import Puzzle, require_puzzle
 from flipkit.model.values import one_of, whole_number
 
@@ -39,6 +39,8 @@ def export(puzzle: Puzzle, board: BoardLike | None = None, *, to: str, max_cost:
     """
     puzzle = require_puzzle(puzzle)
     kind = one_of(to, "format", FORMATS)
+    if puzzle.problem.features & FUNCTIONS:
+        raise PuzzleError("this puzzle has a Python function in its rules, which no file can hold; write it as a rule")
     if max_cost is not None:
         if kind != "cnf":
             raise PuzzleError(f"a greatest cost is for cnf, not for {kind}; remove it, or export to cnf")

@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterator
 
 from flipkit.backends.algebra.system import reducible
-from flipkit.backends.enumerate.distance_table import MOST_BOARDS, entries
+from flipkit.backends.enumerate.board_table import table_size
+from flipkit.backends.enumerate.distance_table import MOST_BOARDS
 from flipkit.jobs.levels.base import UNLIMITED, Levels, Request
 from flipkit.jobs.levels.by_search import FromTable, FromWalks
 from flipkit.jobs.levels.by_sums import FromSums
@@ -12,11 +13,13 @@ from flipkit.jobs.sampling import Sampler
 from flipkit.jobs.solver import Solver
 from flipkit.model.board import Board
 from flipkit.model.errors import PuzzleError
+from flipkit.model.features import FUNCTIONS
 from flipkit.model.puzzle import Puzzle, require_puzzle
 from flipkit.model.values import whole_number
 
 MOST_AT_ONCE = 2**20  # entries of a table that is filled in about a second
 MOST_FOR_ANY_PAR = 2**16  # the same where any level will do, so that a random walk serves as well
+MOST_FOR_FUNCTIONS = 2**17  # the same where a user's function is called for each entry
 
 
 def generate(
@@ -91,10 +94,12 @@ def _levels(
         puzzle = puzzle.replace(tie_break=None)
     solver = Solver(puzzle, time_limit=time_limit)
     problem = solver.problem
+    if problem.features & FUNCTIONS:
+        most_entries = min(most_entries, MOST_FOR_FUNCTIONS)
     method: type[Levels]
     if reducible(problem):
         method = FromSums
-    elif entries(problem) < most_entries and (problem.has_at_most(MOST_BOARDS) or not request.unsolvable):
+    elif table_size(problem) < most_entries and (problem.has_at_most(MOST_BOARDS) or not request.unsolvable):
         method = FromTable
     else:
         method = FromWalks

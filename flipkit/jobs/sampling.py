@@ -1,12 +1,14 @@
 """Random boards, many at a time."""
 
+import math
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from flipkit.backends.shared.limits import Limits
 from flipkit.model import check
-from flipkit.model.features import MOVE_BY_MOVE, require_handled
+from flipkit.model.features import PLAYABLE, require_handled
 from flipkit.model.layout import Array
 from flipkit.model.play import follow
 from flipkit.model.problem import Problem, switch_of, switches_of
@@ -14,7 +16,11 @@ from flipkit.model.quota_table import Quotas
 from flipkit.model.symbols import ANY
 from flipkit.model.values import whole_number
 
+if TYPE_CHECKING:
+    from flipkit.backends.sat.allowed_counts import AllowedCounts
+
 LONGEST_WALK = 500  # presses, in the default range of a walk
+MOST_PRESSES = 10_000  # in such a walk. Cheap presses would take long to spend a range that a dear one has set
 MOST_WALKS = 100  # that are tried for one solvable board
 
 
@@ -25,7 +31,7 @@ class Sampler:
     """
 
     def __init__(self, problem: Problem, seed: int | None) -> None:
-        require_handled(problem.features, MOVE_BY_MOVE, "draw boards of this puzzle")
+        require_handled(problem.features, PLAYABLE, "draw boards of this puzzle")
         self._problem = problem
         seed = None if seed is None else whole_number(seed, "a seed", 0, 2**64 - 1)
         self.rng = np.random.Generator(np.random.PCG64(seed))
@@ -79,20 +85,45 @@ class Sampler:
         """
         problem = self._problem
         (board,) = self.goals(1)
+        longest = math.inf if most else MOST_PRESSES
         if not most:
             presses = min(int(problem.states.sum()), LONGEST_WALK)
             most = least + presses * int(problem.costs.max(initial=1))
         budget = least + int(self.rng.random() ** 2 * (2 * most - least + 1))  # the square favours short walks
-        quotas = problem.quotas
-        while budget > 0 or quotas.least.any():
+        quotas, end, made = problem.quotas, board.copy(), list[int]()
+        while (budget > 0 and len(made) < longest) or quotas.least.any():
             limits.check()
             move = next((move for move in self._shuffled_moves(quotas) if self.undo(board, move)), None)
             if move is None:
                 break  # no move leads to this board
             budget -= int(problem.costs[switch_of(move)])
             quotas = quotas.after([(move, 1)])
+            made.append(move)
+        if problem.requirements:
+            return self._within_requirements(end, problem.counts_of(np.array(made, np.int64)), limits)
         keeps_rules = not quotas.least.any() and board not in problem.avoided
         return np.array([board] if keeps_rules else [], board.dtype).reshape(-1, problem.lights)
+
+    def _within_requirements(self, end: Array, counts: Array, limits: Limits) -> Array:
+        """As `walked`. A walk seldom meets the requirements, so a SAT solver keeps as much of it as they allow."""
+        problem = self._problem
+        near: Array | None = counts if problem.stops else np.fmod(counts, self._periods)
+        if self._allowed_counts and near is not None:
+            pressed_first = np.argsort(self.rng.random(problem.switches) - (near != 0), kind="stable")
+            near = limits.run(self._allowed_counts.near(near, pressed_first))
+        if near is not None:
+            boards = boards_before(problem, end[None], near[None])
+            is_board = ((boards >= 0) & (boards < problem.states)).all()
+            if is_board and check.end_of_counts(problem, boards, near[None]) is not None:
+                return boards
+        return np.zeros((0, problem.lights), np.int64)
+
+    @cached_property
+    def _allowed_counts(self) -> "AllowedCounts | None":
+        from flipkit.backends.sat.allowed_counts import AllowedCounts
+        from flipkit.backends.sat.encoding import size_refusal
+
+        return None if size_refusal(self._problem) else AllowedCounts(self._problem)
 
     def _shuffled_moves(self, quotas: Quotas) -> list[int]:
         """The moves that the quotas still allow, in random order, but with those that meet some least first."""
@@ -117,5 +148,5 @@ class Sampler:
 
 
 def boards_before(problem: Problem, boards: Array, counts: Array) -> Array:
-    """The boards as they were before the presses, where lights wrap."""
+    """The boards as they were before the presses. Lights that stop may be out of range."""
     return check.replay(problem, boards, -counts.astype(np.int64))

@@ -5,22 +5,24 @@ from functools import cached_property
 
 import numpy as np
 
+from flipkit.model.functions import Function
 from flipkit.model.layout import Array
 from flipkit.model.symbols import ANY
 
 
 @dataclass(frozen=True, eq=False)
 class Avoided:
-    """A board is avoided if it matches any of the patterns."""
+    """A board is avoided if it matches any of the patterns, or any of the functions is true of it."""
 
     patterns: Array  # a row for each, with a state or ANY for each light
+    functions: tuple[Function, ...] = ()
 
     @classmethod
     def none(cls, lights: int) -> "Avoided":
         return cls(np.zeros((0, lights), np.int32))
 
-    def __len__(self) -> int:
-        return len(self.patterns)
+    def __bool__(self) -> bool:
+        return bool(len(self.patterns) or self.functions)
 
     @cached_property
     def by_lights(self) -> list[tuple[Array, Array]]:
@@ -35,8 +37,13 @@ class Avoided:
         return [(lights, set(map(tuple, rows.tolist()))) for lights, rows in self.by_lights]
 
     def __contains__(self, board: Array) -> bool:
-        return bool(self) and any(tuple(board[lights].tolist()) in rows for lights, rows in self._pattern_sets)
+        sets = self._pattern_sets if len(self.patterns) else []
+        return any(tuple(board[lights].tolist()) in rows for lights, rows in sets) or self.is_picked(board)
+
+    def is_picked(self, board: Array) -> bool:
+        """Whether one of the functions is true of the board."""
+        return any(function(board) for function in self.functions)
 
     def pattern_of(self, board: Array) -> Array:
-        """The first pattern that an avoided board matches."""
-        return np.asarray(self.patterns[((self.patterns == board) | (self.patterns == ANY)).all(axis=1).argmax()])
+        """The first pattern that an avoided board matches; or the board itself, if only a function picks it."""
+        return next(iter(self.patterns[((self.patterns == board) | (self.patterns == ANY)).all(axis=1)]), board)

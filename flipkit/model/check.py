@@ -52,7 +52,7 @@ def end_of_counts(problem: Problem, boards: Array, counts: Array) -> Array | Non
     presses_locked = counts[:, problem.locked].any()
     if presses_locked or (counts[:, ~problem.reversible] < 0).any():
         return None
-    if problem.quotas and not problem.quotas.are_kept(counts).all():
+    if problem.limits_counts and not problem.allows(counts).all():
         return None
     after = replay(problem, boards, counts)
     if problem.stops and ((after < 0) | (after >= problem.states)).any():
@@ -69,7 +69,7 @@ def end_of_order(problem: Problem, board: Array, order: Array) -> Array | None:
 
 def may_press_nothing(problem: Problem, board: Array) -> bool:
     """Whether it keeps the rules to leave the board as it is. With `closest`, the board then has some solution."""
-    return not problem.quotas.least.any() and board not in problem.avoided
+    return not problem.needs_presses and board not in problem.avoided
 
 
 def changes_of_sum(problem: Problem, weights: Array) -> Array:

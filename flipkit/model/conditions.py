@@ -2,10 +2,12 @@
 
 A **test** asks that one light be in one of some states. An **alternative** holds when all its tests do. A switch can be
 pressed when any of its alternatives holds, or always if it has none. Every rule that forbids a press by the look of the
-board is lowered to this form, and no solver knows it by any other.
+board is lowered to this form. Only a user's function cannot be, and it must hold as well.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
@@ -33,6 +35,7 @@ class Conditions:
     light: Array
     state_set: Array  # the row of `state_sets` that the light must be in
     state_sets: Array  # a row of truths for each set, with a column for each state of the largest light
+    functions: tuple[tuple[int, Callable[[Array], bool]], ...] = ()  # each with the switch whose condition it is
 
     @classmethod
     def none(cls, states: int) -> "Conditions":
@@ -46,7 +49,11 @@ class Conditions:
         return cls(switches.astype(np.int64), zeros, lights.astype(np.int64), zeros, allows[None])
 
     def __bool__(self) -> bool:
-        return bool(len(self.switch))
+        return bool(len(self.switch) or self.functions)
+
+    @cached_property
+    def function_of(self) -> dict[int, Callable[[Array], bool]]:
+        return dict(self.functions)
 
     def of(self, switch: int) -> list[Alternative]:
         """The switch's alternatives; none if it can always be pressed."""
@@ -57,7 +64,10 @@ class Conditions:
         ]
 
     def __and__(self, other: "Conditions") -> "Conditions":
-        """The conditions under which both allow a press: each alternative of one, joined to each of the other."""
+        """The conditions under which both allow a press: each alternative of one, joined to each of the other.
+
+        It keeps no functions.
+        """
         if not self or not other:
             return self or other
         switches = 1 + int(max(self.switch[-1], other.switch[-1]))

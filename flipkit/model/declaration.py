@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from flipkit.model.cube import Cube
 from flipkit.model.grid import Grid, Shape
-from flipkit.model.hexagon import Hexagon
+from flipkit.model.hexagon import hexagonal
 from flipkit.model.layout import Layout
 from flipkit.model.network import Listed, Network
 from flipkit.model.settings import Settings, states_of
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     import networkx as nx
 
 # The layouts that one value declares, by their key in a puzzle file.
-SIZED: dict[str, Callable[[Any], Layout]] = {"grid": Grid, "shape": Shape, "hex": Hexagon, "cube": Cube}
+SIZED: dict[str, Callable[[Any], Layout]] = {"grid": Grid, "shape": Shape, "hex": hexagonal, "cube": Cube}
 WHAT_A_PRESS_DOES = "toggles", "stencil", "pieces"  # a puzzle has only one of these
 
 Declaration = tuple[Layout, dict[str, Any]]  # a layout, and settings as they were written
@@ -50,4 +50,6 @@ def with_layout(declaration: Declaration, layout: Layout) -> Declaration:
     unused = [] if isinstance(layout, Shape) else ["wrap", "stencil", "pieces"]
     if layout.kind == "switches":
         unused.append("toggles")
+    if not layout.drawing:
+        unused.append("tiles")
     return layout, declaration[1] | dict.fromkeys(unused)

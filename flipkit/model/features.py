@@ -15,7 +15,10 @@ class Feature(Enum):
     ORDER = "the order of presses matters"
     CONDITIONS = "some presses can be made only on some boards"
     AVOIDED = "some boards must never come up"
+    BOARD_FUNCTIONS = "a function judges its boards"
     QUOTAS = "it has quotas"
+    COUNT_FUNCTIONS = "one of its requirements is a function"
+    REQUIREMENTS = "it has requirements"
     STOPS = "its lights stop at their ends"
     CLOSEST = "with 'closest', any presses are a solution"
     UNIFORM_GOAL = "its goal is any uniform board"
@@ -27,10 +30,23 @@ Features = frozenset[Feature]
 
 # With no more than these, every press can always be made, and a board is a sum of presses mod the states.
 LINEAR: Features = frozenset({Feature.CLOSEST, Feature.UNIFORM_GOAL, Feature.BACKWARD, Feature.LOCKS})
+# These are Python code, which no file can hold.
+FUNCTIONS: Features = frozenset({Feature.BOARD_FUNCTIONS, Feature.COUNT_FUNCTIONS})
+# These only rule out some vectors of counts.
+ON_COUNTS: Features = frozenset({Feature.QUOTAS, Feature.REQUIREMENTS, Feature.COUNT_FUNCTIONS})
 # With no more than these, each switch's count says all that matters about a solution.
-UNORDERED: Features = LINEAR | {Feature.STOPS, Feature.QUOTAS}
+UNORDERED: Features = LINEAR | ON_COUNTS | {Feature.STOPS}
 # With no more than these, the board and the quotas' tallies say which moves can be made, and whether the game is won.
-MOVE_BY_MOVE: Features = UNORDERED | {Feature.ORDER, Feature.CONDITIONS, Feature.AVOIDED}
+MOVE_BY_MOVE: Features = LINEAR | {
+    Feature.STOPS,
+    Feature.QUOTAS,
+    Feature.ORDER,
+    Feature.CONDITIONS,
+    Feature.AVOIDED,
+    Feature.BOARD_FUNCTIONS,
+}
+# With no more than these, the moves can be played one by one, and their counts judged at the end.
+PLAYABLE: Features = UNORDERED | MOVE_BY_MOVE
 
 
 def unhandled(features: Features, handled: Features) -> str:

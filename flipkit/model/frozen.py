@@ -36,3 +36,10 @@ def packed(numbers: Any) -> Packed:
         return bytes(listed)
     except ValueError:
         return tuple(listed)
+
+
+def frozen(value: Any) -> Any:
+    """A nest of lists and dicts, as tuples and Frozen mappings."""
+    if type(value) is dict:
+        return Frozen((key, frozen(inner)) for key, inner in value.items())
+    return tuple(map(frozen, value)) if type(value) is list else value

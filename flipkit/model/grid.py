@@ -8,7 +8,7 @@ import numpy as np
 
 from flipkit.model.errors import PuzzleError, quote, written
 from flipkit.model.labels import Label
-from flipkit.model.layout import MOST_NODES, Array, Edges, Layout, Pairs, PressRule, require_size
+from flipkit.model.layout import MOST_NODES, Array, Edges, Layout, OnCells, Pairs, PressRule, require_size
 from flipkit.model.pieces import Pieces
 from flipkit.model.values import one_of, picture, size_of
 
@@ -35,12 +35,12 @@ class Shape(Layout):
     kind = "shape"
     rules = (*OFFSETS, "row", "column", "lines")
 
-    def __init__(self, drawing: object) -> None:
-        rows = picture(drawing, "shape")
+    def __init__(self, drawing: object, key: str = "shape") -> None:
+        self.drawing = rows = picture(drawing, key)
         require_size(sum(len(row) - row.count(".") for row in rows), 0, drawing)
         self.mask = np.array([np.fromiter(map(".".__ne__, row), bool) for row in rows])
         if not self.mask.any():
-            raise PuzzleError("the shape is all holes; write any character but '.' for a cell", drawing)
+            raise PuzzleError(f"the {key} is all holes; write any character but '.' for a cell", drawing)
         self.rows = [row.tobytes() for row in self.mask]
 
     @cached_property
@@ -67,13 +67,15 @@ class Shape(Layout):
         wrap = _wrap(rule)
         if rule.stencil is None:
             return self._edges_of_named_rules(rule, wrap)
-        if rule.toggles is not None:
-            raise PuzzleError("give 'toggles' or 'stencil', not both", rule.stencil)
-        steps = _stencil(rule.stencil)
+        steps = _stencil(rule)
         require_size(0, self._most_edges(steps, wrap), rule.stencil)
         pairs = [self._shifted(offset, wrap) for offset in steps]
         switch, light = map(np.concatenate, zip(*pairs, strict=True))
         return Edges.summed(switch, light, np.repeat(list(steps.values()), [len(cells) for cells, _ in pairs]))
+
+    def check_stencil(self, rule: PressRule) -> None:
+        if rule.stencil is not None:
+            _stencil(rule)
 
     def lines(self, rule: PressRule) -> tuple[Array, ...]:
         names = self.toggles(rule)
@@ -130,17 +132,12 @@ class Grid(Shape):
         return Grid(size)
 
 
-class Lines(Layout):
+class Lines(OnCells):
     """A shape's cells, with a switch for each row and then for each column that has any."""
 
     def __init__(self, cells: Shape) -> None:
-        self.kind, self.rows = cells.kind, cells.rows
-        self._cells = cells
+        super().__init__(cells)
         self._lines = [np.flatnonzero(cells.mask.any(axis=axis)) for axis in (1, 0)]
-
-    @property
-    def lights(self) -> Sequence[Label]:
-        return self._cells.lights
 
     @cached_property
     def switches(self) -> Sequence[Label]:
@@ -156,7 +153,7 @@ class Lines(Layout):
         if rule.stencil is not None or str(rule.wrap).lower() not in ("none", "false"):
             raise PuzzleError("the rule 'lines' takes no 'stencil' or 'wrap'; remove it", rule.stencil or rule.wrap)
         rows, columns = self._lines
-        row, column = np.nonzero(self._cells.mask)  # of each light
+        row, column = np.nonzero(self.is_cell())  # of each light
         lights = np.arange(len(row))
         return Edges.union([(rows.searchsorted(row), lights), (len(rows) + columns.searchsorted(column), lights)])
 
@@ -165,8 +162,11 @@ def _wrap(rule: PressRule) -> Wrap:
     return WRAPS[one_of(False if rule.wrap is None else rule.wrap, "wrap", list(WRAPS))]
 
 
-def _stencil(drawing: object) -> dict[Offset, int]:
+def _stencil(rule: PressRule) -> dict[Offset, int]:
     """The step at each offset from the pressed cell, for the steps that are not 0."""
+    drawing = rule.stencil
+    if rule.toggles is not None:
+        raise PuzzleError("give 'toggles' or 'stencil', not both", drawing)
     if negative := re.search("[-\N{MINUS SIGN}][1-9]", written(drawing)):
         mend = "write '.' for no step, and count a step back forward, as 2 for -1 with 3 states"
         raise PuzzleError(f"{quote(negative[0])} in the stencil, which has one digit for each cell; {mend}", drawing)

@@ -10,6 +10,7 @@ import numpy as np
 
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
+from flipkit.model.requirements.formula import Formula
 
 
 def identity(problem: Problem) -> list[object]:
@@ -43,6 +44,9 @@ def _flattened(value: object) -> list[object]:
     """The plain values in a nest of them, with each array as bytes."""
     if isinstance(value, np.ndarray):
         return [value.astype("<i4").tobytes()]
+    if isinstance(value, Formula):  # brackets keep its shape, and hex can write a number of any length
+        parts = _flattened([getattr(value, field.name) for field in fields(value)])
+        return ["(", *(hex(part) if isinstance(part, int) else part for part in parts), ")"]
     if is_dataclass(value):
         value = [getattr(value, field.name) for field in fields(value)]
     if isinstance(value, list | tuple):

@@ -20,6 +20,11 @@ Pairs = tuple[Array, Array]
 MOST_NODES = 4_000_000
 MOST_EDGES = 50_000_000
 MOST_STEP = 1_000_000
+MOST_COST = 1_000_000
+
+# Kinds of layout.
+WITH_HOLES = "shape", "hex picture"
+HEXAGONAL = "hex", "hex picture"
 
 
 class Edges(NamedTuple):
@@ -55,6 +60,7 @@ class PressRule(NamedTuple):
     stencil: object = None
     wrap: object = None
     pieces: object = None
+    tiles: object = None
 
 
 class Names(Sequence[str]):
@@ -107,6 +113,9 @@ class Layout(ABC):
     rules: tuple[str, ...] = ("self", "adjacent")
     # How a board is written: for each row, a byte for each position, 1 at a cell and 0 at a hole.
     rows: Sequence[bytes] = ()
+    drawing: Sequence[str] = ()  # the rows of the picture that declares it, if one does
+    tile_at: Sequence[str] = ()  # for each cell, the character of its tile, if the puzzle has tiles
+    legend: Sequence[str] = ()  # a sentence on each of those tiles
     zero_is_lit = False  # whether its player sees state 0 as the bright one
     pieces: Mapping[str, range] = Frozen(())  # the switches that are each piece's places
     file: Path | None = None  # the graph file that it was read from, if a puzzle file names one
@@ -187,6 +196,11 @@ class Layout(ABC):
         """If a press advances its whole row, the row of each cell; and likewise for its column."""
         return ()
 
+    def switch_defaults(self) -> tuple[Array, Array, Array]:
+        """Before any rule of play: each switch's cost, whether it is locked, and whether it is reversible."""
+        switches = len(self.switches)
+        return np.ones(switches, np.int64), np.zeros(switches, bool), np.zeros(switches, bool)
+
     def toggles(self, rule: PressRule) -> set[str]:
         """The rule names in `toggles`, which this layout must know."""
         if rule.toggles is None:
@@ -197,12 +211,33 @@ class Layout(ABC):
         words = "".join(rule.toggles.split()).split("+")
         return {one_of(Text.at(word, place) if place else word, f"{self.kind} rule", self.rules) for word in words}
 
+    def check_stencil(self, rule: PressRule) -> None:
+        """Raise PuzzleError if the rule has a stencil that this layout cannot take. It builds no edges."""
+        self.refuse(rule, "stencil")
+
     def refuse(self, rule: PressRule, *keys: str) -> None:
         """Raise PuzzleError if the rule sets any of these keys, which this layout has no use for."""
         for key in keys:
             value = getattr(rule, key)
             if value is not None and written(value).lower() != "false":
                 raise PuzzleError(f"'{key}' has no meaning for a '{self.kind}' puzzle; remove it", value)
+
+
+class OnCells(Layout):
+    """Another layout's cells, with other switches or other edges."""
+
+    def __init__(self, cells: Layout) -> None:
+        self.kind, self.rows, self._cells = cells.kind, cells.rows, cells
+
+    @property
+    def lights(self) -> Sequence[Label]:
+        return self._cells.lights
+
+    def centres(self) -> Array | None:
+        return self._cells.centres()
+
+    def points(self) -> Array | None:
+        return self._cells.points()
 
 
 class Neighbourhood(Layout):

@@ -10,7 +10,7 @@ from flipkit.model.errors import PuzzleError, quote
 from flipkit.model.frozen import Frozen
 from flipkit.model.graphs import node_costs, require_graph, step_of, steps
 from flipkit.model.labels import Label, cell_of, name_of
-from flipkit.model.layout import Array, Edges, Layout, Names, Neighbourhood, PressRule, require_size
+from flipkit.model.layout import Edges, Layout, Names, Neighbourhood, OnCells, PressRule, require_size
 from flipkit.model.switch_effects import of_pictures
 from flipkit.model.values import items, mapping
 
@@ -121,26 +121,15 @@ class Switches(Listed):
         return self._edges
 
 
-class Rewired(Listed):
+class Rewired(OnCells, Listed):
     """Another layout's cells, with the edges of a toggle graph on them. `adjacent` takes those as they stand."""
 
     def __init__(self, cells: Layout, graph: "nx.Graph[Any]") -> None:
-        self.kind, self.rows = cells.kind, cells.rows
-        self._cells = cells
+        super().__init__(cells)
         self._network = Network(graph)
         self.node_costs = self._network.node_costs
         if list(self._network.light_names) != list(cells.light_names):
             raise PuzzleError(f"the nodes are not the cells of the {cells.kind}; export the puzzle again")
-
-    @property
-    def lights(self) -> Sequence[Label]:
-        return self._cells.lights
-
-    def centres(self) -> Array | None:
-        return self._cells.centres()
-
-    def points(self) -> Array | None:
-        return self._cells.points()
 
     def resized(self, size: object) -> Layout:
         raise PuzzleError("an exported puzzle lists its edges, so its size is fixed; change the original", size)

@@ -9,7 +9,7 @@ import numpy as np
 from flipkit.model.errors import PuzzleError, quote, suggest
 from flipkit.model.frozen import Frozen
 from flipkit.model.labels import Label, name_of
-from flipkit.model.layout import MOST_NODES, Array, Edges, Layout, PressRule, require_size, starts_of
+from flipkit.model.layout import MOST_NODES, Array, Edges, Layout, OnCells, PressRule, require_size, starts_of
 from flipkit.model.switch_effects import STEPS, rows_of_steps
 from flipkit.model.values import items
 
@@ -27,7 +27,7 @@ class Piece(NamedTuple):
         return "/".join("".join(".x23456789"[step] for step in row) for row in self.steps.tolist())
 
 
-class Pieces(Layout):
+class Pieces(OnCells):
     """A shape's cells, with a switch for each place of each piece: piece by piece, and then row by row."""
 
     def __init__(self, cells: Layout, numbers: Array, wrap: tuple[bool, bool], rule: PressRule) -> None:
@@ -35,8 +35,8 @@ class Pieces(Layout):
         for key in "toggles", "stencil":
             if getattr(rule, key) is not None:
                 raise PuzzleError(f"give 'pieces' or '{key}', not both", getattr(rule, key))
-        self.kind, self.rows = cells.kind, cells.rows
-        self._cells, self._numbers = cells, numbers
+        super().__init__(cells)
+        self._numbers = numbers
         self.listed = _pieces(rule.pieces)
         corners = [self._corners(piece, wrap) for piece in self.listed]
         places = [rows * columns for rows, columns in corners]
@@ -76,10 +76,6 @@ class Pieces(Layout):
     def first_lights(self, piece: int) -> Array:
         """For each place of the piece with this number, the light under its first step in reading order."""
         return self._lights_under(self.listed[piece], self._places[piece])[:, 0]
-
-    @property
-    def lights(self) -> Sequence[Label]:
-        return self._cells.lights
 
     @cached_property
     def switches(self) -> Sequence[Label]:

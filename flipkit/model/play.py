@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from flipkit.model.conditions import Alternative, Test
-from flipkit.model.features import MOVE_BY_MOVE, require_handled
+from flipkit.model.features import PLAYABLE, require_handled
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem, switch_of
 from flipkit.model.quota_table import NO_MOST
@@ -40,9 +40,9 @@ class _Press(NamedTuple):
 def follow(problem: Problem, board: Array, runs: Iterable[tuple[int, int]]) -> tuple[Array, Jam | None]:
     """The board after each move is made so many times, in order, up to the first press that cannot be made.
 
-    More presses may follow these, so it does not ask whether the quotas' leasts are met.
+    More presses may follow these, so it does not ask whether the quotas' leasts or the requirements are met.
     """
-    require_handled(problem.features, MOVE_BY_MOVE, "replay these presses")
+    require_handled(problem.features, PLAYABLE, "replay these presses")
     game = _Game(problem, board)
     if game.board in problem.avoided:
         return game.board, Jam(0, 0, "avoid", states=tuple(problem.avoided.pattern_of(game.board).tolist()))
@@ -85,6 +85,9 @@ class _Game:
         if test := self._failed_test(press.alternatives):
             allowed = np.flatnonzero(test.allows[: self._problem.states[test.light]])
             return Jam(self._made + 1, press.move, "when", test.light, tuple(allowed.tolist()))
+        function = self._problem.conditions.function_of.get(switch_of(press.move))
+        if function and not function(self.board):
+            return Jam(self._made + 1, press.move, "when")
         jam = None
         for room, rule, culprit in self._rooms(press):
             if room < times:

@@ -17,9 +17,10 @@ from flipkit.model.avoided import Avoided
 from flipkit.model.conditions import Conditions
 from flipkit.model.errors import plural
 from flipkit.model.exact_sums import product_of, wide_enough
-from flipkit.model.features import LINEAR, Feature, Features
+from flipkit.model.features import LINEAR, ON_COUNTS, Feature, Features
 from flipkit.model.layout import Array, Edges
 from flipkit.model.quota_table import NO_MOST, Quotas
+from flipkit.model.requirements.table import Requirements
 from flipkit.model.symbols import ANY
 from flipkit.model.wiring import Wiring
 
@@ -39,12 +40,13 @@ class Problem:
     conditions: Conditions  # the boards on which each switch can be pressed
     avoided: Avoided
     quotas: Quotas
+    requirements: Requirements
     closest: bool
     tie_break: str  # presses, counts or any
     points: Array | None  # for each light, where it is in space, if the layout has turns and reflections
 
     def __post_init__(self) -> None:
-        tables = self, self.conditions, self.avoided, self.quotas
+        tables = self, self.conditions, self.avoided, self.quotas, self.requirements
         fields = [value for table in tables for value in vars(table).values()]
         for value in (*fields, *self.wiring.listed, *self.wiring.lines):
             if isinstance(value, np.ndarray):
@@ -93,7 +95,10 @@ class Problem:
             Feature.ORDER: self.ordered,
             Feature.CONDITIONS: bool(self.conditions),
             Feature.AVOIDED: bool(self.avoided),
+            Feature.BOARD_FUNCTIONS: bool(self.conditions.functions or self.avoided.functions),
             Feature.QUOTAS: bool(self.quotas),
+            Feature.COUNT_FUNCTIONS: bool(self.requirements.functions),
+            Feature.REQUIREMENTS: bool(self.requirements),
             Feature.STOPS: self.stops,
             Feature.CLOSEST: self.closest,
             Feature.UNIFORM_GOAL: self.uniform,
@@ -108,9 +113,38 @@ class Problem:
         return self.features <= LINEAR
 
     def unconstrained(self) -> "Problem":
-        """The same Problem with no conditions, avoided boards or quotas. Dropping them loses no solution."""
-        conditions = Conditions.none(int(self.states.max()))
-        return replace(self, conditions=conditions, avoided=Avoided.none(self.lights), quotas=Quotas.none())
+        """The same Problem with no conditions, avoided boards, quotas or requirements. That loses no solution."""
+        return replace(
+            self,
+            conditions=Conditions.none(int(self.states.max())),
+            avoided=Avoided.none(self.lights),
+            quotas=Quotas.none(),
+            requirements=Requirements.none(),
+        )
+
+    def after(self, runs: list[tuple[int, int]]) -> "Problem":
+        """The Problem for the rest of a game in which each of these moves has been made so many times."""
+        requirements = self.requirements
+        if requirements:
+            made = self.counts_of(*np.array(runs, np.int64).reshape(-1, 2).T)
+            requirements = replace(requirements, made=requirements.made + made)
+        return replace(self, quotas=self.quotas.after(runs), requirements=requirements)
+
+    @property
+    def limits_counts(self) -> bool:
+        """Whether some rule looks at the counts of the presses."""
+        return bool(self.features & ON_COUNTS)
+
+    def allows(self, counts: Array) -> Array:
+        """For each row of counts, whether it keeps the quotas and meets the requirements."""
+        is_allowed = self.quotas.are_kept(counts)
+        is_allowed[is_allowed] = self.requirements.are_met(counts[is_allowed])
+        return is_allowed
+
+    @cached_property
+    def needs_presses(self) -> bool:
+        """Whether the quotas or the requirements rule out the answer of no presses."""
+        return self.limits_counts and not self.allows(np.zeros((1, self.switches), np.int64))[0]
 
     @property
     def prefers_more_presses(self) -> bool:
@@ -179,26 +213,33 @@ class Problem:
     def most_presses(self) -> list[int]:
         """For each switch, the most presses one way that a cheapest solution can hold, unless order matters.
 
-        Presses that go full circle could be left out, unless the switch would then fall below some quota's least.
+        Presses that go full circle could be left out, unless the switch would then fall below some quota's least, or a
+        requirement names it.
         """
         leasts = self.quotas.greatest_leasts(self.switches)
+        limits = self.quotas.smallest_mosts(self.switches)
         if self.stops:
             switch, light, step = (column[self.edges.step != 0] for column in self.edges)
-            limits = np.full(self.switches, NO_MOST)
             np.minimum.at(limits, switch, (self.states[light] - 1) // abs(step))
-            presses = np.where(limits == NO_MOST, leasts, limits).tolist()  # a switch that does nothing has no limit
+            presses = np.where(np.bincount(switch, minlength=self.switches), limits, leasts).tolist()
         else:
             switches = zip(self.periods, leasts.tolist(), self.reversible.tolist(), strict=True)
             presses = [period // 2 if both_ways else least + period - 1 for period, least, both_ways in switches]
-        mosts = self.quotas.smallest_mosts(self.switches)
-        for switch in np.flatnonzero(mosts != NO_MOST).tolist():
-            presses[switch] = min(presses[switch], int(mosts[switch]))
+        for switch in self.requirements.named.tolist():
+            presses[switch] = self.requirements.most + abs(int(self.requirements.made[switch]))
+        for switch in np.flatnonzero(limits != NO_MOST).tolist():
+            presses[switch] = min(presses[switch], int(limits[switch]))
         return list(presses)
 
     def distinct_counts(self, switch: int) -> range:
-        """The counts that a cheapest solution can hold. Half a turn forward stands for half a turn backward too."""
+        """The counts that a cheapest solution can hold.
+
+        Half a turn forward stands for half a turn backward too, unless a requirement could tell them apart.
+        """
         most = 0 if self.locked[switch] else self.most_presses[switch]
-        most_backward = min(most, (self.periods[switch] - 1) // 2) if self.reversible[switch] else 0
+        if not self.reversible[switch]:
+            return range(most + 1)
+        most_backward = most if self.requirements.names(switch) else min(most, (self.periods[switch] - 1) // 2)
         return range(-most_backward, most + 1)
 
     @cached_property
@@ -207,6 +248,8 @@ class Problem:
         patterns = self.avoided.patterns
         if self.uniform and self.avoided:
             return all(np.full(self.lights, state) in self.avoided for state in range(self.modulus))
+        if ANY not in self.goal:
+            return self.goal in self.avoided
         return bool(((patterns == ANY) | (patterns == self.goal)).all(axis=1).any())
 
     @cached_property

@@ -1,6 +1,7 @@
 """The public Puzzle."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
@@ -10,10 +11,11 @@ from flipkit.model.board import Board, BoardLike, Notation
 from flipkit.model.cube import Cube
 from flipkit.model.declaration import Changes, Declaration, with_changes
 from flipkit.model.errors import PuzzleError, quote, suggest, written
-from flipkit.model.frozen import Frozen
+from flipkit.model.frozen import Frozen, frozen
+from flipkit.model.functions import Given
 from flipkit.model.graphs import frozen_graph
 from flipkit.model.grid import Grid, Shape
-from flipkit.model.hexagon import Hexagon
+from flipkit.model.hexagon import hexagonal
 from flipkit.model.labels import Label
 from flipkit.model.layout import Array, Layout
 from flipkit.model.moves import GivenPresses, Moves
@@ -24,11 +26,11 @@ from flipkit.model.rulebook import RULE_TESTS, played
 from flipkit.model.settings import RULES_OF_PLAY, SETTINGS, Setting, Settings, problem_from, rule_of, states_of
 from flipkit.model.switch_effects import of_matrix
 from flipkit.model.symbols import ANY, Symbols
+from flipkit.model.tiles import Tiled
 from flipkit.model.values import text
 
 if TYPE_CHECKING:
     import networkx as nx
-    from numpy.typing import ArrayLike
 
 MOST_MATRIX_ENTRIES = 100_000_000
 
@@ -52,12 +54,14 @@ class Puzzle:
         stencil: Instead of `toggles` on a grid or shape, a picture of the steps, centred on the pressed cell.
         pieces: Instead of either, pictures that may be put down wherever they fit, such as `{"hook": "xx/x."}`. Each
             place is a switch, labelled like `"hook@2,3"`. In other settings, a piece's name stands for all its places.
+        tiles: For a picture, each character's own "toggles" or "stencil", "cost", "locked" and "reversible", as in
+            `{"o": {}, "x": {"toggles": "self+diagonal", "cost": 2}}`.
         wrap: Whether the edges of a grid or shape meet: True, False, "horizontal" or "vertical".
         states: From 2 (the default) to 65,536: one number, a list in light order, or a mapping by light.
         symbols: A symbol for each state, from 0. The default is digits.
         start: The board to solve when no other is given.
         goal: A board in which None or "?" is any state, or "uniform" for all lights equal. The default is all 0.
-        costs: A mapping from switch to the cost of a press, from 1 (the default) to 1,000.
+        costs: The cost of a press, from 1 (the default) to a million: a mapping by switch, or a list in switch order.
         locked: The switches that may not be pressed.
         reversible: The switches that can also be pressed backward, or True for all.
         ends: "wrap" (the default), or "stop" to forbid a press that takes a light past its first or last state.
@@ -68,6 +72,8 @@ class Puzzle:
         quotas: A list of limits on numbers of presses, such as `{"each": "row", "at_most": 2}`. Each has "at_least",
             "at_most", both, or "exactly". It counts its "switches" together, or all if it names none; or with "each",
             every "switch", "row", "column" or "piece" apart.
+        require: A list of requirements on the answer's counts, such as `"a + 2*b <= 3"`. In this list, in `when` and
+            in `avoid`, an entry may also be a function, which is given a mapping of the counts or of the board.
         closest: Whether to miss the fewest lights when the goal is out of reach.
         tie_break: How to choose among cheapest solutions: "presses" (the default), "counts" or "any".
         name: The puzzle's name.
@@ -87,6 +93,7 @@ class Puzzle:
         ordered: Whether the order of presses matters.
         matrix: A read-only array of the steps, with a row for each light and a column for each switch.
         rules: The names of the rules that it uses, such as "costs". A `Backend` must handle each.
+        quotas, when, avoid, require, pieces, tiles: Those settings in a form that `replace` takes; empty if unused.
         ends, lit_only, closest, tie_break, name, description: The settings of those names.
 
     Any other attribute is flipkit's own, and may change in any release.
@@ -154,15 +161,16 @@ class Puzzle:
         return cls._of(Shape(picture), settings)
 
     @classmethod
-    def from_hex(cls, side: int, **settings: Unpack[Settings]) -> Self:
-        """Make a puzzle on a hexagon of hexagonal cells.
+    def from_hex(cls, side: int | str | Sequence[str], **settings: Unpack[Settings]) -> Self:
+        """Make a puzzle on hexagonal cells.
 
         Args:
-            side: The number of cells along each side.
+            side: The number of cells along each side of a hexagon. Or a picture as for `from_shape`, in which spaces
+                are ignored and every second row sits half a cell to the right.
             **settings: The rules of play; see `Puzzle`.
 
         Returns:
-            The puzzle, with cells labelled `(row, position in the row)` from 1.
+            The puzzle, with cells labelled `(row, position in the row)` from 1. In a picture, holes count.
 
         Raises:
             PuzzleError: If the side or a setting is invalid.
@@ -171,7 +179,7 @@ class Puzzle:
             >>> len(flipkit.Puzzle.from_hex(3).lights)
             19
         """
-        return cls._of(Hexagon(side), settings)
+        return cls._of(hexagonal(side), settings)
 
     @classmethod
     def from_cube(cls, side: int, **settings: Unpack[Settings]) -> Self:
@@ -243,11 +251,12 @@ class Puzzle:
         return cls._of(Switches(switches, lights), settings)
 
     @classmethod
-    def from_matrix(cls, matrix: "ArrayLike", **settings: Unpack[Settings]) -> Self:
+    def from_matrix(cls, matrix: Any, **settings: Unpack[Settings]) -> Self:
         """Make a puzzle from its matrix of steps.
 
         Args:
-            matrix: Whole numbers, with a row for each light and a column for each switch.
+            matrix: Whole numbers, with a row for each light and a column for each switch. A SciPy sparse matrix is
+                never made dense.
             **settings: The rules of play; see `Puzzle`.
 
         Returns:
@@ -280,6 +289,7 @@ class Puzzle:
             <Puzzle: 9 lights, 9 switches, 4 states>
         """
         settings = dict(self._settings)
+        changes |= {key: None for key in ("pieces", "tiles") if changes.get(key) == {}}  # type: ignore[typeddict-item]
         if "size" in changes:  # as text, a board keeps its rows, so it cannot slip into another shape
             boards = {key: settings[key] for key in ("start", "goal") if isinstance(settings.get(key), tuple)}
             settings |= {key: self.notation.write(states) for key, states in boards.items()}
@@ -299,7 +309,8 @@ class Puzzle:
         settings = {key: value for key, value in given.items() if value is not None}
         written([rule_of(settings), settings.get("symbols")])  # read as text below, so refuse a huge number now
         self._declared = layout
-        self.layout = layout.under(rule_of(settings))
+        rule = rule_of(settings)
+        self.layout = layout.under(rule) if rule.tiles is None else Tiled(layout, rule)
         self.name = str(text(settings.get("name", ""), "name"))
         self.description = str(text(settings.get("description", ""), "description"))
         states = states_of(layout, settings.get("states", 2))
@@ -329,6 +340,8 @@ class Puzzle:
         built["states"] = self.states
         if isinstance(self.layout, Pieces):
             built["pieces"] = {piece.name: piece.drawing for piece in self.layout.listed}
+        if isinstance(self.layout, Tiled):
+            built["tiles"] = {character: tile.plain for character, tile in self.layout.tiles.items()}
         if "symbols" in settings:
             built["symbols"] = self.symbols
         if self.start is not None:
@@ -425,6 +438,30 @@ class Puzzle:
         return matrix
 
     @cached_property
+    def quotas(self) -> Sequence[Mapping[str, Any]]:
+        return tuple(map(frozen, self._settings.get("quotas", ())))
+
+    @cached_property
+    def when(self) -> Mapping[str, Any]:
+        return Frozen((name, frozen(conditions)) for name, conditions in self._settings.get("when", {}).items())
+
+    @cached_property
+    def avoid(self) -> Sequence[Any]:
+        return tuple(map(frozen, self._settings.get("avoid", ())))
+
+    @cached_property
+    def require(self) -> Sequence[str | Given]:
+        return tuple(self._settings.get("require", ()))
+
+    @cached_property
+    def pieces(self) -> Mapping[str, str]:
+        return Frozen(self._settings.get("pieces", {}).items())
+
+    @cached_property
+    def tiles(self) -> Mapping[str, Mapping[str, Any]]:
+        return Frozen((character, frozen(tile)) for character, tile in self._settings.get("tiles", {}).items())
+
+    @cached_property
     def rules(self) -> frozenset[str]:
         """What the puzzle uses beyond plain wrapping lights and a full goal."""
         return frozenset(name for name, is_used in RULE_TESTS.items() if is_used(self))
@@ -456,6 +493,13 @@ class Puzzle:
 def declared(declaration: Declaration, changes: Mapping[str, Any]) -> Puzzle:
     """The puzzle of a file, with the changes applied before its boards are read."""
     return Puzzle._of(*declaration, changes)
+
+
+def midway(puzzle: Puzzle, runs: list[tuple[int, int]]) -> Puzzle:
+    """The puzzle for the rest of a game in which each of these moves has been made so many times."""
+    rest = copy(puzzle)
+    vars(rest)["problem"] = puzzle.problem.after(runs)
+    return rest
 
 
 def require_puzzle(puzzle: object) -> Puzzle:

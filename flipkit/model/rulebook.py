@@ -30,7 +30,9 @@ def _is_given(name: str) -> Callable[["Puzzle"], bool]:
 # The names in `Puzzle.rules`. A new rule of play joins them by itself, so a user's back end is refused it.
 RULE_TESTS: dict[str, Callable[["Puzzle"], bool]] = {
     **{rule.key: _is_given(rule.name) for rule in RULES_OF_PLAY if rule.name != "tie_break"},
-    "costs": lambda puzzle: bool((puzzle.problem.costs != 1).any()),  # a graph's nodes may bring them too
+    "costs": lambda puzzle: bool((puzzle.problem.costs != 1).any()),  # tiles may bring these three too
+    "locked": lambda puzzle: bool(puzzle.problem.locked.any()),
+    "reversible": lambda puzzle: bool(puzzle.problem.reversible.any()),
     "mixed-states": lambda puzzle: len(puzzle.problem.distinct_states) > 1,
     "any-state": lambda puzzle: ANY in puzzle.problem.goal,
     "uniform": lambda puzzle: puzzle.problem.uniform,
@@ -39,6 +41,7 @@ RULE_TESTS: dict[str, Callable[["Puzzle"], bool]] = {
 
 def sentences(puzzle: "Puzzle") -> Iterator[str]:
     """What a player must be told of the rules. A long list is cut short."""
+    yield from puzzle.layout.legend
     for rule in RULES_OF_PLAY:
         if plain := puzzle.rule_values.get(rule.name):
             shown = list(islice(rule.sentences(puzzle, plain), MOST_SENTENCES + 1))

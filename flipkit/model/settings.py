@@ -10,17 +10,21 @@ from flipkit.model.avoided import Avoided
 from flipkit.model.board import BoardLike, Notation
 from flipkit.model.conditions import Conditions
 from flipkit.model.errors import PuzzleError, plural, quote
+from flipkit.model.functions import Given
 from flipkit.model.labels import Label
 from flipkit.model.layout import Array, Layout, PressRule
 from flipkit.model.network import Listed
 from flipkit.model.play import Jam
 from flipkit.model.problem import Problem
 from flipkit.model.quota_table import Quotas
-from flipkit.model.rules import Lowered, avoid, quotas, simple, when
+from flipkit.model.requirements.table import Requirements
+from flipkit.model.rules import Lowered, avoid, quotas, require, simple, when
 from flipkit.model.values import whole_number
 from flipkit.model.wiring import Wiring
 
 if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
     from flipkit.model.puzzle import Puzzle
 
 MOST_STATES = 2**16
@@ -37,13 +41,11 @@ class Setting(NamedTuple):
     one_item: str = ""  # the name of its flag, if that is given once for each item of a list
     as_text: Callable[[Any, Notation], Any] = lambda plain, _: plain  # from its plain value to what a file has
     constraint: str = ""  # for a rule that may be why a board is unsolvable: what to call it then
-    sentences: Callable[["Puzzle", Any], Iterable[str]] = (
-        lambda *_: ()
-    )  # that tell a player of it, from its plain value
-    why_not: Callable[["Puzzle", Jam], str] = lambda *_: ""  # a clause on a press that it forbids
-    unmet: Callable[["Puzzle", list[tuple[int, int]]], str] = lambda *_: (
-        ""
-    )  # a clause on presses that may not end there
+    # Its words: sentences for a player, from its plain value; a clause on a press that it forbids; and a clause on
+    # presses after which a solution may not end.
+    sentences: Callable[["Puzzle", Any], Iterable[str]] = lambda *_: ()
+    why_not: Callable[["Puzzle", Jam], str] = lambda *_: ""
+    unmet: Callable[["Puzzle", list[tuple[int, int]]], str] = lambda *_: ""
 
     @property
     def key(self) -> str:
@@ -62,6 +64,7 @@ SETTINGS = (
         on_page=True,
         one_item="piece",
     ),
+    Setting("tiles"),
     Setting("wrap", on_page=True),
     Setting("states", flag="2 to 65,536 states: for all lights, or each.", metavar="K[,K...]", on_page=True),
     Setting("symbols", flag="A symbol for each state: -+ or off,on.", metavar="TEXT", on_page=True),
@@ -124,6 +127,16 @@ SETTINGS = (
         unmet=quotas.unmet,
     ),
     Setting(
+        "require",
+        require.require,
+        flag="Such as 'a + b <= 1', on the counts; repeat for more.",
+        metavar="TEXT",
+        one_item="require",
+        constraint="the requirements",
+        sentences=require.sentences,
+        unmet=require.unmet,
+    ),
+    Setting(
         "closest",
         simple.closest,
         flag="Miss the fewest lights, if the goal is out of reach.",
@@ -146,19 +159,21 @@ class Settings(TypedDict, total=False):
     toggles: str | None
     stencil: str | Sequence[str] | None
     pieces: Mapping[Any, str] | Iterable[str] | None
+    tiles: Mapping[Any, str | Mapping[str, Any]] | None
     wrap: bool | str | None
     states: int | Sequence[int] | Mapping[Any, int] | None
     symbols: Sequence[str] | None
     start: BoardLike | None
     goal: BoardLike | None
-    costs: Mapping[Any, int] | None
+    costs: "Mapping[Any, int] | ArrayLike | None"
     locked: Iterable[Label] | None
     reversible: bool | Iterable[Label] | None
     ends: str | None
     lit_only: bool | None
-    when: Mapping[Any, Mapping[Any, Any] | Sequence[Mapping[Any, Any]]] | None
-    avoid: Iterable[BoardLike] | None
+    when: Mapping[Any, Mapping[Any, Any] | Given | Sequence[Mapping[Any, Any] | Given]] | None
+    avoid: Iterable[BoardLike | Given] | None
     quotas: Iterable[Mapping[str, Any]] | None
+    require: Iterable[str | Given] | None
     closest: bool | None
     tie_break: str | None
     name: str | None
@@ -225,20 +240,21 @@ def _without_rules(notation: Notation, settings: Mapping[str, Any]) -> Problem:
     rule = rule_of(settings)
     goal = settings.get("goal", 0)
     uniform = _is_uniform(goal, notation.states)
-    switches = len(layout.switches)
+    costs, locked, reversible = layout.switch_defaults()
     return Problem(
         states=notation.states,
         wiring=Wiring(layout.edges(rule), layout.lines(rule)),
         points=layout.points(),
         goal=np.array(notation.read(0 if uniform else goal, "goal", goal=True)[0], np.int32),
         uniform=uniform,
-        costs=np.ones(switches, np.int64),
-        locked=np.zeros(switches, bool),
-        reversible=np.zeros(switches, bool),
+        costs=costs,
+        locked=locked,
+        reversible=reversible,
         stops=False,
         conditions=Conditions.none(int(notation.states.max())),
         avoided=Avoided.none(len(notation.states)),
         quotas=Quotas.none(),
+        requirements=Requirements.none(),
         closest=False,
         tie_break="presses",
     )
@@ -246,8 +262,10 @@ def _without_rules(notation: Notation, settings: Mapping[str, Any]) -> Problem:
 
 def _with_node_costs(problem: Problem, notation: Notation, of_nodes: Mapping[Any, Any], given: object) -> Problem:
     """A graph's own costs. Those that the setting `costs` replaces are not even read."""
+    if not of_nodes or not isinstance(given, Mapping | None):
+        return problem
     find = notation.layout.switch_names.find
-    replaced = set(map(find, given)) if of_nodes and isinstance(given, Mapping) else set()
+    replaced = set(map(find, given or ()))
     kept = {node: cost for node, cost in of_nodes.items() if find(node) not in replaced}
     return simple.costs(problem, kept, notation).problem
 

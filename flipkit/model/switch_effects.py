@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping
-from itertools import product
+from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
@@ -80,12 +80,14 @@ def _words_by_row(picture: str) -> list[list[str]]:
 
 def of_matrix(matrix: object) -> Effects:
     """A row is a light and a column a switch, both numbered from 0."""
+    if hasattr(matrix, "tocsc") and getattr(matrix, "ndim", 0) == 2:
+        return _of_sparse(matrix)
     try:
         table = np.asarray(matrix)
     except ValueError:
         raise PuzzleError("the rows of the matrix differ in length; give each a number for every switch") from None
     if table.ndim != 2 or not table.size or table.dtype.kind not in "biufO":
-        raise PuzzleError("a matrix is a list of rows of numbers, or a dense array, as in [[1, 0, 2], [1, 1, 0]]")
+        raise PuzzleError("a matrix is a list of rows of numbers, or an array, as in [[1, 0, 2], [1, 1, 0]]")
     acts = table != 0
     require_size(max(table.shape), int(acts.sum()))
     steps = table.view(np.uint8) if table.dtype == bool else table
@@ -94,3 +96,17 @@ def of_matrix(matrix: object) -> Effects:
         for switch, lights in enumerate(map(np.flatnonzero, acts.T))
     }
     return effects, list(range(len(table)))
+
+
+def _of_sparse(matrix: Any) -> Effects:
+    """The same for any of SciPy's sparse formats. Entries that stand twice add up, as they do there."""
+    require_size(max(matrix.shape), matrix.nnz)
+    if not min(matrix.shape):
+        raise PuzzleError("the matrix is empty; give it a row for each light and a column for each switch")
+    columns = matrix.tocsc(copy=True)
+    columns.sum_duplicates()
+    columns.eliminate_zeros()
+    steps = columns.data.view(np.uint8) if columns.dtype == bool else columns.data
+    entries = list(zip(columns.indices.tolist(), steps.tolist(), strict=True))
+    ends = pairwise(columns.indptr.tolist())
+    return {switch: dict(entries[first:end]) for switch, (first, end) in enumerate(ends)}, list(range(matrix.shape[0]))

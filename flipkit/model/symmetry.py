@@ -13,9 +13,10 @@ import numpy as np
 
 from flipkit.model.avoided import Avoided
 from flipkit.model.conditions import Conditions
-from flipkit.model.features import MOVE_BY_MOVE, require_handled
+from flipkit.model.features import FUNCTIONS, PLAYABLE, require_handled
 from flipkit.model.layout import Array, Edges
 from flipkit.model.problem import Problem
+from flipkit.model.requirements.formula import shape_of
 
 MOST_EDGES_TO_MATCH = 2**18  # beyond this, switches are not matched one by one, and a symmetry may be missed
 
@@ -29,8 +30,8 @@ class Symmetry(NamedTuple):
 
 def symmetries(problem: Problem) -> list[Symmetry]:
     """The symmetries that keep the states, the goal, what each press does and every rule, the identity included."""
-    require_handled(problem.features, MOVE_BY_MOVE, "tell this puzzle's symmetries")
-    if problem.points is None:
+    require_handled(problem.features, PLAYABLE, "tell this puzzle's symmetries")
+    if problem.points is None or problem.features & FUNCTIONS:  # what a function does cannot be seen
         return [Symmetry(np.arange(problem.lights), np.arange(problem.switches))]
     found = []
     for lights in _turns(problem.points):
@@ -98,7 +99,7 @@ def _matching_switches(problem: Problem, lights: Array) -> Array | None:
         switches = np.array([alike[described(switch, lights)].pop() for switch in range(problem.switches)], np.int64)
     except IndexError:
         return None
-    return switches if _keeps_quotas(problem, switches) else None
+    return switches if _keeps_quotas(problem, switches) and _keeps_requirements(problem, switches) else None
 
 
 def _moves_with_lights(problem: Problem, moved: Array) -> bool:
@@ -109,6 +110,7 @@ def _moves_with_lights(problem: Problem, moved: Array) -> bool:
         all(np.array_equal(values[moved], values) for values in (problem.costs, problem.locked, problem.reversible))
         and _keeps_conditions(problem.conditions, moved)
         and _keeps_quotas(problem, moved)
+        and _keeps_requirements(problem, moved)
         and all(map(np.array_equal, Edges.summed(moved[switch], moved[light], step), problem.wiring.listed))
         and {_partition(line) for line in lines} == {_partition(line[moved]) for line in lines}
     )
@@ -136,6 +138,12 @@ def _keeps_quotas(problem: Problem, moved: Array) -> bool:
 
     unmoved = np.arange(problem.switches, dtype=moved.dtype)
     return {described(q, moved) for q in range(len(quotas))} == {described(q, unmoved) for q in range(len(quotas))}
+
+
+def _keeps_requirements(problem: Problem, moved: Array) -> bool:
+    """Whether each formula goes to one that is written alike. Others that only mean the same are not found."""
+    formulas, unmoved = problem.requirements.formulas, np.arange(problem.switches)
+    return {shape_of(each, moved) for each in formulas} == {shape_of(each, unmoved) for each in formulas}
 
 
 def _partition(line: Array) -> bytes:

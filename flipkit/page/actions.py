@@ -1,7 +1,6 @@
 """What the page can ask, as functions from JSON to JSON. Every rule of play is applied here, never in the browser."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,8 +14,7 @@ from flipkit.model import check
 from flipkit.model.errors import PuzzleError
 from flipkit.model.play import Jam, follow
 from flipkit.model.problem import switch_of
-from flipkit.model.puzzle import Puzzle
-from flipkit.model.quota_table import NO_MOST
+from flipkit.model.puzzle import Puzzle, midway
 from flipkit.model.result import PROVED, Result
 from flipkit.model.rulebook import unmet, why_not
 from flipkit.page import teaching
@@ -69,7 +67,7 @@ def play(request: Request) -> Json:
     start = np.array(request.board())
     runs = request.runs()
     earlier = request.earlier()
-    board, jam = follow(replace(problem, quotas=problem.quotas.after(earlier)) if earlier else problem, start, runs)
+    board, jam = follow(problem.after(earlier) if earlier else problem, start, runs)
     return {
         "board": board.tolist(),
         "text": puzzle.notation.write(board.tolist()),
@@ -103,13 +101,14 @@ def solve(request: Request) -> Json:
 
 
 def working(request: Request) -> Json:
-    return {"text": flipkit.explain(_result(request), working=True)}
+    note = "Your earlier presses count towards the rules too.\n\n" if request.earlier() else ""
+    return {"text": note + flipkit.explain(_result(request), working=True)}
 
 
 def _result(request: Request) -> Result:
     puzzle = request.puzzle().replace(closest=True) if request.get("closest") else request.puzzle()
     if earlier := request.earlier():
-        puzzle = _with_quotas_left(puzzle, earlier)
+        puzzle = midway(puzzle, earlier)
     board = list(request.board())
     try:
         return flipkit.solve(puzzle, board, time_limit=TIME_LIMIT)
@@ -119,16 +118,6 @@ def _result(request: Request) -> Result:
 
 def _advice(request: Request) -> str:
     return too_much(request.puzzle(), is_closest=bool(request.get("closest")))
-
-
-def _with_quotas_left(puzzle: Puzzle, runs: list[tuple[int, int]]) -> Puzzle:
-    """The puzzle for the rest of a game in which these runs have been made."""
-    left, names = puzzle.problem.quotas.after(runs), puzzle.layout.switch_names
-    quotas = []
-    for quota, (least, most) in enumerate(zip(left.least.tolist(), left.most.tolist(), strict=True)):
-        entry = {"switches": [names[switch] for switch in left.group(quota)], "at-least": least}
-        quotas.append(entry if most == NO_MOST else entry | {"at-most": most})
-    return puzzle.replace(quotas=quotas)
 
 
 def level(request: Request) -> Json:

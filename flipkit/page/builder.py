@@ -69,7 +69,7 @@ class PuzzleBuilder:
             return self._first_puzzle
         sized = layout.resized(changes["size"]) if "size" in changes else layout
         cells = sum(row.count(1) for row in sized.rows) or len(sized.lights)
-        pictures = f"{settings.get('stencil')} {changes.get('pieces', settings.get('pieces'))}"
+        pictures = f"{settings.get('stencil')} {settings.get('tiles')} {changes.get('pieces', settings.get('pieces'))}"
         edges_per_cell = sum(pictures.count(cell) for cell, step in STEPS.items() if step)
         _require_small(cells, cells * edges_per_cell)
         if changes.keys() & {"size", "states", "symbols"}:

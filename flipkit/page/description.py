@@ -4,7 +4,7 @@ import numpy as np
 
 from flipkit.formats.pictures.cells import is_pictured, working_side
 from flipkit.model.grid import Shape
-from flipkit.model.layout import Layout
+from flipkit.model.layout import WITH_HOLES, Layout
 from flipkit.model.network import Listed
 from flipkit.model.pieces import Pieces
 from flipkit.model.puzzle import Puzzle, zero_is_lit
@@ -62,7 +62,7 @@ def describe(puzzle: Puzzle) -> Json:
         "effects": [list(effect.items()) for effect in effects_of(puzzle)] if is_teachable(puzzle) else None,
         "unseen": unseen(puzzle),
         "hasLesson": is_teachable(puzzle) and layout.kind == "switches",
-        "hasQuotas": bool(problem.quotas),
+        "limitsCounts": problem.limits_counts,
         "pieces": _pieces(puzzle),
         "lattice": _lattice(puzzle),
         "controls": controls,
@@ -100,7 +100,7 @@ def _controls(puzzle: Puzzle) -> Json:
     """The value of each control, by its name; None where the puzzle has no such control."""
     layout, settings = puzzle.declaration
     is_square, has_pieces = isinstance(layout, Shape), "pieces" in settings
-    has_rule = layout.kind != "switches" and not has_pieces and "stencil" not in settings
+    has_rule = layout.kind != "switches" and not settings.keys() & {"pieces", "stencil", "tiles"}
     toggles = toggles_of(settings)
     rules = RULES | (SQUARE_RULES if is_square else {})
     if is_square and (wrap_of(settings) or puzzle.lit_only):
@@ -127,7 +127,7 @@ def _controls(puzzle: Puzzle) -> Json:
 
 
 def _size(layout: Layout) -> str | None:
-    if isinstance(layout, Listed) or layout.kind == "shape":
+    if isinstance(layout, Listed) or layout.kind in WITH_HOLES:
         return None
     return f"{len(layout.rows)}x{len(layout.rows[0])}" if layout.kind == "grid" else str(len(layout.rows[0]))
 

@@ -50,8 +50,8 @@ class Request:
         return runs
 
     def earlier(self) -> list[tuple[int, int]]:
-        """The runs that led to the board. They have used up some of the quotas."""
-        return self.runs("earlier") if self.puzzle().problem.quotas else []
+        """The runs that led to the board. They count towards the quotas and the requirements."""
+        return self.runs("earlier") if self.puzzle().problem.limits_counts else []
 
     def data(self) -> bytes:
         """The bytes of a file or of pixels."""

@@ -74,7 +74,7 @@ def arrangement_of(puzzle: Puzzle) -> Arrangement | None:
     """None unless the puzzle is a list of switches whose number can change, as no rule of it names one of them."""
     layout, problem, rules = puzzle.layout, puzzle.problem, puzzle.rule_values
     lists_reversible = rules.get("reversible", True) is not True  # True means all the switches, and names none
-    names_some = lists_reversible or bool(rules.keys() & {"when", "avoid", "quotas", "costs"})
+    names_some = lists_reversible or "costs" in rules or puzzle.constraints
     if (
         layout.kind != "switches"
         or not is_teachable(puzzle)

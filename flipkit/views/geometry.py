@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from flipkit.model.cube import FACES
-from flipkit.model.layout import Array, Layout
+from flipkit.model.layout import HEXAGONAL, Array, Layout
 from flipkit.model.puzzle import Puzzle
 
 Point = tuple[float, float]
@@ -33,6 +33,7 @@ class Node(NamedTuple):
     name: str
     label: Point | None  # where the name is drawn, from the centre, if the place does not tell it
     track: tuple[float, float] | None  # a slider's: how far below the centre its last state and its state 0 are
+    tile: str  # its character in the puzzle's picture, if the puzzle has tiles
 
 
 class Link(NamedTuple):
@@ -97,7 +98,7 @@ def geometry(puzzle: Puzzle, with_buttons: bool = True) -> Geometry:
     outline = CIRCLE
     if cells is not None:
         centres = _on_cells(layout, cells, len(buttons))
-        outline = HEXAGON if layout.kind == "hex" else SQUARE
+        outline = HEXAGON if layout.kind in HEXAGONAL else SQUARE
     elif is_row:
         centres = np.vstack([_row(lights, 0), _row(len(buttons), -2.6)])
         labels = dict.fromkeys(range(lights), (0.0, TRACK[1] + 0.45 if tracks else 0.68))
@@ -125,7 +126,8 @@ def geometry(puzzle: Puzzle, with_buttons: bool = True) -> Geometry:
     nodes = []
     for node, (point, switch, name) in enumerate(zip(points, switch_at, names, strict=True)):
         shape, light = (outline, node) if node < lights else (BUTTON, None)
-        nodes.append(Node(*point, shape, light, switch, name, labels.get(node), tracks.get(node)))
+        tile = layout.tile_at[node] if layout.tile_at else ""
+        nodes.append(Node(*point, shape, light, switch, name, labels.get(node), tracks.get(node), tile))
     links = []
     edges = set(pairs)
     for (a, b), curve in curves.items():

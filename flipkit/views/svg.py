@@ -149,7 +149,7 @@ def _caption(panel: Panel, width: float) -> list[tuple[str, bool]]:
         return textwrap.wrap(printable(" ".join(text.split())), int(width * characters_per_unit), max_lines=max_lines)
 
     lines = [(line, True) for line in wrapped(panel.title, characters_per_unit=5.5, max_lines=8)]
-    for text in panel.sentences:
+    for text in (*panel.sentences, *panel.puzzle.layout.legend):
         lines += [(line, False) for line in wrapped(text, characters_per_unit=6.2, max_lines=40)]
     return lines
 
@@ -181,6 +181,9 @@ def _board(panel: Panel, places: Geometry) -> Iterator[str]:
         if node.track and node.light is not None:
             yield from _slider(*node.track, board[node.light] / (puzzle.problem.states[node.light] - 1), fill)
         yield from _marks(node, symbol, ink, badge, mark)
+        if node.tile:  # on a patch, so that it shows over a ring
+            yield f'<circle cx="-14" cy="-12" r="6.5" fill="{fill}"/>'
+            yield _text(node.tile, -14 / UNIT, -12 / UNIT, 0.24, ink, bold=True)
         if locked:
             yield f'<path d="M-15 15L15 -15" stroke="{ink}" stroke-width="1.5" stroke-dasharray="9 24.4"/>'
         yield "</g>"

@@ -8,10 +8,11 @@ from rich.text import Text
 
 from flipkit.model.errors import printable
 from flipkit.model.labels import Label
+from flipkit.model.layout import HEXAGONAL
 from flipkit.model.puzzle import Puzzle, zero_is_lit
 from flipkit.model.result import Result
 from flipkit.views.miniatures import HOLE, Miniature, placed
-from flipkit.views.words import backward_notes, light_marks, repeated, sentence, steps
+from flipkit.views.words import backward_notes, constraints_of, light_marks, repeated, sentence, steps
 
 COLOURS = "yellow", "cyan", "green", "magenta", "blue", "red"
 DOT, SQUARE = "\N{MIDDLE DOT}", "\N{BLACK SQUARE}"
@@ -30,6 +31,8 @@ def result_lines(result: Result, heading: str, width: int) -> Iterator[Text]:
     counts = None if puzzle.ordered else evidence.counts  # brackets on the board cannot show an order
     drawing = board_drawing(puzzle, result.board, width, counts or (), marks)
     yield drawing or Text("(too large to draw here; try --format json, or flipkit draw)", "dim")
+    if drawing:
+        yield from _tile_lines(puzzle, width)
     yield Text(sentence(result), STATUS_COLOURS[result.status])
     if presses := steps(result):
         yield _numbered(presses, width) if puzzle.ordered else _listed("Press", presses)
@@ -42,8 +45,17 @@ def result_lines(result: Result, heading: str, width: int) -> Iterator[Text]:
         yield _listed("Marked", [name + mark for name, mark in zip(names, marks, strict=True) if mark])
     problem = puzzle.problem
     if result.status == "unsolvable" and not puzzle.closest and np.array(result.board) not in problem.avoided:
-        proviso = ", if any presses keep the quotas" if problem.quotas.least.any() else ""
+        proviso = f", if any presses keep {constraints_of(puzzle)}" if problem.needs_presses else ""
         yield Text(f"Add --closest to miss as few lights as possible{proviso}.", "dim")
+
+
+def _tile_lines(puzzle: Puzzle, width: int) -> Iterator[Text]:
+    """Which tile is where, and what each does. It is empty for a puzzle without tiles."""
+    layout = puzzle.layout
+    cells = [Text(f" {printable(character)} ", "dim") for character in layout.tile_at]
+    if cells and (drawing := placed_cells(puzzle, cells, width)):
+        yield from (Text("Tiles:", "dim"), drawing)
+        yield from (Text(printable(line), "dim") for line in layout.legend)
 
 
 def _numbered(presses: list[str], width: int) -> Text:
@@ -133,13 +145,11 @@ def placed_cells(puzzle: Puzzle, cells: list[Text], width: int) -> Text | None:
     centres = layout.centres()
     assert centres is not None
     step = max(cell_len(cell.plain) for cell in cells) + 1
-    if layout.kind == "hex":
+    if layout.kind in HEXAGONAL:
         step += step % 2  # alternate rows are shifted by half a step, so it must be even
     columns = (centres[:, 0] * step).round().astype(int)
-    _, rows = np.unique(centres[:, 1], return_inverse=True)
-    if layout.kind == "shape":  # it keeps its empty rows
-        rows = centres[:, 1].astype(int)
-    elif layout.kind == "cube":  # its faces are two columns or one row apart
+    rows = (centres[:, 1] / (3**0.5 / 2 if layout.kind in HEXAGONAL else 1)).round().astype(int)
+    if layout.kind == "cube":  # its faces are two columns or one row apart
         side = len(layout.rows[0])
         columns = columns + columns // (side * step) * 2
         rows = rows + rows // side

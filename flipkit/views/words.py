@@ -6,6 +6,7 @@ import numpy as np
 
 from flipkit.model.errors import plural
 from flipkit.model.layout import Array
+from flipkit.model.puzzle import Puzzle
 from flipkit.model.result import Result
 from flipkit.model.symbols import ANY
 
@@ -65,10 +66,15 @@ def light_marks(result: Result) -> list[str]:
     return [f"*{weight}" if weight else "" for weight in weights]
 
 
+def constraints_of(puzzle: Puzzle) -> str:
+    """Such as "the quotas and the requirements"; empty if it has none."""
+    return " and ".join(rule.constraint for rule in puzzle.constraints)
+
+
 def _impossible(result: Result) -> str:
     """Where the puzzle has constraints, it says whether they are to blame."""
     evidence, problem = result.evidence, result.puzzle.problem
-    constraints = " and ".join(rule.constraint for rule in result.puzzle.constraints)
+    constraints = constraints_of(result.puzzle)
     if not constraints:
         return f"Impossible: {_why_impossible(result)}."
     if evidence.weights is not None or evidence.is_solvable_unconstrained is False:

@@ -120,7 +120,7 @@ def test_analyze_and_generate_match_solving_every_board(game):
 @given(games(boards=20).filter(lambda game: game.solutions(closest=False)))
 def test_levels_from_walks_can_be_won(game):
     with pytest.MonkeyPatch.context() as patch, suppress(TimeoutError, Unattainable):
-        patch.setattr(generate, "entries", lambda _: math.inf)
+        patch.setattr(generate, "table_size", lambda _: math.inf)
         (level,) = flipkit.generate(game.puzzle, seed=0, time_limit=0.1)
         assert game.solutions(tuple(level), closest=False)[0][0] > 0
 

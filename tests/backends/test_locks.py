@@ -143,7 +143,7 @@ def test_answers_verify_and_exports_keep_the_puzzle(tmp_path_factory, lock):
 
 
 def test_levels_beyond_the_table_are_found_by_walks(monkeypatch):
-    monkeypatch.setattr(generate, "entries", lambda _: math.inf)
+    monkeypatch.setattr(generate, "table_size", lambda _: math.inf)
     counters = Puzzle.from_switches({"a": ["x", "y"], "b": ["y"]}, states=30, ends="stop", goal=[20, 29])
     for puzzle in SLIDERS, counters, flipkit.load("geared-lock"):
         levels = flipkit.generate(puzzle, 3, seed=1, par=(6, 7))

@@ -17,7 +17,7 @@ def effect(puzzle, switch):
 
 
 def test_every_bundled_puzzle_loads_and_is_solved():
-    assert len(flipkit.bundled()) == 21
+    assert len(flipkit.bundled()) == 23
     for name in flipkit.bundled():
         puzzle = flipkit.load(name)
         assert puzzle.name and puzzle.description and puzzle.start is None
@@ -106,7 +106,7 @@ def test_lights_that_fill_a_rectangle_read_as_a_grid(load):
         ("grid: 3\nsymbols: abc", 2, "3 symbols for 2 states"),
         ("grid: 3\nsymbols: a?", 2, "cannot be a symbol"),
         ("grid: 3\nsymbols: #.", 2, "quotes"),
-        ('grid: 3\ncosts:\n  "1,1": 2\n  "1,2": 1001', 4, "1 to 1000"),
+        ('grid: 3\ncosts:\n  "1,1": 2\n  "1,2": 1000001', 4, "1 to 1000000"),
         ('grid: 3\ncosts:\n  "1,1": 2\n  1 1: 3', 4, "twice"),
         ("grid: 3\ncosts: {1,1: 3}", 2, "split 1,1"),
         ("grid: 3\nlocked: [1,1]", 2, "needs quotes"),

@@ -47,7 +47,7 @@ def test_every_bundled_puzzle_is_solved_by_its_rings_with_all_on_the_screen(visi
         page.locator("#board .node:has(.ring)").first.press("Enter")
         settle(page)
     states = [puzzle.symbols.index(symbol) for symbol in page.locator("#board .symbol").all_text_contents()]
-    assert flipkit.solve(puzzle.replace(quotas=None), states).cost == 0
+    assert flipkit.solve(puzzle.replace(quotas=None, require=None), states).cost == 0
 
 
 def test_a_click_in_the_first_step_only_shows_what_a_switch_changes(visit):

@@ -145,3 +145,16 @@ def test_a_paste_leaves_practice_alone(visit):
     paste(page, "11/11")
     shows(page, "#message", "first choose Leave")
     assert board(page) == "1000"
+
+
+def test_tiles_are_shown_and_requirements_count_the_whole_game(visit):
+    text = "shape: oxo\ntiles: {o: self, x: row}\nrequire:\n  - not ('1,1' and '1,3')\n"
+    page = practise(visit, text, "101")
+    assert page.locator("#board .tile").all_text_contents() == ["o", "x", "o"]
+    shows(page, "#notes", "Tile x changes its whole row.")
+    tap(page, "1,1", "1,3")
+    shows(page, "#status", "The lights are right, but the presses break the requirement not ('1,1' and '1,3')")
+    page = practise(visit, "switches: {a: [x], b: [x]}\nstates: 3\nrequire: [a <= b]\n", "1")
+    tap(page, "a")
+    click(page, "Hint")
+    assert marked(page) == ["b"]

@@ -16,6 +16,7 @@ from playwright.sync_api import expect
 from support.browsing import board, click, marked, saved, settle, shows, tap
 from support.constraints import random_game
 from support.locks import random_lock
+from support.requirements import random_requirements
 from support.screenshots import GOLD_ON_SLATE, screenshot
 
 import flipkit
@@ -83,7 +84,11 @@ def questions():
     yield "grid: 4\nstates: 3\npieces: [xx, x/x, xxx/.x.]\nquotas: [{each: piece, exactly: 1}]\n", "1"
     dear = Puzzle.from_grid("1x3", states=101, reversible=True, closest=True, costs={"1,1": 1000}, avoid=["1 1 1"])
     drawn = [(dear.replace(locked=["1,2", "1,3"]), [50, 7, 9]), *map(random_lock, range(40))]
-    for puzzle, start in drawn + [(game.puzzle, game.board) for game in map(random_game, range(40))]:
+    games = [
+        *map(random_game, range(40)),
+        *(game for game in map(random_requirements, range(30)) if not game.functions),
+    ]
+    for puzzle, start in drawn + [(game.puzzle, game.board) for game in games]:
         yield flipkit.export(puzzle, to="yaml"), list(start)
 
 

@@ -126,7 +126,9 @@ def random_lock(seed, boards=400):
     puzzle = puzzle.replace(
         goal=rng.choice([0, goal, goal, "uniform" if isinstance(puzzle.states, int) else goal]),
         reversible=rng.choice([False, False, True, [switch for switch in puzzle.switches if chance(0.5)]]),
-        costs={switch: rng.randint(1, rng.choice([3, 1000])) for switch in puzzle.switches} if chance(0.4) else {},
+        costs={switch: rng.randint(1, rng.choice([3, 3, 1000, 10**6])) for switch in puzzle.switches}
+        if chance(0.4)
+        else {},
         locked=[switch for switch in puzzle.switches if chance(0.1)],
     )
     puzzle = puzzle.replace(tie_break="counts") if not puzzle.ordered and chance(0.4) else puzzle

@@ -134,7 +134,7 @@ def wide_problems(draw):
     rng = random.Random(draw(st.integers(0, 2**32)))
     k, switches = rng.choice([(2, 16), (2, 12), (3, 10), (4, 8), (6, 6), (8, 5), (9, 5), (12, 5), (32, 4)])
     lights, density = rng.randint(1, switches - 2), rng.choice([0.3, 0.6, 1])
-    cheap, dear = rng.choice([(1, 1), (1, 1), (1, 3), (1, 1000), (990, 1000)])
+    cheap, dear = rng.choice([(1, 1), (1, 1), (1, 3), (1, 1000), (990, 1000), (1, 10**6), (999_990, 10**6)])
     effects = {j: {i: rng.randrange(k) for i in range(lights) if rng.random() < density} for j in range(switches)}
     costs = {j: rng.randint(cheap, dear) for j in effects}
     tie_break = rng.choice(["presses", "counts"])

@@ -14,7 +14,7 @@ from math import isqrt, prod
 import numpy as np
 
 from flipkit.backends.algebra.reduction import Reduction
-from flipkit.backends.algebra.under_quotas import start_of_tail
+from flipkit.backends.algebra.under_constraints import start_of_tail
 from flipkit.backends.shared import tuning
 from flipkit.backends.shared.best import Best, Outcome
 from flipkit.backends.shared.limits import Limits
@@ -92,7 +92,7 @@ class Halves:
         matches, is_solved = self._matches(effects, target, limits), False
         while (places := (yield from next_of(matches))) is not None:
             counts = problem.counts_of(places)
-            if not ((effects[places].sum(axis=0) - target) % k).any() and problem.quotas.are_kept(counts[None]):
+            if not ((effects[places].sum(axis=0) - target) % k).any() and problem.allows(counts[None]):
                 is_solved = True
                 yield Outcome("auto", counts)
             yield None

@@ -9,27 +9,26 @@ With quotas, the table has an **entry** for each board with each set of tallies,
 whose tallies keep the quotas. An avoided board is never entered.
 """
 
-import math
 from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from flipkit.backends.enumerate.distance_table import NEVER, Table, Tallies, entries, every_number
-from flipkit.backends.enumerate.goal import missed
+from flipkit.backends.enumerate.distance_table import NEVER, Table, Tallies, entries
+from flipkit.backends.enumerate.goal import end_numbers, missed, places_of, states_of
 from flipkit.backends.shared.best import Best, Outcome
 from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.work import Stream, Work, Worked, mapped
 from flipkit.model.conditions import Alternative
 from flipkit.model.errors import plural
-from flipkit.model.features import MOVE_BY_MOVE, require_handled
+from flipkit.model.features import MOVE_BY_MOVE, Feature, require_handled
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem, switch_of
 from flipkit.model.result import Trail
-from flipkit.model.symbols import ANY
 
 SLICE = 2**16  # boards between yields
+FUNCTION_SLICE = 2**8  # the same, where a user's function is called on each
 
 
 class _Visit(NamedTuple):
@@ -51,22 +50,23 @@ class Boards:
         require_handled(problem.features, MOVE_BY_MOVE, "list this puzzle's boards")
         self._problem = problem
         self._shape = tuple(problem.states.tolist())
-        self._places = [math.prod(self._shape[light + 1 :]) for light in range(problem.lights)]
+        self._places = places_of(problem)
         self._tallies = Tallies(problem)
         self._costs = {move: int(problem.costs[switch_of(move)]) for move in problem.moves}
         self._penalty = int(entries(problem)) * max(self._costs.values(), default=1) + 1  # more than any cheapest walk
+        self._slice = FUNCTION_SLICE if Feature.BOARD_FUNCTIONS in problem.features else SLICE
         self._changes = cache(self._changes_of)
         self._conditions = cache(problem.conditions.of)
         self._distances = Table(self._tallies.size)
         # Every distance is final up to the least among the entries in these two lists.
         self._waiting: list[Array] = []  # slices of entries on which this sweep has yet to undo the moves
         self._improved: list[Array] = []  # the entries for the next sweep
-        self._ends = self._goal_boards()  # those that are not yet in the table
+        ends = end_numbers(problem)
+        self._ends = iter(np.array_split(ends, len(ends) // self._slice + 1))  # slices that are not yet in the table
         self._sweeps: list[int] = []  # the number of entries in each, so far
 
     def states(self, numbers: Array) -> Array:
-        """The boards that have these numbers, a row for each."""
-        return np.array([numbers // place % k for place, k in zip(self._places, self._shape, strict=True)]).T
+        return states_of(self._problem, numbers)
 
     def least_costs(self) -> tuple[Array, Array]:
         """The numbers of the boards that are known to have a solution, in rising order, and their distances."""
@@ -93,7 +93,7 @@ class Boards:
                 if not len(fresh) or enough(int(self._distances[fresh].min())):
                     return
                 distinct = fresh[np.diff(fresh, prepend=-1) > 0]
-                self._waiting = np.array_split(distinct, len(distinct) // SLICE + 1)
+                self._waiting = np.array_split(distinct, len(distinct) // self._slice + 1)
                 self._improved = []
                 self._sweeps.append(len(distinct))
             numbers = self._waiting[-1]
@@ -112,6 +112,8 @@ class Boards:
                 break
             places = np.array(self._places, np.int64)[lights]
             better = better[~np.isin(self.states(numbers[better])[:, lights] @ places, patterns @ places)]
+        if self._problem.avoided.functions:
+            better = better[~self._each(self._problem.avoided.is_picked, numbers[better])]
         if self._problem.quotas:  # an entry may come twice, as a tally stays at its top, so the nearer is written last
             better = better[np.argsort(-distances[better])]
         self._distances[numbers[better]] = distances[better]
@@ -180,7 +182,13 @@ class Boards:
             is_allowed = np.logical_or.reduce([self._pass(pressed_on, tests) for tests in alternatives])
             moved[~is_allowed] = -1
         sources = np.flatnonzero(moved >= 0)
+        if function := self._problem.conditions.function_of.get(switch_of(move)):
+            sources = sources[self._each(function, (moved if undo else numbers)[sources])]
         return self._tallies.moved(moved[sources], sources, switch_of(move), undo)
+
+    def _each(self, function: Callable[[Array], bool], numbers: Array) -> Array:
+        """Of which of the boards the function is true."""
+        return np.fromiter(map(function, self.states(numbers)), bool)
 
     def _pass(self, numbers: Array, tests: Alternative) -> Array:
         """Which of the boards pass all the tests."""
@@ -199,13 +207,3 @@ class Boards:
             jams = (unwrapped != new) & problem.stops
             changes.append((light, np.where(jams, jammed, (new - old) * self._places[light])))
         return changes
-
-    def _goal_boards(self) -> Iterator[Array]:
-        """The numbers of the boards at which a solution may end, in slices."""
-        problem = self._problem
-        if problem.uniform and not problem.closest:
-            return iter([np.arange(problem.modulus, dtype=np.int64) * sum(self._places)])
-        lights = zip(problem.goal.tolist(), self._shape, strict=True)
-        end_states = [np.arange(k) if goal == ANY or problem.closest else np.array([goal]) for goal, k in lights]
-        numbers = every_number(end_states, self._places)
-        return iter(np.array_split(numbers, len(numbers) // SLICE + 1))

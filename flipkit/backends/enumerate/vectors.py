@@ -67,7 +67,7 @@ class Vectors:
         return np.asarray(seen % problem.states).astype(np.uint16)
 
     def __call__(self, board: Array, best: Best, limits: Limits) -> Stream[Outcome]:
-        problem = self._problem
+        problem, requirements = self._problem, self._problem.requirements
         costs = problem.costs[self._switches]
         tail_costs = abs(self._tails) @ costs[len(self._head_ranges) :]
         best_score = (math.inf, math.inf)  # the lights missed, and then the cost
@@ -77,25 +77,32 @@ class Vectors:
             tails, misses = self._completions(board, np.array(head, np.int64))
             if not len(tails):
                 continue
-            fewest_missed = int(misses.min())
-            if fewest_missed and not problem.closest:
+            totals = int(np.abs(np.array(head, np.int64)) @ costs[: len(head)]) + tail_costs[tails]
+            may_win = (misses < best_score[0]) | ((misses == best_score[0]) & (totals <= best_score[1]))
+            rows = np.flatnonzero(may_win & (problem.closest | (misses == 0)))
+            if not len(rows):
                 continue
-            tails = tails[misses == fewest_missed]
-            tails = tails[tail_costs[tails] == tail_costs[tails].min()]
-            vectors = [(*head, *tail) for tail in self._tails[tails].tolist()]
-            cost = int(np.abs(vectors[0]) @ costs)
-            if (fewest_missed, cost) < best_score:
-                best_score = (fewest_missed, cost)
-                cheapest = []
-                best.found("enumerate", self._counts(vectors[0]), cost, fewest_missed)
-            if (fewest_missed, cost) == best_score:
-                cheapest += vectors
+            vectors = np.hstack([np.full((len(rows), len(head)), head, np.int64), self._tails[tails[rows]]])
+            if requirements:
+                meet_formulas = requirements.meet_formulas(self._counts(vectors))
+                rows, vectors = rows[meet_formulas], vectors[meet_formulas]
+            for at in np.lexsort([totals[rows], misses[rows]]).tolist():
+                if (score := (int(misses[rows[at]]), int(totals[rows[at]]))) > best_score:
+                    break
+                if requirements.functions:
+                    yield None
+                    if not requirements.meet_functions(self._counts(vectors[at])):
+                        continue
+                if score < best_score:
+                    best_score, cheapest = score, []
+                    best.found("enumerate", self._counts(vectors[at]), score[1], score[0])
+                cheapest.append(tuple(vectors[at].tolist()))
         in_order = heapq.merge(
             *map(self._either_way, cheapest), key=_presses_by_move, reverse=problem.prefers_more_presses
         )
         best.trail = Trail(vectors=self._vectors)
         for vector in in_order:
-            yield Outcome("enumerate", self._counts(vector))
+            yield Outcome("enumerate", self._counts(np.array(vector, np.int64)))
         if not cheapest:
             yield Outcome("enumerate", reason=f"trying all {plural(self._vectors, 'press vector')}")
 
@@ -120,12 +127,14 @@ class Vectors:
         ways = []
         for switch, count in zip(self._switches, vector, strict=True):
             is_half = problem.reversible[switch] and 2 * count == problem.periods[switch]
+            is_half &= not problem.requirements.names(switch)  # both of its ways were tried
             ways.append(sorted([count, -count], reverse=problem.prefers_more_presses) if is_half else [count])
         return product(*ways)
 
-    def _counts(self, vector: Vector) -> Array:
-        counts = np.zeros(self._problem.switches, np.int64)
-        counts[self._switches] = vector
+    def _counts(self, vectors: Array) -> Array:
+        """With a count for every switch, for one vector or for each row."""
+        counts = np.zeros((*vectors.shape[:-1], self._problem.switches), np.int64)
+        counts[..., self._switches] = vectors
         return counts
 
 

@@ -64,8 +64,8 @@ class _Search:
                 return None
             counts = np.zeros(problem.switches, np.int64)
             counts[~problem.locked] = coset.origin
-            if problem.quotas.are_kept(counts[None]):
-                self._best.found("integer", counts, int(abs(counts) @ problem.costs))
+            if problem.allows(counts[None]):
+                self._best.found("integer", counts, int(problem.cost_of(counts)))
         elif not problem.stops:
             system = yield from self._shortened(system)
         most_presses = self._most_presses()
@@ -89,7 +89,7 @@ class _Search:
         program.model.require(program.missed, low=1)
         values = yield from self._minimise(program, program.missed, None, lambda bound: best.proved(missed_bound=bound))
         if values is None:
-            return None  # no presses keep the quotas
+            return None  # no presses keep the constraints
         values = yield from self._minimise(program, program.cost, values, best.proved)
         return None if values is None else (program, values)
 

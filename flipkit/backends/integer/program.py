@@ -9,6 +9,7 @@ from flipkit.backends.shared.tuning import FEW_STATES
 from flipkit.backends.shared.work import Work
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem, switch_of
+from flipkit.model.requirements.inequalities import inequalities
 from flipkit.model.symbols import ANY
 
 
@@ -27,7 +28,7 @@ class Program:
         self.missed: Terms = {}  # the number of lights that are missed
 
     def require_presses(self) -> Work[None]:
-        """Each move is made a number of times that is within its range, and the quotas."""
+        """Each move is made a number of times that is within its range, the quotas and the requirements."""
         problem, quotas = self._problem, self._problem.quotas
         for most in self.most_presses:
             yield None
@@ -35,6 +36,20 @@ class Program:
         for quota, (least, most) in enumerate(zip(quotas.least.tolist(), quotas.most.tolist(), strict=True)):
             yield None
             self.model.require({self._variable_of[move]: 1 for move in problem.moves_counted_by(quota)}, least, most)
+        if problem.requirements:
+            yield from self._require_inequalities()
+
+    def _require_inequalities(self) -> Work[None]:
+        indicators: dict[int, int] = {}  # the variable of each
+        for factors, least, indicator in inequalities(self._problem):
+            yield None
+            terms = self._change(factors) | {indicators[each]: factors[each] for each in factors if each in indicators}
+            if indicator is None:
+                self.model.require(terms, low=least)
+            else:
+                holds = indicators[indicator] = self._variable(0, 1)
+                self.model.require(terms, low=least, only_if=[holds])
+                self.model.require(terms, high=least - 1, only_if=[~holds])
 
     def counts(self, values: Values) -> Array:
         """Each switch's count, from the values of the variables."""

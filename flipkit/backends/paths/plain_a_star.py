@@ -1,4 +1,4 @@
-"""A* for a Python without Numba, such as a browser's. It gives the answers of `compiled_a_star.py`, more slowly.
+"""A* that needs no Numba, and can call a user's function. It gives the answers of `compiled_a_star.py`, more slowly.
 
 A node is one row of digits: the states of its lights, the tallies of its quotas, and a solution of the relaxation. A
 move adds a fixed row to that, so NumPy makes all of a node's moves in one addition.
@@ -48,7 +48,7 @@ class _Moves:
         moves, lights, quotas, unknowns = len(rules.costs), problem.lights, len(rules.leasts), len(rules.prices)
         self._tallies, self._sums = slice(lights, lights + quotas), slice(lights + quotas, None)
         if moves * (lights + quotas + unknowns) > MOST_ENTRIES:
-            raise GaveUp("the search proved too large to run without Numba")
+            raise GaveUp("the search proved too large for a search that is not compiled")
         each_move = np.arange(moves)
         self._effects = np.zeros((moves, lights + quotas + unknowns), np.int64)
         self._effects[each_move.repeat(np.diff(rules.starts)), rules.lights] = rules.steps
@@ -94,11 +94,13 @@ class _Moves:
         return int(np.count_nonzero((board != self._rules.goal) & self._is_judged))
 
     def _meet_conditions(self, row: Array) -> Array:
-        """For each move, whether its switch has no condition, or has an alternative whose tests all pass."""
+        """For each move, whether its switch's conditions allow it."""
         tests, can_press = self._problem.conditions, self._is_free.copy()
-        if tests:
+        if len(tests.switch):
             holds = np.logical_and.reduceat(tests.state_sets[tests.state_set, row[tests.light]], self._first_tests)
             can_press[tests.switch[self._first_tests[holds]]] = True
+        for switch, function in tests.functions:
+            can_press[switch] = can_press[switch] and function(row[: self._problem.lights])
         return np.asarray(can_press[self._switches])
 
     def _least_left(self, row: Array, moves: Array, rows: Array) -> Array:

@@ -19,12 +19,15 @@ from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.portfolio import Method, Portfolio
 from flipkit.backends.shared.work import Forecast, Stage, Stream, Work, mapped, until
 from flipkit.model.errors import plural
+from flipkit.model.features import MOVE_BY_MOVE, Feature, unhandled
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 
 if TYPE_CHECKING:
     from flipkit.backends.paths.compiled_a_star import CompiledAStar
 
+
+COMPILED = MOVE_BY_MOVE - {Feature.BOARD_FUNCTIONS}
 
 AStar = Callable[[Rules, Array, Array], Work["PlainAStar | CompiledAStar"]]
 
@@ -37,7 +40,7 @@ class Paths:
             "a-star",
             prepare=lambda _: partial(self._outcomes, self._compiled),
             guess=lambda *_: Forecast(tuning.NUMBA_LOADING),
-            refusal=lambda _: "" if tools.HAS_NUMBA else "it needs Numba",
+            refusal=lambda _: unhandled(problem.features, COMPILED) if tools.HAS_NUMBA else "it needs Numba",
         )
         plain = Method[Problem, Best, Outcome](
             "a-star",

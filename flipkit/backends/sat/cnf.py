@@ -65,6 +65,24 @@ class Cnf:
             for clause in *at_most(bits, most), *at_most([-bit for bit in bits], 2 ** len(bits) - 1 - least):
                 self.add(clause)
 
+    def at_least(self, terms: Sequence[Term], least: int) -> Work[int]:
+        """A literal that is true when the sum is at least this."""
+        least -= sum(amount for _, amount in terms if amount < 0)
+        terms = _positive(terms)
+        room = sum(amount for _, amount in terms) - least  # for the terms that are false
+        if least <= 0 or room < 0:
+            return self.true if least <= 0 else -self.true
+        if room + 1 < least:  # it is shorter to count those
+            return -(yield from self.at_least([(-literal, amount) for literal, amount in terms], room + 1))
+        if all(amount >= least for _, amount in terms):
+            return self.any_of([literal for literal, _ in terms])
+        if least <= MOST_COUNTED:
+            return (yield from self._reaches(terms, least))[least]
+        enough = self.true  # whether the bits so far are at least those of `least`
+        for place, bit in enumerate((yield from self.binary(terms))):
+            enough = -self.any_of([-bit, -enough]) if least >> place & 1 else self.any_of([bit, enough])
+        return enough
+
     def _reaches(self, terms: Iterable[Term], top: int) -> Work[list[int]]:
         """For each n up to `top`, a literal that is true when the sum is n or more: a sequential counter."""
         reaches = [self.true] + [-self.true] * top
@@ -128,12 +146,9 @@ class Cnf:
         return total
 
     def equal(self, terms: Sequence[Term], target: int) -> Work[list[int]]:
-        """Literals that all hold exactly when the sum is the target.
-
-        A term with a negative amount is rewritten as that constant, plus a positive amount on the opposite literal.
-        """
+        """Literals that all hold exactly when the sum is the target."""
         target -= sum(amount for _, amount in terms if amount < 0)
-        total = yield from self.binary((literal if amount > 0 else -literal, abs(amount)) for literal, amount in terms)
+        total = yield from self.binary(_positive(terms))
         if target >> len(total):
             return [-self.true]
         return [bit if target >> place & 1 else -bit for place, bit in enumerate(total)]
@@ -181,6 +196,11 @@ class Cnf:
             return selector
 
         return within
+
+
+def _positive(terms: Iterable[Term]) -> list[Term]:
+    """A term with a negative amount is that constant, which is left out, plus a term of the opposite literal."""
+    return [(literal if amount > 0 else -literal, abs(amount)) for literal, amount in terms]
 
 
 def at_most(bits: Sequence[int], limit: int) -> Iterator[Clause]:

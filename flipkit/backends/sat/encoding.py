@@ -18,6 +18,7 @@ from flipkit.backends.sat.gauss_jordan import MOST_RESIDUES, Equation, reduced
 from flipkit.backends.shared.work import Work
 from flipkit.model.layout import MOST_EDGES, Array
 from flipkit.model.problem import Problem, switch_of
+from flipkit.model.requirements.inequalities import inequalities
 from flipkit.model.symbols import ANY
 
 MOST_CLAUSES = 50_000_000
@@ -46,7 +47,9 @@ def size_refusal(problem: Problem) -> str:
         clauses_per_bit = 5 * k  # five for each value of a residue
     cost_clauses_per_bit = 2 * ADDER_CLAUSES * problem.switches
     quota_clauses_per_bit = 4 * int(np.minimum(problem.quotas.tops + 1, MOST_COUNTED)[problem.quotas.quota].sum())
-    clauses = (terms * clauses_per_bit + cost_clauses_per_bit + quota_clauses_per_bit) * most_presses.bit_length()
+    formula_clauses_per_bit = ADDER_CLAUSES * problem.requirements.terms * problem.requirements.size.bit_length()
+    constraint_clauses_per_bit = quota_clauses_per_bit + formula_clauses_per_bit
+    clauses = (terms * clauses_per_bit + cost_clauses_per_bit + constraint_clauses_per_bit) * most_presses.bit_length()
     if clauses > MOST_CLAUSES:
         return f"it would need about {clauses:,} clauses, and the limit is {MOST_CLAUSES:,}"
     return ""
@@ -86,9 +89,13 @@ class Encoding:
         self._once_group = {unknown: quota for quota in once for unknown in self._counted_by(quota)}
 
     def write(self, board: Array) -> Work[None]:
+        yield from self.write_constraints()
+        yield from self._require_goal(board)
+
+    def write_constraints(self) -> Work[None]:
         yield from self._require_ranges()
         yield from self._require_quotas()
-        yield from self._require_goal(board)
+        yield from self._require_inequalities()
 
     def _require_ranges(self) -> Work[None]:
         """No unknown passes its maximum, and no switch is pressed both ways, which would gain nothing."""
@@ -111,6 +118,21 @@ class Encoding:
             yield None
             presses = self._terms((unknown, 1) for unknown in self._counted_by(quota))
             yield from self.cnf.require_between(presses, least, most)
+
+    def _require_inequalities(self) -> Work[None]:
+        indicators: dict[int, int] = {}  # the literal of each
+        for factors, least, indicator in inequalities(self._problem):
+            yield None
+            amounts = (pair for each, factor in factors.items() for pair in ((each, factor), (~each, -factor)))
+            terms = self._terms(
+                (self._unknown_of[move], amount) for move, amount in amounts if move in self._unknown_of
+            )
+            terms += [(indicators[each], factor) for each, factor in factors.items() if each in indicators]
+            holds = yield from self.cnf.at_least(terms, least)
+            if indicator is None:
+                self.cnf.add([holds])
+            else:
+                indicators[indicator] = holds
 
     def split_cost(self) -> tuple[int, list[Term]]:
         """The cost as a part that every solution pays, and the terms of the rest.
@@ -145,6 +167,13 @@ class Encoding:
         rows = [row for row in self._rows if row.modulus and not self.missed]
         for row in (yield from reduced(rows, len(self._unknowns))):
             yield from self._require(row, [])
+
+    def objection(self, model: set[int]) -> Clause | None:
+        """No clause can say what a user's function does. So if one fails, this clause rules out the model's counts."""
+        requirements = self._problem.requirements
+        if not requirements.functions or requirements.meet_functions(self.counts(model)):
+            return None
+        return [-self.cnf.true, *(-bit if bit in model else bit for bits in self.bits for bit in bits)]
 
     def counts(self, model: set[int]) -> Array:
         """Each switch's count, from the literals that are true."""

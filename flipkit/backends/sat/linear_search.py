@@ -54,11 +54,20 @@ def outcomes(problem: Problem, board: Array, best: Best, limits: Limits) -> Stre
         yield from mapped(lambda cheapest: Outcome("sat", encoding.counts(cheapest)), in_order)
 
 
+def _model(oracle: Oracle, encoding: Encoding, assumptions: list[int]) -> Work[Model | None]:
+    """A model under the assumptions to which no function objects, if there is any."""
+    while (model := (yield from oracle.model(assumptions, encoding.variables))) is not None:
+        if (clause := encoding.objection(model)) is None:
+            break
+        oracle.add(clause)
+    return model
+
+
 def _minimise(oracle: Oracle, encoding: Encoding, fixed: int, terms: list[Term], keep: Keep) -> Work[Model | None]:
     """A model with the least sum of `fixed` and the terms, if there is any. From then on, no greater sum is allowed."""
 
     def ask(at_most: int | None, assumptions: list[int]) -> Work[Model | None]:
-        reply = yield from oracle.model(assumptions, encoding.variables)
+        reply = yield from _model(oracle, encoding, assumptions)
         keep(Round(at_most, None if reply is None else fixed + total(terms, reply)), reply)
         return reply
 
@@ -85,7 +94,7 @@ def _in_order(oracle: Oracle, encoding: Encoding, model: Model | None, more_is_b
     while model is not None:
         for literal in preferred[len(fixed) :]:
             if literal not in model:
-                model = (yield from oracle.model([*fixed, literal], encoding.variables)) or model
+                model = (yield from _model(oracle, encoding, [*fixed, literal])) or model
             fixed.append(literal if literal in model else -literal)
         yield model
         model = None
@@ -93,6 +102,6 @@ def _in_order(oracle: Oracle, encoding: Encoding, model: Model | None, more_is_b
             literal = fixed.pop()
             was_preferred = literal * sign > 0
             if was_preferred:
-                model = yield from oracle.model([*fixed, -literal], encoding.variables)
+                model = yield from _model(oracle, encoding, [*fixed, -literal])
                 if model is not None:
                     fixed.append(-literal)

@@ -12,7 +12,7 @@ from flipkit.formats.pictures.naming import named_by_colours, named_by_light
 from flipkit.formats.pictures.raster import Box
 from flipkit.formats.pictures.tiling import Scene, Tiling
 from flipkit.model.errors import PuzzleError
-from flipkit.model.layout import Array
+from flipkit.model.layout import HEXAGONAL, Array
 from flipkit.model.puzzle import Puzzle, zero_is_lit
 
 
@@ -29,7 +29,7 @@ class Cells(NamedTuple):
 def is_pictured(puzzle: Puzzle) -> bool:
     """Whether the lights lie in rows and columns, so that a board can be read from a picture."""
     layout = puzzle.layout
-    return bool(layout.rows) and layout.kind not in ("hex", "cube")
+    return bool(layout.rows) and layout.kind not in (*HEXAGONAL, "cube")
 
 
 def cells_of(puzzle: Puzzle) -> Array:

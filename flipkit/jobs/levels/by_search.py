@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from flipkit.backends.enumerate.bellman_ford import Boards
+from flipkit.backends.enumerate.board_table import UndoneVectors, table_of
 from flipkit.jobs.levels.base import UNLIMITED, Levels, ParRange
 from flipkit.jobs.solver import Solver
 from flipkit.model import check
@@ -22,8 +23,8 @@ class FromTable(Levels):
     """Drawn uniformly from a table of every board's least cost, which is filled only as far as the par."""
 
     @cached_property
-    def _boards(self) -> Boards:
-        return Boards(self.solver.problem)
+    def _boards(self) -> Boards | UndoneVectors:
+        return table_of(self.solver.problem)
 
     def draws(self, wanted: ParRange) -> Iterator[Board]:
         if self.request.unsolvable:
@@ -70,7 +71,7 @@ class FromWalks(Levels):
                 yield from (result.board for result in results if result.status == "unsolvable")
             else:
                 boards = sampler.solvable(1) if problem.linear else sampler.walked(1, None, self.limits)
-                needs_presses = check.missed(problem, boards).any(axis=1) | problem.quotas.least.any()
+                needs_presses = check.missed(problem, boards).any(axis=1) | problem.needs_presses
                 yield from self.as_boards(boards[needs_presses])
 
     def by_par(self, wanted: ParRange, count: int) -> dict[int, Iterator[Board]]:
@@ -106,23 +107,23 @@ class FromWalks(Levels):
         if self._has_no_level:
             return True
         most_cost = self.solver.problem.most_cost
-        return (self._cheapest_within_quotas or 0) > wanted.most or (most_cost is not None and most_cost < wanted.least)
+        return (self._cheapest_allowed or 0) > wanted.most or (most_cost is not None and most_cost < wanted.least)
 
     @cached_property
     def _has_no_level(self) -> bool:
         """Whether it is obvious that every board is solved already, or unsolvable."""
         problem = self.solver.problem
-        if not problem.moves or self._cheapest_within_quotas is None:
+        if not problem.moves or self._cheapest_allowed is None:
             return True
         if (problem.goal == ANY).all():
-            return not problem.quotas.least.any()
+            return not problem.needs_presses
         is_fixed = not problem.uniform and ANY not in problem.goal
         return is_fixed and not any(self.sampler.undo(problem.goal.astype(np.int64), move) for move in problem.moves)
 
     @cached_property
-    def _cheapest_within_quotas(self) -> int | None:
-        """The least cost of any presses that keep the quotas, whatever they do to the lights; None if none do."""
-        if not self.solver.problem.quotas.least.any():
+    def _cheapest_allowed(self) -> int | None:
+        """The least cost of any presses with allowed counts, whatever they do to the lights; None if there are none."""
+        if not self.solver.problem.needs_presses:
             return 0
         anywhere = self.solver.puzzle.replace(
             goal="?", ends=None, lit_only=None, when=None, avoid=None, tie_break="any"

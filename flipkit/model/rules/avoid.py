@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import filterfalse
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from flipkit.model.avoided import Avoided
 from flipkit.model.board import Notation
 from flipkit.model.errors import Place, PuzzleError, quote
+from flipkit.model.functions import Function, function_name
 from flipkit.model.play import Jam
 from flipkit.model.problem import Problem
 from flipkit.model.rules import Lowered
@@ -26,9 +28,11 @@ Plain = int | str | list[list[int | None]]  # one value that fills a board of an
 
 
 def avoid(problem: Problem, given: Any, notation: Notation) -> Lowered:
+    """In the plain value, the functions come after the boards."""
     if isinstance(given, str | Mapping):
         raise PuzzleError(f'avoid must be a list of boards, as in ["1 0 1", "0 ? 0"], not {quote(given)}', given)
-    boards = items(given, "avoid")
+    entries = items(given, "avoid")
+    boards, functions = list(filterfalse(callable, entries)), list(filter(callable, entries))
     if len(boards) > min(MOST_BOARDS, MOST_CELLS // problem.lights):
         limit = f"the limit is {MOST_BOARDS:,} boards, and {MOST_CELLS:,} lights in all"
         raise PuzzleError(f"there are too many avoided boards: {limit}", given)
@@ -38,7 +42,8 @@ def avoid(problem: Problem, given: Any, notation: Notation) -> Lowered:
     patterns = [_pattern(board, notation) for board in boards]
     table = np.vstack([problem.avoided.patterns, np.array(patterns, np.int32).reshape(-1, problem.lights)])
     plain = [_plain(pattern, board, notation) for pattern, board in zip(patterns, boards, strict=True)]
-    return Lowered(replace(problem, avoided=Avoided(table)), plain)
+    avoided = Avoided(table, tuple(Function(function, notation.layout.lights) for function in functions))
+    return Lowered(replace(problem, avoided=avoided), plain + functions)
 
 
 def as_text(plain: list[Plain], notation: Notation) -> list[str]:
@@ -71,7 +76,9 @@ def _plain(pattern: list[int], given: object, notation: Notation) -> Plain:
 
 
 def sentences(puzzle: "Puzzle", _: list[Plain]) -> Iterator[str]:
-    return (f"This board must never come up: {_one_line(puzzle, each)}" for each in puzzle.problem.avoided.patterns)
+    avoided = puzzle.problem.avoided
+    yield from (f"This board must never come up: {_one_line(puzzle, each)}" for each in avoided.patterns)
+    yield from (f"No board may come up of which {function_name(each.given)} is true." for each in avoided.functions)
 
 
 def why_not(puzzle: "Puzzle", jam: Jam) -> str:

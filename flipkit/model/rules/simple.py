@@ -1,6 +1,6 @@
 """The rules of play that take only a few lines to lower."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import replace
 from itertools import compress
 from typing import TYPE_CHECKING, Any
@@ -9,18 +9,17 @@ import numpy as np
 
 from flipkit.model.board import Notation
 from flipkit.model.conditions import Conditions
-from flipkit.model.errors import PuzzleError, joined, quote
+from flipkit.model.errors import PuzzleError, joined, plural, quote
 from flipkit.model.labels import Label
-from flipkit.model.layout import Array, Layout
+from flipkit.model.layout import MOST_COST, Array, Layout
 from flipkit.model.play import Jam
 from flipkit.model.problem import Problem
 from flipkit.model.rules import Lowered
-from flipkit.model.values import items, mapping, one_of, truth, whole_number
+from flipkit.model.values import items, one_of, truth, unfloated, whole_number
 
 if TYPE_CHECKING:
     from flipkit.model.puzzle import Puzzle
 
-MOST_COST = 1000
 TIE_BREAKS = "presses", "counts", "any"
 
 
@@ -32,14 +31,14 @@ def ends(problem: Problem, given: Any, notation: Notation) -> Lowered:
 def reversible(problem: Problem, given: Any, notation: Notation) -> Lowered:
     if isinstance(given, str | Mapping) or not isinstance(given, Iterable):
         is_all = truth(given, "reversible", "a list of switches, as in [a, b]")
-        return Lowered(replace(problem, reversible=np.full(problem.switches, is_all)), is_all)
+        return Lowered(replace(problem, reversible=problem.reversible | is_all), is_all)
     chosen, names = _chosen(notation.layout, given)
-    return Lowered(replace(problem, reversible=chosen), names)
+    return Lowered(replace(problem, reversible=problem.reversible | chosen), names)
 
 
 def locked(problem: Problem, given: Any, notation: Notation) -> Lowered:
     chosen, names = _chosen(notation.layout, items(given, "locked"))
-    return Lowered(replace(problem, locked=chosen), names)
+    return Lowered(replace(problem, locked=problem.locked | chosen), names)
 
 
 def lit_only(problem: Problem, given: Any, notation: Notation) -> Lowered:
@@ -65,12 +64,27 @@ def closest(problem: Problem, given: Any, notation: Notation) -> Lowered:
 
 def costs(problem: Problem, given: Any, notation: Notation) -> Lowered:
     """Switches that are not named keep the costs that they have."""
+    if not isinstance(given, Mapping):
+        given = _costs_by_name(given, notation.layout)
     all_costs = problem.costs.copy()
     named: dict[str, int] = {}
-    for name, switches, cost in notation.layout.by_switch(mapping(given, "costs"), "the cost"):
-        named[name] = whole_number(cost, f"the cost of {quote(name)}", 1, MOST_COST)
+    for name, switches, cost in notation.layout.by_switch(given, "the cost"):
+        named[name] = whole_number(
+            cost if isinstance(cost, str) else unfloated(cost), f"the cost of {quote(name)}", 1, MOST_COST
+        )
         all_costs[switches.start : switches.stop] = named[name]
     return Lowered(replace(problem, costs=all_costs), named)
+
+
+def _costs_by_name(given: Any, layout: Layout) -> dict[str, Any]:
+    if isinstance(given, str | Set) or not isinstance(given, Iterable):
+        forms = "a mapping, as in {a: 2}, or a list in switch order"
+        raise PuzzleError(f"costs must be {forms}, not {quote(given)}", given)
+    listed = items(given, "costs")
+    if len(listed) != len(layout.switches):
+        found = f"{plural(len(listed), 'cost')} for {plural(len(layout.switches), 'switch')}"
+        raise PuzzleError(f"{found}; give one for each switch, or a mapping from some switches to their costs", given)
+    return dict(zip(layout.switch_names, listed, strict=True))
 
 
 def tie_break(problem: Problem, given: Any, notation: Notation) -> Lowered:

@@ -7,7 +7,7 @@ from itertools import compress, cycle, islice
 from typing import NamedTuple, Protocol
 
 from flipkit.model.errors import plural, quote
-from flipkit.model.layout import Layout
+from flipkit.model.layout import WITH_HOLES, Layout
 from flipkit.model.symbols import ANY, Symbols
 from flipkit.model.text.lines import SIZE_HINT, Fault, Line, Passage, Row, Size, Titled
 
@@ -52,7 +52,7 @@ def form_of(text: Passage, layout: Layout) -> Form:
     if layout.kind == "cube":
         side = len(masks[0])
         return Form([masks[0] * side] * 6) if width == side * side else Form(masks, range(0, len(masks), side))
-    if layout.kind == "shape" and not all(map(any, masks)):  # rows that are all holes may be left out, or left blank
+    if layout.kind in WITH_HOLES and not all(map(any, masks)):  # rows that are all holes may be left out, or left blank
         rows = text.rows()
         marks = {cell for row, mask in zip(rows, cycle(masks)) if not any(mask) for cell in row.cells}
         if len(rows) % len(masks) or not all(_marks_hole(cell, text.symbols) for cell in marks):
@@ -160,7 +160,7 @@ class _Cells:
 
     def __init__(self, text: Passage, layout: Layout, goal: bool, hint: str) -> None:
         self._symbols, self._empty_is_zero = text.symbols, text.empty_is_zero
-        self._is_ragged = layout.kind in ("shape", "hex")
+        self._is_ragged = layout.kind in (*WITH_HOLES, "hex")
         self._goal, self._hint = goal, hint
         self._spellings: dict[int, str] = {}  # the alias that the text first used for each state
 

@@ -87,6 +87,7 @@ export function paint(group, puzzle, node, look) {
     });
   }
   for (const [mark, d] of Object.entries(MARKS)) if (look[mark]) add(parts, "path", { class: mark, d });
+  if (node.tile) tag(parts, "tile", -13, -12, node.tile);
   if (look.badge) tag(parts, "badge", 13, -15, look.badge);
   if (look.change) tag(parts, "change", -10, 16, look.change);
 }

@@ -7,8 +7,8 @@
 //   source             the puzzle, as flipkit takes it
 //   start, text        the board that the player last gave, as states and as text
 //   runs, board        the moves made since, as [move, times], and where they led; a backward move is ~switch
-//   earlier            runs that were made before the start, and have used up some of the quotas
-//   missed, shortfall  how many lights are now wrong, and which quota asks for more presses
+//   earlier            runs that were made before the start, and count towards the quotas and the requirements
+//   missed, shortfall  how many lights are now wrong, and which quota or requirement is not yet met
 //   piece, isBackward  the number of the piece in hand, and whether clicks go backward
 //   isTaught           whether the switches' steps come from a lesson
 // The steps, and the dialog for a picture, add fields of their own.
@@ -30,8 +30,8 @@ export const blank = ({ states }) => states.map(() => 0);
 export const isUntaught = () => puzzle.unseen.length === puzzle.switches.length;
 export const isFinished = () => game.runs.length > 0 && pressesIn(game.runs) === pressesIn(game.answer?.runs ?? []);
 
-// The runs that count towards the quotas of a game that goes on from here. After a finished answer, a new one begins.
-export const spent = () => (puzzle.hasQuotas && !isFinished() ? [...game.earlier, ...game.runs] : []);
+// The runs that count towards the rules of a game that goes on from here. After a finished answer, a new one begins.
+export const spent = () => (puzzle.limitsCounts && !isFinished() ? [...game.earlier, ...game.runs] : []);
 
 // The fields of a game that starts from a board, which is given as states or as text.
 export async function placed(source, given, earlier = []) {

@@ -81,6 +81,7 @@ function showLights() {
       look.cover = game.colours?.[look.state] ? `rgb(${game.colours[look.state]})` : puzzle.shades[look.state][0];
     const said = [
       node.name,
+      node.tile && `tile ${node.tile}`,
       node.light !== null && `is ${look.state === "=" ? "like the others" : (puzzle.symbols[look.state] ?? "any")}`,
       puzzle.locked[node.switch] && !puzzle.unseen.includes(node.switch) && "locked",
       look.ring && `to press ${look.badge}`.trim(),

@@ -17,6 +17,8 @@ def write_puzzle(sheet: Sheet, heading: str) -> None:
     figures = [sheet.board_figure("the board", sheet.board)]
     if sheet.goal_state is None and not problem.uniform:
         figures.append(sheet.board_figure("the goal", problem.goal))
+    if tile_at := sheet.layout.tile_at:
+        figures += sheet.character_figures("the tiles", tile_at)
     effects = [_effect_figure(sheet, switch) for switch in _switches_to_show(sheet)]
     sheet.show([*figures, *effects])
     is_marked = any(SQUARE in line for figure in effects for line in figure.lines)

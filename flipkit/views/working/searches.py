@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from flipkit.model.errors import plural
 from flipkit.model.result import PROVED, Round
+from flipkit.views.words import constraints_of
 from flipkit.views.working.sheet import Sheet, with_middle_cut
 
 MOST_ROUNDS = 90
@@ -24,10 +25,10 @@ METHODS = {
         "cases, and drops each case that has no solution, or none that is cheaper than the best so far.",
     ),
     "auto": (
-        "Solutions that keep the quotas",
-        "Without the quotas, the order of presses makes no difference, and each light gives an equation between the "
-        "numbers of presses of the switches. The search goes through the solutions of those equations, and takes the "
-        "best of those that keep the quotas too.",
+        "Solutions that keep {constraints}",
+        "The order of presses makes no difference, and each light gives an equation between the numbers of presses of "
+        "the switches. The search goes through the solutions of those equations, and takes the best of those that keep "
+        "{constraints} too.",
     ),
 }
 
@@ -41,7 +42,7 @@ def write_search(sheet: Sheet, obstacle: str) -> None:
     elif result.backend == "enumerate":
         _write_enumeration(sheet)
     elif result.backend in METHODS and (result.backend != "auto" or result.status in PROVED):
-        title, method = METHODS[result.backend]
+        title, method = (text.format(constraints=constraints_of(result.puzzle)) for text in METHODS[result.backend])
         sheet.step(title)
         sheet.say(method)
 

@@ -149,6 +149,11 @@ class Sheet:
         names = (self.light(at) if is_marked else f"{self.light(at)}={values[at]}" for at in lights)
         return _list(caption, names, len(lights))
 
+    def character_figures(self, caption: str, characters: Sequence[str]) -> list[Figure]:
+        """A character for each light, if that can be drawn."""
+        picture = self._picture(np.arange(len(characters)), lambda light: printable(characters[light]))
+        return [Figure(caption, picture)] if picture else []
+
     def switch_figure(self, caption: str, values: Array) -> Figure:
         """A number for each switch."""
         if self.layout.cells_are_switches and (picture := self._picture(values, str)):
