@@ -47,6 +47,8 @@ def _flattened(value: object) -> list[object]:
     if isinstance(value, Formula):  # brackets keep its shape, and hex can write a number of any length
         parts = _flattened([getattr(value, field.name) for field in fields(value)])
         return ["(", *(hex(part) if isinstance(part, int) else part for part in parts), ")"]
+    if isinstance(value, range):
+        return ["switches", value.start, value.stop]
     if is_dataclass(value):
         value = [getattr(value, field.name) for field in fields(value)]
     if isinstance(value, list | tuple):

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support.requirements import holds, random_text
+from support.routes import solve_by
 
 import flipkit
 from flipkit import Puzzle, PuzzleError
-from flipkit.model.identity import identity
 
 NAMES = ["a", "b", "1,2"]
 DIALS = Puzzle.from_switches({name: ["x"] for name in NAMES}, states=3, reversible=True)
@@ -99,6 +99,8 @@ def test_a_fault_in_a_file_has_its_line(tmp_path, lines, message):
         flipkit.load(path)
 
 
-def test_requirements_that_differ_only_in_their_brackets_share_no_checkpoint():
-    one, other = (DIALS.replace(require=[text]).problem for text in ("a and (b or a) and b", "a and (b or a or b)"))
-    assert repr(identity(one)) != repr(identity(other))
+def test_requirements_that_differ_only_in_their_brackets_share_no_checkpoint(tmp_path):
+    one, other = (DIALS.replace(require=[text]) for text in ("a and (b or a) and b", "a and (b or a or b)"))
+    assert solve_by("auto", one, [0], checkpoint=tmp_path / "saved").cost == 2
+    with pytest.raises(PuzzleError, match="another"):
+        solve_by("auto", other, [0], checkpoint=tmp_path / "saved")
