@@ -69,7 +69,7 @@ def _is_sparse(problem: Problem) -> bool:
     return problem.wiring.size <= tuning.SPARSE * problem.switches
 
 
-def _cp_sat_has_requirements(problem: Problem) -> bool:
+def _has_requirements_for_cp_sat(problem: Problem) -> bool:
     return tools.HAS_CP_SAT and bool(problem.requirements) and not problem.requirements.functions
 
 
@@ -134,7 +134,7 @@ def _may_go_full_circle(problem: Problem) -> str:
 
 def _guess_relaxed(problem: Problem) -> Forecast:
     is_wide = _is_sparse(problem) and _unknowns(problem) > tuning.UNDERDETERMINED * _equations(problem)
-    if problem.choices or (is_wide and _cp_sat_has_requirements(problem)):
+    if problem.choices or (is_wide and _has_requirements_for_cp_sat(problem)):
         return Forecast(weight=tuning.LONG_SHOT, reason="it is a long shot")
     weight = tuning.IDEAL if problem.requirements else None
     return _guess_elimination(problem)._replace(weight=weight, reason="the cheapest presses may keep the constraints")
@@ -204,7 +204,7 @@ def _guess_cp_sat(problem: Problem) -> Forecast:
     unknowns, equations = _unknowns(problem), _equations(problem)
     if problem.choices:
         return Forecast(round=seconds, weight=tuning.PLAUSIBLE, reason="there are quotas")
-    if _cp_sat_has_requirements(problem):
+    if _has_requirements_for_cp_sat(problem):
         return Forecast(tuning.QUICK_LOCK, seconds, tuning.IDEAL, "there are requirements")
     if not reducible(problem):
         return Forecast(tuning.QUICK_LOCK, seconds, tuning.SUITED, "the counts are bounded or large")
@@ -240,7 +240,7 @@ def _too_many_clauses(problem: Problem) -> str:
 
 
 def _guess_linear_search(problem: Problem) -> Forecast:
-    if problem.limits_counts and not _cp_sat_has_requirements(problem):
+    if problem.limits_counts and not _has_requirements_for_cp_sat(problem):
         return Forecast(round=0.1, weight=tuning.SUITED, reason="there are constraints on the counts")
     return Forecast(round=0.1, weight=tuning.PLAUSIBLE, reason="a SAT solver may find a short proof")
 

@@ -192,8 +192,7 @@ def _generators(reduction: Reduction) -> list[list[int]]:
 def _with_group_by_periods(analysis: Analysis, problem: Problem) -> Work[Analysis]:
     """Fill in the group of quiet patterns where the lights' states are unequal, or too many for a System."""
     quiet_group.require_small(problem.lights, problem.switches)
-    matrix = np.zeros((problem.lights, problem.switches), np.int64)
-    matrix[problem.edges.light, problem.edges.switch] = problem.edges.step
+    matrix = problem.matrix()
     matrix[:, problem.locked] = 0
     periods = [1 if is_locked else period for period, is_locked in zip(problem.periods, problem.locked, strict=True)]
     quiet = yield from quiet_group.quiet_patterns(matrix, problem.states.tolist(), periods)

@@ -107,16 +107,16 @@ class Sampler:
     def _within_requirements(self, end: Array, counts: Array, limits: Limits) -> Array:
         """As `walked`. A walk seldom meets the requirements, so a SAT solver keeps as much of it as they allow."""
         problem = self._problem
-        near: Array | None = counts if problem.stops else np.fmod(counts, self._periods)
-        if self._allowed_counts and near is not None:
-            pressed_first = np.argsort(self.rng.random(problem.switches) - (near != 0), kind="stable")
-            near = limits.run(self._allowed_counts.near(near, pressed_first))
-        if near is not None:
-            boards = boards_before(problem, end[None], near[None])
-            is_board = ((boards >= 0) & (boards < problem.states)).all()
-            if is_board and check.end_of_counts(problem, boards, near[None]) is not None:
-                return boards
-        return np.zeros((0, problem.lights), np.int64)
+        no_board = np.zeros((0, problem.lights), np.int64)
+        counts = counts if problem.stops else np.fmod(counts, self._periods)
+        if self._allowed_counts:
+            pressed_first = np.argsort(self.rng.random(problem.switches) - (counts != 0), kind="stable")
+            if (allowed := limits.run(self._allowed_counts.near(counts, pressed_first))) is None:
+                return no_board
+            counts = allowed
+        boards = boards_before(problem, end[None], counts[None])
+        is_in_range = ((boards >= 0) & (boards < problem.states)).all()
+        return boards if is_in_range and check.end_of_counts(problem, boards, counts[None]) is not None else no_board
 
     @cached_property
     def _allowed_counts(self) -> "AllowedCounts | None":

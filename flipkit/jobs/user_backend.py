@@ -19,7 +19,7 @@ from flipkit.model.errors import PuzzleError, quote, suggest
 from flipkit.model.frozen import packed
 from flipkit.model.layout import Array
 from flipkit.model.moves import GivenPresses
-from flipkit.model.problem import Problem, switch_of
+from flipkit.model.problem import Problem, moves_and_times, switch_of
 from flipkit.model.puzzle import Puzzle
 from flipkit.model.rulebook import RULE_TESTS, played, unmet
 from flipkit.model.values import items
@@ -155,7 +155,7 @@ def _replayed(puzzle: Puzzle, board: Board, presses: GivenPresses) -> tuple[Arra
     missed = int(check.missed(problem, as_array([leaves])).sum())
     if fault := jam or unmet(puzzle, runs) or (missed and not problem.closest and "the presses do not reach the goal"):
         raise check.WrongAnswer(f"it yielded {quote(presses)}, but {fault}")
-    moves, times = np.array(runs, np.int64).reshape(-1, 2).T
+    moves, times = moves_and_times(runs)
     if problem.ordered:
         return moves.repeat(times.tolist()), missed, sum(int(problem.costs[switch_of(move)]) * n for move, n in runs)
     counts = problem.counts_of(moves, times)

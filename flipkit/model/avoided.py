@@ -37,8 +37,9 @@ class Avoided:
         return [(lights, set(map(tuple, rows.tolist()))) for lights, rows in self.by_lights]
 
     def __contains__(self, board: Array) -> bool:
-        sets = self._pattern_sets if len(self.patterns) else []
-        return any(tuple(board[lights].tolist()) in rows for lights, rows in sets) or self.is_picked(board)
+        if len(self.patterns) and any(tuple(board[lights].tolist()) in rows for lights, rows in self._pattern_sets):
+            return True
+        return bool(self.functions) and self.is_picked(board)
 
     def is_picked(self, board: Array) -> bool:
         """Whether one of the functions is true of the board."""

@@ -66,7 +66,7 @@ class Conditions:
     def __and__(self, other: "Conditions") -> "Conditions":
         """The conditions under which both allow a press: each alternative of one, joined to each of the other.
 
-        It keeps no functions.
+        Neither may have functions yet; the rule `when` adds those afterwards.
         """
         if not self or not other:
             return self or other

@@ -8,19 +8,19 @@ from flipkit.model.errors import quote
 from flipkit.model.labels import Label
 from flipkit.model.layout import Array
 
-Given = Callable[[Mapping[Any, int]], object]
+UserFunction = Callable[[Mapping[Any, int]], object]
 
 
 @dataclass(frozen=True, eq=False)
 class Function:
-    """It takes an array of counts or of states, and gives the user's function a mapping of its own."""
+    """Called with an array of counts or of states, it calls the user's function with a fresh mapping by label."""
 
-    given: Given
+    given: UserFunction
     labels: Sequence[Label]  # of the switches, or of the lights
 
     def __call__(self, values: Array) -> bool:
         return bool(self.given(dict(zip(self.labels, values.tolist(), strict=True))))
 
 
-def function_name(given: Given) -> str:
+def function_name(given: UserFunction) -> str:
     return f"the function {quote(getattr(given, '__name__', type(given).__name__))}"

@@ -44,7 +44,8 @@ def _flattened(value: object) -> list[object]:
     """The plain values in a nest of them, with each array as bytes."""
     if isinstance(value, np.ndarray):
         return [value.astype("<i4").tobytes()]
-    if isinstance(value, Formula):  # brackets keep its shape, and hex can write a number of any length
+    if isinstance(value, Formula):
+        # Brackets show where it ends. Its numbers are in base 16, as Python will not write very long ones in base 10.
         parts = _flattened([getattr(value, field.name) for field in fields(value)])
         return ["(", *(hex(part) if isinstance(part, int) else part for part in parts), ")"]
     if isinstance(value, range):

@@ -126,7 +126,7 @@ class Problem:
         """The Problem for the rest of a game in which each of these moves has been made so many times."""
         requirements = self.requirements
         if requirements:
-            made = self.counts_of(*np.array(runs, np.int64).reshape(-1, 2).T)
+            made = self.counts_of(*moves_and_times(runs))
             requirements = replace(requirements, made=requirements.made + made)
         return replace(self, quotas=self.quotas.after(runs), requirements=requirements)
 
@@ -191,6 +191,12 @@ class Problem:
         sign = -1 if move < 0 else 1
         return self.edges.light[start:end], self.edges.step[start:end].astype(np.int64) * sign
 
+    def matrix(self) -> Array:
+        """The steps as a dense array of its own, with a row for each light and a column for each switch."""
+        matrix = np.zeros((self.lights, self.switches), np.int64)
+        matrix[self.edges.light, self.edges.switch] = self.edges.step
+        return matrix
+
     def counts_of(self, moves: Array, times: Array | int = 1) -> Array:
         """Each switch's count, after each of the moves is made so many times."""
         counts = np.zeros(self.switches, np.int64)
@@ -221,7 +227,8 @@ class Problem:
         if self.stops:
             switch, light, step = (column[self.edges.step != 0] for column in self.edges)
             np.minimum.at(limits, switch, (self.states[light] - 1) // abs(step))
-            presses = np.where(np.bincount(switch, minlength=self.switches), limits, leasts).tolist()
+            does_nothing = np.bincount(switch, minlength=self.switches) == 0
+            presses = np.where(does_nothing, leasts, limits).tolist()
         else:
             switches = zip(self.periods, leasts.tolist(), self.reversible.tolist(), strict=True)
             presses = [period // 2 if both_ways else least + period - 1 for period, least, both_ways in switches]
@@ -286,3 +293,8 @@ def switch_of(move: int) -> int:
 
 def switches_of(moves: Array) -> Array:
     return np.asarray(np.maximum(moves, ~moves))
+
+
+def moves_and_times(runs: list[tuple[int, int]]) -> tuple[Array, Array]:
+    moves, times = np.array(runs, np.int64).reshape(-1, 2).T
+    return moves, times

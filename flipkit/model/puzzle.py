@@ -12,7 +12,7 @@ from flipkit.model.cube import Cube
 from flipkit.model.declaration import Changes, Declaration, with_changes
 from flipkit.model.errors import PuzzleError, quote, suggest, written
 from flipkit.model.frozen import Frozen, frozen
-from flipkit.model.functions import Given
+from flipkit.model.functions import UserFunction
 from flipkit.model.graphs import frozen_graph
 from flipkit.model.grid import Grid, Shape
 from flipkit.model.hexagon import hexagonal
@@ -431,9 +431,7 @@ class Puzzle:
         if (entries := self.problem.lights * self.problem.switches) > MOST_MATRIX_ENTRIES:
             found = f"the matrix would have {entries:,} entries, and the limit is {MOST_MATRIX_ENTRIES:,}"
             raise PuzzleError(f"{found}; `graph` has the same steps as edges")
-        switch, light, step = self.problem.edges
-        matrix = np.zeros((self.problem.lights, self.problem.switches), np.int64)
-        matrix[light, switch] = step
+        matrix = self.problem.matrix()
         matrix.setflags(write=False)
         return matrix
 
@@ -450,7 +448,7 @@ class Puzzle:
         return tuple(map(frozen, self._settings.get("avoid", ())))
 
     @cached_property
-    def require(self) -> Sequence[str | Given]:
+    def require(self) -> Sequence[str | UserFunction]:
         return tuple(self._settings.get("require", ()))
 
     @cached_property

@@ -7,13 +7,11 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from flipkit.model import check
 from flipkit.model.board import Board, as_array
 from flipkit.model.frozen import packed
 from flipkit.model.play import Jam, follow
-from flipkit.model.problem import switches_of
+from flipkit.model.problem import moves_and_times, switches_of
 from flipkit.model.settings import RULES_OF_PLAY
 from flipkit.model.symbols import ANY
 
@@ -30,7 +28,7 @@ def _is_given(name: str) -> Callable[["Puzzle"], bool]:
 # The names in `Puzzle.rules`. A new rule of play joins them by itself, so a user's back end is refused it.
 RULE_TESTS: dict[str, Callable[["Puzzle"], bool]] = {
     **{rule.key: _is_given(rule.name) for rule in RULES_OF_PLAY if rule.name != "tie_break"},
-    "costs": lambda puzzle: bool((puzzle.problem.costs != 1).any()),  # tiles may bring these three too
+    "costs": lambda puzzle: bool((puzzle.problem.costs != 1).any()),  # a layout may bring these three too
     "locked": lambda puzzle: bool(puzzle.problem.locked.any()),
     "reversible": lambda puzzle: bool(puzzle.problem.reversible.any()),
     "mixed-states": lambda puzzle: len(puzzle.problem.distinct_states) > 1,
@@ -64,7 +62,7 @@ def played(puzzle: "Puzzle", board: Board, runs: list[tuple[int, int]]) -> tuple
     """The board after the runs; or the board at the first press that cannot be made, and a clause that says why."""
     problem, boards = puzzle.problem, as_array([board])
     runs = [(move, times) for move, times in runs if times]
-    moves, times = np.array(runs, np.int64).reshape(-1, 2).T
+    moves, times = moves_and_times(runs)
     if problem.linear and not problem.locked[switches_of(moves)].any():  # this way need not write out the lines' edges
         after, jam = check.replay(problem, boards, problem.counts_of(moves, times)[None])[0], None
     else:

@@ -10,7 +10,7 @@ from flipkit.model.avoided import Avoided
 from flipkit.model.board import BoardLike, Notation
 from flipkit.model.conditions import Conditions
 from flipkit.model.errors import PuzzleError, plural, quote
-from flipkit.model.functions import Given
+from flipkit.model.functions import UserFunction
 from flipkit.model.labels import Label
 from flipkit.model.layout import Array, Layout, PressRule
 from flipkit.model.network import Listed
@@ -170,10 +170,10 @@ class Settings(TypedDict, total=False):
     reversible: bool | Iterable[Label] | None
     ends: str | None
     lit_only: bool | None
-    when: Mapping[Any, Mapping[Any, Any] | Given | Sequence[Mapping[Any, Any] | Given]] | None
-    avoid: Iterable[BoardLike | Given] | None
+    when: Mapping[Any, Mapping[Any, Any] | UserFunction | Sequence[Mapping[Any, Any] | UserFunction]] | None
+    avoid: Iterable[BoardLike | UserFunction] | None
     quotas: Iterable[Mapping[str, Any]] | None
-    require: Iterable[str | Given] | None
+    require: Iterable[str | UserFunction] | None
     closest: bool | None
     tie_break: str | None
     name: str | None

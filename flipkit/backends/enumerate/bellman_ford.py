@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flipkit.backends.enumerate.distance_table import NEVER, Table, Tallies, entries
-from flipkit.backends.enumerate.goal import end_numbers, missed, places_of, states_of
+from flipkit.backends.enumerate.distance_table import NEVER, BoardNumbers, Table, Tallies, entries
+from flipkit.backends.enumerate.goal import missed
 from flipkit.backends.shared.best import Best, Outcome
 from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.work import Stream, Work, Worked, mapped
@@ -49,8 +49,8 @@ class Boards:
     def __init__(self, problem: Problem) -> None:
         require_handled(problem.features, MOVE_BY_MOVE, "list this puzzle's boards")
         self._problem = problem
-        self._shape = tuple(problem.states.tolist())
-        self._places = places_of(problem)
+        numbers = BoardNumbers(problem)
+        self._shape, self._places, self.states = numbers.radices, numbers.places, numbers.states
         self._tallies = Tallies(problem)
         self._costs = {move: int(problem.costs[switch_of(move)]) for move in problem.moves}
         self._penalty = int(entries(problem)) * max(self._costs.values(), default=1) + 1  # more than any cheapest walk
@@ -61,12 +61,9 @@ class Boards:
         # Every distance is final up to the least among the entries in these two lists.
         self._waiting: list[Array] = []  # slices of entries on which this sweep has yet to undo the moves
         self._improved: list[Array] = []  # the entries for the next sweep
-        ends = end_numbers(problem)
+        ends = numbers.ends()
         self._ends = iter(np.array_split(ends, len(ends) // self._slice + 1))  # slices that are not yet in the table
         self._sweeps: list[int] = []  # the number of entries in each, so far
-
-    def states(self, numbers: Array) -> Array:
-        return states_of(self._problem, numbers)
 
     def least_costs(self) -> tuple[Array, Array]:
         """The numbers of the boards that are known to have a solution, in rising order, and their distances."""

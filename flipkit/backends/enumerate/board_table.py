@@ -6,8 +6,15 @@ from collections.abc import Callable
 import numpy as np
 
 from flipkit.backends.enumerate.bellman_ford import Boards
-from flipkit.backends.enumerate.distance_table import MOST_BOARDS, MOST_NUMBER, MOST_STORED, Table, entries
-from flipkit.backends.enumerate.goal import end_numbers, places_of, states_of
+from flipkit.backends.enumerate.distance_table import (
+    MOST_BOARDS,
+    MOST_NUMBER,
+    MOST_STORED,
+    BoardNumbers,
+    Table,
+    entries,
+)
+from flipkit.backends.enumerate.vectors import steps_of, switches_with_a_choice
 from flipkit.backends.shared.work import Stream, Work, next_of
 from flipkit.model.features import UNORDERED, require_handled
 from flipkit.model.layout import Array
@@ -45,16 +52,14 @@ class UndoneVectors:
     def __init__(self, problem: Problem) -> None:
         require_handled(problem.features, UNORDERED, "list this puzzle's boards")
         self._problem, self._costs = problem, Table(problem.boards)
-        self._switches = [switch for switch in range(problem.switches) if len(problem.distinct_counts(switch)) > 1]
+        self._numbers, self._switches = BoardNumbers(problem), switches_with_a_choice(problem)
+        self.states = self._numbers.states
         # Each formula is tested as soon as the last switch that it names has its count.
         self._formulas: list[list[Formula]] = [[] for _ in range(len(self._switches) + 1)]
         for formula in problem.requirements.formulas:
             end = max((switches.stop for switches in names_in(formula)), default=0)
             self._formulas[np.searchsorted(self._switches, end)].append(formula)
         self._is_complete = False
-
-    def states(self, numbers: Array) -> Array:
-        return states_of(self._problem, numbers)
 
     def least_costs(self) -> tuple[Array, Array]:
         return (numbers := self._costs.numbers()), self._costs[numbers]
@@ -63,10 +68,7 @@ class UndoneVectors:
         """No cost is final until every vector has been tried, so the table is always filled whole."""
         if self._is_complete:
             return
-        problem, ends = self._problem, end_numbers(self._problem)
-        steps = np.zeros((len(self._switches), problem.lights), np.int64)
-        for row, switch in zip(steps, self._switches, strict=True):
-            row[problem.effect(switch)[0]] = problem.effect(switch)[1]
+        problem, ends, steps = self._problem, self._numbers.ends(), steps_of(self._problem, self._switches)
         blocks = self._allowed(np.zeros((1, problem.switches), np.int64), 0)
         while (counts := (yield from next_of(blocks))) is not None:
             effects, costs = counts[:, self._switches] @ steps, abs(counts) @ problem.costs
@@ -79,7 +81,7 @@ class UndoneVectors:
         """`boards` has, for each of some goal boards, the board before each vector."""
         problem = self._problem
         fits = ((boards >= 0) & (boards < problem.states)).all(axis=2) | (not problem.stops)
-        numbers, costs = boards[fits] % problem.states @ places_of(problem), costs[np.nonzero(fits)[1]]
+        numbers, costs = boards[fits] % problem.states @ self._numbers.places, costs[np.nonzero(fits)[1]]
         dearest_first = np.argsort(-costs)  # a board may come twice, and the last cost to be written stays
         better = dearest_first[(costs < self._costs[numbers])[dearest_first]]
         self._costs[numbers[better]] = costs[better]

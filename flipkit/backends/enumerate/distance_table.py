@@ -67,6 +67,27 @@ def every_number(digits: list[Array], places: list[int]) -> Array:
     return numbers
 
 
+class BoardNumbers:
+    """Each board as a number, whose digits are its states, with the last light's lowest."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem, self.radices = problem, problem.states.tolist()
+        self.places = [math.prod(self.radices[light + 1 :]) for light in range(problem.lights)]
+
+    def states(self, numbers: Array) -> Array:
+        """The boards that have these numbers, a row for each."""
+        return np.array([numbers // place % k for place, k in zip(self.places, self.radices, strict=True)]).T
+
+    def ends(self) -> Array:
+        """The numbers of the boards at which a solution may end."""
+        problem = self._problem
+        if problem.uniform and not problem.closest:
+            return np.arange(problem.modulus, dtype=np.int64) * sum(self.places)
+        lights = zip(problem.goal.tolist(), self.radices, strict=True)
+        end_states = [np.arange(k) if goal == ANY or problem.closest else np.array([goal]) for goal, k in lights]
+        return every_number(end_states, self.places)
+
+
 class Tallies:
     """The quotas' tallies, as the highest digits of an entry's number.
 

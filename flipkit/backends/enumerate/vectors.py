@@ -32,7 +32,7 @@ class Vectors:
 
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
-        self._switches = [switch for switch in range(problem.switches) if len(problem.distinct_counts(switch)) > 1]
+        self._switches = switches_with_a_choice(problem)
         ranges = [problem.distinct_counts(switch) for switch in self._switches]
         self._vectors = math.prod(map(len, ranges))
         most_tails = max(1, min(MOST_TAILS, MOST_TAIL_CELLS // (problem.lights + len(problem.quotas))))
@@ -41,10 +41,7 @@ class Vectors:
             head_length += 1
         self._head_ranges = ranges[:head_length]
         self._tails = np.array(list(product(*ranges[head_length:])), np.int64)
-        steps = np.zeros((len(ranges), problem.lights), np.int64)  # for each switch and light
-        for row, switch in zip(steps, self._switches, strict=True):
-            lights, amounts = problem.effect(switch)
-            row[lights] = amounts
+        steps = steps_of(problem, self._switches)
         self._head_steps = steps[:head_length]
         self._tail_effects = self._tails @ steps[head_length:]
         counted = np.zeros((len(ranges), len(problem.quotas)), np.int64)  # for each switch and quota
@@ -136,6 +133,19 @@ class Vectors:
         counts = np.zeros((*vectors.shape[:-1], self._problem.switches), np.int64)
         counts[..., self._switches] = vectors
         return counts
+
+
+def switches_with_a_choice(problem: Problem) -> list[int]:
+    return [switch for switch in range(problem.switches) if len(problem.distinct_counts(switch)) > 1]
+
+
+def steps_of(problem: Problem, switches: list[int]) -> Array:
+    """A row for each of these switches, with its step on each light."""
+    steps = np.zeros((len(switches), problem.lights), np.int64)
+    for row, switch in zip(steps, switches, strict=True):
+        lights, amounts = problem.effect(switch)
+        row[lights] = amounts
+    return steps
 
 
 def _presses_by_move(vector: Vector) -> list[tuple[int, int]]:

@@ -27,9 +27,7 @@ def cheapest(problem: Problem, board: Array) -> list[list[int]] | None:
     """The cheapest solutions in tie-break order; None if the free counts have too many values."""
     from flint import fmpz_mat
 
-    equations = np.zeros((problem.lights, problem.switches + 1), np.int64)  # the last column holds the targets
-    equations[problem.edges.light, problem.edges.switch] = problem.edges.step
-    equations[:, -1] = problem.goal - board
+    equations = np.column_stack([problem.matrix(), problem.goal - board])  # the last column holds the targets
     reduced, divisor, rank = fmpz_mat(equations.tolist()).rref()
     rows = np.array([list(map(int, row)) for row in reduced.tolist()], object)[:rank]
     pivots = (rows != 0).argmax(axis=1)

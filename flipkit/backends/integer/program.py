@@ -36,8 +36,7 @@ class Program:
         for quota, (least, most) in enumerate(zip(quotas.least.tolist(), quotas.most.tolist(), strict=True)):
             yield None
             self.model.require({self._variable_of[move]: 1 for move in problem.moves_counted_by(quota)}, least, most)
-        if problem.requirements:
-            yield from self._require_inequalities()
+        yield from self._require_inequalities()
 
     def _require_inequalities(self) -> Work[None]:
         indicators: dict[int, int] = {}  # the variable of each

@@ -48,7 +48,7 @@ class _Moves:
         moves, lights, quotas, unknowns = len(rules.costs), problem.lights, len(rules.leasts), len(rules.prices)
         self._tallies, self._sums = slice(lights, lights + quotas), slice(lights + quotas, None)
         if moves * (lights + quotas + unknowns) > MOST_ENTRIES:
-            raise GaveUp("the search proved too large for a search that is not compiled")
+            raise GaveUp("the puzzle proved too large for a search that is not compiled")
         each_move = np.arange(moves)
         self._effects = np.zeros((moves, lights + quotas + unknowns), np.int64)
         self._effects[each_move.repeat(np.diff(rules.starts)), rules.lights] = rules.steps

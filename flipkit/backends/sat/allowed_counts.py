@@ -1,11 +1,12 @@
 """Counts that the quotas and the requirements allow, whatever they do to the lights, for making levels from."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from flipkit.backends.sat.encoding import Encoding
-from flipkit.backends.sat.oracle import Oracle
+from flipkit.backends.sat.oracle import Oracle, preferring
 from flipkit.backends.shared.work import Work
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem, switch_of
@@ -22,17 +23,13 @@ class AllowedCounts:
     def near(self, wanted: Array, order: Array) -> Work[Array | None]:
         """Allowed counts, in which each switch in turn has as much of its wanted count as it can. None if none are."""
         yield from self._writing  # only the first time
-        moves, variables = self._problem.moves, self._encoding.variables
-        turn_of = np.argsort(order)
-        fixed: list[int] = []
-        model = yield from self._oracle.model(fixed, variables)
-        if model is None:
+        ask = partial(self._oracle.model, variables=self._encoding.variables)
+        if (model := (yield from ask([]))) is None:
             return None
-        for move, bits in sorted(zip(moves, self._encoding.bits, strict=True), key=lambda m: turn_of[switch_of(m[0])]):
+        turn_of = np.argsort(order)
+        bits_of = dict(zip(self._problem.moves, self._encoding.bits, strict=True))
+        literals = []
+        for move in sorted(bits_of, key=lambda move: turn_of[switch_of(move)]):
             presses = max(0, int(wanted[switch_of(move)]) * (-1 if move < 0 else 1))
-            for place, bit in enumerate(bits):
-                literal = bit if presses >> place & 1 else -bit
-                if literal not in model:
-                    model = (yield from self._oracle.model([*fixed, literal], variables)) or model
-                fixed.append(literal if literal in model else -literal)
-        return self._encoding.counts(model)
+            literals += [bit if presses >> place & 1 else -bit for place, bit in enumerate(bits_of[move])]
+        return self._encoding.counts((yield from preferring(literals, model, [], ask)))

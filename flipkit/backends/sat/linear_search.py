@@ -9,7 +9,7 @@ from functools import partial
 
 from flipkit.backends.sat.cnf import Term
 from flipkit.backends.sat.encoding import Encoding
-from flipkit.backends.sat.oracle import Oracle
+from flipkit.backends.sat.oracle import Model, Oracle, preferring
 from flipkit.backends.shared.best import Best, Outcome
 from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.work import Stream, Work, mapped
@@ -17,7 +17,6 @@ from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 from flipkit.model.result import Round, Trail
 
-Model = set[int]  # the literals that are true
 Keep = Callable[[Round, Model | None], None]  # is told of each round, and of the model that it found
 
 
@@ -92,10 +91,7 @@ def _in_order(oracle: Oracle, encoding: Encoding, model: Model | None, more_is_b
     preferred = [sign * bit for bits in encoding.bits for bit in reversed(bits)]
     fixed: list[int] = []
     while model is not None:
-        for literal in preferred[len(fixed) :]:
-            if literal not in model:
-                model = (yield from _model(oracle, encoding, [*fixed, literal])) or model
-            fixed.append(literal if literal in model else -literal)
+        model = yield from preferring(preferred[len(fixed) :], model, fixed, partial(_model, oracle, encoding))
         yield model
         model = None
         while fixed and model is None:

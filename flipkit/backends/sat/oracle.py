@@ -1,7 +1,7 @@
 """CaDiCaL, as work that can pause."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -12,6 +12,8 @@ from flipkit.backends.shared import tools
 from flipkit.backends.shared.work import Work, Worked
 
 SLICE_SECONDS = 0.1  # the time to aim at between yields
+
+Model = set[int]  # the literals that are true
 
 
 class Oracle:
@@ -24,7 +26,7 @@ class Oracle:
         self.add: Callable[[Clause], object] = self._solver.add_clause
         self._conflicts_per_slice = 100
 
-    def model(self, assumptions: list[int], variables: int) -> Work[set[int] | None]:
+    def model(self, assumptions: list[int], variables: int) -> Work[Model | None]:
         """The true literals of the first `variables` variables in some model, or None if there is no model.
 
         CaDiCaL cannot be interrupted, so it runs in slices of a limited number of conflicts. That number follows the
@@ -44,3 +46,17 @@ class Oracle:
                 return None
             scale = SLICE_SECONDS / max(seconds, SLICE_SECONDS / 2)
             self._conflicts_per_slice = max(10, int(self._conflicts_per_slice * scale))
+
+
+def preferring(
+    literals: Iterable[int], model: Model, fixed: list[int], ask: Callable[[list[int]], Work[Model | None]]
+) -> Work[Model]:
+    """Make each literal in turn true if some model allows that, and otherwise false, and add it so to `fixed`.
+
+    `model` is any that keeps what is fixed already. `ask` gives a model under assumptions.
+    """
+    for literal in literals:
+        if literal not in model:
+            model = (yield from ask([*fixed, literal])) or model
+        fixed.append(literal if literal in model else -literal)
+    return model

@@ -84,7 +84,7 @@ class _Parser:
     def _negation(self) -> Formula:
         nots = len(list(iter(lambda: self._take("not"), None)))
         formula = self._comparison()
-        for _ in range(nots and 2 - nots % 2):
+        for _ in range(min(nots, 2 - nots % 2)):  # a longer run of `not` says what one or two do
             formula = Logic("not", (formula,))
         return formula
 
@@ -107,7 +107,7 @@ class _Parser:
         return Sum(sum(each.constant for each in sums), tuple(term for each in sums for term in each.terms))
 
     def _product(self) -> Formula:
-        first = self._at + (self._tokens[self._at] in ("+", "-"))
+        first = self._at + (self._tokens[self._at] in ("+", "-"))  # an error quotes it without its sign
         operands = [self._factor()]
         while self._take("*"):
             operands.append(self._factor())

@@ -9,9 +9,9 @@ import numpy as np
 
 from flipkit.model.board import Notation
 from flipkit.model.errors import PuzzleError, place_of, plural, quote
-from flipkit.model.functions import Function, Given, function_name
+from flipkit.model.functions import Function, UserFunction, function_name
 from flipkit.model.layout import Layout
-from flipkit.model.problem import Problem
+from flipkit.model.problem import Problem, moves_and_times
 from flipkit.model.requirements.formula import Formula, names_in
 from flipkit.model.requirements.table import Requirements
 from flipkit.model.rules import Lowered
@@ -68,7 +68,7 @@ def _formula(text: str, layout: Layout) -> Formula:
     return formula
 
 
-def sentences(puzzle: "Puzzle", entries: list[str | Given]) -> Iterator[str]:
+def sentences(puzzle: "Puzzle", entries: list[str | UserFunction]) -> Iterator[str]:
     return (f"The numbers of presses must meet {_in_words(entry)}." for entry in entries)
 
 
@@ -76,10 +76,10 @@ def unmet(puzzle: "Puzzle", runs: list[tuple[int, int]]) -> str:
     problem, requirements = puzzle.problem, puzzle.problem.requirements
     if not requirements:
         return ""
-    counts = problem.counts_of(*np.array(runs, np.int64).reshape(-1, 2).T)[None]
-    for switch in requirements.named[requirements.too_many(counts)[0]]:
+    counts = problem.counts_of(*moves_and_times(runs))[None]
+    if len(overused := requirements.named[requirements.too_many(counts)[0]]):
         limit = plural(requirements.most, "press")
-        return f"a requirement names {puzzle.layout.switch_names[switch]}, so it may have at most {limit}"
+        return f"a requirement names {puzzle.layout.switch_names[overused[0]]}, so it may have at most {limit}"
     if requirements.are_met(counts)[0]:
         return ""
     formulas, functions = iter(requirements.formulas), iter(requirements.functions)
@@ -90,7 +90,7 @@ def unmet(puzzle: "Puzzle", runs: list[tuple[int, int]]) -> str:
     )
 
 
-def _in_words(entry: str | Given) -> str:
+def _in_words(entry: str | UserFunction) -> str:
     if callable(entry):
         return f"the requirement of {function_name(entry)}"
     line = " ".join(entry.splitlines())
