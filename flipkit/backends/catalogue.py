@@ -33,6 +33,7 @@ PuzzleMethod = Method[Problem, Best, Outcome]
 MOST_VECTORS = 2**32  # of counts, that enumeration will try
 MOST_PLACINGS = 2**80  # of all the pieces together, beyond which meeting in the middle is not even tried
 MOST_PLACE_ENTRIES = 2**22  # places times lights, for the same method
+MOST_BEAM_ENTRIES = 2**25  # in any table of the beam's, with its smallest windows
 MOST_TERMS = 1_000_000  # in an integer program
 MOST_SUM = 2**56  # of all that program's terms, each at its greatest. CP-SAT needs some room within its 64 bits
 
@@ -143,11 +144,29 @@ def _guess_relaxed(problem: Problem) -> Forecast:
 def _no_choice_of_places(problem: Problem) -> str:
     if not problem.choices or any(len(set(problem.costs[places].tolist())) != 1 for places in problem.choices):
         return "it is for pieces that are each put down once, at the same cost anywhere"
-    if problem.wiring.lines or problem.switches * problem.lights > MOST_PLACE_ENTRIES:
+    return "its presses act on whole lines" if problem.wiring.lines else _too_many_states(problem)
+
+
+def _too_many_placings(problem: Problem) -> str:
+    if reason := _no_choice_of_places(problem):
+        return reason
+    if problem.switches * problem.lights > MOST_PLACE_ENTRIES:
         return "the effects of the places are too large to list"
-    if sum(math.log2(len(places)) for places in problem.choices) > math.log2(MOST_PLACINGS):
-        return "there are too many ways to put the pieces down"
-    return _too_many_states(problem)
+    bits = sum(math.log2(len(places)) for places in problem.choices)
+    return "there are too many ways to put the pieces down" if bits > math.log2(MOST_PLACINGS) else ""
+
+
+def _too_large_for_a_beam(problem: Problem) -> str:
+    if reason := _no_choice_of_places(problem):
+        return reason
+    per_light = max(problem.switches, 8 * problem.lights, problem.modulus * len(problem.choices))
+    return "its tables would be too large" if problem.lights * per_light > MOST_BEAM_ENTRIES else ""
+
+
+def _guess_beam(problem: Problem) -> Forecast:
+    """The time of its first round, which most often succeeds."""
+    seconds = 0.03 + 1e-4 * problem.lights * len(problem.choices)
+    return Forecast(seconds, weight=tuning.UNRIVALLED, reason="any way to put the pieces down is a cheapest one")
 
 
 def _guess_halves(problem: Problem) -> Forecast:
@@ -159,10 +178,17 @@ def _guess_halves(problem: Problem) -> Forecast:
 
 HALVES = _method(
     "halves",
-    "algebra.piece_halves.Halves",
+    "algebra.pieces.halves.Halves",
     _guess_halves,
     handles=LINEAR - {Feature.CLOSEST} | ON_COUNTS,
-    obstacle=_no_choice_of_places,
+    obstacle=_too_many_placings,
+)
+BEAM = _method(
+    "beam",
+    "algebra.pieces.widening.Widening",
+    _guess_beam,
+    handles=LINEAR - {Feature.CLOSEST} | ON_COUNTS,
+    obstacle=_too_large_for_a_beam,
 )
 SIEVE = _method(
     "sieve",
@@ -347,9 +373,9 @@ def methods_of(backend: str, problem: Problem) -> Sequence[PuzzleMethod]:
     if backend != "auto":
         return BACKENDS[backend]
     if problem.requirements:
-        return HALVES, SIEVE, CP_SAT, RELAXED, LINEAR_SEARCH, VECTORS
+        return HALVES, BEAM, SIEVE, CP_SAT, RELAXED, LINEAR_SEARCH, VECTORS
     if problem.quotas:
-        return A_STAR, HALVES, SIEVE, LINEAR_SEARCH, CP_SAT, RELAXED, VECTORS, BOARDS
+        return A_STAR, HALVES, BEAM, SIEVE, LINEAR_SEARCH, CP_SAT, RELAXED, VECTORS, BOARDS
     if ELIMINATION.refusal(problem):
         return A_STAR, CP_SAT, VECTORS, BOARDS, LINEAR_SEARCH
     return ELIMINATION, BUCKETS, CP_SAT

@@ -274,6 +274,11 @@ class Problem:
         return [run[~self.locked[run]] for run in np.split(switches, firsts)]
 
     @cached_property
+    def least_cost(self) -> int:
+        """A cost that every solution has at least, on any board: that of each piece at its cheapest place."""
+        return sum(int(self.costs[places].min()) for places in self.choices if len(places))
+
+    @cached_property
     def most_cost(self) -> int | None:
         """A cost that no presses within the quotas exceed; None if the quotas set no such limit."""
         quotas = self.quotas

@@ -4,8 +4,7 @@ A **tail** is a place for each of the last pieces, and a **head** one for each o
 tails are sorted once, and each head then looks up the effect that it leaves to be made. So n ways to put the pieces
 down take about the square root of n steps. All ways cost the same, and they are tried in tie-break order.
 
-An effect is known by its **key**: a few fixed, random sums of its rows mod k, packed into one integer. Keys add up as
-effects do. Different effects may share a key, so each match is then tested on the equations themselves.
+An effect is known only by its key, so each match is then tested on the equations themselves.
 """
 
 from itertools import product
@@ -13,6 +12,7 @@ from math import isqrt, prod
 
 import numpy as np
 
+from flipkit.backends.algebra.pieces.keys import Keys
 from flipkit.backends.algebra.reduction import Reduction
 from flipkit.backends.algebra.under_constraints import start_of_tail
 from flipkit.backends.shared import tuning
@@ -25,32 +25,6 @@ from flipkit.model.problem import Problem
 SLICE = 2**16  # heads between yields
 FILTER_ROOM = 15  # slots in the filter for each tail, at the least
 SPREAD = np.uint64(0x9E3779B97F4A7C15)  # 2^64 over the golden ratio: the multiplier of Fibonacci hashing
-
-
-class Keys:
-    """The keys of effects on so many rows. Each sum has a field of bits, with one spare bit for a carry."""
-
-    def __init__(self, rows: int, k: int) -> None:
-        self._k, self._carry_bit = k, (k - 1).bit_length()
-        self._field_units = 1 << np.arange(0, 63 - self._carry_bit, self._carry_bit + 1, dtype=np.int64)
-        self._ones = int(self._field_units.sum())  # a 1 in every field
-        self._weights = np.random.default_rng(0).integers(k, size=(rows, len(self._field_units)))
-
-    def of(self, effects: Array) -> Array:
-        return np.asarray(effects @ self._weights % self._k @ self._field_units)
-
-    def add(self, a: Array, b: Array) -> Array:
-        """Add the fields, and take k from each that has reached it. Such a field is one that the bias makes carry."""
-        total = a + b
-        bias = ((1 << self._carry_bit) - self._k) * self._ones
-        return np.asarray(total - ((total + bias) >> self._carry_bit & self._ones) * self._k)
-
-    def every_sum(self, choices: list[Array]) -> Array:
-        """The key of every sum of one from each array, with the last array's choice changing fastest."""
-        sums = np.zeros(1, np.int64)
-        for keys in choices:
-            sums = self.add(sums[:, None], keys).ravel()
-        return sums
 
 
 class Tails:

@@ -1,0 +1,115 @@
+"""Pieces that are each put down once, by beam searches that grow wider until one succeeds.
+
+Any solution is a cheapest one, so to find one is to prove it. A failure proves nothing.
+
+Pieces with long outlines go down first, since they leave the plainest traces. The right board is most often lost at one
+unlucky piece, so each round shuffles that order a little.
+"""
+
+import math
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import numpy as np
+
+from flipkit.backends.algebra.pieces import beam
+from flipkit.backends.algebra.pieces.beliefs import Beliefs
+from flipkit.backends.algebra.pieces.windows import Windows, windows_of
+from flipkit.backends.algebra.reduction import Reduction
+from flipkit.backends.algebra.search.blas import blas_within
+from flipkit.backends.shared import tools, tuning
+from flipkit.backends.shared.best import Best, Outcome
+from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.work import Forecast, Stream, Work
+from flipkit.model.layout import Array
+from flipkit.model.problem import Problem
+
+FIRST_WIDTH = 256
+WIDE = 4096  # from this width, a search takes long enough to pay for larger windows
+SMALL_WINDOWS, LARGE_WINDOWS = 2_000, 25_000  # stamps times codes
+MOST_TABLE = 2**26  # entries in the chances for all the pieces, or in the scores for one
+SWEEPS = 4, 12  # the fewest and the most. Too many can lock the beliefs into a mistake, so each round draws a number
+SHUFFLE = 1.5  # the standard deviation of what is added to an outline's length
+
+
+class Widening:
+    def __init__(self, problem: Problem) -> None:
+        self._problem, self._reduction = problem, Reduction(problem.unconstrained())
+        self._k = self._reduction.system.states
+        effects = np.pad(self._reduction.system.matrix().T, ((0, 0), (0, 1)))  # with the spare light
+        self._pieces = np.split(effects, np.cumsum(list(map(len, problem.choices)))[:-1])
+        self._steps = int(np.count_nonzero(np.bincount(self._reduction.system.step))) + 1  # different ones, with 0
+
+    def __call__(self, board: Array, best: Best, limits: Limits) -> Stream[Outcome]:
+        """Only with the tie-break `any` is the solution an answer. Otherwise it is left in `best`, for want of one."""
+        problem = self._problem
+        best.proved(problem.least_cost)
+        needs = np.pad(self._reduction.targets(board[None])[0], (0, 1))
+        correlation = yield from self._correlation(limits)
+        rng = np.random.default_rng(0)
+        with ExitStack() as stack:
+            is_threaded = limits.threads > 1 and not tools.IN_BROWSER
+            map_ = stack.enter_context(ThreadPoolExecutor(limits.threads)).map if is_threaded else map
+            for width in self._widths():
+                if width == self._greatest_width:
+                    yield Forecast(weight=tuning.SUITED)
+                if (places := (yield from self._round(needs, correlation, width, rng, map_))) is None:
+                    continue
+                counts = problem.counts_of(places)
+                if problem.allows(counts[None])[0]:
+                    best.found("auto", counts, problem.least_cost)
+                    if problem.tie_break == "any":
+                        yield Outcome("auto", counts)
+                    return
+                yield Forecast(weight=tuning.PLAUSIBLE)  # the other constraints matter, and the beam is blind to them
+
+    @property
+    def _greatest_width(self) -> int:
+        """A board takes two rows of needs, a parent and a place for each piece, and room among the candidates."""
+        return tuning.BEAM_BYTES // (2 * self._pieces[0].shape[1] + 8 * len(self._pieces) + 100)
+
+    def _widths(self) -> Iterator[int]:
+        """They go on for ever, unless one has room for every way to put the pieces down."""
+        width, ways = FIRST_WIDTH, math.prod(map(len, self._pieces))
+        while True:
+            yield (width := min(width, self._greatest_width))
+            if width >= ways:
+                return
+            width *= 4 if width < WIDE else 2
+
+    def _correlation(self, limits: Limits) -> Work[Array]:
+        """For each two lights, the correlation of how many pieces change them, when the pieces fall at random."""
+        lights = self._reduction.system.rows
+        covariance = np.zeros((lights, lights))
+        for effects in self._pieces:
+            changes = effects[:, :lights] != 0
+            deviations = changes - changes.mean(axis=0)
+            with blas_within(1):
+                covariance += deviations.T @ deviations / len(effects)
+            yield None
+        spread = np.sqrt(covariance.diagonal() + 1e-9)
+        return np.asarray(covariance / spread / spread[:, None])
+
+    def _round(
+        self, needs: Array, correlation: Array, width: int, rng: np.random.Generator, map_: beam.Map
+    ) -> Work[Array | None]:
+        """The switches that one search finds, if it succeeds."""
+        order = np.argsort(rng.normal(0, SHUFFLE, len(self._pieces)) - self._outlines(correlation))
+        pieces = [self._pieces[piece] for piece in order]
+        lights = windows_of(correlation, self._window_size(LARGE_WINDOWS if width >= WIDE else SMALL_WINDOWS))
+        beliefs = Beliefs(Windows(lights, self._k), Windows(lights[:, 1:], self._k), needs)
+        yield from beliefs.settle(pieces, int(rng.integers(*SWEEPS, endpoint=True)))
+        way = yield from beam.search(pieces, needs, self._k, beliefs, width, map_)
+        return way and np.array([self._problem.choices[piece][n] for piece, n in zip(order, way, strict=True)])
+
+    def _outlines(self, correlation: Array) -> Array:
+        """For each piece, how often its step differs between a light and one of the two closest earlier lights."""
+        _, *closest = windows_of(correlation, 3).T
+        return np.array([sum((p[:, :-1] != p[:, lights]).sum() for lights in closest) / len(p) for p in self._pieces])
+
+    def _window_size(self, most_pairs: int) -> int:
+        """The most lights in a window, within so many pairs of a stamp and a code, and within the memory."""
+        tables = self._reduction.system.rows * max(len(self._pieces), *map(len, self._pieces))
+        size = min(math.log(most_pairs, self._steps * self._k), math.log(MOST_TABLE / max(tables, 1), self._k))
+        return max(1, int(size))
