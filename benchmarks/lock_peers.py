@@ -71,11 +71,14 @@ def pieces(effects: Effects, board: list[int], states: int, goal: int, places: l
 
     model = cp_model.CpModel()
     put_down = [model.new_bool_var("") for _ in effects]
+    covering: list[list[Any]] = [[] for _ in board]
+    for effect, bit in zip(effects, put_down, strict=True):
+        for light, _ in effect:
+            covering[light].append(bit)
     for own in places:
         model.add_exactly_one(put_down[place] for place in own)
     for light, start in enumerate(board):
-        covering = [bit for effect, bit in zip(effects, put_down, strict=True) if light in dict(effect)]
-        model.add(start + sum(covering) == goal + states * model.new_int_var(0, len(places) // states + 1, ""))
+        model.add(start + sum(covering[light]) == goal + states * model.new_int_var(0, len(places) // states + 1, ""))
     return 0, least(model, sum(put_down))
 
 

@@ -2,12 +2,11 @@
 
 import random
 from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
 from problems import plus
 
-BOARDS = 10  # of each puzzle but Berlekamp's and the pieces
+BOARDS = 10  # of each puzzle but Berlekamp's
 
 Effect = list[tuple[int, int]]  # a switch's lights, each with its step
 
@@ -29,7 +28,7 @@ def _stopping(rules: str, effects: list[Effect], boards: list[list[int]], states
     return Lock(f"{declaration}switches:\n{switches}", effects, boards, lights, states, goal)
 
 
-def _added(board: list[int], effect: Effect, times: int) -> list[int]:
+def added(board: list[int], effect: Effect, times: int) -> list[int]:
     steps = dict(effect)
     return [state + times * steps.get(light, 0) for light, state in enumerate(board)]
 
@@ -44,7 +43,7 @@ def sliders(n: int) -> Lock:
     for _ in range(BOARDS):
         board = [3] * n
         for _ in range(2000):
-            moved = _added(board, rng.choice(effects), rng.choice([-1, 1]))
+            moved = added(board, rng.choice(effects), rng.choice([-1, 1]))
             board = moved if min(moved) >= 0 and max(moved) < 7 else board
         boards.append(board)
     return _stopping("reversible: true\n", effects, boards, 7, 3)
@@ -57,7 +56,7 @@ def counters(n: int) -> Lock:
     for _ in range(BOARDS):
         board = [goal] * n
         for effect in effects:
-            board = _added(board, effect, -rng.randint(0, 30))
+            board = added(board, effect, -rng.randint(0, 30))
         boards.append(board)
     return _stopping("", effects, boards, goal + 1, goal)
 
@@ -69,7 +68,7 @@ def lit_only(n: int) -> Lock:
         board = [0] * n * n
         for _ in range(200):
             if not board[switch := rng.randrange(n * n)]:
-                board = [state % 2 for state in _added(board, effects[switch], 1)]
+                board = [state % 2 for state in added(board, effects[switch], 1)]
         boards.append(board)
     return Lock(f"grid: {n}\nlit-only: true\n", effects, boards, n, 2, 0)
 
@@ -79,32 +78,6 @@ def berlekamp(n: int) -> Lock:
     lines = [range(r * n, r * n + n) for r in range(n)] + [range(c, n * n, n) for c in range(n)]
     effects, board = [[(light, 1) for light in line] for line in lines], [rng.randrange(2) for _ in range(n * n)]
     return Lock(f"grid: {n}\ntoggles: lines\nclosest: true\n", effects, [board], n, 2, 0)
-
-
-def _piece(rng: random.Random, side: int) -> set[tuple[int, int]]:
-    """Cells that are grown one neighbour at a time, within a square of this side, and moved to its top left corner."""
-    cells, size = {(rng.randrange(side), rng.randrange(side))}, rng.randint(side, side * side * 2 // 3)
-    while len(cells) < size:
-        (row, column), (down, right) = rng.choice(sorted(cells)), rng.choice([(0, 1), (1, 0), (0, -1), (-1, 0)])
-        if 0 <= row + down < side and 0 <= column + right < side:
-            cells.add((row + down, column + right))
-    top, left = map(min, zip(*cells, strict=True))
-    return {(row - top, column - left) for row, column in cells}
-
-
-def pieces(n: int, count: int) -> Lock:
-    """A level like Shapeshifter's: an n x n grid, 3 states, and pieces that are each put down exactly once."""
-    rng, board, pictures, effects, places = random.Random(3), [0] * n * n, [], [], []
-    for _ in range(count):
-        cells = _piece(rng, min(n - 1, 4))
-        height, width = (max(axis) + 1 for axis in zip(*cells, strict=True))
-        pictures.append("/".join("".join(".x"[(r, c) in cells] for c in range(width)) for r in range(height)))
-        corners = [top * n + left for top in range(n - height + 1) for left in range(n - width + 1)]
-        places.append(range(len(effects), len(effects) + len(corners)))
-        effects += [[(corner + row * n + column, 1) for row, column in sorted(cells)] for corner in corners]
-        board = [state % 3 for state in _added(board, effects[rng.choice(places[-1])], -1)]
-    declaration = f"grid: {n}\nstates: 3\npieces: {pictures}\nquotas: [{{each: piece, exactly: 1}}]\n"
-    return Lock(declaration, effects, [board], n, 3, 0, tuple(places))
 
 
 class Kind(NamedTuple):
@@ -119,6 +92,4 @@ LOCKS = {
     "Counters": Kind(counters, [6, 10, 20], "CP-SAT", "counters"),
     "Lit-only Lights Out": Kind(lit_only, [3, 4, 5], "breadth-first search", "lit-only"),
     "Berlekamp's game": Kind(berlekamp, [6, 10, 16, 24], "CP-SAT", "berlekamp"),
-    "Pieces on 4x4": Kind(partial(pieces, 4), [8, 16, 24], "CP-SAT", "pieces"),
-    "Pieces on 6x6": Kind(partial(pieces, 6), [6, 8, 10, 12, 14, 16], "CP-SAT", "pieces"),
 }

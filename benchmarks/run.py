@@ -1,15 +1,17 @@
 """Time flipkit beside other solvers, check that the costs agree, and rewrite the figures in docs/performance.md.
 
-    pip install '.[bench]' && python benchmarks/run.py [comparison] [locks] [requirements] [workloads] [site]
+    pip install '.[bench]' && python benchmarks/run.py [comparison] [locks] [pieces] [requirements] [workloads] [site]
 
 With no table named it makes them all, which takes over a quarter of an hour. It needs Linux for the memory figures,
 and npm and Chromium for the site.
 """
 
 import json
+import math
 import os
 import platform
 import re
+import statistics
 import subprocess
 import sys
 import time
@@ -19,6 +21,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+import pieces
 import required
 from hosted import site_table
 from locks import LOCKS, Lock
@@ -145,15 +148,18 @@ def plot(table: dict[str, dict[int, dict[str, Run | None]]]) -> None:
     figure.savefig(DOCS / "images" / "performance.png", dpi=100)
 
 
+def time_lock_peer(model: str, lock: Lock, folder: Path) -> Run | None:
+    facts = [lock.effects, lock.boards, lock.states, lock.goal, list(map(list, lock.pieces))]
+    (folder / "lock.json").write_text(json.dumps(facts))
+    return best_of_three([sys.executable, str(HERE / "lock_peers.py"), model, "lock.json"], folder, TIMEOUT)
+
+
 def lock_table(folder: Path) -> str:
     lines = ["| lock | size | boards | presses in all | flipkit | peer | which peer |", "|---" + "|--:" * 5 + "|---|"]
     for name, kind in LOCKS.items():
         for size in kind.sizes:
             lock = kind.make(size)
-            facts = [lock.effects, lock.boards, lock.states, lock.goal, list(map(list, lock.pieces))]
-            (folder / "lock.json").write_text(json.dumps(facts))
-            command = [sys.executable, str(HERE / "lock_peers.py"), kind.model, "lock.json"]
-            runs = {"flipkit": time_flipkit(lock, folder, TIMEOUT), "peer": best_of_three(command, folder, TIMEOUT)}
+            runs = {"flipkit": time_flipkit(lock, folder, TIMEOUT), "peer": time_lock_peer(kind.model, lock, folder)}
             answers = [(run.costs, run.missed) for run in runs.values() if run]
             if answers[:1] != answers[-1:]:
                 sys.exit(f"the solvers disagree on {name}, {size}: {answers}")
@@ -161,6 +167,36 @@ def lock_table(folder: Path) -> str:
             lines.append(f"| {' | '.join(map(str, cells))} | {kind.peer} |")
             print(lines[-1], flush=True)
     return "\n".join(lines)
+
+
+def piece_table(folder: Path) -> str:
+    """Once CP-SAT has solved no level of a row, it is not tried with more pieces on that board."""
+    sizes = [f"{side}x{side}, {states} states" for side, states in pieces.BOARDS]
+    rows: dict[int, dict[str, list[str]]] = {}
+    for size, ((side, states), counts) in zip(sizes, pieces.BOARDS.items(), strict=True):
+        theirs: list[Run | None] | None = None
+        for count in counts:
+            levels = [pieces.level(side, states, count, seed) for seed in range(pieces.LEVELS)]
+            ours = [time_flipkit(level, folder, TIMEOUT) for level in levels]
+            theirs = [time_lock_peer("pieces", level, folder) for level in levels if theirs is None or any(theirs)]
+            rows.setdefault(count, {})[size] = [median_of(ours), median_of(theirs)]
+            print(size, count, rows[count][size], flush=True)
+    lines = [
+        f"| pieces | {' | '.join(f'{size}: flipkit | CP-SAT' for size in sizes)} |",
+        "|--:" * (2 * len(sizes) + 1) + "|",
+    ]
+    for count, cells in sorted(rows.items()):
+        lines.append(f"| {count} | {' | '.join(cell for size in sizes for cell in cells.get(size, ['', '']))} |")
+    return "\n".join(lines)
+
+
+def median_of(runs: list[Run | None]) -> str:
+    """The median time, and how many runs finished unless all did."""
+    if not runs:
+        return ""
+    seconds = statistics.median(run.seconds if run else math.inf for run in runs)
+    finished = "" if all(runs) else f" ({sum(map(bool, runs))})"
+    return (f"{seconds:.2f}" if seconds < math.inf else f"> {TIMEOUT}") + finished
 
 
 def requirement_table(folder: Path) -> str:
@@ -198,6 +234,7 @@ def machine() -> str:
 TABLES = {
     "comparison": comparison_table,
     "locks": lock_table,
+    "pieces": piece_table,
     "requirements": requirement_table,
     "workloads": workload_table,
     "site": site_table,

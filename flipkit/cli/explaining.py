@@ -9,8 +9,9 @@ from flipkit.cli.board_arguments import BoardArguments
 from flipkit.cli.console import EXIT_BY_STATUS, Exit, Ticker, board_name
 from flipkit.cli.options import TimeLimit
 from flipkit.cli.puzzle_arguments import PuzzleArguments
-from flipkit.cli.solvers import BACKEND_HELP, Solvers, progress_line
+from flipkit.cli.solvers import BACKEND_HELP, TIE_REMEDY, Solvers, progress_line
 from flipkit.jobs.solver import Solver
+from flipkit.jobs.standing import telling_once
 
 WorkingFormat = StrEnum("WorkingFormat", ["pretty", "plain", "json"])
 
@@ -32,7 +33,8 @@ def explain(
     from flipkit.views.working import text_of
 
     pack = board_arguments.load(arguments)
-    solvers = Solvers(pack, lambda puzzle: Solver(puzzle, backend, time_limit))
+    tell = telling_once(TIE_REMEDY)
+    solvers = Solvers(pack, lambda puzzle: Solver(puzzle, backend, time_limit, on_long_tie=tell))
     code, done = Exit.OK, 0
     with Ticker(lambda: progress_line(solvers.current, done, len(pack))) as ticker:
         for done, result in enumerate(solvers.results(), 1):

@@ -133,7 +133,7 @@ def verify(
     if len(claims) != len(pack):
         found = f"{plural(len(claims), 'answer')} for {plural(len(pack), 'board')}"
         raise PuzzleError(f"{found}; give one answer for each board", Place(source))
-    judges = {puzzle: Judge(puzzle, time_limit) for puzzle in pack.counts}
+    judges = {puzzle: Judge(puzzle, time_limit, exact) for puzzle in pack.counts}
     judge = judges[puzzles[0]]
     write = _verdict_json if format == Format.JSON else _verdict_text
     code = Exit.OK
@@ -141,7 +141,7 @@ def verify(
     with Ticker(lambda: progress_line(judge.solver, done, len(pack))) as ticker:
         for done, (puzzle, board, claim) in enumerate(zip(puzzles, pack, claims, strict=True), 1):
             judge = judges[puzzle]
-            verdict = judge.verdict(board, claim, exact)
+            verdict = judge.verdict(board, claim)
             ticker.write(write(done, verdict))
             code = max(code, EXIT_BY_RULING.get(verdict.status, Exit.DISAGREEMENT))
     return code

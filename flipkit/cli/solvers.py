@@ -12,6 +12,7 @@ from flipkit.model.puzzle import Puzzle
 from flipkit.model.result import Result
 
 BACKEND_HELP = f"auto, {', '.join(BACKENDS)}, or one that a package has installed."
+TIE_REMEDY = "Ctrl-C or --tie-break any"
 
 
 class Solvers:

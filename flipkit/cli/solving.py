@@ -25,10 +25,11 @@ from flipkit.cli.console import (
 )
 from flipkit.cli.options import FormatOption, TimeLimit
 from flipkit.cli.puzzle_arguments import PuzzleArguments
-from flipkit.cli.solvers import BACKEND_HELP, Solvers, progress_line
+from flipkit.cli.solvers import BACKEND_HELP, TIE_REMEDY, Solvers, progress_line
 from flipkit.formats.answers import Answers, count_rows
 from flipkit.formats.pack import Pack
 from flipkit.jobs.solver import Solver
+from flipkit.jobs.standing import telling_once
 from flipkit.jobs.user_limits import checked_limits
 from flipkit.model.errors import Place, PuzzleError
 from flipkit.model.puzzle import Puzzle
@@ -67,8 +68,8 @@ def solve(
             from flipkit.cli.cluster import connected
 
             executor = stack.enter_context(connected(scheduler))
-        limits = checked_limits(threads, executor)
-        solvers = Solvers(pack, lambda puzzle: Solver(puzzle, backend, time_limit, limits, checkpoint))
+        limits, tell = checked_limits(threads, executor), telling_once(TIE_REMEDY)
+        solvers = Solvers(pack, lambda puzzle: Solver(puzzle, backend, time_limit, limits, checkpoint, tell))
         results = _numbered(solvers, every, limit, one_by_one=stats)  # a batch has no figures for each board
         code = _report(pack, solvers, results, format, stats)
     # Another method may have answered during a first compile. It is worth finishing, or each run would begin it again.

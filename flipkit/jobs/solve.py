@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, TypeVar
 
 from flipkit.jobs.solver import Solver
+from flipkit.jobs.standing import telling_once
 from flipkit.jobs.user_limits import checked_limits
 from flipkit.model.board import Board, BoardLike
 from flipkit.model.errors import PuzzleError
@@ -91,7 +92,8 @@ def solve_many(
         >>> [result.status for result in flipkit.solve_many(pair, ["11", "10"])]
         ['optimal', 'unsolvable']
     """
-    solver = Solver(_with_goal(puzzle, goal), backend, time_limit, checked_limits(threads, executor))
+    limits, tell = checked_limits(threads, executor), telling_once("the puzzle with tie_break='any'")
+    solver = Solver(_with_goal(puzzle, goal), backend, time_limit, limits, on_long_tie=tell)
     return solver.results(board_of(solver.puzzle, board) for board in require_several(boards))
 
 

@@ -17,8 +17,8 @@ from flipkit.backends.shared.best import Best, Bulk, Outcome
 from flipkit.backends.shared.limits import GaveUp, Limits
 from flipkit.backends.shared.portfolio import Portfolio
 from flipkit.backends.shared.work import Stats, Stream, first_of, next_of
+from flipkit.jobs.standing import LONG_TIE, Action, Standing, stop_waiting
 from flipkit.jobs.user_limits import checked_time_limit
-from flipkit.jobs.without_search import quick_lower_bound
 from flipkit.model import check
 from flipkit.model.board import Board, as_array
 from flipkit.model.errors import PuzzleError
@@ -51,12 +51,13 @@ class Solver:
         time_limit: float | None = None,
         limits: Limits | None = None,
         checkpoint: Path | None = None,
+        on_long_tie: Action = lambda: None,
     ) -> None:
         """`time_limit` sets a fresh deadline in `limits` for each board."""
         self.puzzle = puzzle
         self.problem = require_puzzle(puzzle).problem
         self._limits = limits or Limits()
-        self._checkpoint = checkpoint
+        self._checkpoint, self._on_long_tie = checkpoint, on_long_tie
         self.backend, self._methods = methods_for(puzzle, backend)
         self._is_built_in = self.backend in ("auto", *BACKENDS)
         self._portfolio = Portfolio(self._methods, self.problem, self._limits)
@@ -100,6 +101,10 @@ class Solver:
                 checkpoint = stack.enter_context(closing(Checkpoint(self._checkpoint, self.problem, states, self.best)))
                 limits = replace(limits, checkpoint=checkpoint.searches)
             stream = self._outcomes(states, limits)
+            if self._is_built_in:
+                has_no_tie = self.problem.tie_break == "any" and most == 1
+                patience = (0, stop_waiting) if has_no_tie else (LONG_TIE, self._on_long_tie)
+                stream = Standing(self.problem, states, self.best).watching(stream, *patience, limits)
             if checkpoint or limits.executor:
                 stream = self._saved_and_watched(stream, checkpoint, limits)
             outcomes = stack.enter_context(closing(limits.values(stream, self.stats)))
@@ -202,17 +207,14 @@ class Solver:
             bound = best.bound if has_bound else None
             return Result("unknown", None, bound, backend, board, self.puzzle, Evidence(reason=reason))
         ((cost, evidence),) = self._checked([board], best.solution[None], backend)
-        bound = max(best.bound, quick_lower_bound(problem, states))
-        missed = len(evidence.missed or ())
-        # The quick bound is on the cost of reaching the goal, so it says nothing of a solution that misses lights.
-        is_cheapest = missed == best.missed_bound and cost <= (best.bound if missed else bound)
-        is_cheapest &= self._is_built_in  # what a user's back end proves is for it alone to say
+        standing = Standing(problem, states, best)
+        is_cheapest = standing.is_cheapest and self._is_built_in  # what a user's back end proves is for it alone to say
         if is_cheapest and problem.tie_break == "any":
             result = Result("optimal", cost, cost, backend, board, self.puzzle, evidence)
         else:
-            missed_bound = best.missed_bound if problem.closest else None
+            bound, missed_bound = (None, best.missed_bound) if problem.closest else (standing.bound, None)
             evidence = evidence._replace(reason=reason, missed_bound=missed_bound, only_tie_is_open=is_cheapest)
-            result = Result("feasible", cost, None if problem.closest else bound, backend, board, self.puzzle, evidence)
+            result = Result("feasible", cost, bound, backend, board, self.puzzle, evidence)
         self._require_consistent(result)
         return result
 

@@ -13,13 +13,14 @@ from flipkit.backends.shared.limits import GaveUp
 from flipkit.formats.claims import Claim, claim_of
 from flipkit.jobs.solve import board_of
 from flipkit.jobs.solver import Solver
+from flipkit.jobs.standing import stop_waiting
 from flipkit.jobs.without_search import which_are_unsolvable
 from flipkit.model import check
 from flipkit.model.board import Board, BoardLike, as_array
 from flipkit.model.errors import plural, quote
 from flipkit.model.moves import GivenPresses
 from flipkit.model.problem import switch_of
-from flipkit.model.puzzle import Puzzle
+from flipkit.model.puzzle import Puzzle, require_puzzle
 from flipkit.model.result import Result
 from flipkit.model.rulebook import played, unmet
 from flipkit.model.values import unfloated
@@ -86,17 +87,22 @@ def verify(
         >>> flipkit.verify(pair, "11", None).status
         'wrong'
     """
-    return Judge(puzzle, time_limit).verdict(board_of(puzzle, board), claim_of(puzzle, presses), exact)
+    return Judge(puzzle, time_limit, exact).verdict(board_of(puzzle, board), claim_of(puzzle, presses))
 
 
 class Judge:
     """Judges answers for any number of boards of one puzzle. A **run** is a move and how many times it is made."""
 
-    def __init__(self, puzzle: Puzzle, time_limit: float | None) -> None:
-        self.solver = Solver(puzzle, time_limit=time_limit)
+    def __init__(self, puzzle: Puzzle, time_limit: float | None, exact: bool) -> None:
+        self._minds_ties = exact and require_puzzle(puzzle).tie_break != "any"
+        self.solver = Solver(puzzle, time_limit=time_limit, on_long_tie=self._on_long_tie)
         self._puzzle, self._problem = puzzle, self.solver.problem
 
-    def verdict(self, board: Board, claim: Claim, exact: bool) -> Verdict:
+    def _on_long_tie(self) -> None:
+        if not self._minds_ties:
+            stop_waiting()
+
+    def verdict(self, board: Board, claim: Claim) -> Verdict:
         if claim == "unknown":
             return Verdict("wrong", "no answer is given", board)
         if claim == "impossible":
@@ -114,15 +120,18 @@ class Judge:
         missed = np.flatnonzero(check.missed(problem, as_array([leaves])))
         if fault := jam or unmet(self._puzzle, runs) or self._missed_lights_fault(claim.missed, missed.tolist()):
             return Verdict("wrong", fault, board, cost, leaves=leaves)
+        is_least = not len(missed) and cost == problem.least_cost
+        if is_least and not self._minds_ties:
+            return _cheapest(board, 0, cost)
         (best,) = self.solver.results([board])
         fewest = len(best.missed or ())
         if fewest < len(missed):
             reason = f"the presses miss {plural(len(missed), 'light')}, where {fewest} will do"
             return Verdict("wrong", reason, board, cost, leaves=leaves)
         _require_sound(best, len(missed), cost)
-        minds_ties = exact and problem.tie_break != "any"
-        loses_tie = minds_ties and self._differs(best, runs)
-        return _verdict_on_cost(best, len(missed), cost, minds_ties, loses_tie)
+        is_cost_proved = is_least or best.status == "optimal" or best.evidence.only_tie_is_open
+        loses_tie = self._minds_ties and self._differs(best, runs)
+        return _verdict_on_cost(best, len(missed), cost, is_cost_proved, self._minds_ties, loses_tie)
 
     def _missed_lights_fault(self, stated: int | list[int] | None, missed: list[int]) -> str:
         """What is wrong with the lights that the presses miss, or with what the answer says of them; "" if nothing."""
@@ -181,9 +190,10 @@ def _require_sound(best: Result, missed: int, cost: int) -> None:
     raise check.WrongAnswer(f"the answer works at a cost of {cost}, but {best.backend} claimed {proved}")
 
 
-def _verdict_on_cost(best: Result, missed: int, cost: int, minds_ties: bool, loses_tie: bool) -> Verdict:
+def _verdict_on_cost(
+    best: Result, missed: int, cost: int, is_cost_proved: bool, minds_ties: bool, loses_tie: bool
+) -> Verdict:
     """The verdict on presses that work, and that miss no more lights than the solver's best."""
-    is_cost_proved = best.status == "optimal" or best.evidence.only_tie_is_open
     if best.cost is not None and cost > best.cost and missed == len(best.missed or ()):
         if not is_cost_proved:
             return Verdict("costly", f"it works, but costs at least {cost - best.cost} too much", best.board, cost)
@@ -195,8 +205,12 @@ def _verdict_on_cost(best: Result, missed: int, cost: int, minds_ties: bool, los
     if loses_tie:
         reason = f"it is as cheap as any, but the tie-break '{best.puzzle.tie_break}' picks another"
         return Verdict("tie", reason, best.board, cost, 0)
+    return _cheapest(best.board, missed, cost)
+
+
+def _cheapest(board: Board, missed: int, cost: int) -> Verdict:
     if missed:
         reason = f"none misses fewer than {missed}, or as few for less than {cost}"
     else:
         reason = f"it works, and nothing costs less than {cost}"
-    return Verdict("cheapest", reason, best.board, cost, excess=0)
+    return Verdict("cheapest", reason, board, cost, excess=0)

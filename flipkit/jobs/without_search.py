@@ -17,7 +17,7 @@ def quick_lower_bound(problem: Problem, board: Array) -> int:
     """A lower bound on the cost of reaching the goal, which takes no search.
 
     Every wrong light must change. A switch that touches r of them pays at least cost / r for each that it changes, so
-    no solution costs less than the number of wrong lights times the best such rate.
+    no solution costs less than the number of wrong lights times the best such rate, nor less than its pieces.
     """
     (wrong,) = check.missed(problem, board[None])
     # A uniform goal may be met at another state than the commonest, so there any light may be one that must change.
@@ -27,9 +27,9 @@ def quick_lower_bound(problem: Problem, board: Array) -> int:
     touched = (touched + problem.wiring.along_lines(may_change[None])).ravel()
     useful = (touched > 0) & ~problem.locked
     if not useful.any():
-        return 0
+        return problem.least_cost
     bounds = -(-wrong.sum() * problem.costs[useful] // touched[useful])  # the division rounds up
-    return int(bounds.min())
+    return max(int(bounds.min()), problem.least_cost)
 
 
 def which_are_unsolvable(reduction: "Reduction", boards: Array, limits: Limits) -> Array:

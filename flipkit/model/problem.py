@@ -263,13 +263,15 @@ class Problem:
     def choices(self) -> list[Array]:
         """For pieces that are each put down exactly once, the unlocked places of each piece; otherwise empty.
 
-        Any quotas of exactly one press count as such pieces, if their groups list all the switches in order and some
-        group has more than one.
+        Any quotas of exactly one press count as such pieces, if some group has more than one switch, and the groups
+        list in order all the switches that may be pressed. Part-way through a game, those of used pieces may not.
         """
         quotas = self.quotas
         is_in_choice = ((quotas.least == 1) & (quotas.most == 1))[quotas.quota]
         switches, firsts = quotas.switch[is_in_choice], np.flatnonzero(np.diff(quotas.quota[is_in_choice])) + 1
-        if len(firsts) + 1 >= len(switches) or not np.array_equal(switches, np.arange(self.switches)):
+        if len(firsts) + 1 >= len(switches) or (np.diff(switches) <= 0).any():
+            return []
+        if np.delete(quotas.smallest_mosts(self.switches), switches).any():
             return []
         return [run[~self.locked[run]] for run in np.split(switches, firsts)]
 

@@ -1,6 +1,7 @@
 """What the page can ask, as functions from JSON to JSON. Every rule of play is applied here, never in the browser."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,8 @@ from flipkit.backends.shared.tools import IN_BROWSER
 from flipkit.formats.files import decoded
 from flipkit.jobs.generate import practice_level
 from flipkit.jobs.sampling import Sampler
+from flipkit.jobs.solver import Solver
+from flipkit.jobs.standing import stop_waiting
 from flipkit.model import check
 from flipkit.model.errors import PuzzleError
 from flipkit.model.play import Jam, follow
@@ -21,6 +24,7 @@ from flipkit.page import teaching
 from flipkit.page.builder import PuzzleBuilder, source_of
 from flipkit.page.description import describe, picture
 from flipkit.page.notes import caveat, file_name, in_plain_words, too_much
+from flipkit.page.pasted_pieces import pictures_in
 from flipkit.page.request import Json, Request
 from flipkit.page.screenshots import locate, recognise
 from flipkit.page.trials import next_trial
@@ -87,6 +91,8 @@ def _refusal(puzzle: Puzzle, jam: Jam) -> str:
 def solve(request: Request) -> Json:
     """If the switches seen so far are too few, `trial` is the one to try next."""
     result = _result(request)
+    if result.evidence.only_tie_is_open:  # to a player, one cheapest answer is as good as another
+        result = replace(result, status="optimal", evidence=result.evidence._replace(only_tie_is_open=False))
     evidence = result.evidence
     return {
         "status": result.status,
@@ -109,11 +115,12 @@ def _result(request: Request) -> Result:
     puzzle = request.puzzle().replace(closest=True) if request.get("closest") else request.puzzle()
     if earlier := request.earlier():
         puzzle = midway(puzzle, earlier)
-    board = list(request.board())
+    board = puzzle.notation.board(list(request.board()))
     try:
-        return flipkit.solve(puzzle, board, time_limit=TIME_LIMIT)
+        (result,) = Solver(puzzle, time_limit=TIME_LIMIT, on_long_tie=stop_waiting).results([board])
     except (PuzzleError, MemoryError):  # the puzzle and the board are sound, so no method here has room for them
         raise PuzzleError(_advice(request)) from None
+    return result
 
 
 def _advice(request: Request) -> str:
@@ -155,6 +162,13 @@ def decode(request: Request) -> Json:
     return {"text": decoded(request.data(), "the file")}
 
 
+def pieces(request: Request) -> Json:
+    """The picture of each piece in a text."""
+    if not isinstance(text := request.get("text"), str):
+        raise PuzzleError("give 'text' as text")
+    return {"pictures": pictures_in(text)}
+
+
 def forget(request: Request) -> Json:
     return source_of(teaching.forgotten(request.puzzle()))
 
@@ -178,5 +192,6 @@ def trial(request: Request) -> Json:
 ACTIONS: dict[str, Action] = {
     "describe": lambda request: describe(request.puzzle()),
     **{action.__name__: action for action in (first, gallery, play, solve, working, level, pars)},
-    **{action.__name__: action for action in (save, decode, locate, recognise, forget, rearrange, observe, trial)},
+    **{action.__name__: action for action in (save, decode, pieces, locate, recognise)},
+    **{action.__name__: action for action in (forget, rearrange, observe, trial)},
 }

@@ -223,6 +223,19 @@ def test_pieces_are_drawn_and_their_places_are_ringed(visit):
     assert marked(page) == ["4,3"]
 
 
+@pytest.mark.parametrize("text", ["xx/x. x", '["xx/x.", "x"]', "xx\nx.\n\nx\n", "xx/x.\nx"])
+def test_pieces_are_pasted_as_text(visit, text):
+    page = visit("shapeshifter", "2200/2000/0000/0020")
+    click(page, "Puzzle")
+    for typed, message in [("xx/x", "uneven rows"), (" ", "no pieces"), (text, "now has 2 pieces")]:
+        page.locator("#pieces-text").fill(typed)
+        click(page, "Use these pieces")
+        shows(page, "#message", message)
+    expect(page.locator("#pieces-text")).to_have_value("xx/x.  x")
+    click(page, "Answer")
+    shows(page, "#verdict", "Solvable in 2 presses")
+
+
 def test_a_cut_address_opens_no_other_puzzle(visit):
     whole = visit("lights-out-2000", "1").url
     for cut in whole[: whole.index("-2000")], whole[: whole.index("board=") + 7]:

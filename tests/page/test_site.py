@@ -16,6 +16,7 @@ from playwright.sync_api import expect
 from support.browsing import board, click, marked, saved, settle, shows, tap
 from support.constraints import random_game
 from support.locks import random_lock
+from support.pieces import SMALL, dropped
 from support.requirements import random_requirements
 from support.screenshots import GOLD_ON_SLATE, screenshot
 
@@ -103,6 +104,15 @@ def test_the_browser_gives_the_same_answers(visit, host):
         question = {"puzzle": name, "board": "1"}
         assert page.evaluate(ASK, ["working", question]) == actions.answer(actions.working, builder, question)
     assert "between" in page.evaluate(ASK, ["pars", {"puzzle": "lights-out-2000"}])["sentence"]
+
+
+def test_the_browser_puts_down_eighteen_pieces(visit, host):
+    page = visit(at=host.address)
+    for seed in range(3):
+        level, start, _ = dropped(seed, 18, SMALL, size=10, tie_break="presses")
+        answer = page.evaluate(ASK, ["solve", {"puzzle": flipkit.export(level, to="yaml"), "board": start}])
+        assert answer["status"] == "optimal"
+        assert not any(level.play(start, [level.switches[move] for move, _ in answer["runs"]]))
 
 
 def test_a_visitor_goes_from_a_picture_to_the_answer(visit, host, folder):

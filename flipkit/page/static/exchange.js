@@ -107,7 +107,7 @@ on("save", "click", save);
 addEventListener("paste", ({ target, clipboardData }) => {
   const [[file], text] = [clipboardData.files, clipboardData.getData("text")];
   if (file) act(() => takeFile(file));
-  else if (text && !$("game").hidden && !target.matches?.("input:not([type]), [type=number], dialog *"))
+  else if (text && !$("game").hidden && !target.matches?.("input:not([type]), [type=number], textarea, dialog *"))
     act(() => takeText(text));
 });
 addEventListener("dragover", (event) => event.preventDefault());

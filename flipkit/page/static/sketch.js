@@ -1,11 +1,13 @@
-// Drawing the pieces of a puzzle.
+// Giving the pieces of a puzzle, by drawing them or as text.
 
+import { ask } from "./ask.js";
 import { change } from "./changes.js";
-import { $, add, write } from "./dom.js";
+import { $, add, plural, say, write } from "./dom.js";
 import { game, puzzle } from "./game.js";
 import { on } from "./turns.js";
 
 const MOST_SIDE = 8;
+let listed = null; // the pieces that were last written in the text box
 
 const squares = () => [...$("sketch").children];
 const drawing = (steps) => steps.map((row) => row.map((step) => ".x23456789"[step]).join("")).join("/");
@@ -15,6 +17,8 @@ export function showSketch() {
   $("sketching").hidden = !puzzle.pieces.length;
   if ($("sketching").hidden) return;
   write("remove-piece", `Remove ${puzzle.pieces[game.piece].name}`);
+  if (listed !== puzzle.pieces)
+    $("pieces-text").value = (listed = puzzle.pieces).map(({ steps }) => drawing(steps)).join("  ");
   const [rows, columns] = [puzzle.lattice.rows, puzzle.lattice.columns].map((side) => Math.min(side, MOST_SIDE));
   if ($("sketch").dataset.size === `${rows}x${columns}`) return;
   $("sketch").dataset.size = `${rows}x${columns}`;
@@ -55,6 +59,13 @@ function remove() {
   return change({ pieces: Object.fromEntries(present().toSpliced(game.piece, 1)) });
 }
 
+async function takePieces(text) {
+  const { pictures } = await ask("pieces", { text });
+  await change({ pieces: pictures });
+  say(`The puzzle now has ${plural(pictures.length, "piece")}.`);
+}
+
+on("use-pieces", "click", takePieces, () => $("pieces-text").value);
 on("add-piece", "click", () => addTo(present()));
 on("only-piece", "click", () => addTo([]));
 on("remove-piece", "click", remove);

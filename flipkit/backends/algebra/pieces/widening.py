@@ -20,7 +20,7 @@ from flipkit.backends.algebra.reduction import Reduction
 from flipkit.backends.algebra.search.blas import blas_within
 from flipkit.backends.shared import tools, tuning
 from flipkit.backends.shared.best import Best, Outcome
-from flipkit.backends.shared.limits import Limits
+from flipkit.backends.shared.limits import GaveUp, Limits
 from flipkit.backends.shared.work import Forecast, Stream, Work
 from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
@@ -29,24 +29,24 @@ FIRST_WIDTH = 256
 WIDE = 4096  # from this width, a search takes long enough to pay for larger windows
 SMALL_WINDOWS, LARGE_WINDOWS = 2_000, 25_000  # stamps times codes
 MOST_TABLE = 2**26  # entries in the chances for all the pieces, or in the scores for one
-SWEEPS = 4, 12  # the fewest and the most. Too many can lock the beliefs into a mistake, so each round draws a number
+SWEEPS = 3, 7  # the fewest and the most. Too many can lock the beliefs into a mistake, so each round draws a number
 SHUFFLE = 1.5  # the standard deviation of what is added to an outline's length
 
 
 class Widening:
     def __init__(self, problem: Problem) -> None:
         self._problem, self._reduction = problem, Reduction(problem.unconstrained())
-        self._k = self._reduction.system.states
-        effects = np.pad(self._reduction.system.matrix().T, ((0, 0), (0, 1)))  # with the spare light
-        self._pieces = np.split(effects, np.cumsum(list(map(len, problem.choices)))[:-1])
+        self._k, self._lights = self._reduction.system.states, self._reduction.system.rows + 1
+        effects = np.pad(self._reduction.on_every_switch(self._reduction.system.matrix()).T, ((0, 0), (0, 1)))
+        self._pieces = [effects[places] for places in problem.choices]  # each row ends with the spare light
         self._steps = int(np.count_nonzero(np.bincount(self._reduction.system.step))) + 1  # different ones, with 0
 
     def __call__(self, board: Array, best: Best, limits: Limits) -> Stream[Outcome]:
-        """Only with the tie-break `any` is the solution an answer. Otherwise it is left in `best`, for want of one."""
+        """Only with the tie-break `any` is the solution an answer. Otherwise it is only left in `best`."""
         problem = self._problem
         best.proved(problem.least_cost)
         needs = np.pad(self._reduction.targets(board[None])[0], (0, 1))
-        correlation = yield from self._correlation(limits)
+        correlation = yield from self._correlation()
         rng = np.random.default_rng(0)
         with ExitStack() as stack:
             is_threaded = limits.threads > 1 and not tools.IN_BROWSER
@@ -59,15 +59,17 @@ class Widening:
                 counts = problem.counts_of(places)
                 if problem.allows(counts[None])[0]:
                     best.found("auto", counts, problem.least_cost)
-                    if problem.tie_break == "any":
-                        yield Outcome("auto", counts)
+                    if problem.tie_break != "any":
+                        raise GaveUp("the beam ended")
+                    yield Outcome("auto", counts)
                     return
                 yield Forecast(weight=tuning.PLAUSIBLE)  # the other constraints matter, and the beam is blind to them
+        raise GaveUp("the beam ended")
 
     @property
     def _greatest_width(self) -> int:
         """A board takes two rows of needs, a parent and a place for each piece, and room among the candidates."""
-        return tuning.BEAM_BYTES // (2 * self._pieces[0].shape[1] + 8 * len(self._pieces) + 100)
+        return tuning.BEAM_BYTES // (2 * self._lights + 8 * len(self._pieces) + 100)
 
     def _widths(self) -> Iterator[int]:
         """They go on for ever, unless one has room for every way to put the pieces down."""
@@ -78,12 +80,11 @@ class Widening:
                 return
             width *= 4 if width < WIDE else 2
 
-    def _correlation(self, limits: Limits) -> Work[Array]:
+    def _correlation(self) -> Work[Array]:
         """For each two lights, the correlation of how many pieces change them, when the pieces fall at random."""
-        lights = self._reduction.system.rows
-        covariance = np.zeros((lights, lights))
+        covariance = np.zeros((self._lights, self._lights))
         for effects in self._pieces:
-            changes = effects[:, :lights] != 0
+            changes = effects != 0
             deviations = changes - changes.mean(axis=0)
             with blas_within(1):
                 covariance += deviations.T @ deviations / len(effects)
@@ -101,15 +102,17 @@ class Widening:
         beliefs = Beliefs(Windows(lights, self._k), Windows(lights[:, 1:], self._k), needs)
         yield from beliefs.settle(pieces, int(rng.integers(*SWEEPS, endpoint=True)))
         way = yield from beam.search(pieces, needs, self._k, beliefs, width, map_)
-        return way and np.array([self._problem.choices[piece][n] for piece, n in zip(order, way, strict=True)])
+        if way is None:
+            return None
+        return np.array([self._problem.choices[piece][n] for piece, n in zip(order, way, strict=True)])
 
     def _outlines(self, correlation: Array) -> Array:
         """For each piece, how often its step differs between a light and one of the two closest earlier lights."""
         _, *closest = windows_of(correlation, 3).T
-        return np.array([sum((p[:, :-1] != p[:, lights]).sum() for lights in closest) / len(p) for p in self._pieces])
+        return np.array([sum((p != p[:, lights]).sum() for lights in closest) / len(p) for p in self._pieces])
 
     def _window_size(self, most_pairs: int) -> int:
         """The most lights in a window, within so many pairs of a stamp and a code, and within the memory."""
-        tables = self._reduction.system.rows * max(len(self._pieces), *map(len, self._pieces))
-        size = min(math.log(most_pairs, self._steps * self._k), math.log(MOST_TABLE / max(tables, 1), self._k))
+        tables = self._lights * max(len(self._pieces), *map(len, self._pieces))
+        size = min(math.log(most_pairs, self._steps * self._k), math.log(MOST_TABLE / tables, self._k))
         return max(1, int(size))
