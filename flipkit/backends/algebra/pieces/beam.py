@@ -55,7 +55,7 @@ def search(
 
 def _scores(windows: Windows, table: Array, boards: Array) -> Array:
     """For each board and place, the score of the board that the piece would leave there."""
-    scores = np.zeros((len(boards), table.shape[2]), np.float32)
+    scores = np.zeros((len(boards), table.shape[2]), np.uint16)
     for of_code, codes in zip(table, windows.codes_of(boards), strict=True):
         scores += of_code.take(codes, axis=0)
     return scores
@@ -65,7 +65,7 @@ def _highest(boards: Array, score: Callable[[Array], Array], width: int, map_: M
     """The positions of the highest scores, among those of all the boards laid end to end."""
     positions: list[Array] = []
     values: list[Array] = []
-    bar, seen = -np.inf, 0  # a score must pass the bar to have a chance
+    bar, seen = -1, 0  # a score must pass the bar to have a chance
     for first in range(0, len(boards), SLICE):
         some = boards[first : first + SLICE]
         for scores in map_(score, np.split(some, range(BLOCK, len(some), BLOCK))):
@@ -75,7 +75,7 @@ def _highest(boards: Array, score: Callable[[Array], Array], width: int, map_: M
             seen += scores.size
         if sum(map(len, values)) > 2 * width or first + SLICE >= len(boards):
             pooled = np.concatenate(values)
-            kept = np.argpartition(-pooled, min(width, len(pooled)) - 1)[:width]
+            kept = np.argpartition(pooled, max(len(pooled) - width, 0))[-width:]
             positions, values = [np.concatenate(positions)[kept]], [pooled[kept]]
             bar = values[0].min()
         yield Worked(len(some))

@@ -18,6 +18,7 @@ from flipkit.backends.shared.work import Work
 from flipkit.model.layout import Array
 
 DAMPING = 0.6  # the share of the way that a message's logarithm moves to its new value. A full step would oscillate
+MOST_SCORE = 65_000
 SETTLED = 0.5  # nats of doubt a piece, below which a narrow beam does the rest
 
 
@@ -99,17 +100,18 @@ class Beliefs:
                 yield None
 
     def scores(self, piece: int, places: Array) -> Array:
-        """[window, code, place]: the logarithm of P(window) / P(context), once the piece is put down at that place."""
+        """[window, code, place]: the window's share of a board's score, once the piece is put down at that place.
+
+        It is the logarithm of P(window) / P(context), shifted and scaled so that every score fits in 16 bits. Those add
+        up twice as fast as floats.
+        """
         above, below = (np.log(messages.chances[piece]).T for messages in (self._above, self._below))
         ratios = above - np.tile(below, self.windows.codes // below.shape[1])  # a window's own light is its first digit
+        ratios -= ratios.min(axis=1, keepdims=True)
+        shares = (ratios * (MOST_SCORE / ratios.max(axis=1).sum())).astype(np.uint16)
         stamps = self._above.stamps[piece]
-        after = stamps.after.T
-        return np.array(
-            [
-                ratio[after].take(of_place, axis=1)
-                for ratio, of_place in zip(ratios, stamps.of_place[places].T, strict=True)
-            ]
-        )
+        by_window = zip(shares, stamps.of_place[places].T, strict=True)
+        return np.array([of_code[stamps.after.T].take(of_place, axis=1) for of_code, of_place in by_window])
 
 
 def entropy(belief: Array) -> float:
