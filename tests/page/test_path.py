@@ -236,6 +236,17 @@ def test_pieces_are_pasted_as_text(visit, text):
     shows(page, "#verdict", "Solvable in 2 presses")
 
 
+def test_pieces_that_need_a_larger_board_are_not_lost(visit):
+    page = visit("shapeshifter", "0")
+    click(page, "Puzzle")
+    page.locator("#pieces-text").fill("xxxxx x")
+    click(page, "Use these pieces")
+    shows(page, "#message", "is 1x5")
+    fill(page, "Size", "5")
+    click(page, "Use these pieces")
+    shows(page, "#message", "now has 2 pieces")
+
+
 def test_a_cut_address_opens_no_other_puzzle(visit):
     whole = visit("lights-out-2000", "1").url
     for cut in whole[: whole.index("-2000")], whole[: whole.index("board=") + 7]:

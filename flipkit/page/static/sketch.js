@@ -7,7 +7,7 @@ import { game, puzzle } from "./game.js";
 import { on } from "./turns.js";
 
 const MOST_SIDE = 8;
-let listed = null; // the pieces that were last written in the text box
+let listed = null; // what was last written in the text box. The player's typing stays there until the pieces change
 
 const squares = () => [...$("sketch").children];
 const drawing = (steps) => steps.map((row) => row.map((step) => ".x23456789"[step]).join("")).join("/");
@@ -17,8 +17,8 @@ export function showSketch() {
   $("sketching").hidden = !puzzle.pieces.length;
   if ($("sketching").hidden) return;
   write("remove-piece", `Remove ${puzzle.pieces[game.piece].name}`);
-  if (listed !== puzzle.pieces)
-    $("pieces-text").value = (listed = puzzle.pieces).map(({ steps }) => drawing(steps)).join("  ");
+  const text = puzzle.pieces.map(({ steps }) => drawing(steps)).join("  ");
+  if (listed !== text) $("pieces-text").value = listed = text;
   const [rows, columns] = [puzzle.lattice.rows, puzzle.lattice.columns].map((side) => Math.min(side, MOST_SIDE));
   if ($("sketch").dataset.size === `${rows}x${columns}`) return;
   $("sketch").dataset.size = `${rows}x${columns}`;
