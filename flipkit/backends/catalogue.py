@@ -34,6 +34,7 @@ MOST_VECTORS = 2**32  # of counts, that enumeration will try
 MOST_PLACINGS = 2**80  # of all the pieces together, beyond which meeting in the middle is not even tried
 MOST_PLACE_ENTRIES = 2**22  # places times lights, for the same method
 MOST_BEAM_ENTRIES = 2**25  # in any table of the beam's, with its smallest windows
+MOST_ELIMINATED_PLACES = 2**14  # elimination takes about twice the square of that many bytes, and seldom settles pieces
 MOST_TERMS = 1_000_000  # in an integer program
 MOST_SUM = 2**56  # of all that program's terms, each at its greatest. CP-SAT needs some room within its 64 bits
 
@@ -125,12 +126,17 @@ BUCKETS = _method(
 )
 
 
+def _too_large_to_eliminate(problem: Problem) -> str:
+    has_many_places = problem.choices and _unknowns(problem) > MOST_ELIMINATED_PLACES
+    return "the pieces have too many places" if has_many_places else _too_many_states(problem)
+
+
 def _may_go_full_circle(problem: Problem) -> str:
     if any(map(operator.ge, problem.most_presses, problem.periods)):
         return "a switch may go full circle to meet a constraint"
     if (problem.reversible & ~problem.locked)[problem.requirements.named].any():
         return "a switch may go the long way round to meet a requirement"
-    return _too_many_states(problem)
+    return _too_large_to_eliminate(problem)
 
 
 def _guess_relaxed(problem: Problem) -> Forecast:
@@ -202,7 +208,7 @@ RELAXED = _method(
     "algebra.under_constraints.Relaxed",
     _guess_relaxed,
     handles=LINEAR | ON_COUNTS,
-    obstacle=_too_many_states,
+    obstacle=_too_large_to_eliminate,
 )
 
 

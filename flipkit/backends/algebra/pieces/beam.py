@@ -18,6 +18,7 @@ from flipkit.model.layout import Array
 
 BLOCK = 2048  # boards that one thread scores at a time, so that their scores stay in its cache
 SLICE = 8 * BLOCK  # boards between yields
+MOST_SCORES = 2**22  # between yields, which takes fewer boards if a piece has very many places
 LEAST_BELIEF = 0.01  # that a place must have to be tried, over the square root of the width
 
 Map = Callable[[Callable[[Array], Array], Iterable[Array]], Iterable[Array]]  # `map`, or that of a pool of threads
@@ -33,8 +34,8 @@ def search(
     for piece, (effects, belief) in enumerate(zip(pieces, beliefs.of_piece, strict=True)):
         tried = np.flatnonzero(belief >= min(LEAST_BELIEF / width**0.5, belief.max()))
         undone = scale(effects[tried], k - 1, k)
-        score = partial(_scores, beliefs.windows, beliefs.scores(piece, tried))
-        parents, places = np.divmod((yield from _highest(boards, score, width, map_)), len(tried))
+        highest = yield from _highest(boards, beliefs.windows, beliefs.scores(piece, tried), width, map_)
+        parents, places = np.divmod(highest, len(tried))
         board_keys, distinct = np.unique(keys.add(board_keys[parents], keys.of(undone)[places]), return_index=True)
         parents, places = parents[distinct].astype(np.int32), places[distinct].astype(np.int32)
         history.append((tried, parents, places))
@@ -44,7 +45,7 @@ def search(
             children[some] = add(boards[parents[some]], undone[places[some]], k)
             yield None
         boards = children
-    if board_keys[0] or boards[0].any():  # the keys are sorted, and a cleared board's is 0
+    if boards[0].any():  # the keys are sorted, and a cleared board's is 0
         return None
     board, way = 0, []
     for tried, parents, places in reversed(history):
@@ -61,19 +62,20 @@ def _scores(windows: Windows, table: Array, boards: Array) -> Array:
     return scores
 
 
-def _highest(boards: Array, score: Callable[[Array], Array], width: int, map_: Map) -> Work[Array]:
+def _highest(boards: Array, windows: Windows, table: Array, width: int, map_: Map) -> Work[Array]:
     """The positions of the highest scores, among those of all the boards laid end to end."""
     positions: list[Array] = []
     values: list[Array] = []
     bar, seen = -1, 0  # a score must pass the bar to have a chance
-    for first in range(0, len(boards), SLICE):
-        some = boards[first : first + SLICE]
-        for scores in map_(score, np.split(some, range(BLOCK, len(some), BLOCK))):
+    step = max(1, min(SLICE, MOST_SCORES // table.shape[2]))
+    for first in range(0, len(boards), step):
+        some = boards[first : first + step]
+        for scores in map_(partial(_scores, windows, table), np.split(some, range(BLOCK, len(some), BLOCK))):
             hopeful = np.flatnonzero(scores > bar)
             positions.append(seen + hopeful)
             values.append(scores.take(hopeful))
             seen += scores.size
-        if sum(map(len, values)) > 2 * width or first + SLICE >= len(boards):
+        if sum(map(len, values)) > 2 * width or first + step >= len(boards):
             pooled = np.concatenate(values)
             kept = np.argpartition(pooled, max(len(pooled) - width, 0))[-width:]
             positions, values = [np.concatenate(positions)[kept]], [pooled[kept]]

@@ -18,7 +18,7 @@ from flipkit.backends.shared.work import Work
 from flipkit.model.layout import Array
 
 DAMPING = 0.6  # the share of the way that a message's logarithm moves to its new value. A full step would oscillate
-MOST_SCORE = 65_000
+MOST_SCORE = 65_000  # of a board, so that it fits in 16 bits
 SETTLED = 0.5  # nats of doubt a piece, below which a narrow beam does the rest
 
 
@@ -67,7 +67,7 @@ class Messages:
 
     def _entries(self, piece: int) -> Array:
         """For each place and window, the position of its stamp in a flattened distribution."""
-        return self.stamps[piece].of_place.astype(np.intp) * len(self.windows) + np.arange(len(self.windows))
+        return self.stamps[piece].of_place * np.int32(len(self.windows)) + np.arange(len(self.windows), dtype=np.int32)
 
 
 class Beliefs:
@@ -76,11 +76,11 @@ class Beliefs:
     def __init__(self, windows: Windows, contexts: Windows, needs: Array) -> None:
         self.windows = windows
         self.of_piece: list[Array] = []
-        self._above, self._below = Messages(windows, needs), Messages(contexts, needs)
+        self._of_windows, self._of_contexts = Messages(windows, needs), Messages(contexts, needs)
 
     def settle(self, pieces: list[Array], most_sweeps: int) -> Work[None]:
         """Form the beliefs. `pieces` has the effects of each piece's places."""
-        both = self._above, self._below
+        both = self._of_windows, self._of_contexts
         for effects in pieces:
             for messages in both:
                 messages.add(effects)
@@ -92,7 +92,7 @@ class Beliefs:
             if sweeps == most_sweeps or np.mean(list(map(entropy, self.of_piece))) < SETTLED:
                 return
             for piece in range(len(pieces)):
-                logs = self._above.tell(piece) - self._below.tell(piece)
+                logs = self._of_windows.tell(piece) - self._of_contexts.tell(piece)
                 belief = np.exp(np.maximum(logs - logs.max(), -100))
                 self.of_piece[piece] = belief = belief / belief.sum()
                 for messages in both:
@@ -102,14 +102,16 @@ class Beliefs:
     def scores(self, piece: int, places: Array) -> Array:
         """[window, code, place]: the window's share of a board's score, once the piece is put down at that place.
 
-        It is the logarithm of P(window) / P(context), shifted and scaled so that every score fits in 16 bits. Those add
-        up twice as fast as floats.
+        It is the logarithm of P(window) / P(context), shifted and scaled to a small whole number. Those add up twice
+        as fast as floats.
         """
-        above, below = (np.log(messages.chances[piece]).T for messages in (self._above, self._below))
-        ratios = above - np.tile(below, self.windows.codes // below.shape[1])  # a window's own light is its first digit
+        window, context = (np.log(messages.chances[piece]).T for messages in (self._of_windows, self._of_contexts))
+        ratios = window - np.tile(
+            context, self.windows.codes // context.shape[1]
+        )  # a light's own need is the first digit
         ratios -= ratios.min(axis=1, keepdims=True)
         shares = (ratios * (MOST_SCORE / ratios.max(axis=1).sum())).astype(np.uint16)
-        stamps = self._above.stamps[piece]
+        stamps = self._of_windows.stamps[piece]
         by_window = zip(shares, stamps.of_place[places].T, strict=True)
         return np.array([of_code[stamps.after.T].take(of_place, axis=1) for of_code, of_place in by_window])
 

@@ -64,7 +64,7 @@ class Windows:
 
     def stamps(self, effects: Array) -> Stamps:
         """The stamps of the piece whose places have these effects."""
-        codes = self.codes_of(effects).T
+        codes = np.ascontiguousarray(self.codes_of(effects).T)
         is_stamp = np.bincount(codes.ravel(), minlength=self.codes) > 0
         digits = np.arange(self.codes)[:, None] // self._digit_values % self._k
         before = (digits + digits[is_stamp, None]) % self._k @ self._digit_values
