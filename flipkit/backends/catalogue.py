@@ -163,6 +163,7 @@ def _too_many_placings(problem: Problem) -> str:
 
 
 def _too_large_for_a_beam(problem: Problem) -> str:
+    """For each light it keeps each place's step, 8 bytes of correlation with each light, and each piece's chances."""
     if reason := _no_choice_of_places(problem):
         return reason
     per_light = max(problem.switches, 8 * problem.lights, problem.modulus * len(problem.choices))

@@ -20,6 +20,8 @@ Action = Callable[[], None]
 
 
 class Standing:
+    """How the best solution of one board compares with the bounds, at any moment of the search."""
+
     def __init__(self, problem: Problem, board: Array, best: Best) -> None:
         self._problem, self._board, self._best = problem, board, best
 

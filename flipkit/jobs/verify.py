@@ -120,7 +120,7 @@ class Judge:
         missed = np.flatnonzero(check.missed(problem, as_array([leaves])))
         if fault := jam or unmet(self._puzzle, runs) or self._missed_lights_fault(claim.missed, missed.tolist()):
             return Verdict("wrong", fault, board, cost, leaves=leaves)
-        is_least = not len(missed) and cost == problem.least_cost
+        is_least = not len(missed) and cost == problem.cost_of_pieces
         if is_least and not self._minds_ties:
             return _cheapest(board, 0, cost)
         (best,) = self.solver.results([board])

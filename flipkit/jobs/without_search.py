@@ -27,9 +27,9 @@ def quick_lower_bound(problem: Problem, board: Array) -> int:
     touched = (touched + problem.wiring.along_lines(may_change[None])).ravel()
     useful = (touched > 0) & ~problem.locked
     if not useful.any():
-        return problem.least_cost
+        return problem.cost_of_pieces
     bounds = -(-wrong.sum() * problem.costs[useful] // touched[useful])  # the division rounds up
-    return max(int(bounds.min()), problem.least_cost)
+    return max(int(bounds.min()), problem.cost_of_pieces)
 
 
 def which_are_unsolvable(reduction: "Reduction", boards: Array, limits: Limits) -> Array:

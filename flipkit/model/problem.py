@@ -264,7 +264,7 @@ class Problem:
         """For pieces that are each put down exactly once, the unlocked places of each piece; otherwise empty.
 
         Any quotas of exactly one press count as such pieces, if some group has more than one switch, and the groups
-        list in order all the switches that may be pressed. Part-way through a game, those of used pieces may not.
+        list the switches in order. They may leave out only switches that a quota forbids, as it does a used piece.
         """
         quotas = self.quotas
         is_in_choice = ((quotas.least == 1) & (quotas.most == 1))[quotas.quota]
@@ -276,8 +276,8 @@ class Problem:
         return [run[~self.locked[run]] for run in np.split(switches, firsts)]
 
     @cached_property
-    def least_cost(self) -> int:
-        """A cost that every solution has at least, on any board: that of each piece at its cheapest place."""
+    def cost_of_pieces(self) -> int:
+        """The cost of putting each of `choices` down at its cheapest place. No solution of any board costs less."""
         return sum(int(self.costs[places].min()) for places in self.choices if len(places))
 
     @cached_property

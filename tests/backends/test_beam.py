@@ -96,7 +96,7 @@ def test_a_failure_is_no_verdict_and_the_memory_limits_the_width(monkeypatch):
     level, _, _ = dropped(4, 12)
     widths, search = [], beam.search
     monkeypatch.setattr(widening.beam, "search", lambda *given: widths.append(given[4]) or search(*given))
-    result = solve_by((BEAM,), level, 1, ticks=8000, tuning={"BEAM_BYTES": 200_000})
+    result = solve_by((BEAM,), level, 1, ticks=8000, tuning={"WIDEST_BEAM_BYTES": 200_000})
     assert (result.status, result.bound) == ("unknown", 12)
     assert widths[0] < widths[1] == widths[2] == widths[-1] < 200_000 / 81
 

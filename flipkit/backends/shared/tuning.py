@@ -75,8 +75,8 @@ MOST_TIES = 2048
 
 MOST_TAILS = 2**22
 """Ways to put the last pieces down that `halves` sorts. That cannot be interrupted, and takes half a second."""
-BEAM_BYTES = 2**29
-"""Memory for the boards of the widest beam: about a million of them, which take half a minute."""
+WIDEST_BEAM_BYTES = 2**29
+"""Memory for the boards of the widest beam on pieces: about a million of them, which take half a minute."""
 MOST_FREE_COUNTS = 2**15
 """Values of the counts that the equations of counters leave free. Trying more takes longer than CP-SAT does."""
 BEAM_ENTRIES = 2**23

@@ -18,7 +18,7 @@ from flipkit.model.layout import Array
 
 BLOCK = 2048  # boards that one thread scores at a time, so that their scores stay in its cache
 SLICE = 8 * BLOCK  # boards between yields
-MOST_SCORES = 2**22  # between yields, which takes fewer boards if a piece has very many places
+SCORES_A_SLICE = 2**22  # at most, so a slice has fewer boards if a piece has very many places
 LEAST_BELIEF = 0.01  # that a place must have to be tried, over the square root of the width
 
 Map = Callable[[Callable[[Array], Array], Iterable[Array]], Iterable[Array]]  # `map`, or that of a pool of threads
@@ -67,7 +67,7 @@ def _highest(boards: Array, windows: Windows, table: Array, width: int, map_: Ma
     positions: list[Array] = []
     values: list[Array] = []
     bar, seen = -1, 0  # a score must pass the bar to have a chance
-    step = max(1, min(SLICE, MOST_SCORES // table.shape[2]))
+    step = max(1, min(SLICE, SCORES_A_SLICE // table.shape[2]))
     for first in range(0, len(boards), step):
         some = boards[first : first + step]
         for scores in map_(partial(_scores, windows, table), np.split(some, range(BLOCK, len(some), BLOCK))):

@@ -41,14 +41,14 @@ class Tails:
         return len(self._tails)
 
     def _hashes(self, keys: Array) -> Array:
-        return np.asarray(keys.view(np.uint64) * SPREAD >> np.uint64(64 - self._filter_bits)).view(np.int64)
+        return np.asarray(keys * SPREAD >> np.uint64(64 - self._filter_bits)).view(np.int64)
 
     def which_are_there(self, keys: Array) -> Array:
         """The positions of those keys that some tail has."""
         likely = np.flatnonzero(self._filter[self._hashes(keys)])
         return np.asarray(likely[self._keys[self._keys.searchsorted(keys[likely]) % len(self)] == keys[likely]])
 
-    def with_key(self, key: int) -> list[int]:
+    def with_key(self, key: np.uint64) -> list[int]:
         """The tails that have this key, in order."""
         return sorted(self._tails[self._keys.searchsorted(key) : self._keys.searchsorted(key, "right")].tolist())
 
@@ -60,8 +60,7 @@ class Halves:
     def __call__(self, board: Array, best: Best, limits: Limits) -> Stream[Outcome]:
         problem, reduction = self._problem, self._reduction
         k = reduction.system.states
-        effects = np.zeros((problem.switches, reduction.system.rows), np.int64)
-        effects[reduction.switches] = reduction.system.matrix().T
+        effects = reduction.on_every_switch(reduction.system.matrix()).T.astype(np.int64)
         (target,) = reduction.targets(board[None]).astype(np.int64)
         matches, is_solved = self._matches(effects, target, limits), False
         while (places := (yield from next_of(matches))) is not None:
