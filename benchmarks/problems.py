@@ -140,3 +140,14 @@ WORKLOADS: dict[str, Callable[[], Problem]] = {
     "200x200 Lights Out, scrambled": lambda: lights_out(200),
     "1000x1000 Lights Out, scrambled": lambda: lights_out(1000),
 }
+
+# For the checker.
+PROOFS: dict[str, Callable[[], Problem]] = {
+    "19x19 Lights Out, all on": lambda: all_on(19),
+    "30x30 Lights Out, all on": lambda: all_on(30),
+    "39x39 Lights Out, all on": lambda: all_on(39),
+    "25x25 row+column, scrambled": lambda: row_column(25),
+    "50x50 row+column, scrambled": lambda: row_column(50),
+    "9x9 row+column, 4 states": lambda: row_column(9, 4),
+    "24x24 Lights Out, half the goal ?": lambda: free_lights(24),
+}

@@ -1,6 +1,6 @@
 """Time flipkit beside other solvers, check that the costs agree, and rewrite the figures in docs/performance.md.
 
-    pip install '.[bench]' && python benchmarks/run.py [comparison] [locks] [pieces] [requirements] [workloads] [site]
+    pip install '.[bench]' && python benchmarks/run.py [TABLE...]
 
 With no table named it makes them all, which takes over a quarter of an hour. It needs Linux for the memory figures,
 and npm and Chromium for the site.
@@ -26,11 +26,12 @@ import required
 from hosted import site_table
 from locks import LOCKS, Lock
 from matplotlib.figure import Figure
-from problems import FAMILIES, WORKLOADS, Problem
+from problems import FAMILIES, PROOFS, WORKLOADS, Problem
 
 HERE = Path(__file__).resolve().parent
 DOCS = HERE.parent / "docs"
 TIMEOUT = 10
+CHECK_TIMEOUT = 60
 # Where a solver has more than one model, the faster counts.
 PEERS = {
     "CP-SAT": ["cp-sat-xor", "cp-sat-linear", "cp-sat-alone"],
@@ -64,7 +65,8 @@ def run_once(command: list[str], folder: Path, timeout: float) -> Run | None:
             time.sleep(0.005)
         seconds = time.perf_counter() - began
         output.seek(0)
-        proved = [answer for answer in map(json.loads, output) if answer["status"] == "optimal"]
+        answers = (line for line in output if line.startswith("{"))
+        proved = [answer for answer in map(json.loads, answers) if answer["status"] == "optimal"]
     if process.returncode:
         sys.exit(f"{' '.join(command)} failed")
     return Run(seconds, peak, [each["cost"] for each in proved], [each.get("missed_bound", 0) for each in proved])
@@ -78,11 +80,15 @@ def best_of_three(command: list[str], folder: Path, timeout: float) -> Run | Non
     return min(filter(None, [first, run_once(command, folder, timeout), run_once(command, folder, timeout)]))
 
 
-def time_flipkit(problem: Problem | Lock | required.Required, folder: Path, timeout: float) -> Run | None:
+def write_files(problem: Problem | Lock | required.Required, folder: Path) -> None:
     (folder / "puzzle.yaml").write_text(problem.declaration)
     rows = (board[at : at + problem.width] for board in problem.boards for at in range(0, len(board), problem.width))
     gap = " " if problem.states > 10 else ""
     (folder / "boards.txt").write_text("".join(gap.join(map(str, row)) + "\n" for row in rows))
+
+
+def time_flipkit(problem: Problem | Lock | required.Required, folder: Path, timeout: float) -> Run | None:
+    write_files(problem, folder)
     command = [sys.executable, "-m", "flipkit", "solve", "puzzle.yaml", "boards.txt", "--format", "json"]
     run = best_of_three(command, folder, timeout)
     if run and len(run.costs) != len(problem.boards):
@@ -222,6 +228,24 @@ def workload_table(folder: Path) -> str:
     return "\n".join(lines)
 
 
+def proof_table(folder: Path) -> str:
+    lines = [
+        "| board | patterns | least cost | to write | to check | peak MB of the check |",
+        "|---" + "|--:" * 5 + "|",
+    ]
+    export = [sys.executable, "-m", "flipkit", "export", "puzzle.yaml", "boards.txt", "--to=proof", "-oproof.json"]
+    for name, make in PROOFS.items():
+        write_files(make(), folder)
+        if not (written := best_of_three(export, folder, 900)):
+            sys.exit(f"flipkit wrote no proof for {name}")
+        proof = json.loads((folder / "proof.json").read_text())
+        checked = best_of_three([sys.executable, "-m", "flipkit.checker", "proof.json"], folder, CHECK_TIMEOUT)
+        cells = f"{checked.seconds:.2f} | {checked.megabytes:.0f}" if checked else f"> {CHECK_TIMEOUT} |"
+        lines.append(f"| {name} | {len(proof['quiet'])} | {proof['cost']} | {written.seconds:.2f} | {cells} |")
+        print(lines[-1], flush=True)
+    return "\n".join(lines)
+
+
 def machine() -> str:
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     packages = ", ".join(
@@ -237,6 +261,7 @@ TABLES = {
     "pieces": piece_table,
     "requirements": requirement_table,
     "workloads": workload_table,
+    "proofs": proof_table,
     "site": site_table,
 }
 

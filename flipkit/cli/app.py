@@ -45,6 +45,7 @@ COMMANDS = {
     "export": (
         "designing.export",
         "lights-out --board 1 --to wcnf -o all-on.wcnf",
+        "lights-out --board 1 --to proof -o proof.json",
         "orbix --to graphml",
         "lights-out --to json -o tables.json",
     ),

@@ -18,7 +18,7 @@ from flipkit.cli.puzzle_arguments import PuzzleArguments
 from flipkit.cli.solvers import Solvers, progress_line
 from flipkit.formats.files import write_whole
 from flipkit.formats.puzzle_file import path_of
-from flipkit.jobs.export import FORMATS, TAKES_NO_BOARD
+from flipkit.jobs.export import FORMATS, TAKES_NO_BOARD, refuse_idle_options
 from flipkit.jobs.solver import Solver
 from flipkit.model.board import Board
 from flipkit.model.errors import Place, PuzzleError, plural
@@ -119,13 +119,15 @@ def draw(
 def export(
     arguments: PuzzleArguments,
     board_arguments: BoardArguments,
-    to: Annotated[Target, typer.Option(help="CNF or WCNF for a board; GraphML, YAML or JSON tables for the puzzle.")],
+    to: Annotated[Target, typer.Option(help="For a board: cnf, wcnf or proof. For the puzzle: the others.")],
     max_cost: Annotated[
         int | None, typer.Option(metavar="N", min=0, help="With cnf, only solutions that cost at most this.")
     ] = None,
+    time_limit: Annotated[float | None, typer.Option(metavar="SECONDS", help="With proof, give up after this.")] = None,
     output: Output = None,
 ) -> Exit:
-    """Write a puzzle for other solvers, graph tools and games, or as a file that keeps the flags."""
+    """Write a puzzle for other solvers, graph tools and games, or a proof of a board's least cost."""
+    refuse_idle_options(to, max_cost, time_limit)
     _refuse_to_overwrite(output, arguments, board_arguments)
     board = None
     if to in ("graphml", "yaml") and not board_arguments.any_given:
@@ -140,8 +142,24 @@ def export(
             raise PuzzleError(f"a {to} file holds one board, not {len(pack):,}; give one")
         (puzzle,) = pack.counts
         (board,) = pack
+        if to == "proof":
+            return _prove(puzzle, board, time_limit, output)
     with Ticker(lambda: "working"):
         text = flipkit.export(puzzle, board, to=to, max_cost=max_cost)
+    _save(text, output)
+    return Exit.OK
+
+
+def _prove(puzzle: Puzzle, board: Board, time_limit: float | None, output: Path | None) -> Exit:
+    from flipkit.jobs.proof import proof, solver_for_proof
+
+    solver = solver_for_proof(puzzle, time_limit)
+    try:
+        with Ticker(lambda: progress_line(solver, 0, 1)):
+            text = proof(solver, board)
+    except TimeoutError as error:
+        note(str(error))
+        return Exit.UNPROVED
     _save(text, output)
     return Exit.OK
 
