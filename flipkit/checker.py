@@ -2,7 +2,7 @@
 
 A press of a switch has a cost, and adds steps to lights, which wrap round at their numbers of states. A switch's count
 is its number of presses, negative for backward. The file states a puzzle, and claims its least cost or that it has no
-solution. Only the statement is trusted. Within the limits below no sum reaches 2^52, so 64-bit integers are exact.
+solution. Only the puzzle is taken as given. Within the limits below no sum reaches 2^52, so integers are exact.
 """
 
 import json
@@ -23,8 +23,8 @@ def require(condition: object, otherwise: str, exit_code: int = NOT_SHOWN) -> No
         sys.exit(exit_code)
 
 
-def show(progress: str) -> None:
-    print(f"{progress:30}\r" if sys.stderr.isatty() else "", end="", file=sys.stderr, flush=True)
+def show_progress(text: str) -> None:
+    print(f"{text:30}\r" if sys.stderr.isatty() else "", end="", file=sys.stderr, flush=True)
 
 
 def fields(pairs: Any, what: str, keys: str) -> dict[str, Any]:
@@ -34,7 +34,7 @@ def fields(pairs: Any, what: str, keys: str) -> dict[str, Any]:
 
 
 def listed(values: Any, what: str, most: int) -> Any:
-    require(type(values) is list and len(values) <= most, f"{what} must be a list of at most {most}", MALFORMED)
+    require(type(values) is list and len(values) <= most, f"{what} must be a list of at most {most} items", MALFORMED)
     return values
 
 
@@ -45,14 +45,14 @@ def numbers(values: Any, what: str, length: int, least: int = -MOST_NUMBER, most
 
 
 class Puzzle:
-    """The statement. `k` is the least common multiple of the states, and `steps[light, switch]` is taken mod k."""
+    """`states` has each light's number of states, and k is their lcm. `steps[light, switch]` is taken mod k."""
 
     def __init__(self, proof: dict[str, Any]) -> None:
         lights = len(listed(proof["states"], "states", MOST_LIGHTS))
         self.states, self.k = numbers(proof["states"], "states", lights, 2, MOST_K), math.lcm(*proof["states"])
         require(2 <= self.k <= MOST_K, f"the states' least common multiple must be from 2 to {MOST_K}", MALFORMED)
         self.is_uniform = proof["goal"] == "uniform" and (self.states == self.k).all()  # all lights in any one state
-        goal = [0] * lights if self.is_uniform else listed(proof["goal"], "goal", lights)
+        goal = [0] * lights if self.is_uniform else listed(proof["goal"], 'goal (or "uniform", on like lights)', lights)
         self.is_free = np.array([state is None for state in goal])  # such a light may end in any state
         self.goal = numbers([0 if state is None else state for state in goal], "goal", lights, 0)
         self.start = numbers(proof["start"], "start", lights, 0)
@@ -62,18 +62,18 @@ class Puzzle:
         self.costs = numbers([switch["cost"] for switch in switches], "the costs", len(switches), 1)
         self.is_reversible = np.array([switch["reversible"] is True for switch in switches], bool)
         self.steps = np.zeros((lights, len(switches)), np.int64)
-        for column, switch in zip(self.steps.T, switches, strict=True):
-            require(type(switch["reversible"]) is bool, "reversible must be true or false", MALFORMED)
+        for at, switch in enumerate(switches):
+            require(type(switch["reversible"]) is bool, f"reversible of switch {at} must be true or false", MALFORMED)
             for light, step in (numbers(pair, "a step", 2) for pair in listed(switch["steps"], "steps", MOST_LIGHTS)):
-                require(0 <= light < lights, "a step is on a light that does not exist", MALFORMED)
-                column[light] = (column[light] + step) % self.k
+                require(0 <= light < lights, f"switch {at} steps light {light}, which does not exist", MALFORMED)
+                self.steps[light, at] = (self.steps[light, at] + step) % self.k
         print(f"Puzzle: {lights} lights, {len(switches)} switches, {self.is_reversible.sum()} of them reversible")
         ends = ["uniform"] * lights if self.is_uniform else np.where(self.is_free, "any", self.goal.astype(str))
         for name, values in {"states": self.states, "start": self.start, "goal": ends, "costs": self.costs}.items():
             print(f"  {name}:", ", ".join(map("{} (x{})".format, *np.unique(values, return_counts=True))))
 
     def check_certificate(self, weights: np.ndarray) -> None:
-        """If play keeps the states' weighted sum mod k, and all goal boards have one sum, no other sum reaches them."""
+        """Weigh the lights. If play keeps their sum mod k, and all goal boards share one, the start must share it."""
         require(not (weights @ self.steps % self.k).any(), "a press changes the weighted sum")
         require(not (weights * self.states % self.k).any(), "wrapping round changes the weighted sum")
         between_goals = weights.sum() if self.is_uniform else weights[self.is_free]
@@ -81,7 +81,7 @@ class Puzzle:
         require(weights @ (self.start - self.goal) % self.k, "the start has the weighted sum of the goal")
 
     def residues(self, changes: np.ndarray) -> np.ndarray:
-        """A linear map mod k, which takes a column of changes to the lights to 0 just if a goal board stays a goal."""
+        """Each column is a board less the goal. It maps linearly to 0 mod k exactly if that board is a goal board."""
         scaled = changes * (self.k // self.states)[:, None]
         return np.asarray((scaled - scaled[0] if self.is_uniform else scaled[~self.is_free]) % self.k)
 
@@ -92,16 +92,16 @@ class Puzzle:
         require(int(abs(counts) @ self.costs) == cost, "the counts do not have the claimed cost")
 
     def check_patterns(self, quiet: np.ndarray) -> None:
-        """Any two solutions differ by a vector in the kernel of `matrix`, and there are k^switches / |image| of those.
-        If the patterns lie in the kernel and span that many, every solution is the counts plus a sum of patterns."""
+        """Mod k, solutions differ by the kernel of `matrix`, whose size is k^switches / |image|. If the patterns (the
+        rows of `quiet`) lie in it and span that many, every solution is, mod k, the counts plus a sum of patterns."""
         matrix = self.residues(self.steps)
         require(not (matrix @ quiet.T % self.k).any(), "a pattern does not lead from one solution to another")
         spanned, image = math.prod(growth(quiet, self.k)), math.prod(growth(matrix.T, self.k))
         require(spanned * image == self.k ** len(self.costs), "the patterns do not give every solution")
 
     def check_nothing_is_cheaper(self, counts: np.ndarray, quiet: np.ndarray) -> None:
-        """A count matters only mod its switch's period, k/unit. So c more presses are a move by c·unit mod k, priced at
-        the fewest presses that act alike. Parts that no pattern connects add their costs, and are searched apart."""
+        """A switch's unit is the gcd of k and its residues, so its count matters only mod k/unit. Call c more presses a
+        move by c·unit, priced at the fewest that act alike. Parts that no pattern links add up: search each alone."""
         units = np.gcd.reduce(self.residues(self.steps), axis=0, initial=self.k)[:, None]
         forward = (counts[:, None] + np.arange(self.k) // units) % (self.k // units)
         presses = np.where(self.is_reversible[:, None], np.minimum(forward, self.k // units - forward), forward)
@@ -117,13 +117,13 @@ class Puzzle:
 def growth(vectors: np.ndarray, k: int) -> list[int]:
     """The factor by which each vector enlarges the span mod k of those before it.
 
-    Make them the columns of a matrix. Its rows span as many vectors as its columns do (by the Smith form), so count
-    those. Euclid's algorithm leaves one row with an entry g in the first column, which so takes k/gcd(g, k) values.
-    That multiple of the row and the other rows then span all that is 0 there, and the next column is counted in those.
+    As columns of a matrix, the first j span as many vectors as their rows do (by the Smith form), so count by rows.
+    Euclid's algorithm leaves one row with an entry g in the first column, so the factor is f = k/gcd(g, k). The sums of
+    rows that are 0 in that column are spanned by f times that row and the other rows. Go on to their next column.
     """
     rows, factors = vectors.T.copy(), list[int]()
     while rows.shape[1]:
-        show(f"counting: {len(factors) / len(vectors):.0%}")
+        show_progress(f"counting: {len(factors) / len(vectors):.0%}")
         while len(nonzero := np.flatnonzero(rows[:, 0])) > 1:
             pivot, *others = nonzero[rows[nonzero, 0].argsort()]
             rows[others] = (rows[others] - rows[others, :1] // rows[pivot, 0] * rows[pivot]) % k
@@ -136,9 +136,9 @@ def growth(vectors: np.ndarray, k: int) -> list[int]:
 def search(patterns: np.ndarray, prices: np.ndarray, k: int) -> None:
     """Show that no sum of the patterns lowers the total price. `prices[s, v]` is that of switch s, if moved by v.
 
-    Each level adds one pattern from 0 to `radix` - 1 times, since the later patterns span the next multiple. Switches
-    that every undecided pattern moves alike form a class, whose prices are the sums of theirs. The level moves class c
-    by `shifts[c]`, and merges it into class `joins[c]`. What is left moves new class d by multiples of `strides[d]`.
+    Level i adds pattern i from 0 to `radix` - 1 times, since `radix` times it is a sum of later ones. Switches on which
+    all patterns from i on agree move together, so they form a class with summed prices. The level moves class c by
+    `shifts[c]` each time, and merges it into class `joins[c]`. Later levels move class d by multiples of `strides[d]`.
     """
     levels, class_of, strides = list[Any](), np.zeros(len(prices), np.int64), np.array([k])
     for pattern, radix in zip(patterns[::-1], growth(patterns[::-1], k), strict=True):  # from the last level up
@@ -148,15 +148,15 @@ def search(patterns: np.ndarray, prices: np.ndarray, k: int) -> None:
         strides = np.gcd(strides[joins], shifts)
 
     def branch(tables: np.ndarray, depth: int, begin: float, end: float) -> None:
-        """`tables[c, v, b]` is class c's price if moved by v, in branch b. The classes' least prices bound a branch
-        from below, and it is dropped if that reaches the claim. After the last level, the bound is the exact cost."""
+        """`tables[c, v, b]` is class c's price if moved by v, in branch b. The classes' least prices, summed, bound b
+        from below, so drop b if they reach the unmoved total. After the last level they are its exact price."""
         require(depth < len(levels), "a cheaper solution exists")
-        show(f"searching: {begin:.1%}")
+        show_progress(f"searching: {begin:.1%}")  # `begin` and `end` serve only this
         (radix, shifts, joins, strides), kept = levels[depth], []
-        moves = np.arange(k) // strides[:, None] * strides[:, None]  # a possible move stands in for each that is not
+        moves = np.arange(k) // strides[:, None] * strides[:, None]  # rounded down, so all are ones that can be made
         for times, reached in enumerate(np.linspace(begin, end, radix + 1)[1:]):
             merged = np.zeros((len(strides), *tables.shape[1:]), tables.dtype)
-            for shift in np.unique(shifts):  # no two classes of the same shift merge, so none is added over another
+            for shift in np.unique(shifts):  # a class is its join and its shift, so `+=` meets no index twice
                 old = np.flatnonzero(shifts == shift)
                 merged[joins[old]] += tables[old[:, None], (moves[joins[old]] + times * shift) % k]
             kept.append(merged.compress(merged.min(axis=1).sum(axis=0) < prices[:, 0].sum(), axis=2))
@@ -164,7 +164,7 @@ def search(patterns: np.ndarray, prices: np.ndarray, k: int) -> None:
                 branch(np.concatenate(kept, axis=2), depth + 1, begin, reached)
                 kept, begin = [], reached
 
-    root = np.zeros((len(strides), k, 1), np.min_scalar_type(prices.max(axis=1).sum()))  # holds the dearest total
+    root = np.zeros((len(strides), k, 1), np.min_scalar_type(prices.max(axis=1).sum()))  # no entry can exceed this
     np.add.at(root, class_of, prices[:, :, None].astype(root.dtype))
     sys.setrecursionlimit(max(sys.getrecursionlimit(), len(levels) + 200))
     branch(root, 0, 0, 1)
@@ -195,6 +195,6 @@ if __name__ == "__main__":
     try:
         print("Proved:", check(open(sys.argv[1], "rb").read(MOST_BYTES + 1)))  # noqa: PTH123, SIM115
     except (OSError, ValueError, RecursionError) as error:
-        require(False, f"the file cannot be read as JSON: {error}", MALFORMED)
+        require(False, f"cannot read the proof: {error}", MALFORMED)
     except (MemoryError, KeyboardInterrupt) as stop:
         require(False, f"the check was stopped by {type(stop).__name__}")
