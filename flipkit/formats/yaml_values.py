@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
+from flipkit.formats import yaml_parser
 from flipkit.formats.files import MOST_BYTES
 from flipkit.model.errors import Place, PuzzleError, Text, quote
 
@@ -89,8 +90,7 @@ class _Builder:
     """Builds the values of one text, and keeps count of their number, length and depth with aliases expanded."""
 
     def __init__(self, text: str, source: str) -> None:
-        loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # the C parser is quicker, but may not be installed
-        self._events = iter(loader(text).get_event, None)
+        self._events = iter(yaml_parser.Loader(text).get_event, None)
         self._text, self._source = text, source
         self._anchors: dict[str, _Anchored] = {}
         self._values = self._characters = self._deepest = 0
