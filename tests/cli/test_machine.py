@@ -106,7 +106,7 @@ def test_sigterm_acts_as_ctrl_c(start, backend):
     os.close(reader)
 
 
-@pytest.mark.parametrize(("stop", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+@pytest.mark.parametrize(("stop", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGHUP, 129)])
 def test_a_signal_ends_play_quietly(start, stop, code):
     process = start("play", "lights-out", "--no-browser")
     build_opener(ProxyHandler({})).open(process.stdout.readline().strip()).close()
