@@ -12,12 +12,6 @@ PLACE = Place("the game ID")
 GAME_ID = re.compile(r"0*([1-9][0-9]{0,3})x0*([1-9][0-9]{0,3})[cr]?:([0-9a-fA-F]+),([0-9a-fA-F]+)")
 
 
-class Squares(Switches):
-    """Flip's player lights every square, and the game calls a lit one 0."""
-
-    zero_is_lit = True
-
-
 class Game(NamedTuple):
     """A game of Flip. Here a board is one integer with a bit for each square, the first square highest."""
 
@@ -34,7 +28,12 @@ class Game(NamedTuple):
 
         start = bits(self.start)
         switches = {cell: list(compress(cells, bits(flips))) for cell, flips in zip(cells, self.flips, strict=True)}
-        return Squares(switches, cells), {"name": f"Flip {self.width}x{self.height}", "start": start}
+        # Flip's player lights every square, and the game calls a lit one 0.
+        return Switches(switches, cells), {
+            "name": f"Flip {self.width}x{self.height}",
+            "zero_is_lit": True,
+            "start": start,
+        }
 
 
 def read(source: str) -> Declaration:

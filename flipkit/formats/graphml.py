@@ -50,8 +50,10 @@ def write(puzzle: Puzzle) -> str:
         "goal": puzzle.goal,
     }
     settings |= {name: value for name, value in puzzle.rule_values.items() if name not in ON_NODES}
+    _, declared = puzzle.declaration
+    if "zero_is_lit" in declared:
+        settings["zero_is_lit"] = puzzle.zero_is_lit
     if layout.pieces:
-        _, declared = puzzle.declaration
         settings |= {"pieces": declared["pieces"], "wrap": str(declared.get("wrap", False))}
     kind = layout.kind.removesuffix(" picture")  # its key in a puzzle file
     graph.graph[MARK] = json.dumps({"format": 1, "layout": kind, "size": _size(layout), "settings": settings})

@@ -32,6 +32,8 @@ def write(puzzle: Puzzle) -> str:
     """The puzzle as YAML. The text is read back and compared, so it cannot stand for another puzzle."""
     fields = {"name": puzzle.name, "description": puzzle.description} | _layout_fields(puzzle) | _play_fields(puzzle)
     given = {key: value for key, value in fields.items() if value or key == "switches"}
+    if "zero_is_lit" in puzzle.declaration[1]:
+        given["zero-is-lit"] = puzzle.zero_is_lit
     node: Any = _Representer(default_flow_style=None, sort_keys=False).represent_data(given)  # type: ignore[arg-type]
     node.flow_style = False  # a line for each key, and one for each innermost list or mapping
     text: str = yaml.serialize(node, allow_unicode=True, width=120)

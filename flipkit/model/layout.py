@@ -116,7 +116,6 @@ class Layout(ABC):
     drawing: Sequence[str] = ()  # the rows of the picture that declares it, if one does
     tile_at: Sequence[str] = ()  # for each cell, the character of its tile, if the puzzle has tiles
     legend: Sequence[str] = ()  # a sentence on each of those tiles
-    zero_is_lit = False  # whether its player sees state 0 as the bright one
     pieces: Mapping[str, range] = Frozen(())  # the switches that are each piece's places
     file: Path | None = None  # the graph file that it was read from, if a puzzle file names one
 

@@ -27,7 +27,7 @@ from flipkit.model.settings import RULES_OF_PLAY, SETTINGS, Setting, Settings, p
 from flipkit.model.switch_effects import of_matrix
 from flipkit.model.symbols import ANY, Symbols
 from flipkit.model.tiles import Tiled
-from flipkit.model.values import text
+from flipkit.model.values import text, truth
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -59,6 +59,7 @@ class Puzzle:
         wrap: Whether the edges of a grid or shape meet: True, False, "horizontal" or "vertical".
         states: From 2 (the default) to 65,536: one number, a list in light order, or a mapping by light.
         symbols: A symbol for each state, from 0. The default is digits.
+        zero_is_lit: Whether state 0 is the brightest in drawings and pictures. By default, only for the symbols "wb".
         start: The board to solve when no other is given.
         goal: A board in which None or "?" is any state, or "uniform" for all lights equal. The default is all 0.
         costs: The cost of a press, from 1 (the default) to a million: a mapping by switch, or a list in switch order.
@@ -316,6 +317,7 @@ class Puzzle:
         states = states_of(layout, settings.get("states", 2))
         self.notation = Notation(self.layout, Symbols(int(states.max()), settings.get("symbols")), states)
         self.symbols = self.notation.symbols.names
+        self.zero_is_lit = truth(settings.get("zero_is_lit", self.symbols == ("w", "b")), "zero-is-lit")
         self.start: Board | None = self.notation.board(settings["start"], "start") if "start" in settings else None
         problem, plain_rules = problem_from(self.notation, settings)
         self.problem: Problem = problem
@@ -342,6 +344,8 @@ class Puzzle:
             built["pieces"] = {piece.name: piece.drawing for piece in self.layout.listed}
         if isinstance(self.layout, Tiled):
             built["tiles"] = {character: tile.plain for character, tile in self.layout.tiles.items()}
+        if "zero_is_lit" in settings:
+            built["zero_is_lit"] = self.zero_is_lit
         if "symbols" in settings:
             built["symbols"] = self.symbols
         if self.start is not None:
@@ -504,11 +508,6 @@ def require_puzzle(puzzle: object) -> Puzzle:
     if not isinstance(puzzle, Puzzle):
         raise PuzzleError(f"{quote(puzzle)} is not a Puzzle; get one from flipkit.load or a Puzzle constructor")
     return puzzle
-
-
-def zero_is_lit(puzzle: Puzzle) -> bool:
-    """Whether state 0 is drawn bright: in a game of Flip, and where the symbols stand for white and black."""
-    return len(puzzle.symbols) == 2 and (puzzle.layout.zero_is_lit or puzzle.symbols == ("w", "b"))
 
 
 def nodes_of(puzzle: Puzzle) -> int:

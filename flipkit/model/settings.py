@@ -68,6 +68,7 @@ SETTINGS = (
     Setting("wrap", on_page=True),
     Setting("states", flag="2 to 65,536 states: for all lights, or each.", metavar="K[,K...]", on_page=True),
     Setting("symbols", flag="A symbol for each state: -+ or off,on.", metavar="TEXT", on_page=True),
+    Setting("zero_is_lit"),
     Setting("start"),
     Setting("goal", flag="A board, in which ? is any state; or uniform.", metavar="BOARD", on_page=True),
     Setting(
@@ -163,6 +164,7 @@ class Settings(TypedDict, total=False):
     wrap: bool | str | None
     states: int | Sequence[int] | Mapping[Any, int] | None
     symbols: Sequence[str] | None
+    zero_is_lit: bool | None
     start: BoardLike | None
     goal: BoardLike | None
     costs: "Mapping[Any, int] | ArrayLike | None"

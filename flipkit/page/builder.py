@@ -63,7 +63,7 @@ class PuzzleBuilder:
         changes = json.loads(written_changes)
         if text != self.first_text or self._first_puzzle is None:
             layout, settings = _read(self._bundled.get(text, text))
-        elif changes:  # its text lacks what only a file of another kind can say, such as that Flip's 0 is lit
+        elif changes:  # its text may be only a stand-in
             layout, settings = self._first_puzzle.declaration
         else:
             return self._first_puzzle
@@ -113,6 +113,8 @@ def _text_for(puzzle: Puzzle) -> str:
 def _read(text: str) -> Declaration:
     if text.startswith(UNWRITTEN):
         raise PuzzleError("this puzzle came from the command line; run flipkit play with it again, or pick another")
+    if not {":", "\n"} & set(text):
+        raise PuzzleError(f"no bundled puzzle has that name, {quote(text)}; {suggest(text, flipkit.bundled())}")
     if is_game_id(text):
         return flip_id.read(text)
     text = unfenced(text.removeprefix("\ufeff"))

@@ -7,7 +7,7 @@ from flipkit.model.grid import Shape
 from flipkit.model.layout import WITH_HOLES, Layout
 from flipkit.model.network import Listed
 from flipkit.model.pieces import Pieces
-from flipkit.model.puzzle import Puzzle, zero_is_lit
+from flipkit.model.puzzle import Puzzle
 from flipkit.model.settings import toggles_of, wrap_of
 from flipkit.page.notes import notes
 from flipkit.page.request import Json
@@ -92,7 +92,7 @@ def _lattice(puzzle: Puzzle) -> Json | None:
         return None
     is_cell = puzzle.layout.is_cell()
     rows, columns = is_cell.shape
-    cells, lit = np.argwhere(is_cell).tolist(), int(not zero_is_lit(puzzle))
+    cells, lit = np.argwhere(is_cell).tolist(), int(not puzzle.zero_is_lit)
     return {"rows": rows, "columns": columns, "cells": cells, "side": working_side(puzzle), "lit": lit}
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from flipkit.model.board import BoardLike
 from flipkit.model.errors import PuzzleError, printable
 from flipkit.model.problem import switch_of
-from flipkit.model.puzzle import Puzzle, nodes_of, require_puzzle, zero_is_lit
+from flipkit.model.puzzle import Puzzle, nodes_of, require_puzzle
 from flipkit.model.result import Result
 from flipkit.views.geometry import Geometry, Node, geometry
 from flipkit.views.miniatures import HOLE, Miniature, in_hand, placed
@@ -121,9 +121,10 @@ def require_drawable(nodes: int) -> None:
 
 def shades(puzzle: Puzzle) -> list[tuple[str, str]]:
     """A fill for each state, as a rule from dark to bright, and an ink that shows on it."""
-    if zero_is_lit(puzzle):
+    if puzzle.zero_is_lit and len(puzzle.symbols) == 2:
         return [(PAPER, INK), (f"#{bytes(DARK).hex()}", PAPER)]
     shares = [state / (len(puzzle.symbols) - 1) for state in range(len(puzzle.symbols))]
+    shares.sort(reverse=puzzle.zero_is_lit)
     fills = [bytes(round(a + (b - a) * share) for a, b in zip(DARK, BRIGHT, strict=True)) for share in shares]
     return [(f"#{fill.hex()}", INK if share > 0.42 else PAPER) for fill, share in zip(fills, shares, strict=True)]
 

@@ -9,7 +9,7 @@ from rich.text import Text
 from flipkit.model.errors import printable
 from flipkit.model.labels import Label
 from flipkit.model.layout import HEXAGONAL
-from flipkit.model.puzzle import Puzzle, zero_is_lit
+from flipkit.model.puzzle import Puzzle
 from flipkit.model.result import Result
 from flipkit.views.miniatures import HOLE, Miniature, placed
 from flipkit.views.words import backward_notes, constraints_of, light_marks, repeated, sentence, steps
@@ -119,7 +119,7 @@ def state_names(puzzle: Puzzle) -> list[str]:
 
 def _brightness(puzzle: Puzzle) -> Sequence[int]:
     """How bright each state is."""
-    return (1, 0) if zero_is_lit(puzzle) else range(len(puzzle.notation.symbols.names))
+    return range(len(puzzle.symbols))[:: -1 if puzzle.zero_is_lit else 1]
 
 
 def pattern_drawing(puzzle: Puzzle, pattern: Mapping[Label, int], width: int) -> Text:

@@ -74,6 +74,14 @@ def test_state_0_is_drawn_lit(load):
         assert flipkit.draw(game).count('fill="#ffffff" stroke=') == 5
         assert board_drawing(game, game.start, 80).plain.split() == ["\N{MIDDLE DOT}", *"\N{BLACK CIRCLE}" * 5]
     assert shades(flipkit.load("flip-game")) == [bright, dark]
+    assert shades(game.replace(states=3)) == shades(flipkit.load("lights-out-2000"))[::-1]
+
+
+@pytest.mark.parametrize("kind", ["yaml", "graphml"])
+def test_an_export_keeps_which_state_is_lit(load, kind):
+    for game in load(saved(1)), flipkit.load("flip-game"), flipkit.load("flip-game", zero_is_lit=False):
+        Path(f"game.{kind}").write_text(flipkit.export(game, to=kind), "utf-8")
+        assert shades(flipkit.load(f"game.{kind}")) == shades(game)
 
 
 values = st.text("0123456789MSxc,:-\n\u00b2", max_size=8) | st.text(max_size=4)

@@ -13,7 +13,7 @@ from flipkit.formats.pictures.raster import Box
 from flipkit.formats.pictures.tiling import Scene, Tiling
 from flipkit.model.errors import PuzzleError
 from flipkit.model.layout import HEXAGONAL, Array
-from flipkit.model.puzzle import Puzzle, zero_is_lit
+from flipkit.model.puzzle import Puzzle
 
 
 class Cells(NamedTuple):
@@ -52,7 +52,7 @@ def read_cells(puzzle: Puzzle, pixels: Array, corners: Array, colours: Array | N
     looks = looks_of(tiling.scene.colour_raster, box, is_cell)
     groups = grouped(looks, states, colours)
     if colours is None:
-        names, absent = named_by_light(looks, groups, states, zero_is_lit(puzzle)), np.empty((0, 3))
+        names, absent = named_by_light(looks, groups, states, puzzle.zero_is_lit), np.empty((0, 3))
     else:
         names = named_by_colours(looks, groups, colours)
         absent = np.delete(colours, names.states, axis=0)
