@@ -114,7 +114,7 @@ def _read(text: str) -> Declaration:
     if text.startswith(UNWRITTEN):
         raise PuzzleError("this puzzle came from the command line; run flipkit play with it again, or pick another")
     if not {":", "\n"} & set(text):
-        raise PuzzleError(f"no bundled puzzle has that name, {quote(text)}; {suggest(text, flipkit.bundled())}")
+        raise PuzzleError(f"no bundled puzzle has that name; {suggest(text, flipkit.bundled())}")
     if is_game_id(text):
         return flip_id.read(text)
     text = unfenced(text.removeprefix("\ufeff"))

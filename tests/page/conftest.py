@@ -1,18 +1,12 @@
 """A server on loopback, and a real browser."""
 
 import json
-import os
-import shutil
 import subprocess
 import sys
 from urllib.parse import urlencode, urlsplit
 
 import pytest
-from playwright.sync_api import sync_playwright
-from support.browsing import settle
-
-BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+from support.browsing import launched, settle
 
 
 @pytest.fixture
@@ -31,10 +25,7 @@ def address():
 
 @pytest.fixture(scope="module")
 def browser():
-    if not BROWSER:
-        assert not os.environ.get("CI"), "CI must run the browser tests"
-        pytest.skip("no Chromium on PATH, so the page is not tested in a browser")
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=BROWSER, args=QUIET) as browser:
+    with launched("chromium") as browser:
         yield browser
 
 

@@ -278,3 +278,15 @@ def test_a_released_address_still_opens(visit, address, name, old):
     assert board(page) == symbols
     click(page, "Solve")
     shows(page, "#verdict", verdict)
+
+
+def test_the_board_is_copied_within_the_click_as_safari_demands(visit, phone):
+    phone.grant_permissions(["clipboard-read", "clipboard-write"])
+    page = visit("lights-out", "110/100/000", size="3")
+    page.evaluate("""() => {
+        const write = navigator.clipboard.write.bind(navigator.clipboard);
+        navigator.clipboard.write = (items) => (window.event?.type === "click" ? write(items) : Promise.reject());
+    }""")
+    click(page, "Copy the board")
+    shows(page, "#message", "Copied")
+    assert page.evaluate("navigator.clipboard.readText()").split() == ["110", "100", "000"]

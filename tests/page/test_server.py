@@ -40,7 +40,8 @@ def test_no_request_reads_a_file_or_builds_a_large_puzzle(address, folder):
     (folder / "p.yaml").write_text("grid: 3")
     (folder / "edges.txt").write_text("a b")
     for puzzle, changes, cause in [
-        (str(folder / "p.yaml"), {}, "keys and values"),
+        (str(folder / "p.yaml"), {}, "no bundled puzzle has that name"),
+        ("Lights-Out", {}, "no bundled puzzle has that name; did you mean 'lights-out'"),
         (f"graph: {{file: '{folder / 'edges.txt'}'}}", {}, "reads no graph file"),
         ("lights-out", {"graph": "path_graph:3"}, "cannot change"),
         ("grid: 2000", {}, "10,000 lights"),

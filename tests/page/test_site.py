@@ -1,19 +1,22 @@
-"""A site that is really built, served from a path of a plain web server, and used in a browser."""
+"""A site that is really built, served from a path of a plain web server, and used in each browser."""
 
 import json
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
+import zipfile
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
+from threading import Event, Thread
 
 import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
-from support.browsing import board, click, marked, saved, settle, shows, tap
+from support.browsing import BROWSERS, board, cell, click, launched, marked, saved, settle, shows
 from support.constraints import random_game
 from support.locks import random_lock
 from support.pieces import SMALL, dropped
@@ -24,11 +27,16 @@ import flipkit
 from flipkit import Puzzle
 from flipkit.page import actions
 from flipkit.page.builder import PuzzleBuilder
+from flipkit.page.site.build import write_page
+from flipkit.page.site.folder import publish
 
-ASK = "async ([action, given]) => (await import('./ask.js')).ask(action, given)"
+ASK = """async ([action, given]) =>
+    (await import(new URL("ask.js", document.querySelector("script").src))).ask(action, given)"""
+STORED = "async () => (await (await caches.open('flipkit')).keys()).map(({ url }) => url)"
+FLIP = "3x2:c182060c1,80"
 # Asks a worker of its own for a search that would take minutes, and revokes the flag.
-ABANDON = """() => new Promise((resolve) => {
-    const [worker, flag] = [new Worker("worker.js", { type: "module" }), URL.createObjectURL(new Blob())];
+ABANDON = """(script) => new Promise((resolve) => {
+    const [worker, flag] = [new Worker(script, { type: "module" }), URL.createObjectURL(new Blob())];
     const body = JSON.stringify({ puzzle: "lights-out", changes: { size: "61" }, board: "1" });
     worker.onmessage = ({ data }) => (data.isReady ? URL.revokeObjectURL(flag) : data.answer && resolve(data.answer));
     worker.postMessage({ action: "solve", body, flag });
@@ -46,24 +54,49 @@ def site(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="module", params=BROWSERS)
+def browser(request):
+    with launched(request.param) as browser:
+        yield browser
+
+
 @pytest.fixture
-def host(browser, site):
-    """A host that knows no types but those of plain pages. It refuses the files that are named in `host.broken`."""
+def host(browser, site, tmp_path):
+    """A host that knows no types but those of plain pages, and lets browsers keep any file for ten minutes.
+
+    It refuses the files whose names end as in `broken`, sends half of those in `stalled`, and hangs up if `is_gone`.
+    """
+    ended = Event()
 
     class Handler(SimpleHTTPRequestHandler):
         def guess_type(self, path):
             return super().guess_type(path) if path.endswith((".html", ".css", ".js")) else "application/octet-stream"
 
         def do_GET(self):
-            return self.send_error(503) if self.path.endswith(server.broken) else super().do_GET()
+            if not server.is_gone:
+                return self.send_error(503) if self.path.endswith(server.broken) else super().do_GET()
+            return None
+
+        def send_response(self, code, *args):
+            super().send_response(code, *args)
+            self.send_header("Cache-Control", server.caching if code == 200 else "no-store")
+
+        def copyfile(self, source, output):
+            content, stalls = source.read(), self.path.endswith(server.stalled)
+            server.sent += len(content)
+            output.write(content[: len(content) // 2] if stalls else content)
+            ended.wait(None if stalls else 0)
 
         def log_message(self, *_):
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=site.parents[1])) as server:
-        server.broken, server.address = (), f"http://127.0.0.1:{server.server_port}/games/solver/"
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=tmp_path / "www")) as server:
+        server.broken, server.stalled, server.is_gone, server.sent, server.caching = (), (), False, 0, "max-age=600"
+        server.folder = shutil.copytree(site, tmp_path / "www" / "games" / "solver")
+        server.address = f"http://127.0.0.1:{server.server_port}/games/solver/"
         Thread(target=server.serve_forever, daemon=True).start()
         yield server
+        ended.set()
         server.shutdown()
 
 
@@ -80,6 +113,7 @@ def questions():
     for name in flipkit.bundled():
         yield name, list(next(iter(flipkit.random_boards(flipkit.load(name), 1, seed=1))))
     yield "lights-out-lit", "1"
+    yield "grid:\t1x3\t# typed with tabs\navoid: [1?0]\n", "010"
     yield "grid: 5\nquotas: [{exactly: 17}]\n", "1"
     yield "lights: [a, b, c]\nstates: [360, 361, 65521]\nswitches: {x: [a, b, c]}\n", "359 360 65520"
     yield "grid: 4\nstates: 3\npieces: [xx, x/x, xxx/.x.]\nquotas: [{each: piece, exactly: 1}]\n", "1"
@@ -131,15 +165,16 @@ def test_a_visitor_goes_from_a_picture_to_the_answer(visit, host, folder):
     assert flipkit.solve(flipkit.load(saved(page, folder))).presses == result.presses
 
 
-def test_a_search_can_be_cancelled_and_holds_up_no_press(visit, host):
+def test_a_search_can_be_cancelled_and_holds_up_no_press(visit, host, site):
     page = visit("lights-out", "1", at=host.address, size="39")
     page.get_by_role("button", name="Solve", exact=True).click()
     click(page, "Cancel")
     shows(page, "#message", "Cancelled")
     click(page, "Practise")  # which looks for the par in the background, and would show it once that ended
-    tap(page, "1,1")
+    cell(page, "1,1").locator(".target").click(force=True)  # Playwright cannot tap in Firefox
+    settle(page)
     assert board(page).count("0") == 3 and page.locator("#status").text_content() == "1 press"
-    assert "the request was abandoned" in page.evaluate(ABANDON)
+    assert "the request was abandoned" in page.evaluate(ABANDON, f"{next(site.glob('solver-*')).name}/worker.js")
 
 
 def test_a_puzzle_that_is_too_much_names_the_command(visit, host):
@@ -157,3 +192,82 @@ def test_the_picker_needs_no_solver_and_a_failed_download_is_tried_again(visit, 
     host.broken = ()
     click(page, "Lights Out")
     shows(page, "#facts", "size 5x5")
+
+
+def test_a_stalled_download_can_be_tried_again(visit, host):
+    host.stalled = "packages.zip"
+    page = visit(at=f"{host.address}#puzzles")
+    page.get_by_role("button", name="Lights Out", exact=True).click()
+    shows(page, "#loading", "stalled")
+    host.stalled = ()
+    click(page, "Try again")
+    shows(page, "#facts", "size 5x5")
+
+
+def test_a_game_of_flip_keeps_its_lit_state(visit, host):
+    builder, page = PuzzleBuilder(flipkit.load(FLIP), is_changed=False), visit(at=host.address)
+    question = {"puzzle": builder.first_text}
+    here, there = (
+        actions.answer(actions.ACTIONS["describe"], builder, question),
+        page.evaluate(ASK, ["describe", question]),
+    )
+    assert there["lattice"]["lit"] == 0 and there == json.loads(json.dumps(here))
+
+
+def come_back(page, address):
+    page.goto("about:blank")
+    page.goto(address)
+    settle(page)
+
+
+def until_stored(page):
+    expect(page.locator("#offline")).to_be_visible(timeout=30_000)
+
+
+def test_after_one_visit_it_solves_offline(visit, host):
+    host.caching = "no-store"
+    page = visit(at=host.address)
+    until_stored(page)
+    assert host.sent < 30e6
+    host.is_gone = True
+    come_back(page, f"{host.address}index.html?from=wiki#puzzle=lights-out&board=1")
+    click(page, "Solve")
+    shows(page, "#verdict", "15 presses")
+    click(page, "Puzzles")
+    assert page.locator("#gallery button").count() == len(flipkit.bundled())
+
+
+def upgrade(folder, draft):
+    """Publish a version whose page opens with a puzzle that only its own solver has."""
+    solver = shutil.copytree(next(folder.glob("solver-*")), draft / "solver-abc123")
+    with zipfile.ZipFile(solver / "packages.zip", "a") as archive:
+        archive.writestr("flipkit/puzzles/newer.yaml", "grid: 7")
+    write_page(draft, solver, "newer")
+    publish(draft, folder)
+    os.utime(folder / "index.html", (later := (folder / "index.html").stat().st_mtime + 5, later))
+
+
+def test_a_returning_visitor_gets_one_whole_version(visit, host, tmp_path):
+    page = visit(at=host.address)
+    until_stored(page)
+    older = page.evaluate(STORED)
+    upgrade(host.folder, tmp_path / "draft")
+    host.broken = "packages.zip"  # so the upgrade is cut short
+    come_back(page, host.address)
+    shows(page, "#message", "could not be loaded")
+    host.broken = ()
+    for is_gone, size in (True, "6x6"), (False, "7x7"), (True, "7x7"):
+        host.is_gone = is_gone
+        come_back(page, host.address)
+        shows(page, "#facts", f"size {size}")
+        if not is_gone:
+            until_stored(page)
+    assert set(older) & set(page.evaluate(STORED)) == {host.address}
+
+
+def test_a_phone_is_told_how_to_put_it_on_the_home_screen(site):
+    (name,) = re.findall(r'rel="manifest" href="(.*?)"', (site / "index.html").read_text("utf-8"))
+    manifest = json.loads((site / name).read_bytes())
+    assert "Pilots" in manifest["name"] and manifest["display"] == "standalone"
+    with Image.open(site / manifest["icons"][0]["src"]) as icon:
+        assert manifest["icons"][0]["sizes"] == "{}x{}".format(*icon.size)

@@ -1,6 +1,28 @@
 """What a player does on the page, and sees there."""
 
-from playwright.sync_api import expect
+import os
+import shutil
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+# Each browser's commands, and how to start it. Playwright drives an ordinary Firefox only through that channel.
+BROWSERS = {
+    "chromium": (["chromium", "chromium-browser", "google-chrome"], {"args": QUIET}),
+    "firefox": (["firefox", "firefox-esr"], {"channel": "moz-firefox"}),
+}
+
+
+@contextmanager
+def launched(name):
+    commands, options = BROWSERS[name]
+    if not (path := next(filter(None, map(shutil.which, commands)), None)):
+        assert not os.environ.get("CI"), f"CI must run the tests in {name}"
+        pytest.skip(f"no {name} on PATH, so the page is not tested in it")
+    with sync_playwright() as playwright, getattr(playwright, name).launch(executable_path=path, **options) as browser:
+        yield browser
 
 
 def settle(page):

@@ -1,81 +1,106 @@
-"""Puts a site into its folder, whole or not at all, and never over anything else.
+"""Puts a site into its folder, whole or not at all, and never over a file of the host's.
 
-A site is written in a hidden draft within the folder, and moved up when it is complete. Moving takes no room on the
-disk. The folder itself stays, since it may be the working directory, a link or a mount.
+The folder itself stays, since it may be the working directory, a link or a mount.
 """
 
+import hashlib
 import json
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+import os
+import shutil
+from collections.abc import Iterable
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from flipkit.model.errors import Place, PuzzleError, quote
 
-CONTENTS = "flipkit-site.json"  # lists a site's files, by which a later build knows that it may replace them
+CONTENTS = "flipkit-site.json"  # each file's digest, by which a later build knows that it may replace the file
 DRAFT = ".flipkit-draft-"
+# What a host, git or a file manager puts in a folder that is otherwise not in use.
+BESIDE_ANY_SITE = ".git", ".nojekyll", ".htaccess", ".well-known", ".DS_Store", "CNAME", "Thumbs.db", "desktop.ini"
 
 
-@contextmanager
-def replacing(folder: Path) -> Iterator[Path]:
-    """An empty folder to write a site in. If that succeeds, the site takes the place of what `folder` held."""
-    try:
-        _require_nothing_else(folder)
-        with _made(folder), TemporaryDirectory(prefix=DRAFT, dir=folder) as draft:
-            new, old = Path(draft, "new"), Path(draft, "old")
-            new.mkdir()
-            old.mkdir()
-            yield new
-            (new / CONTENTS).write_text(json.dumps({"files": _names_in(new)}, indent=1), "utf-8")
-            _require_nothing_else(folder)  # the downloads may have taken minutes
-            moves = [(path, old / path.name) for path in folder.iterdir() if path.name != Path(draft).name]
-            _move_all(moves + [(path, folder / path.name) for path in new.iterdir()])
-    except OSError as error:
-        advice = "make room on the disk, or choose another folder"
-        raise PuzzleError(f"cannot write the site ({error.strerror or error}); {advice}", Place(str(folder))) from None
+def names_in(folder: Path) -> list[str]:
+    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
 
 
-def _require_nothing_else(folder: Path) -> None:
-    """Refuse a folder that holds more than an earlier site, and the draft of a build that was killed."""
+def digest_of(path: Path) -> str:
+    """Line endings do not count, since git may change them."""
+    return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
+
+
+def replaceable(folder: Path) -> list[str]:
+    """The files of the site that is in the folder. It refuses an edited site, and a folder that has another use."""
     if folder.exists() and not folder.is_dir():
         raise PuzzleError("this is a file; name a new or empty folder", Place(str(folder)))
-    own = {CONTENTS, *listed} if (listed := _listed_in(folder)) else set()
-    for path in folder.glob("**/*"):
-        name = path.relative_to(folder).as_posix()
-        if name not in own and not name.startswith(DRAFT):
-            cause = f"it holds {quote(name)}, which is no part of a flipkit site"
-            raise PuzzleError(f"{cause}; name a new or empty folder, such as {folder / 'solver'}", Place(str(folder)))
+    digests = _digests_in(folder)
+    others = (path.name for path in sorted(folder.glob("*")) if not path.name.startswith((*BESIDE_ANY_SITE, DRAFT)))
+    if not digests and (other := next(others, None)):
+        cause = f"it holds {quote(other)}, and no flipkit site"
+        raise PuzzleError(f"{cause}; name a new or empty folder, such as {folder / 'solver'}", Place(str(folder)))
+    names = [name for name in digests if (folder / name).is_file()]
+    for name in names:
+        if not _is_within(folder, name) or digests[name] not in (None, digest_of(folder / name)):
+            raise _in_the_way(folder / name, "this file was changed after flipkit wrote it")
+    return [*names, CONTENTS] if digests else []
 
 
-def _listed_in(folder: Path) -> list[str]:
-    """The files of the site in the folder; none if there is no site."""
-    try:
-        return list(map(str, json.loads((folder / CONTENTS).read_bytes())["files"]))
-    except (FileNotFoundError, ValueError, LookupError, TypeError):
-        return []
+def publish(site: Path, folder: Path) -> None:
+    """Put the finished site in the place of the earlier one.
 
-
-def _names_in(folder: Path) -> list[str]:
-    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*"))
-
-
-@contextmanager
-def _made(folder: Path) -> Iterator[None]:
-    """Make the folder and its parents. Those that were missing are removed again if they are left empty."""
-    missing = [path for path in (folder, *folder.parents) if not path.exists()]
-    try:
+    It is copied into a hidden draft, which may fail for lack of room. Then it is moved up, which takes none. The files
+    at the top name the rest, so they come after those, and what is no longer needed goes last.
+    """
+    (site / CONTENTS).write_text(json.dumps({"files": {n: digest_of(site / n) for n in names_in(site)}}, indent=1))
+    new, old = sorted(names_in(site), key=lambda name: ("/" not in name, name == CONTENTS)), replaceable(folder)
+    for name in new:
+        if name not in old and (os.path.lexists(folder / name) or not _is_within(folder, name)):
+            raise _in_the_way(folder / name, "the site has a file of this name, and flipkit did not write this one")
+    for killed in folder.glob(f"{DRAFT}*"):
+        shutil.rmtree(killed)
+    with ExitStack() as stack:
+        stack.callback(_remove_if_empty, [path for path in (folder, *folder.parents) if not path.exists()])
+        stack.callback(_remove_if_empty, {folder / up for name in new + old for up in Path(name).parents[:-1]})
         folder.mkdir(parents=True, exist_ok=True)
-        yield
-    finally:
-        for path in missing:
-            with suppress(OSError):
-                path.rmdir()
+        draft = Path(stack.enter_context(TemporaryDirectory(prefix=DRAFT, dir=folder)))
+        shutil.copytree(site, draft / "new")
+        moves = []
+        for name in dict.fromkeys(new + old):
+            moves += [(folder / name, draft / "old" / name)] if name in old else []
+            moves += [(draft / "new" / name, folder / name)] if name in new else []
+        _move_all(moves)
+
+
+def _digests_in(folder: Path) -> dict[str, str | None]:
+    """Empty if there is no site. One from 0.3.0 lists only names, so its files count as unchanged."""
+    try:
+        files = json.loads((folder / CONTENTS).read_bytes())["files"]
+        return files if isinstance(files, dict) else dict.fromkeys(map(str, files))
+    except (FileNotFoundError, ValueError, LookupError, TypeError):
+        return {}
+
+
+def _is_within(folder: Path, name: str) -> bool:
+    """Whether the name stays inside the folder, and follows no link."""
+    path = (folder / name).resolve()
+    return path == folder.resolve() / name and path.is_relative_to(folder.resolve())
+
+
+def _in_the_way(path: Path, cause: str) -> PuzzleError:
+    return PuzzleError(f"{cause}; move it out of the folder or delete it, and build again", Place(str(path)))
+
+
+def _remove_if_empty(folders: Iterable[Path]) -> None:
+    for folder in sorted(folders, reverse=True):  # the inner ones first
+        with suppress(OSError):
+            folder.rmdir()
 
 
 def _move_all(moves: list[tuple[Path, Path]]) -> None:
     """Make all the moves, or take back those that were made."""
     with ExitStack() as undo:
         for source, target in moves:
+            target.parent.mkdir(parents=True, exist_ok=True)
             source.rename(target)
             undo.callback(target.rename, source)
         undo.pop_all()

@@ -1,5 +1,6 @@
 """Runs the programs that a build needs: npm and pip to download, and Node.js to compile."""
 
+import hashlib
 import re
 import shutil
 import subprocess
@@ -12,19 +13,21 @@ from flipkit.model.errors import PuzzleError
 
 # These go together: a compiled wheel runs only on the Pyodide whose Python and platform it was built for.
 PYODIDE = "314.0.8"
+PYODIDE_SHA256 = "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb"
 PYTHON = "3.14.2"
+# Each wheel's SHA-256.
 LIBRARIES = {
-    "pyemscripten_2026_0_wasm32": [
-        "charset-normalizer==3.5.3",
-        "networkx==3.6.1",
-        "numpy==2.6.0rc1",
-        "python-sat==1.9.dev27",
-        "rich==15.0.0",
-        "six==1.17.0",
-        "threadpoolctl==3.8.0",
-    ],
-    "manylinux2014_x86_64": ["pyyaml==6.0.5"],  # it has no wheel for the browser, but runs without its compiled part
+    "charset-normalizer==3.5.3": "2e7fbd98443f28a5ed8004f0b058edcc4720a3d344adf007c0b7f1adbff2f59f",
+    "networkx==3.6.1": "d47fbf302e7d9cbbb9e2555a0d267983d2aa476bac30e90dfbe5669bd57f3762",
+    "numpy==2.6.0": "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc",
+    "python-sat==1.9.dev27": "839eb452b1793d37fa70292297cfec7b8783d04e1bc5ccf06428e4a83b98a0cb",
+    "pyyaml==6.0.5": "33a42822785818bfb7622680a044ac602ff6552c4fd42b126d6ffeee0829e041",
+    "rich==15.0.0": "33bd4ef74232fb73fe9279a257718407f169c09b78a87ad3d296f548e27de0bb",
+    "six==1.17.0": "4721f391ed90541fddacab5acf947aa0d3dc7d27b2e1e8eda2be8970586c3274",
+    "threadpoolctl==3.8.0": "f1b49c82704d50f13ffae019c727b0fa4f6791a58f48f06a09c45face1be66da",
 }
+# PyYAML has no wheel for the browser, but that for Linux runs without its compiled part.
+PLATFORMS = "pyemscripten_2026_0_wasm32", "manylinux2014_x86_64"
 PYODIDE_FILES = "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip"
 
 DOWNLOAD_ADVICE = "check the connection, and that there is room on the disk"
@@ -43,7 +46,10 @@ def fetch_pyodide(folder: Path) -> None:
     """Put the files that run Pyodide in the folder."""
     pack = [_path_of("npm"), "pack", f"pyodide@{PYODIDE}", "--loglevel=error", f"--pack-destination={folder}"]
     _run(pack, "npm could not fetch Pyodide", DOWNLOAD_ADVICE)
-    with tarfile.open(folder / f"pyodide-{PYODIDE}.tgz") as package:
+    archive = folder / f"pyodide-{PYODIDE}.tgz"
+    if hashlib.sha256(archive.read_bytes()).hexdigest() != PYODIDE_SHA256:
+        raise PuzzleError("npm fetched a Pyodide that does not match its pinned hash; check which registry npm uses")
+    with tarfile.open(archive) as package:
         for name in PYODIDE_FILES:
             file = package.extractfile(f"package/{name}")
             assert file
@@ -51,10 +57,12 @@ def fetch_pyodide(folder: Path) -> None:
 
 
 def fetch_wheels(folder: Path) -> list[Path]:
+    """pip refuses a wheel that does not match its hash."""
+    pins = folder / "requirements.txt"
+    pins.write_text("".join(f"{library} --hash=sha256:{digest}\n" for library, digest in LIBRARIES.items()))
     download = sys.executable, "-m", "pip", "download", "--quiet", "--no-input", "--no-deps", f"--dest={folder}"
-    for platform, requirements in LIBRARIES.items():
-        target = "--only-binary=:all:", f"--python-version={PYTHON}", f"--platform={platform}"
-        _run([*download, *target, *requirements], "pip could not fetch the libraries", DOWNLOAD_ADVICE)
+    target = "--only-binary=:all:", f"--python-version={PYTHON}", *(f"--platform={each}" for each in PLATFORMS)
+    _run([*download, *target, f"--requirement={pins}"], "pip could not fetch the libraries", DOWNLOAD_ADVICE)
     return sorted(folder.glob("*.whl"))
 
 

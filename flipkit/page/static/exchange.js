@@ -64,11 +64,17 @@ async function type() {
   $("text").select();
 }
 
-async function copy() {
-  const isCopied = await navigator.clipboard?.writeText(await textShown()).then(
-    () => true,
-    () => false,
-  );
+// Safari lets only the click itself write to the clipboard, and the text must wait its turn. So it is promised first.
+function promiseClipboard() {
+  let supply;
+  const blob = new Promise((resolve) => (supply = resolve)).then((text) => new Blob([text], { type: "text/plain" }));
+  const write = async () => (await navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]), true);
+  return { supply, writing: write().catch(() => false) };
+}
+
+async function copy({ supply, writing }) {
+  supply(await textShown());
+  const isCopied = await writing;
   if (!isCopied) await type();
   say(isCopied ? "Copied the board as text." : "The board's text is selected, ready to copy.");
 }
@@ -101,7 +107,7 @@ chooser("choose", "picture-file", takePicture);
 on("use-picture", "click", () => game.draft && takeBoard(...framed()));
 on("type", "click", type);
 on("use-text", "click", takeText, () => $("text").value);
-on("copy", "click", copy);
+on("copy", "click", copy, promiseClipboard);
 on("save", "click", save);
 
 addEventListener("paste", ({ target, clipboardData }) => {

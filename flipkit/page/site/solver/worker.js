@@ -1,10 +1,10 @@
 // Runs flipkit in Pyodide, which is Python for the browser, and answers the questions that link.js sends.
 
-import createPyodideModule from "./solver/pyodide.asm.js";
-import { loadPyodide } from "./solver/pyodide.js";
+import createPyodideModule from "./pyodide.asm.js";
+import { loadPyodide } from "./pyodide.js";
 
 const POLL_MILLISECONDS = 100;
-const FOLDER = new URL("solver/", location).href;
+const FOLDER = new URL("./", location).href;
 
 async function fetched(name) {
   const response = await fetch(FOLDER + name, { cache: "no-cache" });
@@ -12,20 +12,27 @@ async function fetched(name) {
   return response;
 }
 
-// The bytes of each file, by its name.
+// Each file as a blob, by its name.
 async function download(sizes) {
   const progress = { loaded: 0, total: Object.values(sizes).reduce((sum, size) => sum + size) };
   postMessage({ progress });
-  async function bytesOf(name) {
+  async function blobOf(name) {
     const [reader, chunks] = [(await fetched(name)).body.getReader(), []];
     for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
       chunks.push(chunk.value);
       progress.loaded += chunk.value.length;
       postMessage({ progress });
     }
-    return new Blob(chunks).arrayBuffer();
+    return new Blob(chunks);
   }
-  return Object.fromEntries(await Promise.all(Object.keys(sizes).map(async (name) => [name, await bytesOf(name)])));
+  return Object.fromEntries(await Promise.all(Object.keys(sizes).map(async (name) => [name, await blobOf(name)])));
+}
+
+// Keeps the files for offline.js, which would otherwise have to download them again.
+async function store(files) {
+  const cache = await caches.open("flipkit");
+  for (const [name, blob] of files)
+    if (!(await cache.match(FOLDER + name))) await cache.put(FOLDER + name, new Response(blob));
 }
 
 async function load() {
@@ -35,10 +42,12 @@ async function load() {
   self.fetch = async (url) => new Response(files[`${url}`.slice(FOLDER.length)], { headers });
   const pyodide = await loadPyodide({ indexURL: FOLDER, createPyodideModule });
   const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
-  pyodide.unpackArchive(files["packages.zip"], "zip", { extractDir });
-  for (const name in files) delete files[name]; // a phone needs the memory
+  pyodide.unpackArchive(await files["packages.zip"].arrayBuffer(), "zip", { extractDir });
   const { reply } = pyodide.pyimport("flipkit.page.site.replying");
   postMessage({ isReady: true });
+  // The files have now been seen to work, so no broken download is kept.
+  store(Object.entries(files)).then(() => postMessage({ isStored: true }), console.info);
+  for (const name in files) delete files[name]; // a phone needs the memory
   return reply;
 }
 
@@ -61,7 +70,9 @@ function watcher(flag) {
 }
 
 const loading = load().catch(({ message }) =>
-  postMessage({ failure: `the solver could not be loaded (${message}); check your connection, and try again` }),
+  postMessage({
+    failure: `the solver could not be loaded (${message}); check your connection, and try again or reload`,
+  }),
 );
 
 onmessage = async ({ data: { action, body, flag } }) => {
