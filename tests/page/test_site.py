@@ -64,7 +64,8 @@ def browser(request):
 def host(browser, site, tmp_path):
     """A host that knows no types but those of plain pages, and lets browsers keep any file for ten minutes.
 
-    It refuses the files whose names end as in `broken`, sends half of those in `stalled`, and hangs up if `is_gone`.
+    It refuses the files whose names end as in `broken`, sends half of those in `stalled`, and the home page in
+    place of those in `disguised`. It hangs up if `is_gone`.
     """
     ended = Event()
 
@@ -73,9 +74,12 @@ def host(browser, site, tmp_path):
             return super().guess_type(path) if path.endswith((".html", ".css", ".js")) else "application/octet-stream"
 
         def do_GET(self):
-            if not server.is_gone:
-                return self.send_error(503) if self.path.endswith(server.broken) else super().do_GET()
-            return None
+            if self.path.endswith(server.disguised):
+                self.path = "/games/solver/index.html"
+            if self.path.endswith(server.broken):
+                self.send_error(503)
+            elif not server.is_gone:
+                super().do_GET()
 
         def send_response(self, code, *args):
             super().send_response(code, *args)
@@ -91,7 +95,8 @@ def host(browser, site, tmp_path):
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=tmp_path / "www")) as server:
-        server.broken, server.stalled, server.is_gone, server.sent, server.caching = (), (), False, 0, "max-age=600"
+        server.broken = server.stalled = server.disguised = ()
+        server.is_gone, server.sent, server.caching = False, 0, "max-age=600"
         server.folder = shutil.copytree(site, tmp_path / "www" / "games" / "solver")
         server.address = f"http://127.0.0.1:{server.server_port}/games/solver/"
         Thread(target=server.serve_forever, daemon=True).start()
@@ -234,6 +239,16 @@ def test_after_one_visit_it_solves_offline(visit, host):
     click(page, "Solve")
     shows(page, "#verdict", "15 presses")
     click(page, "Puzzles")
+    assert page.locator("#gallery button").count() == len(flipkit.bundled())
+
+
+def test_a_page_that_stands_in_for_a_missing_file_is_not_stored(visit, host):
+    host.caching, host.disguised = "no-store", "gallery.json"
+    page = visit("lights-out", at=host.address)
+    page.wait_for_timeout(3000)
+    host.disguised = ()
+    come_back(page, f"{host.address}#puzzles")
+    until_stored(page)
     assert page.locator("#gallery button").count() == len(flipkit.bundled())
 
 

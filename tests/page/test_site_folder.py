@@ -6,6 +6,7 @@ import os
 import shutil
 import signal
 import sys
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -137,17 +138,21 @@ def test_a_full_disk_leaves_all_as_it_was(run, folder, monkeypatch, without_down
     assert done.exit_code == 2 and "No space left" in done.stderr and contents(folder) == before
 
 
-def test_a_move_that_fails_is_taken_back(folder, monkeypatch):
+@pytest.mark.parametrize("is_made", [False, True])
+@pytest.mark.parametrize("at", range(7))
+def test_moves_that_are_cut_short_are_taken_back(folder, monkeypatch, at, is_made):
     write("www", "a", "b")
-    before, rename = contents(folder), Path.rename
+    before, rename, numbers = contents(folder), Path.rename, count()
 
-    def failing(source, target):
-        if source.name == "c":
-            raise PermissionError(errno.EACCES, "Permission denied")
-        return rename(source, target)
+    def interrupted(source, target):
+        is_last = next(numbers) == at
+        if is_made or not is_last:
+            rename(source, target)
+        if is_last:
+            raise KeyboardInterrupt
 
-    monkeypatch.setattr(Path, "rename", failing)
-    with pytest.raises(PermissionError):
+    monkeypatch.setattr(Path, "rename", interrupted)
+    with pytest.raises(KeyboardInterrupt):
         write("www", "a", "c", "inner/d")
     assert contents(folder) == before
 

@@ -101,6 +101,11 @@ def _move_all(moves: list[tuple[Path, Path]]) -> None:
     with ExitStack() as undo:
         for source, target in moves:
             target.parent.mkdir(parents=True, exist_ok=True)
+            undo.callback(_move_back, source, target)  # first, since Ctrl-C may come just after the move
             source.rename(target)
-            undo.callback(target.rename, source)
         undo.pop_all()
+
+
+def _move_back(source: Path, target: Path) -> None:
+    if not source.exists():
+        target.rename(source)

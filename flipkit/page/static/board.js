@@ -1,9 +1,8 @@
 // The board that the player works on: clicks, pointing, keys and zoom. It knows nothing of what they do.
 
-import { $ } from "./dom.js";
+import { $, ARROWS, set } from "./dom.js";
 import { UNIT, draw, paint } from "./drawing.js";
 
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const MOST_ZOOM = 32;
 const ROOMY = 9; // cells along a side that need no zoom
 const LEAST_ROOM = 180; // pixels
@@ -67,7 +66,7 @@ function build(shown, wanted) {
       tabindex: at === stop || puzzle.nodes[at].label ? 0 : -1,
       "data-name": puzzle.nodes[at].name,
     };
-    for (const [name, value] of Object.entries(attributes)) group.setAttribute(name, value);
+    set(group, attributes);
   });
   const { width, height } = $("board").viewBox.baseVal;
   $("board").style.setProperty("--across", width / UNIT);

@@ -1,10 +1,15 @@
 // Elements. Whatever a puzzle's author wrote goes in through textContent or an attribute, so it stays text.
 
 export const $ = (id) => document.getElementById(id);
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+export function set(element, attributes) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+}
 
 export function add(parent, tag, attributes = {}, text = "") {
   const element = document.createElementNS(tag === "svg" ? $("board").namespaceURI : parent.namespaceURI, tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  set(element, attributes);
   element.textContent = text;
   return parent.appendChild(element);
 }

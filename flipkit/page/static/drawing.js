@@ -58,7 +58,8 @@ export function picture(svg, puzzle, board, setting) {
 }
 
 // A look has the light's state (null for any, or "="), and may have a ring, a diamond, a cross, a badge and a change.
-// Its `cover` is a colour that hides the player's picture, where that no longer shows the light's state.
+// Its `cover` is a colour that hides the player's picture, where that no longer shows the light's state. It is
+// `chosen` if its switch is being taught.
 export function paint(group, puzzle, node, look) {
   group.shown ??= { parts: drawFixed(group, puzzle, node) };
   const [{ parts }, key] = [group.shown, JSON.stringify(look)];

@@ -1,11 +1,10 @@
 // The player's picture with the board's grid over it. Its corners are dragged, and its cells are tapped.
 
-import { $, add } from "./dom.js";
+import { $, ARROWS, add, set } from "./dom.js";
 import { puzzle } from "./game.js";
 import { boundsOf, cornersOf, projection, urlOf } from "./pixels.js";
 import { boardOf, within } from "./reading.js";
 
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const CORNERS = ["top left", "top right", "bottom right", "bottom left"];
 const MOST_LABELLED = 400; // cells
 const HANDLE_PIXELS = 22; // its radius on the screen
@@ -25,7 +24,6 @@ let dragged = null; // the corners, while they are on the move or being read
 let view = null; // the left, top, width and height of what is in view
 
 const corners = () => dragged ?? reading.corners;
-const set = (element, attributes) => Object.entries(attributes).forEach((entry) => element.setAttribute(...entry));
 const pixelAt = ({ clientX, clientY }) => new DOMPoint(clientX, clientY).matrixTransform(svg.getScreenCTM().inverse());
 
 // The points of each cell at these offsets from its top left, which are in cells.

@@ -16,7 +16,11 @@ export async function storeForOffline() {
   const names = ["files.json", ...(await (await fetch(`${FOLDER}files.json`)).json())];
   const files = names.map((name) => new URL(name, FOLDER).href);
   const held = (await cache.keys()).map(({ url }) => url);
-  await cache.addAll(files.filter((url) => !held.includes(url)));
+  for (const url of files.filter((url) => !held.includes(url))) {
+    const response = await fetch(url); // some hosts answer for a missing file with a page of HTML
+    if (!response.ok || response.headers.get("Content-Type")?.startsWith("text/html")) return;
+    await cache.put(url, response);
+  }
   const html = await (await fetch(HOME, { cache: "no-cache" })).text();
   if (!html.includes(FOLDER.slice(HOME.length))) return; // the host has moved on to another version
   await cache.put(HOME, new Response(html, { headers: { "Content-Type": "text/html; charset=utf-8" } }));

@@ -1,4 +1,4 @@
-// The second step: the board that opens the door. A click changes one light of it.
+// The second step: how the solved board looks. A click changes one light of it.
 
 import { change, goalKind } from "../changes.js";
 import { $, add } from "../dom.js";
