@@ -67,6 +67,10 @@ def _equations(problem: Problem) -> int:
     return int(np.count_nonzero(problem.goal != ANY))
 
 
+def _is_underdetermined(problem: Problem) -> bool:
+    return _unknowns(problem) > tuning.UNDERDETERMINED * _equations(problem)
+
+
 def _is_sparse(problem: Problem) -> bool:
     return problem.wiring.size <= tuning.SPARSE * problem.switches
 
@@ -101,7 +105,7 @@ def _too_dense(problem: Problem) -> str:
 def _guess_buckets(problem: Problem) -> Forecast:
     """The time to find an order for the buckets. Only that can tell whether their tables fit, though a tree's will."""
     seconds = 0.15 + 1e-5 * problem.switches
-    if _unknowns(problem) > tuning.UNDERDETERMINED * _equations(problem):
+    if _is_underdetermined(problem):
         return Forecast(
             round=seconds, weight=tuning.SUITED, reason="the equations are sparse, and fewer than the switches"
         )
@@ -140,7 +144,7 @@ def _may_go_full_circle(problem: Problem) -> str:
 
 
 def _guess_relaxed(problem: Problem) -> Forecast:
-    is_wide = _is_sparse(problem) and _unknowns(problem) > tuning.UNDERDETERMINED * _equations(problem)
+    is_wide = _is_sparse(problem) and _is_underdetermined(problem)
     if problem.choices or (is_wide and _has_requirements_for_cp_sat(problem)):
         return Forecast(weight=tuning.LONG_SHOT, reason="it is a long shot")
     weight = tuning.IDEAL if problem.requirements else None
@@ -180,7 +184,7 @@ def _guess_halves(problem: Problem) -> Forecast:
     """The time to try every way. Where solutions are many, the first comes far sooner."""
     placings = math.prod(map(len, problem.choices))
     seconds = 1e-7 * max(2 * math.sqrt(placings), placings / tuning.MOST_TAILS)
-    return Forecast(seconds, weight=tuning.IDEAL, reason="each piece has just one place")
+    return Forecast(seconds, weight=tuning.IDEAL, reason="each piece is put down once")
 
 
 HALVES = _method(
@@ -243,11 +247,11 @@ def _guess_cp_sat(problem: Problem) -> Forecast:
         return Forecast(tuning.QUICK_LOCK, seconds, tuning.SUITED, "the counts are bounded or large")
     if unknowns > tuning.FAR_UNDERDETERMINED * equations and _is_sparse(problem):
         return Forecast(round=seconds, weight=tuning.IDEAL, reason="the equations are sparse, and few for the switches")
-    if unknowns > tuning.UNDERDETERMINED * equations and problem.modulus > tuning.FEW_STATES:
+    if _is_underdetermined(problem) and problem.modulus > tuning.FEW_STATES:
         return Forecast(
             round=seconds, weight=tuning.SUITED, reason="there are many states, and more switches than equations"
         )
-    if unknowns > tuning.UNDERDETERMINED * equations:
+    if _is_underdetermined(problem):
         return Forecast(weight=tuning.PLAUSIBLE, reason="there are more switches than equations")
     if problem.closest:
         return Forecast(round=seconds, weight=tuning.PLAUSIBLE, reason="the nearest boards may be too many for algebra")
@@ -370,6 +374,7 @@ BACKENDS: dict[str, Sequence[PuzzleMethod]] = {
     "integer": (CP_SAT,),
     "paths": (A_STAR,),
 }
+BUILT_IN = "auto", *BACKENDS
 
 
 def methods_of(backend: str, problem: Problem) -> Sequence[PuzzleMethod]:

@@ -221,7 +221,7 @@ def _costs_by_census(reduction: Reduction) -> Work[Costs]:
         counted = yield from census(reduction.equations)
     except TooLarge as error:
         raise TooLarge(f"{error.cause}; --worst finds the hardest board without it") from None
-    table = [targets * reduction.boards_per_target for targets in counted.every]
+    table = [targets * reduction.boards_per_target for targets in counted.targets]
     worst = len(table) - 1
     return Costs(sum(table), table, _board_solved_by(reduction, counted.hardest), worst, bound=worst)
 

@@ -19,8 +19,8 @@ from flipkit.model.values import whole_number
 if TYPE_CHECKING:
     from flipkit.backends.sat.allowed_counts import AllowedCounts
 
-LONGEST_WALK = 500  # presses, in the default range of a walk
-MOST_PRESSES = 10_000  # in such a walk. Cheap presses would take long to spend a range that a dear one has set
+LONGEST_WALK = 500  # where no par is given, a walk's budget is reckoned from at most so many of the dearest presses
+MOST_PRESSES = 10_000  # in such a walk, since cheap presses would take long to spend that budget
 MOST_WALKS = 100  # that are tried for one solvable board
 
 
@@ -91,7 +91,8 @@ class Sampler:
             most = least + presses * int(problem.costs.max(initial=1))
         budget = least + int(self.rng.random() ** 2 * (2 * most - least + 1))  # the square favours short walks
         quotas, end, made = problem.quotas, board.copy(), list[int]()
-        while (budget > 0 and len(made) < longest) or quotas.least.any():
+        longest_for_leasts = int(quotas.least.sum()) + LONGEST_WALK  # the rules may never let a least be met
+        while (budget > 0 and len(made) < longest) or (quotas.least.any() and len(made) < longest_for_leasts):
             limits.check()
             move = next((move for move in self._shuffled_moves(quotas) if self.undo(board, move)), None)
             if move is None:

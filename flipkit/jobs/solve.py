@@ -144,7 +144,7 @@ def board_of(puzzle: Puzzle, board: BoardLike | None) -> Board:
     """The board that a user gave, in any form, or the puzzle's start if that is None."""
     if board is not None:
         return puzzle.notation.board(board)
-    if (start := require_puzzle(puzzle).start) is None:
+    if (start := puzzle.start) is None:
         raise PuzzleError("the puzzle has no start; give a board")
     return start
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from flipkit.backends.catalogue import BACKENDS, PuzzleMethod, certified, methods_of, refusal
+from flipkit.backends.catalogue import BACKENDS, BUILT_IN, PuzzleMethod, certified, methods_of, refusal
 from flipkit.backends.shared.best import Best, Bulk, Outcome
 from flipkit.backends.shared.limits import GaveUp, Limits
 from flipkit.backends.shared.portfolio import Portfolio
@@ -59,7 +59,7 @@ class Solver:
         self._limits = limits or Limits()
         self._checkpoint, self._on_long_tie = checkpoint, on_long_tie
         self.backend, self._methods = methods_for(puzzle, backend)
-        self._is_built_in = self.backend in ("auto", *BACKENDS)
+        self._is_built_in = self.backend in BUILT_IN
         self._portfolio = Portfolio(self._methods, self.problem, self._limits)
         self._time_limit = checked_time_limit(time_limit)
         self.best, self.stats = Best(), Stats()  # of the latest board that was solved alone
@@ -268,7 +268,7 @@ class Solver:
 def methods_for(puzzle: Puzzle, backend: "str | Backend") -> tuple[str, Sequence[PuzzleMethod]]:
     """The back end's name and its methods. If it cannot take the puzzle, the error says which can."""
     problem = puzzle.problem
-    if isinstance(backend, str) and (name := backend.strip().lower()) in ("auto", *BACKENDS):
+    if isinstance(backend, str) and (name := backend.strip().lower()) in BUILT_IN:
         methods = methods_of(name, problem)
     else:
         from flipkit.jobs.user_backend import user_method

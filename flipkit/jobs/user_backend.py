@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from flipkit.backends.catalogue import BACKENDS, PuzzleMethod
+from flipkit.backends.catalogue import BUILT_IN, PuzzleMethod
 from flipkit.backends.shared.best import Best, Outcome
 from flipkit.backends.shared.limits import GaveUp, Limits
 from flipkit.backends.shared.work import Forecast, Stream, Worked
@@ -80,11 +80,12 @@ def user_method(puzzle: Puzzle, given: object) -> PuzzleMethod:
     """The method that runs this Backend, or the installed one of this name, on the puzzle."""
     backend = _installed(given) if isinstance(given, str) else given
     if not isinstance(backend, Backend):
-        is_class = isinstance(given, type) and issubclass(given, Backend)
-        mend = f"write {given.__name__}()" if isinstance(given, type) and is_class else "subclass flipkit.Backend"
+        mend = "subclass flipkit.Backend"
+        if isinstance(given, type) and issubclass(given, Backend):
+            mend = f"write {given.__name__}()"
         raise PuzzleError(f"a back end is a name or an instance of flipkit.Backend, not {quote(given)}; {mend}")
     name = given.strip() if isinstance(given, str) else backend.name or type(backend).__name__
-    if not isinstance(name, str) or not NAME.fullmatch(name) or name.lower() in ("auto", *BACKENDS):
+    if not isinstance(name, str) or not NAME.fullmatch(name) or name.lower() in BUILT_IN:
         raise PuzzleError(f"a back end cannot be named {quote(name)}; give it a name of its own, such as 'mine'")
     if not isinstance(backend.proves, bool):
         raise PuzzleError(f"`proves` of the back end {name} must be True or False, not {quote(backend.proves)}")
@@ -106,7 +107,7 @@ def _installed(name: str) -> object:
 
     offered = entry_points(group=ENTRY_POINTS)
     if name.strip() not in offered.names:
-        names = ["auto", *BACKENDS, *sorted(offered.names)]
+        names = [*BUILT_IN, *sorted(offered.names)]
         raise PuzzleError(f"unknown back end {quote(name)}; choose from {', '.join(names)}", name)
     entry = offered[name.strip()]
     try:

@@ -24,6 +24,7 @@ from flipkit.backends.shared.work import Stats
 from flipkit.jobs.analyze import analyze_within
 from flipkit.jobs.levels import by_sums
 from flipkit.jobs.levels.spread import spread
+from flipkit.jobs.sampling import Sampler
 
 FEWER = settings(max_examples=settings().max_examples // 2)
 SUMS = (locks(boards=100) | problems(vectors=2000)).map(lambda problem: problem[0].replace(closest=None))
@@ -211,3 +212,9 @@ def test_yaml_takes_odd_names_steps_and_exported_layouts(folder):
         (folder / "p.yaml").write_text(flipkit.export(puzzle, to="yaml"))
         again = flipkit.load("p.yaml")
         assert (again.name, again.start, len(again.graph.edges)) == (puzzle.name, puzzle.start, len(puzzle.graph.edges))
+
+
+def test_a_random_walk_ends_even_if_it_can_never_meet_a_quota():
+    quotas = [{"switches": ["a"], "exactly": 2}]
+    puzzle = flipkit.Puzzle.from_switches({"a": ["x"], "b": ["y"]}, ends="stop", reversible=["b"], quotas=quotas)
+    assert not len(Sampler(puzzle.problem, seed=1).walked(0, 0, Limits()))

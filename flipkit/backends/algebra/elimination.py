@@ -44,7 +44,7 @@ def chased(system: System) -> Work["Chase | None"]:
 
 
 def eliminate(system: System, chase: "Chase | None" = None) -> Work["Elimination"]:
-    """Give the system's chase if it has been planned already."""
+    """Eliminate the system. Pass its `chase` if that has been planned already."""
     k = system.states
     chase = chase or (yield from chased(system))
     rows, columns = chase.shape if chase else (system.rows, system.columns)

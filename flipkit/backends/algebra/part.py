@@ -109,10 +109,10 @@ def independent_parts(patterns: Array) -> Work[list[tuple[Array, Array]]]:
         part[is_joined[part]] = row
         owner[switches] = row
     used = np.flatnonzero(owner >= 0)
-    return list(zip(_grouped(np.arange(len(part)), part), _grouped(used, part[owner[used]]), strict=True))
+    return list(zip(grouped(np.arange(len(part)), part), grouped(used, part[owner[used]]), strict=True))
 
 
-def _grouped(items: Array, labels: Array) -> list[Array]:
+def grouped(items: Array, labels: Array) -> list[Array]:
     """An array of the items for each label, in the order of the labels."""
     order = np.argsort(labels, kind="stable")
     return np.split(items[order], np.flatnonzero(np.diff(labels[order], prepend=-1)))[1:]

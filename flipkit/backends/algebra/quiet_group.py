@@ -24,7 +24,9 @@ Pattern = tuple[int, list[int]]  # its order, and a count for each column
 def require_small(rows: int, columns: int) -> None:
     """Raise TooLarge unless `quiet_patterns` can take a matrix of this shape."""
     if max(rows, columns) * columns > MOST_CELLS:
-        raise TooLarge(f"with such states, analyze takes up to {MOST_CELLS:,} pairs of a switch and a light or switch")
+        raise TooLarge(
+            f"with such states, analyze needs switches times lights, and switches squared, within {MOST_CELLS:,}"
+        )
 
 
 def quiet_patterns(matrix: Array, states: list[int], periods: list[int]) -> Work[list[Pattern]]:

@@ -87,7 +87,7 @@ class SmithForm:
         """For each row of the form, as `smith_rows.py` describes it: the weights, the divisor and the presses."""
         p, q, pivots, others = self._p, self._q, len(self.pivots), len(self._other_rows)
         unit_rows = np.eye(self._shape[0], dtype=value_type(q))
-        residuals = unit_rows[self._other_rows]  # the weights that give what `solve` calls so
+        residuals = unit_rows[self._other_rows]  # times a target, these give the residuals of `solve`
         residuals[:, self._pivot_rows] = scale(self._implied, q - 1, q)
         divisors, free = np.ones(others, np.int64), np.zeros((len(self._free), others), value_type(q))
         if self._deeper:

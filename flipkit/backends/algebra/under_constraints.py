@@ -31,7 +31,7 @@ BACKEND = "auto"
 
 
 class Sieve:
-    """Lists every solution, where they are few. No cheapest solution may go full circle, so that the list holds all."""
+    """Lists every solution, where they are few. The list has counts within one period, so no switch may need more."""
 
     def __init__(self, problem: Problem) -> None:
         self._problem, self._reduction = problem, Reduction(problem.unconstrained())

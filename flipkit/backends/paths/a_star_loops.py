@@ -19,14 +19,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flipkit.backends.paths.move_tables import Rules
+from flipkit.backends.paths.move_tables import DEAD_END, Rules
 from flipkit.backends.shared.compiler import borrowed, helper
 from flipkit.model.layout import Array
 
 NODES, WAITING, FEWEST, NEAREST, DEPTH, WALKS = range(6)  # the places in `Store.counters`
 BOUND, SPENT, NODE = range(3)  # the columns of `Store.heap`
 AT, NEXT_MOVE, WALKS_BEFORE = range(3)  # the columns of a trail
-DEAD_END = -1  # what a node has as its cost from the start, once it is known that no cheapest walk goes through it
 SPREAD = np.uint64(0x9E3779B97F4A7C15)  # 2^64 over the golden ratio: the multiplier of Fibonacci hashing
 
 

@@ -11,6 +11,7 @@ from flipkit.model.layout import Array, starts_of
 from flipkit.model.problem import Problem, switches_of
 from flipkit.model.symbols import ANY
 
+DEAD_END = -1  # what a node has as its cost from the start, once it is known that no cheapest walk goes through it
 NO_CEILING = 2**61  # above any cost
 
 

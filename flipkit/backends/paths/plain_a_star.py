@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flipkit.backends.paths.move_tables import NO_CEILING, Rules
+from flipkit.backends.paths.move_tables import DEAD_END, NO_CEILING, Rules
 from flipkit.backends.shared.best import Best
 from flipkit.backends.shared.limits import GaveUp
 from flipkit.backends.shared.work import Stream, Work, Worked
@@ -23,7 +23,6 @@ MOST_ENTRIES = 2**22  # moves times digits, which one addition handles
 NODE_BYTES = 300  # that Python spends on a node, besides its digits
 DIGIT = np.dtype(np.uint16)
 UNBOUNDED = 2**30  # above any digit
-DEAD_END = -1  # what a node has as its cost from the start, once it is known that no cheapest walk goes through it
 
 
 class _Node(NamedTuple):

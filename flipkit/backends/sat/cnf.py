@@ -11,8 +11,8 @@ from flipkit.backends.shared.work import Work
 Clause = list[int]
 Term = tuple[int, int]
 
-MOST_COUNTED = 32  # a sum that must be told from more than this is added in binary
-MOST_UNARY = 500  # the same for a sum whose bound tightens
+MOST_COUNTED = 32  # the highest that a sequential counter counts. A sum with a higher limit is added in binary
+MOST_UNARY = 500  # the same limit, for a sum whose bound tightens
 
 
 class Cnf:
@@ -52,7 +52,7 @@ class Cnf:
     def require_between(self, terms: Sequence[Term], least: int, most: int) -> Work[None]:
         """The sum is from `least` to `most`. No amount is negative."""
         greatest = sum(amount for _, amount in terms)
-        top = most + 1 if most < greatest else least  # the sum must be told from each number below this
+        top = most + 1 if most < greatest else least  # how high a counter would have to count
         if least > greatest:
             self.add([-self.true])
         elif top <= MOST_COUNTED:

@@ -1,6 +1,7 @@
-"""Every threshold that decides which method runs, with its reason. None of them can change an answer.
+"""The thresholds that steer the choice of a method, each with its reason. None of them can change an answer.
 
-Seconds are those of one core of a few GHz. Only their ratios matter.
+The limits beyond which a method is refused stand in `catalogue.py`, or with the method. Seconds are those of one core
+of a few GHz.
 """
 
 # How the portfolio shares out time.

@@ -27,7 +27,7 @@ class Stage(NamedTuple):
     """The time and the work from here on count under this name."""
 
     name: str
-    why: str = ""  # by default, because it follows the stage before
+    why: str = ""  # the reason that --stats shows; if empty, it just follows the stage before
 
 
 class Forecast(NamedTuple):

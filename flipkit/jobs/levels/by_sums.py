@@ -151,10 +151,7 @@ class FromSums(Levels):
         if self._census is None:
             with suppress(TooLarge):
                 most_work = MOST_WORK if unique else QUICK_COUNT
-                self._census = self.limits.run(census(self._reduction.equations, most_work, ties=unique))
-
-    def _targets_by_cost(self, counted: Census) -> list[int]:
-        return counted.unique if self.request.unique and counted.unique else counted.every
+                self._census = self.limits.run(census(self._reduction.equations, most_work, unique))
 
     def _exhausted(self, wanted: ParRange) -> bool:
         """Whether it is proved that every board that meets the request has been found."""
@@ -163,14 +160,14 @@ class FromSums(Levels):
             self._count()
         if self._census is None:
             return wanted.least > self._worst.bound
-        targets = sum(self._targets_by_cost(self._census)[wanted.least : wanted.most + 1])
+        targets = sum(self._census.targets[wanted.least : wanted.most + 1])
         return wanted.found == targets * self._reduction.boards_per_target
 
     def by_par(self, wanted: ParRange, count: int) -> dict[int, Iterator[Board]]:
         """Without a census, the pars that are known are the costs of the parts of the hardest answer that is found."""
         self._take_census()
         if self._census:
-            pars = [par for par, targets in enumerate(self._targets_by_cost(self._census)) if targets]
+            pars = [par for par, targets in enumerate(self._census.targets) if targets]
         else:
             self._tried_counting = True  # a proof of the worst case might never end, and is not needed
             pars = self._pars_within_the_hardest(wanted.most)

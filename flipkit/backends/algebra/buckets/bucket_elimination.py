@@ -6,7 +6,7 @@ the table has an entry for each value of the separator, and the tables with no s
 whole.
 
 The work grows with the widest separator and not with the number of quiet patterns. A tree of any size is easy, and so
-is a grid that `?` lights have cut into thin strips.
+is a grid that `?` lights have cut into thin strips. The tables hold costs below 2^30.
 """
 
 from functools import partial

@@ -119,6 +119,7 @@ def _best_order(system: System) -> Work[Order | None]:
         cut, needed = along(system, rows.unknowns.tolist())
         return (yield from _ordered(cut, needed, AS_GIVEN, widest))
 
+    # The order by lights is tried twice as often, each time with other random ties.
     ways: list[Callable[[], Work[Order | None]]] = [by_lights, by_lights] if is_small else []
     ways.append(by_switches)
     best, fewest = None, math.inf

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from flipkit.backends.algebra.modular import add, as_strings
-from flipkit.backends.algebra.part import Part
+from flipkit.backends.algebra.part import Part, grouped
 from flipkit.backends.algebra.search.listing import every_pattern
 from flipkit.backends.shared.work import Forecast, Work
 from flipkit.model.layout import Array
@@ -39,7 +39,7 @@ def classes_of(part: Part) -> list[Array]:
     """The switches of each class."""
     keys = np.vstack([part.patterns, part.prices.kind]).T
     _, which = np.unique(keys, axis=0, return_inverse=True)
-    return np.split(np.argsort(which.ravel(), kind="stable"), np.cumsum(np.bincount(which.ravel()))[:-1])
+    return grouped(np.arange(part.switches), which.ravel())
 
 
 def work(part: Part) -> float:

@@ -25,50 +25,43 @@ SMALL_WORK = 2**22  # up to this, a part is counted by effects even if profiles 
 
 
 class Census(NamedTuple):
-    """Lists indexed by least cost, which count the System's solvable targets."""
+    """The System's solvable targets, by least cost."""
 
-    every: list[int]  # all the targets of each least cost
-    unique: list[int] | None  # those with one cheapest solution; None if profiles were used, which cannot tell
+    targets: list[int]  # how many have each least cost
     hardest: Array  # presses that make a target of the greatest least cost
 
 
-def census(equations: Equations, most_work: float = MOST_WORK, ties: bool = False) -> Work[Census]:
+def census(equations: Equations, most_work: float = MOST_WORK, unique: bool = False) -> Work[Census]:
     """Count the solvable targets by least cost. Raises TooLarge if some part would take more than `most_work`.
 
-    With `ties`, every part is counted by effects, so that `unique` is known.
+    With `unique`, only targets with one cheapest solution count. Profiles cannot tell those, so effects are used.
     """
     parts, prices = (yield from equations.parts()), equations.system.prices
     alone = np.ones(len(prices), bool)  # the switches that are in no part
     for switches, part in parts:
         alone[switches] = False
-        if min(by_effects.work(part), _work_by_profiles(part, ties)) > most_work:
+        if min(by_effects.work(part), _work_by_profiles(part, unique)) > most_work:
             raise TooLarge(
                 f"the table of distances would have to count {magnitude(part.boards)} boards, in too many profiles"
             )
     _require_short(prices.take(np.flatnonzero(alone)), [part for _, part in parts])
-    every = np.ones(1, object)
-    unique = np.ones(1, object)
-    knows_ties = True
-    hardest = prices.dearest()
+    targets, hardest = np.ones(1, object), prices.dearest()
     for switch in np.flatnonzero(alone).tolist():
         row = np.array(prices.rows[switch])
-        every = yield from _multiply(every, np.bincount(row[row >= 0]))
-        is_unique = (row >= 0) & ~prices.is_half_turn(switch)
-        unique = yield from _multiply(unique, np.bincount(row[is_unique], minlength=row.max() + 1))
+        is_counted = (row >= 0) & ~(unique & prices.is_half_turn(switch))
+        targets = yield from _multiply(targets, np.bincount(row[is_counted], minlength=row.max() + 1))
     for switches, part in parts:
-        if by_effects.work(part) <= max(SMALL_WORK, _work_by_profiles(part, ties)):
+        if by_effects.work(part) <= max(SMALL_WORK, _work_by_profiles(part, unique)):
             once, tied, hardest[switches] = yield from by_effects.tally(part)
-            every = yield from _multiply(every, once + tied)
-            unique = yield from _multiply(unique, once)
+            counts = once if unique else once + tied
         else:
             counts, hardest[switches] = yield from by_profiles.tally(part)
-            every = yield from _multiply(every, counts)
-            knows_ties = False
-    return Census(every.tolist(), unique.tolist() if knows_ties else None, hardest)
+        targets = yield from _multiply(targets, counts)
+    return Census(targets.tolist(), hardest)
 
 
-def _work_by_profiles(part: Part, ties: bool) -> float:
-    return math.inf if ties else by_profiles.work(part)
+def _work_by_profiles(part: Part, unique: bool) -> float:
+    return math.inf if unique else by_profiles.work(part)
 
 
 def _require_short(alone: Prices, parts: list[Part]) -> None:

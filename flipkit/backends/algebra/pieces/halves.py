@@ -15,6 +15,7 @@ import numpy as np
 from flipkit.backends.algebra.pieces.keys import Keys
 from flipkit.backends.algebra.reduction import Reduction
 from flipkit.backends.algebra.under_constraints import start_of_tail
+from flipkit.backends.algebra.word_filter import WordFilter
 from flipkit.backends.shared import tuning
 from flipkit.backends.shared.best import Best, Outcome
 from flipkit.backends.shared.limits import Limits
@@ -23,8 +24,6 @@ from flipkit.model.layout import Array
 from flipkit.model.problem import Problem
 
 SLICE = 2**16  # heads between yields
-FILTER_ROOM = 15  # slots in the filter for each tail, at the least
-SPREAD = np.uint64(0x9E3779B97F4A7C15)  # 2^64 over the golden ratio: the multiplier of Fibonacci hashing
 
 
 class Tails:
@@ -33,19 +32,14 @@ class Tails:
     def __init__(self, keys: Array) -> None:
         self._tails = np.argsort(keys)
         self._keys = keys[self._tails]
-        self._filter_bits = (FILTER_ROOM * len(keys)).bit_length()
-        self._filter = np.zeros(2**self._filter_bits, bool)
-        self._filter[self._hashes(keys)] = True
+        self._filter = WordFilter(keys)
 
     def __len__(self) -> int:
         return len(self._tails)
 
-    def _hashes(self, keys: Array) -> Array:
-        return np.asarray(keys * SPREAD >> np.uint64(64 - self._filter_bits)).view(np.int64)
-
     def which_are_there(self, keys: Array) -> Array:
         """The positions of those keys that some tail has."""
-        likely = np.flatnonzero(self._filter[self._hashes(keys)])
+        likely = self._filter.likely(keys)
         return np.asarray(likely[self._keys[self._keys.searchsorted(keys[likely]) % len(self)] == keys[likely]])
 
     def with_key(self, key: np.uint64) -> list[int]:

@@ -69,7 +69,7 @@ class Widening:
                 if problem.allows(counts[None])[0]:
                     best.found("auto", counts, problem.cost_of_pieces)
                     if problem.tie_break != "any":
-                        raise GaveUp("the beam ended")
+                        break
                     yield Outcome("auto", counts)
                     return
                 yield Forecast(weight=tuning.PLAUSIBLE)  # the other constraints matter, and the beam is blind to them

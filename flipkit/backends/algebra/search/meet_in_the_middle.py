@@ -16,12 +16,12 @@ from flipkit.backends.algebra.part import Part
 from flipkit.backends.algebra.search.ball import Ball, ball_of, ball_size
 from flipkit.backends.algebra.search.best_of_part import BestOfPart, PartMethod
 from flipkit.backends.algebra.search.effects import effects_of
+from flipkit.backends.algebra.word_filter import WordFilter
 from flipkit.backends.shared import tuning
 from flipkit.backends.shared.limits import Limits
 from flipkit.backends.shared.work import Forecast, LiveForecast, Work, Worked
 from flipkit.model.layout import Array
 
-HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # 2^64 over the golden ratio, for Fibonacci hashing
 SLICE = 2**20  # look-ups between yields
 MOST_VECTORS = 2**23  # in the index
 
@@ -137,21 +137,14 @@ class _Index:
         cheapest = costs == np.repeat(self._least, np.diff(starts, append=len(words)))
         self._vectors = order[cheapest]
         self._starts = np.append((np.cumsum(cheapest) - cheapest)[starts], len(self._vectors))
-        # Nearly every look-up fails, and a table of hashes says so faster than a binary search. At most one in 16 of
-        # its entries is set.
-        self._shift = np.uint64(60 - len(starts).bit_length())
-        self._filter = np.zeros(2 ** (64 - int(self._shift)), bool)
-        self._filter[self._hash(self._words)] = True
-
-    def _hash(self, words: Array) -> Array:
-        return np.asarray(words * HASH_MULTIPLIER >> self._shift).view(np.int64)
+        self._filter = WordFilter(self._words)
 
     def matches(self, words: Array, spent: Array, best: BestOfPart) -> Iterator[tuple[Array, Array]]:
         """The rows of `words` that some vector matches, and those vectors, in small batches from the cheapest up.
 
         `spent` is what each row has cost already. A match counts only if the total is within the ceiling.
         """
-        rows = np.flatnonzero(self._filter[self._hash(words)])
+        rows = self._filter.likely(words)
         places = np.searchsorted(self._words, words[rows]) % len(self._words)
         found = self._words[places] == words[rows]
         rows, places = rows[found], places[found]

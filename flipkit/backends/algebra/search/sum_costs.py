@@ -40,6 +40,6 @@ def _exact_float(part: Part) -> type[np.floating]:
     """A float in which the sums are exact.
 
     Every partial sum is a whole number within twice the greatest cost. A float32 holds all of those below 2^24, and a
-    float64 all below 2^53. The greatest cost is below 2^40: 4 million switches, pressed 255 times at 1,000 each.
+    float64 all below 2^53. The greatest cost is below 2^50: 4 million switches, pressed 255 times at 10^6 each.
     """
     return np.float32 if 4 * part.prices.most < 2**24 else np.float64

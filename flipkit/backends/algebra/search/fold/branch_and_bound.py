@@ -109,10 +109,10 @@ class Fold:
         rows = level.members[:, None, None] * k + ((level.times[:, None] * moves)[:, :, None] + shifts) % k
         entries = nodes.tables.reshape(-1, len(nodes.bounds))
         # Add up the members of each class. For small classes a loop over the members is quicker than `reduceat`.
-        tables = entries[rows[level.starts[:-1]]]
         if sizes.max() > k:
             tables = np.add.reduceat(entries[rows], level.starts[:-1], dtype=entries.dtype)
         else:
+            tables = entries[rows[level.starts[:-1]]]
             for member in range(1, sizes.max()):
                 tables[sizes > member] += entries[rows[level.starts[:-1][sizes > member] + member]]
         tables = tables.reshape(len(sizes), k, -1)
@@ -219,7 +219,7 @@ class Fold:
 
 
 def _guess(part: Part, limits: Limits) -> Forecast:
-    """The time to plan the order of decisions, and to follow a beam down it. With a checkpoint, that comes first."""
+    """The time to plan the order of decisions, and to follow a beam down it. With a checkpoint, fold goes first."""
     planning = len(part.patterns) * (3e-3 + 2e-8 * part.patterns.size)
     beam = min(0.05, 1e-8 * min(part.size, 2**60) * part.switches)
     return Forecast(round=planning + beam, weight=math.inf if limits.checkpoint else tuning.UNTRIED, resumable=True)
