@@ -18,7 +18,7 @@ from flipkit.cli.console import (
     one_line,
     printable_rows,
 )
-from flipkit.cli.options import FormatOption, Seed, TimeLimit
+from flipkit.cli.options import Seed, TimeLimit
 from flipkit.cli.puzzle_arguments import PuzzleArguments
 from flipkit.cli.solvers import progress_line
 from flipkit.formats.answers import Answers, heading, json_line, json_members
@@ -30,6 +30,8 @@ from flipkit.views.words import steps
 
 EXIT_BY_OUTCOME = {"agree": Exit.OK, "undecided": Exit.UNPROVED, "disagree": Exit.DISAGREEMENT}
 EXIT_BY_RULING = {"cheapest": Exit.OK, "unproved": Exit.UNPROVED}
+
+TextOrJson = Annotated[Format | None, typer.Option(help="json, or else lines of text.")]
 
 
 def crosscheck(
@@ -43,7 +45,7 @@ def crosscheck(
         str | None, typer.Option(metavar="A,B", help="The back ends to compare. By default they suit the puzzle.")
     ] = None,
     time_limit: TimeLimit = 10,
-    format: FormatOption = None,
+    format: TextOrJson = None,
 ) -> Exit:
     """Solve with several back ends, and compare status, cost and presses."""
     boards: dict[Puzzle, Iterable[Board]]
@@ -117,13 +119,14 @@ def verify(
     presses: Annotated[str, typer.Option(metavar="FILE", help="An answer a board, as plain, grid or json; or -.")],
     exact: Annotated[bool, typer.Option("--exact", help="Also demand the tie-break.")] = False,
     time_limit: TimeLimit = None,
-    format: FormatOption = None,
+    format: TextOrJson = None,
 ) -> Exit:
     """Judge somebody else's answers: wrong, too costly, or cheapest."""
     from flipkit.formats.claims import read_claims
     from flipkit.jobs.verify import Judge
 
-    if presses == board_arguments.boards == "-":
+    has_no_boards = not board_arguments.any_given and arguments.declared_start is None
+    if presses == "-" and (board_arguments.boards == "-" or has_no_boards):
         raise PuzzleError("the boards and --presses cannot both come from standard input; put one in a file")
     source = STDIN if presses == "-" else presses
     text = decoded(bytes_of(presses), source)

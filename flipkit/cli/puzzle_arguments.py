@@ -111,7 +111,7 @@ class PuzzleArguments(_SettingFlags):  # type: ignore[misc]
         if self.quotas:
             changes["quotas"][:] = map(_quota, changes["quotas"])
         if self.symbols and "," in self.symbols:
-            changes["symbols"] = [symbol.strip() for symbol in self.symbols.strip("[]").split(",")]
+            changes["symbols"] = flag_items([each.strip() for each in self.symbols.strip("[]").split(",")], "--symbols")
         if self.graph is not None:
             from flipkit.formats.generators import from_flag
 

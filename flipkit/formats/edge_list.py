@@ -66,7 +66,7 @@ def _rows(text: str, place: Place) -> Iterator[Record]:
     for number, line in enumerate(EXCEL_HINT.sub("", text).split("\n"), 1):
         if EXCEL_ERROR.search(line):
             raise PuzzleError(f"{quote(line)} holds a spreadsheet's error; mend that cell", Place(place.source, number))
-        without_comment = re.sub(r"(^|\s)(#|//).*", "", line)
+        without_comment = re.sub(r'("[^"]*")|(?:^|\s)(?:#|//).*', r"\1", line)  # a quoted name may hold either
         edge, brace, rest = without_comment.partition("{")
         edge = TUPLE.sub(lambda match: match[1].replace(" ", ""), edge)
         delimiter = next((char for char in f"{usual}\t;," if char in edge.strip()), "")

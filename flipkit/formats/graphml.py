@@ -108,9 +108,9 @@ def read(path: Path) -> "nx.Graph[Any]":
     if len(graphs) != 1:
         raise PuzzleError(f"the file holds {len(graphs)} GraphML graphs; give one")
     graph: nx.Graph[Any] = graphs[0]
-    if any(node.get("id") not in graph for node in reader.xml.iter(f"{NAMESPACE}node")):
-        raise PuzzleError("a node holds a graph of its own; put all the nodes in one graph")
     declared = {node.get("id") for node in reader.xml.iter(f"{NAMESPACE}node")}
+    if any(node not in graph for node in declared):
+        raise PuzzleError("a node holds a graph of its own; put all the nodes in one graph")
     if (stray := next((node for node in graph if node not in declared), None)) is not None:
         raise PuzzleError(f"an edge ends at {quote(stray)}, which is no node; add that node, or mend the edge")
     keys, defaults = reader.find_graphml_keys(reader.xml)

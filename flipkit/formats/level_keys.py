@@ -18,7 +18,7 @@ BOARD_KEYS = "start", "board"
 TITLE_KEYS = "title", "name", "id"
 SIDE_KEYS = (("rows",), ("columns", "cols")), (("height",), ("width",))
 NEVER_BOARDS = "goal", "presses", "missed", "size", *TITLE_KEYS
-MOST_SIDE = 10**30  # no limit: a size that is too large is refused where it is used
+NO_LIMIT = 10**60  # lights. A size that is too large is refused where it is used
 CHOOSE = "name the board's key with --board-key"
 
 
@@ -67,7 +67,7 @@ def stated_sizes(level: JsonObject) -> list[Size]:
     for given in stated:
         with suppress(PuzzleError):
             sides = list(map(unfloated, given)) if isinstance(given, list) else unfloated(given)
-            sizes.append(size_of(sides, MOST_SIDE**2))
+            sizes.append(size_of(sides, NO_LIMIT))
     return list(dict.fromkeys(sizes))
 
 

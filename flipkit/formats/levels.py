@@ -101,7 +101,7 @@ class Levels:
             with blaming("puzzle"):
                 layout, settings = changes_from(fields)
             goal = {"goal": rules["goal"]} if "goal" in rules else {}  # in it, as in a board, integers are states
-            self._sizings[written] = self._sizing.for_level(layout, settings | goal, "puzzle")
+            self._sizings[written] = self._sizing.for_level(layout, settings | goal)
         return self._sizings[written]
 
     def _from_cells(

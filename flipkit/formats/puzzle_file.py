@@ -100,7 +100,7 @@ def declaration(source: str | os.PathLike[str]) -> Declaration:
 
         return flip_save.read(text, str(path))
     with uncollected():
-        return from_yaml(with_plain_spaces(text), path, is_typed=True)
+        return from_yaml(with_plain_spaces(text), path, warns_of_lookalikes=True)
 
 
 def path_of(name: str) -> Path:
@@ -108,8 +108,7 @@ def path_of(name: str) -> Path:
     return BUNDLE / f"{name}.yaml" if name in bundled() and not Path(name).is_file() else Path(name)
 
 
-def from_yaml(text: str, path: Path, is_typed: bool = False) -> Declaration:
-    """`is_typed` says that a person wrote the text, so that names which look alike are worth a warning."""
+def from_yaml(text: str, path: Path, warns_of_lookalikes: bool = False) -> Declaration:
     try:
         fields = parse(text, str(path))
     except PuzzleError as error:
@@ -127,7 +126,7 @@ def from_yaml(text: str, path: Path, is_typed: bool = False) -> Declaration:
     layout, settings = _layout_and_settings(fields, path.parent)
     if layout is None:
         raise PuzzleError(f"no layout is given; {GIVE_ONE_LAYOUT}", fields)
-    if is_typed and ("switches" in fields or "edges" in fields.get("graph", ())):
+    if warns_of_lookalikes and ("switches" in fields or "edges" in fields.get("graph", ())):
         point_out_lookalikes(layout, Place(str(path)))
     return layout, settings
 

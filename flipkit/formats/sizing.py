@@ -45,15 +45,15 @@ class Sizing:
         self._puzzles[None] = puzzle
         return self
 
-    def for_level(self, layout: Layout | None, settings: Mapping[str, Any], source: str) -> Self:
+    def for_level(self, layout: Layout | None, settings: Mapping[str, Any]) -> Self:
         """The same, with a level's own settings and perhaps its own layout. The flags still win."""
         declaration, size_from = self.declaration, self.size_from
         if layout is not None:
             declaration = with_layout(declaration, layout)
             size_from = "each" if size_from and layout.kind == "grid" else ""
-        with blaming(source):
+        with blaming("puzzle"):
             declaration = with_changes(declaration[0], dict(declaration[1]), {**settings, "start": None})
-        return replace(self, declaration=declaration, size_from=size_from, source=source)
+        return replace(self, declaration=declaration, size_from=size_from, source="puzzle")
 
     @property
     def is_open(self) -> bool:

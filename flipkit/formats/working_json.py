@@ -1,9 +1,8 @@
 """The working as JSON, for programs."""
 
-import numpy as np
-
 from flipkit.formats.answers import Answers, heading, json_line, json_members
 from flipkit.model.layout import Array
+from flipkit.model.result import Evidence
 from flipkit.model.working import Working
 
 MOST_KEYS = 12  # of a chase table that is written in full
@@ -28,8 +27,7 @@ def as_json(working: Working, number: int) -> str:
 
 
 def _presses(counts: Array, names: list[str]) -> list[str]:
-    switches = np.arange(len(counts))
-    return [names[move] for move in np.where(counts < 0, ~switches, switches).repeat(abs(counts).tolist()).tolist()]
+    return [names[move] for move, times in Evidence(tuple(counts.tolist())).runs() for _ in range(times)]
 
 
 def _digits(row: Array) -> str:

@@ -53,9 +53,6 @@ class Board(Sequence[int]):
     def __iter__(self) -> Iterator[int]:
         return iter(self._states)
 
-    def __bytes__(self) -> bytes:
-        return bytes(self._states)
-
     def __str__(self) -> str:
         return self._notation.write(self._states)
 

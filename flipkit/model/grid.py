@@ -150,8 +150,9 @@ class Lines(OnCells):
         return np.array([(margin, y) for y in rows] + [(x, margin) for x in columns])
 
     def edges(self, rule: PressRule) -> Edges:
-        if rule.stencil is not None or str(rule.wrap).lower() not in ("none", "false"):
-            raise PuzzleError("the rule 'lines' takes no 'stencil' or 'wrap'; remove it", rule.stencil or rule.wrap)
+        if rule.stencil is not None or any(_wrap(rule)):
+            about = rule.wrap if rule.stencil is None else rule.stencil
+            raise PuzzleError("the rule 'lines' takes no 'stencil' or 'wrap'; remove it", about)
         rows, columns = self._lines
         row, column = np.nonzero(self.is_cell())  # of each light
         lights = np.arange(len(row))

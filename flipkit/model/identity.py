@@ -33,7 +33,7 @@ def _lights_that_must_be_lit(problem: Problem) -> Array | None:
     conditions = problem.conditions
     is_lit = np.arange(conditions.state_sets.shape[1]) > 0
     one_test_per_switch = np.diff(conditions.switch).all()
-    if not np.array_equal(conditions.state_sets, [is_lit]) or not one_test_per_switch:
+    if conditions.functions or not np.array_equal(conditions.state_sets, [is_lit]) or not one_test_per_switch:
         return None
     lights = np.full(problem.switches, -1)
     lights[conditions.switch] = conditions.light

@@ -28,7 +28,7 @@ HEXAGONAL = "hex", "hex picture"
 
 
 class Edges(NamedTuple):
-    """The toggle graph as arrays: pressing `switch[e]` adds `step[e]` to `light[e]`. Sorted, with no repeats."""
+    """The toggle graph as arrays: pressing `switch[e]` adds `step[e]` to `light[e]`. A layout gives them sorted."""
 
     switch: Array
     light: Array
@@ -218,7 +218,7 @@ class Layout(ABC):
         """Raise PuzzleError if the rule sets any of these keys, which this layout has no use for."""
         for key in keys:
             value = getattr(rule, key)
-            if value is not None and written(value).lower() != "false":
+            if value is not None and (key != "wrap" or written(value).lower() != "false"):
                 raise PuzzleError(f"'{key}' has no meaning for a '{self.kind}' puzzle; remove it", value)
 
 

@@ -174,7 +174,7 @@ def label_of(given: Any) -> Label:
     # Text from a file or a flag is a subclass of str that remembers its place.
     if isinstance(given, str) and type(given) is not str and given:
         return cell_of(given) or str(given)
-    if not _is_hashable(given) or given == "":
+    if given is None or not _is_hashable(given) or given == "":
         raise PuzzleError(f'{quote(given)} is not a name; write a word, or a cell as "2,3"', given)
     label: Label = given
     return label

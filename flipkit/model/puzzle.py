@@ -27,7 +27,7 @@ from flipkit.model.settings import RULES_OF_PLAY, SETTINGS, Setting, Settings, p
 from flipkit.model.switch_effects import of_matrix
 from flipkit.model.symbols import ANY, Symbols
 from flipkit.model.tiles import Tiled
-from flipkit.model.values import text, truth
+from flipkit.model.values import picture, text, truth
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -290,7 +290,9 @@ class Puzzle:
             <Puzzle: 9 lights, 9 switches, 4 states>
         """
         settings = dict(self._settings)
-        changes |= {key: None for key in ("pieces", "tiles") if changes.get(key) == {}}  # type: ignore[typeddict-item]
+        for key in "pieces", "tiles":
+            if isinstance(changes.get(key), Mapping) and not changes.get(key):
+                changes[key] = None
         if "size" in changes:  # as text, a board keeps its rows, so it cannot slip into another shape
             boards = {key: settings[key] for key in ("start", "goal") if isinstance(settings.get(key), tuple)}
             settings |= {key: self.notation.write(states) for key, states in boards.items()}
@@ -308,9 +310,9 @@ class Puzzle:
         if key := next((key for key in given if key not in known), None):
             raise PuzzleError(f"unknown setting {quote(key)}; {suggest(key, known)}")
         settings = {key: value for key, value in given.items() if value is not None}
-        written([rule_of(settings), settings.get("symbols")])  # read as text below, so refuse a huge number now
-        self._declared = layout
         rule = rule_of(settings)
+        written([rule, settings.get("symbols")])  # this refuses a number that is too long to be read as text below
+        self._declared = layout
         self.layout = layout.under(rule) if rule.tiles is None else Tiled(layout, rule)
         self.name = str(text(settings.get("name", ""), "name"))
         self.description = str(text(settings.get("description", ""), "description"))
@@ -344,6 +346,8 @@ class Puzzle:
             built["pieces"] = {piece.name: piece.drawing for piece in self.layout.listed}
         if isinstance(self.layout, Tiled):
             built["tiles"] = {character: tile.plain for character, tile in self.layout.tiles.items()}
+        if isinstance(settings.get("stencil"), list | tuple | np.ndarray):
+            built["stencil"] = tuple(picture(settings["stencil"], "stencil"))
         if "zero_is_lit" in settings:
             built["zero_is_lit"] = self.zero_is_lit
         if "symbols" in settings:

@@ -64,7 +64,7 @@ class Trail(NamedTuple):
     miss_rounds: tuple[Round, ...] = ()  # with `closest`, on the number of lights missed
     cost_rounds: tuple[Round, ...] = ()
     vectors: int = 0  # of counts, if every one was tried
-    sweeps: tuple[int, ...] = ()  # if boards were listed instead: on how many each sweep undid the moves
+    sweeps: tuple[int, ...] = ()  # if boards were listed instead: how many boards each sweep worked back from
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What a puzzle's rules of play have to say, each asked in turn. Views and jobs ask here, and know no rule by name.
+"""What a puzzle's rules of play have to say, each asked in turn. Views and jobs ask here for those words.
 
 A **run** is a move and how many times it is made.
 """

@@ -19,7 +19,7 @@ from flipkit.model.problem import Problem
 from flipkit.model.quota_table import Quotas
 from flipkit.model.requirements.table import Requirements
 from flipkit.model.rules import Lowered, avoid, quotas, require, simple, when
-from flipkit.model.values import whole_number
+from flipkit.model.values import items, whole_number
 from flipkit.model.wiring import Wiring
 
 if TYPE_CHECKING:
@@ -209,10 +209,10 @@ def states_of(layout: Layout, given: Any) -> Array:
         listed = [named[position] for position in range(len(names))]
     elif isinstance(given, str) and "," in given:
         listed = given.strip("[] ").split(",")
-    elif isinstance(given, str) or not isinstance(given, Iterable):
+    elif isinstance(given, str | set | frozenset) or not isinstance(given, Iterable):
         return np.full(len(names), whole_number(given, "states", 2, MOST_STATES), np.int64)
     else:
-        listed = list(given)
+        listed = items(given, "states")
     if len(listed) != len(names):
         found = f"{plural(len(listed), 'number')} of states for {plural(len(names), 'light')}"
         raise PuzzleError(f"{found}; give one for each light, or one for all", given)

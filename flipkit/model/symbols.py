@@ -112,6 +112,8 @@ def symbols_in(given: object) -> list[object]:
 
 
 def _checked(given: object, states: int) -> tuple[str, ...]:
+    if isinstance(given, set | frozenset):
+        raise PuzzleError("a set has no order; give the symbols as a list", given)
     symbols = symbols_in(given)
     for symbol in symbols:
         if not isinstance(symbol, str | int) or not re.fullmatch(r"[^\s?/,;\[\]]+", str(symbol)):

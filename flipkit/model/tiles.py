@@ -73,8 +73,8 @@ class Tiled(OnCells):
 
     def edges(self, rule: PressRule) -> Edges:
         """Each rule is applied to all the cells, and kept for those that have it."""
-        own = PressRule(rule.toggles, rule.stencil, rule.wrap)
-        self._cells.check_stencil(own)
+        self._cells.check_stencil(rule)
+        own = PressRule(*_plain_rule(rule, self._cells), rule.wrap)
         rules = [
             PressRule(tile.toggles, tile.stencil, rule.wrap) if tile.toggles or tile.stencil else own
             for tile in self.tiles.values()

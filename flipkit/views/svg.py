@@ -137,7 +137,7 @@ def _panel(subject: Subject, number: int) -> Panel:
             sentences += [" ".join([lead, *steps(subject)]), *backward_notes(subject)]
         return Panel(subject.puzzle, subject.board, subject, subject.board.title or subject.puzzle.name, sentences)
     if isinstance(subject, tuple) and len(subject) == 2:
-        board = subject[0].notation.board(subject[1])
+        board = require_puzzle(subject[0]).notation.board(subject[1])
         return Panel(subject[0], board, None, board.title or f"Level {number}", [])
     puzzle = require_puzzle(subject)
     return Panel(puzzle, puzzle.start or bytes(len(puzzle.lights)), None, puzzle.name, [puzzle.description])

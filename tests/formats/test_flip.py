@@ -99,3 +99,8 @@ def test_any_text_gives_a_game_or_an_error(moves, changes, at, inserted):
     with suppress(PuzzleError):
         layout, settings = flip_save.read(text[:at] + inserted + text[at:], "game")
         assert len(layout.lights) == len(settings["start"]) == 6
+
+
+def test_where_0_is_lit_the_dark_cells_are_chased():
+    working = flipkit.explain(flipkit.solve(flipkit.load("lights-out", zero_is_lit=True), 1), working=True)
+    assert "under a dark one" in " ".join(working.split())

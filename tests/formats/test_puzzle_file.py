@@ -398,3 +398,12 @@ def test_another_kind_of_file_is_told_which_are_read(folder, name, text):
     (folder / name).write_text(text)
     with pytest.raises(PuzzleError, match=r"a YAML file, a \.graphml file"):
         flipkit.load(name)
+
+
+def test_a_quoted_name_in_an_edge_list_holds_no_comment(load, folder):
+    (folder / "edges.csv").write_text('source,target\nhall,"lamp #1"  # the first\nhall,"lamp #2"\n')
+    assert list(load("graph: {file: edges.csv}").lights) == ["hall", "lamp #1", "lamp #2"]
+
+
+def test_a_puzzle_in_a_fence_of_tildes(load):
+    assert len(load("~~~yaml\ngrid: 3\n~~~\n").lights) == 9

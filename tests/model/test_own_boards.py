@@ -146,3 +146,26 @@ def test_the_worst_case_needs_no_row_for_each_cost():
 def test_rules_are_read_back_as_replace_takes_them(puzzle):
     again = puzzle.replace(**{key: getattr(puzzle, key) for key in KEYS})
     assert flipkit.export(again, to="yaml") == flipkit.export(puzzle, to="yaml")
+
+
+def test_a_stencil_may_be_an_array_and_is_copied():
+    stencil = np.ones((3, 3), int)
+    puzzle = Puzzle.from_shape("oxo/xox", stencil=stencil, tiles={"x": {"stencil": "111"}, "o": {}})
+    stencil[0, 0] = 0
+    assert puzzle.matrix.sum() == 21 and np.array_equal(puzzle.replace(name="Copy").matrix, puzzle.matrix)
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: Puzzle.from_hex(2, pieces=False), "no meaning"),
+        (lambda: Puzzle.from_grid(2, symbols={"a", "b"}), "a set has no order"),
+        (lambda: Puzzle.from_grid("1x2", states={2, 3}), "states must be"),
+        (lambda: Puzzle.from_grid(2, toggles="lines", stencil=np.ones((3, 3), int)), "stencil"),
+        (lambda: Puzzle.from_switches({"a": [None]}), "is not a name"),
+        (lambda: flipkit.draw(("lights-out", "1")), "is not a Puzzle"),
+    ],
+)
+def test_values_that_could_be_misread_are_refused(make, cause):
+    with pytest.raises(PuzzleError, match=cause):
+        make()

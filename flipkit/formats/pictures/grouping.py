@@ -94,7 +94,8 @@ def _are_one_state(looks: Looks, groups: Array, pair: list[int], colours: Array 
     gap = gaps[*pair]
     if gap < LEAST_GAP:
         return True
-    if colours is not None and any(_have_own_colours(centres_of(view, groups)[pair], colours) for view in looks[:2]):
+    views = looks.faces, looks.middles
+    if colours is not None and any(_have_own_colours(centres_of(view, groups)[pair], colours) for view in views):
         return False
     members = np.isin(groups, pair)
     faces, is_second = looks.faces[members], groups[members] == pair[1]

@@ -4,7 +4,7 @@ A rule's function takes the Problem so far, the value as the user gave it, and t
 value, and gives the Problem with the rule added. It also gives the value in its plainest form, fit for JSON, which is
 what exports write and `Puzzle.replace` starts from. A plain value that is false stands for the default.
 
-Beside that function stand the rule's words, which `settings.Setting` describes. So no view or job need know the rule.
+Beside that function stand the rule's words, which `settings.Setting` describes.
 """
 
 from typing import Any, NamedTuple

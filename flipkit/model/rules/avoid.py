@@ -40,7 +40,7 @@ def avoid(problem: Problem, given: Any, notation: Notation) -> Lowered:
         cause = "avoid lists the states of single lights, but each entry is a whole board"
         raise PuzzleError(f'{cause}; write each board in full, in quotes, as in "1 0 1"', given)
     patterns = [_pattern(board, notation) for board in boards]
-    table = np.vstack([problem.avoided.patterns, np.array(patterns, np.int32).reshape(-1, problem.lights)])
+    table = np.array(patterns, np.int32).reshape(-1, problem.lights)
     plain = [_plain(pattern, board, notation) for pattern, board in zip(patterns, boards, strict=True)]
     avoided = Avoided(table, tuple(Function(function, notation.layout.lights) for function in functions))
     return Lowered(replace(problem, avoided=avoided), plain + functions)

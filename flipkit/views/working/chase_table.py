@@ -9,14 +9,15 @@ MOST_KEYS = 4  # of a table that is shown in full
 MOST_ENTRIES = 20
 MOST_SPACED = 14  # columns, up to which a row has spaces between its cells
 MOST_COLUMNS = 50  # that fit the page
-CHASE = (
-    "To chase the lights, go down from the second row, and press each cell that is under a lit one. That clears every "
-    "row but the last."
-)
 
 
 def write_table(sheet: Sheet, table: ChaseTable) -> None:
     sheet.step("Another way, which is easy by hand but seldom shortest")
+    wrong = "dark" if sheet.puzzle.zero_is_lit else "lit"
+    chase = (
+        f"To chase the lights, go down from the second row, and press each cell that is under a {wrong} one. That "
+        "clears every row but the last."
+    )
     columns = len(table.left)
     space = " " if columns <= MOST_SPACED else ""
     failure = "If that fails, the board is impossible." if len(table.keys) < columns else ""
@@ -25,19 +26,21 @@ def write_table(sheet: Sheet, table: ChaseTable) -> None:
         return case, space.join("x" if count else DOT for count in top), "<- this board" if is_this_board else ""
 
     if not len(table.keys):
-        sheet.say(CHASE, "At this size it clears the last row too, unless the board is impossible.")
+        sheet.say(chase, "At this size it clears the last row too, unless the board is impossible.")
     elif columns > MOST_COLUMNS:
-        sheet.say(CHASE, "The table that says how to go on is too wide for this page; --format json has it.")
+        sheet.say(chase, "The table that says how to go on is too wide for this page; --format json has it.")
     elif len(table.keys) <= MOST_KEYS and columns <= MOST_COLUMNS // 2:
-        sheet.say(CHASE, "If it is still lit, find it below, press the top row at each x, and chase again.", failure)
+        sheet.say(
+            chase, f"If it is still {wrong}, find it below, press the top row at each x, and chase again.", failure
+        )
         entries = [
             entry(space.join(map(sheet.state, bottom)), top, (bottom == table.left).all())
             for bottom, top in zip(*table.in_full(), strict=True)
         ]
         sheet.table([("last row", "top row", ""), *entries])
     else:
-        look_up = "For each column below that is then lit in the last row, press the top row at each x."
-        sheet.say(CHASE, look_up, "After all of those, chase again.", failure)
+        look_up = f"For each column below that is then {wrong} in the last row, press the top row at each x."
+        sheet.say(chase, look_up, "After all of those, chase again.", failure)
         entries = [entry(str(key + 1), top, table.left[key]) for key, top in zip(table.keys, table.tops, strict=True)]
         sheet.table([("column", "top row", ""), *entries[:MOST_ENTRIES]])
         sheet.left_out(len(entries[MOST_ENTRIES:]), "column")

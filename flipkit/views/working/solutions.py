@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import chain
 from math import prod
 
-from flipkit.model.errors import magnitude, plural
+from flipkit.model.errors import magnitude
 from flipkit.model.layout import Array
 from flipkit.model.result import WITH_TRAIL
 from flipkit.model.symbols import ANY
@@ -50,8 +50,8 @@ def write_quiet_patterns(sheet: Sheet, solved: Solved) -> None:
 def _choices(orders: list[int]) -> str:
     kinds = sorted(Counter(orders).items())
     if len(kinds) > 1:
-        ways = (f"{plural(patterns, 'pattern')} 0 to {order - 1} times" for order, patterns in kinds)
-        choice = f"We can use each of {', and each of '.join(ways)}"
+        ways = (f"{f'each of {n:,} patterns' if n > 1 else 'one pattern'} 0 to {order - 1} times" for order, n in kinds)
+        choice = f"We can use {', and '.join(ways)}"
     else:
         choice = "We can use each pattern " + ("or not" if orders[0] == 2 else f"0 to {orders[0] - 1} times")
     factors = map(str, orders) if len(orders) <= MOST_FACTORS else (f"{order}^{times}" for order, times in kinds)

@@ -44,7 +44,7 @@ def summed(sheet: Sheet, weights: Array, modulus: int) -> Equation:
 
 
 def gaps(sheet: Sheet) -> Array:
-    """How far each light must advance to reach its goal, which is 0 for a uniform goal."""
+    """How far each light must advance to reach its goal. A uniform goal counts as state 0."""
     problem = sheet.problem
     return np.where(problem.goal == ANY, 0, (problem.goal - sheet.board) % problem.states)
 
