@@ -1,0 +1,10 @@
+hex: |
+  . o s .
+   o L o o
+  . o o .
+zero-is-lit: true
+tiles:
+  o: {}
+  s: {toggles: self, cost: 3}
+  L: {locked: true}
+start: .11./0000/.01.
