@@ -11,26 +11,29 @@ from flipkit.backends.shared.tools import compiles
 def main() -> None:
     sys.set_int_max_str_digits(0)  # analyze prints exact integers of any size
     gc.set_threshold(100_000)  # imports and packs make many objects, and next to no cycles
-    stopped_by = signal.SIGINT
+    received = []
 
-    def interrupt(number: int, _: object) -> None:
-        nonlocal stopped_by
-        stopped_by = signal.Signals(number)
-        if stopped_by.name == "SIGHUP":  # a closing terminal may send two, and the second would stop the tidying up
-            signal.signal(number, signal.SIG_IGN)
+    def terminate(*_: object) -> None:
+        received.append(signal.SIGTERM)
         raise KeyboardInterrupt
 
+    def hang_up(*_: object) -> None:
+        """The terminal was closed. It goes by way of SIGTERM, for which the page's server has a handler of its own."""
+        received.append(signal.SIGHUP)
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)  # a second one would stop the tidying up
+        signal.raise_signal(signal.SIGTERM)
+
     try:
-        for stop in signal.Signals:
-            if stop.name in ("SIGTERM", "SIGHUP") and signal.getsignal(stop) != signal.SIG_IGN:
-                signal.signal(stop, interrupt)
+        for name, handler in ("SIGTERM", terminate), ("SIGHUP", hang_up):
+            if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
+                signal.signal(number, handler)
         from flipkit.cli.app import run
 
         code = run()
     except KeyboardInterrupt:
         code = 128 + signal.SIGINT
-    if code == 128 + signal.SIGINT:  # those signals are handled as Ctrl-C is, but have their own exit codes
-        code = 128 + stopped_by
+    if code == 128 + signal.SIGINT and received:  # those are handled as Ctrl-C is, but have their own exit codes
+        code = 128 + received[0]
     if compiles():
         os._exit(code)  # do not wait for a compile whose result is not needed
     gc.freeze()  # so that the collection at exit has nothing to visit

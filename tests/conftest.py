@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 
@@ -21,6 +22,10 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 app = application()
+
+# Under nohup, the commands that tests start would ignore SIGHUP too. They inherit no handler.
+if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+    signal.signal(signal.SIGHUP, lambda *_: None)
 
 
 @pytest.fixture

@@ -111,7 +111,7 @@ def test_a_signal_ends_play_quietly(start, stop, code):
     process = start("play", "lights-out", "--no-browser")
     build_opener(ProxyHandler({})).open(process.stdout.readline().strip()).close()
     process.send_signal(stop)
-    assert (process.stderr.read().splitlines()[1:], process.wait()) == ([], code)
+    assert (process.communicate(timeout=60)[1].splitlines()[1:], process.returncode) == ([], code)
 
 
 @pytest.mark.parametrize("command", [(), ("solve",), ("generate",), ("play",)])
