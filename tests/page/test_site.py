@@ -226,7 +226,7 @@ def come_back(page, address):
 
 
 def until_stored(page):
-    expect(page.locator("#offline")).to_be_visible(timeout=30_000)
+    expect(page.locator("#offline")).to_be_visible()
 
 
 def test_after_one_visit_it_solves_offline(visit, host):

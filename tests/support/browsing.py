@@ -13,6 +13,7 @@ BROWSERS = {
     "chromium": (["chromium", "chromium-browser", "google-chrome"], {"args": QUIET}),
     "firefox": (["firefox", "firefox-esr"], {"channel": "moz-firefox"}),
 }
+expect.set_options(timeout=30_000)  # long enough that a busy machine fails no test
 
 
 @contextmanager
@@ -62,7 +63,7 @@ def board(page):
 
 
 def shows(page, selector, text):
-    expect(page.locator(selector)).to_contain_text(text, timeout=30_000)
+    expect(page.locator(selector)).to_contain_text(text)
 
 
 def paste(page, text):
