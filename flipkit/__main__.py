@@ -32,7 +32,7 @@ def main() -> None:
         code = run()
     except KeyboardInterrupt:
         code = 128 + signal.SIGINT
-    if code == 128 + signal.SIGINT and received:  # those are handled as Ctrl-C is, but have their own exit codes
+    if code == 128 + signal.SIGINT and received:  # SIGTERM and SIGHUP act as Ctrl-C, but have their own exit codes
         code = 128 + received[0]
     if compiles():
         os._exit(code)  # do not wait for a compile whose result is not needed

@@ -18,7 +18,7 @@ from flipkit.cli.puzzle_arguments import PuzzleArguments
 from flipkit.cli.solvers import Solvers, progress_line
 from flipkit.formats.files import write_whole
 from flipkit.formats.puzzle_file import path_of
-from flipkit.jobs.export import FORMATS, TAKES_NO_BOARD, refuse_idle_options
+from flipkit.jobs.export import FORMATS, TAKES_NO_BOARD, refuse_options_of_other_formats
 from flipkit.jobs.solver import Solver
 from flipkit.model.board import Board
 from flipkit.model.errors import Place, PuzzleError, plural
@@ -127,7 +127,7 @@ def export(
     output: Output = None,
 ) -> Exit:
     """Write a puzzle for other solvers, graph tools and games, or a proof of a board's least cost."""
-    refuse_idle_options(to, max_cost, time_limit)
+    refuse_options_of_other_formats(to, max_cost, time_limit)
     _refuse_to_overwrite(output, arguments, board_arguments)
     board = None
     if to in ("graphml", "yaml") and not board_arguments.any_given:

@@ -50,7 +50,7 @@ def export(
     kind = one_of(to, "format", FORMATS)
     if puzzle.problem.features & FUNCTIONS:
         raise PuzzleError("this puzzle has a Python function in its rules, which no file can hold; write it as a rule")
-    refuse_idle_options(kind, max_cost, time_limit)
+    refuse_options_of_other_formats(kind, max_cost, time_limit)
     if max_cost is not None:
         max_cost = whole_number(max_cost, "the greatest cost", 0, 10**18)
     if kind == "proof":
@@ -72,8 +72,7 @@ def export(
     return write(puzzle if board is None else puzzle.replace(start=board_of(puzzle, board)))
 
 
-def refuse_idle_options(kind: str, max_cost: int | None, time_limit: float | None) -> None:
-    """Refuse an option that is for another format."""
+def refuse_options_of_other_formats(kind: str, max_cost: int | None, time_limit: float | None) -> None:
     for value, option, its_kind in (max_cost, "a greatest cost", "cnf"), (time_limit, "a time limit", "proof"):
         if value is not None and kind != its_kind:
             raise PuzzleError(f"{option} is for {its_kind}, not for {kind}; remove it, or export to {its_kind}")

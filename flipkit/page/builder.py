@@ -63,7 +63,7 @@ class PuzzleBuilder:
         changes = json.loads(written_changes)
         if text != self.first_text or self._first_puzzle is None:
             layout, settings = _read(self._bundled.get(text, text))
-        elif changes:  # its text may be only a stand-in
+        elif changes:  # the first puzzle may have no YAML, so that its text only stands for it
             layout, settings = self._first_puzzle.declaration
         else:
             return self._first_puzzle

@@ -27,7 +27,7 @@ def build_site(folder: Path, puzzle: Puzzle | None, is_changed: bool, tell: Call
     """`puzzle` is the one to open first, and `is_changed` says whether flags have changed it."""
     try:
         earlier = replaceable(folder)
-        first = PuzzleBuilder(puzzle, is_changed).first_text if puzzle else _first_of(folder, earlier)
+        first = PuzzleBuilder(puzzle, is_changed).first_text if puzzle else _earlier_puzzle(folder, earlier)
         name = _name_of(first)
         programs.require_tools()
         with TemporaryDirectory() as scratch:
@@ -46,7 +46,7 @@ def build_site(folder: Path, puzzle: Puzzle | None, is_changed: bool, tell: Call
         raise PuzzleError(f"cannot write the site ({error.strerror or error}); {advice}", Place(str(folder))) from None
 
 
-def _first_of(folder: Path, files: list[str]) -> str | None:
+def _earlier_puzzle(folder: Path, files: list[str]) -> str | None:
     """The text of the puzzle with which an earlier site opens, if it has one."""
     path = next((folder / name for name in files if Path(name).name == "first.json"), None)
     try:
@@ -72,9 +72,8 @@ def _write_solver(folder: Path, pyodide: Path, wheels: list[Path]) -> Path:
         shutil.copyfile(pyodide / name, folder / name.replace(".mjs", ".js"))
     write_archive(folder / "packages.zip", wheels)
     programs.compile_archives(folder, pyodide)
-    _write_json(
-        folder / "sizes.json", {p.name: p.stat().st_size for p in sorted(folder.iterdir()) if p.suffix != ".js"}
-    )
+    sizes = {path.name: path.stat().st_size for path in sorted(folder.iterdir()) if path.suffix != ".js"}
+    _write_json(folder / "sizes.json", sizes)
     return _named_after_content(folder)
 
 

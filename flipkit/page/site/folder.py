@@ -52,7 +52,8 @@ def publish(site: Path, folder: Path) -> None:
     at the top name the rest, so they come after those, and what is no longer needed goes last.
     """
     (site / CONTENTS).write_text(json.dumps({"files": {n: digest_of(site / n) for n in names_in(site)}}, indent=1))
-    new, old = sorted(names_in(site), key=lambda name: ("/" not in name, name == CONTENTS)), replaceable(folder)
+    new = sorted(names_in(site), key=lambda name: ("/" not in name, name == CONTENTS))
+    old = replaceable(folder)
     for name in new:
         if name not in old and (os.path.lexists(folder / name) or not _is_within(folder, name)):
             raise _in_the_way(folder / name, "the site has a file of this name, and flipkit did not write this one")
@@ -66,8 +67,10 @@ def publish(site: Path, folder: Path) -> None:
         shutil.copytree(site, draft / "new")
         moves = []
         for name in dict.fromkeys(new + old):
-            moves += [(folder / name, draft / "old" / name)] if name in old else []
-            moves += [(draft / "new" / name, folder / name)] if name in new else []
+            if name in old:
+                moves.append((folder / name, draft / "old" / name))
+            if name in new:
+                moves.append((draft / "new" / name, folder / name))
         _move_all(moves)
 
 

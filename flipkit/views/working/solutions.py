@@ -47,10 +47,14 @@ def write_quiet_patterns(sheet: Sheet, solved: Solved) -> None:
     sheet.say(_choices(orders), complete)
 
 
+def _each_of(patterns: int) -> str:
+    return f"each of {patterns:,} patterns" if patterns > 1 else "one pattern"
+
+
 def _choices(orders: list[int]) -> str:
     kinds = sorted(Counter(orders).items())
     if len(kinds) > 1:
-        ways = (f"{f'each of {n:,} patterns' if n > 1 else 'one pattern'} 0 to {order - 1} times" for order, n in kinds)
+        ways = (f"{_each_of(patterns)} 0 to {order - 1} times" for order, patterns in kinds)
         choice = f"We can use {', and '.join(ways)}"
     else:
         choice = "We can use each pattern " + ("or not" if orders[0] == 2 else f"0 to {orders[0] - 1} times")

@@ -75,7 +75,9 @@ function fail(error) {
 function showLoading(words, isDownloading = false) {
   clearTimeout(stalling);
   if (isDownloading) stalling = setTimeout(showStall, STALL_MILLISECONDS);
-  [$("loading").hidden, $("loaded").textContent, $("retry").hidden] = [!words, words, true];
+  $("loading").hidden = !words;
+  $("loaded").textContent = words;
+  $("retry").hidden = true;
 }
 
 // The download goes on meanwhile, and may yet pick up.
